@@ -1,0 +1,158 @@
+// Package eventmap is the format of the maps that `evidence generate` writes.
+// It uses the standard library alone.
+package eventmap
+
+// Format is the version of the map format that this package reads and writes.
+const Format = 1
+
+// The roles of an adapter.
+const (
+	Client = "client" // writes requests, reads events
+	Server = "server" // reads requests, writes events
+)
+
+// The ways in which a stream is cut into frames.
+const (
+	SSE    = "sse"
+	NDJSON = "ndjson"
+	JSONL  = "jsonl"
+	JSON   = "json"
+)
+
+// Grade says what backs a claim.
+type Grade string
+
+// The grades, from the strongest to the weakest.
+const (
+	Declared  Grade = "declared"
+	Quoted    Grade = "quoted"
+	Borrowed  Grade = "borrowed"
+	Observed  Grade = "observed"
+	Extension Grade = "extension"
+	Unproven  Grade = "unproven"
+)
+
+// Map is one adapter's generated map.
+type Map struct {
+	Format    int                 `json:"format"`
+	Adapter   string              `json:"adapter"`
+	Role      string              `json:"role"`
+	Pin       *Pin                `json:"pin"` // nil for an adapter that speaks the canonical contract
+	Canonical Contract            `json:"canonical"`
+	Surfaces  map[string]*Surface `json:"surfaces"`
+}
+
+// Pin names the bytes that a map was made from.
+type Pin struct {
+	Name      string            `json:"name"`
+	Commit    string            `json:"commit,omitempty"`
+	Version   string            `json:"version,omitempty"`
+	Integrity string            `json:"integrity,omitempty"`
+	SHA256    map[string]string `json:"sha256"`           // by path
+	Others    []*Pin            `json:"others,omitempty"` // pins that it borrows from, imports or cites
+}
+
+// Contract is the canonical side of a map. A type is "any", or JSON type names
+// joined by "|".
+type Contract struct {
+	Request  map[string]string            `json:"request"`        // dotted name → type
+	Events   map[string]map[string]string `json:"events"`         // event type → payload key → type
+	Terminal []string                     `json:"terminal"`       // the event types that end a run
+	Late     []string                     `json:"late,omitempty"` // those that may follow a terminal one on the wire
+}
+
+// Surface is one way to run a request and get a stream of events.
+type Surface struct {
+	Route        *Route            `json:"route,omitempty"`
+	Routes       map[string]*Route `json:"routes,omitempty"` // events, cancel, models and the like
+	Stream       string            `json:"stream"`
+	SSE          SSEStyle          `json:"sse,omitzero"`
+	RunID        *Wire             `json:"run_id,omitempty"`
+	Sequence     *Wire             `json:"sequence,omitempty"`
+	Request      *Message          `json:"request,omitempty"`
+	Events       []*Binding        `json:"events"`
+	Unmapped     []string          `json:"unmapped"`    // upstream's events that no binding selects
+	Unsupported  []string          `json:"unsupported"` // canonical events with no binding
+	Capabilities []string          `json:"capabilities"`
+}
+
+// SSEStyle is what an encoder writes around the data of server-sent events.
+type SSEStyle struct {
+	Event Path `json:"event,omitempty"` // where the frame holds the name for the event: line
+	Done  bool `json:"done,omitempty"`  // the stream ends with data: [DONE]
+}
+
+// Route is what a client calls.
+type Route struct {
+	Method string `json:"method"`
+	Path   string `json:"path"`
+	Grade  Grade  `json:"grade"`
+}
+
+// Wire is a path with what upstream says of it.
+type Wire struct {
+	Path     Path   `json:"wire"`
+	Type     string `json:"type"` // as in Contract, or "unknown"
+	Required bool   `json:"required"`
+	Nullable bool   `json:"nullable,omitempty"`
+	Grade    Grade  `json:"grade"`
+
+	// RequiredUnder is set when an optional parent, once written, must hold the value.
+	RequiredUnder Path `json:"required_under,omitempty"`
+	// Enum is every value that upstream allows, where it lists them.
+	Enum []any `json:"enum,omitempty"`
+}
+
+// Message is the wire form of a request or an event.
+type Message struct {
+	Set    []Constant `json:"set,omitempty"`
+	Fields []Field    `json:"fields,omitempty"`
+}
+
+// Binding ties a canonical event to the frames that carry it.
+type Binding struct {
+	Type  string      `json:"type"`
+	Grade Grade       `json:"grade"` // the weakest of its claims
+	When  []Condition `json:"when,omitempty"`
+	Message
+	RunID    bool `json:"carries_run_id,omitempty"`
+	Sequence bool `json:"carries_sequence,omitempty"`
+}
+
+// Condition selects frames.
+type Condition struct {
+	Path Path `json:"wire"`
+	Match
+	Grade Grade `json:"grade"`
+}
+
+// Constant is a value that an encoder always writes.
+type Constant struct {
+	Path  Path  `json:"wire"`
+	Value any   `json:"value"`
+	Grade Grade `json:"grade"`
+}
+
+// Field ties a canonical name to the wire.
+type Field struct {
+	Name string `json:"name"`
+	Wire
+	Also []Wire `json:"also,omitempty"` // written too, and read where the first is absent
+	Conversion
+}
+
+// Wires is every path of the field.
+func (f Field) Wires() []Wire { return append([]Wire{f.Wire}, f.Also...) }
+
+// Conversion is how a value differs between the two sides.
+type Conversion struct {
+	Codec       string `json:"codec,omitempty"`        // "json": the wire holds the value as JSON text
+	StripPrefix string `json:"strip_prefix,omitempty"` // the canonical value has it and the wire's does not
+	Values      []Pair `json:"values,omitempty"`
+}
+
+// Pair is one value under its two names.
+type Pair struct {
+	Wire      any `json:"wire"`
+	Canonical any `json:"canonical"`
+}

@@ -1,0 +1,69 @@
+package finding
+
+// Rule is a stable id. Each has a paragraph in docs/rules.md.
+type Rule string
+
+// Info describes a rule.
+type Info struct {
+	ID       Rule
+	Severity Severity
+	Summary  string
+}
+
+var rules []Info
+
+func rule(id Rule, severity Severity, summary string) Rule {
+	rules = append(rules, Info{id, severity, summary})
+	return id
+}
+
+// The rules.
+var (
+	InputInvalid    = rule("input-invalid", Error, "The command line or one of the project's own files cannot be read")
+	WriteFailed     = rule("write-failed", Error, "A file could not be written")
+	CheckIncomplete = rule("check-incomplete", Warning, "A check that was asked for could not run")
+
+	DigestMismatch    = rule("digest-mismatch", Error, "A file's bytes do not have the digest in the ledger")
+	ProofInvalid      = rule("proof-invalid", Error, "Bytes do not hash up to the pinned commit")
+	PathAbsent        = rule("path-absent", Error, "The pinned revision has no such file")
+	PathRefused       = rule("path-refused", Error, "The path is not a plain file that can be pinned")
+	CommitAbsent      = rule("commit-absent", Error, "Upstream does not have the commit, ref or version")
+	CommitUnreachable = rule("commit-unreachable", Error, "No branch or tag of upstream reaches the commit")
+	RefMoved          = rule("ref-moved", Error, "The recorded ref no longer leads to the pinned commit")
+	OriginUnchecked   = rule("origin-unchecked", Note, "Upstream itself did not confirm the pin in this run")
+	UpstreamMoved     = rule("upstream-moved", Note, "The repository answers at a new address")
+	VendorMissing     = rule("vendor-missing", Error, "A pinned file or its proof is not in research/sources")
+	VendorOrphan      = rule("vendor-orphan", Error, "A file in research/sources belongs to no pin")
+	LimitExceeded     = rule("limit-exceeded", Error, "Upstream's data is past one of the tool's limits")
+
+	MapDrift   = rule("map-drift", Error, "The committed map is not what the pin and the definition give")
+	MapMissing = rule("map-missing", Error, "An adapter has no committed map")
+	MapOrphan  = rule("map-orphan", Error, "A committed map has no definition")
+
+	SourceUnreadable   = rule("source-unreadable", Error, "A pinned file cannot be read where a claim needs it")
+	SourceUnpinned     = rule("source-unpinned", Error, "A claim needs a file that is not pinned")
+	RootAbsent         = rule("root-absent", Error, "A root names no declaration, or one that yields nothing")
+	RouteAbsent        = rule("route-absent", Error, "Upstream declares no such route")
+	EventAbsent        = rule("event-absent", Error, "Upstream declares no such event")
+	FieldAbsent        = rule("field-absent", Error, "Upstream declares no such field")
+	TypeMismatch       = rule("type-mismatch", Error, "The wire type does not fit the canonical type")
+	ValueAbsent        = rule("value-absent", Error, "Upstream does not allow this value")
+	RequiredUnsent     = rule("required-unsent", Error, "What the adapter writes lacks a field that upstream requires")
+	ExtensionCollision = rule("extension-collision", Error, "Upstream declares a name that the adapter calls its own")
+	WitnessAbsent      = rule("witness-absent", Error, "A witness does not show what it is cited for")
+	ExceptionStale     = rule("exception-stale", Error, "An exception is not needed")
+	ClaimUnproven      = rule("claim-unproven", Error, "A claim rests on a reason alone")
+)
+
+// Rules lists every rule, in the order of the docs.
+func Rules() []Info { return rules }
+
+// Severity is the severity that the rule has unless a finding says otherwise.
+func (r Rule) Severity() Severity {
+	for _, info := range rules {
+		if info.ID == r {
+			return info.Severity
+		}
+	}
+	return Error
+}

@@ -1,0 +1,89 @@
+package shape
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"evidence/eventmap"
+	"evidence/internal/finding"
+)
+
+// Decl is a named declaration in a pinned file.
+type Decl struct {
+	Root string // as a definition names it: FILE#NAME
+	At   Place
+}
+
+// Route is an operation that a client can call.
+type Route struct {
+	Method, Path string
+	At           Place
+	// Request is the body, with headers and query parameters as prefixed keys.
+	// It is nil when upstream says nothing.
+	Request *Shape
+	// Replies is the shape of a successful reply's frames, by media type. A nil
+	// shape is a media type with no schema.
+	Replies map[string]*Shape
+	// Fault is set when the declaration cannot be read. Method is then empty
+	// if even that is not known.
+	Fault *finding.Finding
+}
+
+func (r Route) String() string { return r.Method + " " + r.Path }
+
+// Parameter matches a parameter in a route's path, in the usual spellings.
+var Parameter = regexp.MustCompile(`\{[^{}]*\}|<[^<>]*>|\B:[A-Za-z_]\w*`)
+
+var routeSyntax = regexp.MustCompile(`^([A-Za-z]+)\s+(/\S*)$`)
+
+// ParseRoute splits "POST /v1/things".
+func ParseRoute(text string) (Route, bool) {
+	m := routeSyntax.FindStringSubmatch(strings.TrimSpace(text))
+	if m == nil {
+		return Route{}, false
+	}
+	return Route{Method: strings.ToUpper(m[1]), Path: m[2]}, true
+}
+
+// Key is the same for two routes that differ only in their parameters' names.
+func (r Route) Key() string { return r.Method + " " + Parameter.ReplaceAllString(r.Path, "{}") }
+
+// StreamOf is the kind of stream that a media type stands for, or "".
+func StreamOf(media string) string {
+	media, _, _ = strings.Cut(strings.ToLower(media), ";")
+	switch media = strings.TrimSpace(media); {
+	case media == "text/event-stream":
+		return eventmap.SSE
+	case strings.HasSuffix(media, "ndjson"), strings.HasSuffix(media, "jsonl"), strings.HasSuffix(media, "jsonlines"), strings.HasSuffix(media, "stream+json"):
+		return eventmap.NDJSON
+	case strings.HasSuffix(media, "/json"), strings.HasSuffix(media, "+json"), media == "*/*":
+		return eventmap.JSON
+	}
+	return ""
+}
+
+// Streams lists the kinds of stream that the route replies with, JSON last.
+func (r Route) Streams() []string {
+	var streams []string
+	for _, stream := range []string{eventmap.SSE, eventmap.NDJSON, eventmap.JSON} {
+		if _, ok := r.Reply(stream); ok {
+			streams = append(streams, stream)
+		}
+	}
+	return streams
+}
+
+// Reply is the shape of the frames of one kind of stream.
+func (r Route) Reply(stream string) (*Shape, bool) {
+	if stream == eventmap.JSONL {
+		stream = eventmap.NDJSON
+	}
+	for _, media := range slices.Sorted(maps.Keys(r.Replies)) {
+		if StreamOf(media) == stream {
+			return r.Replies[media], true
+		}
+	}
+	return nil, false
+}
