@@ -1,0 +1,169 @@
+package mapgen
+
+import (
+	"slices"
+
+	"evidence/eventmap"
+	"evidence/internal/adapter"
+	"evidence/internal/doc"
+	"evidence/internal/finding"
+	"evidence/internal/shape"
+	"evidence/internal/witness"
+)
+
+func (j *judge) exception(is func(*adapter.Exception) bool) *adapter.Exception {
+	if i := slices.IndexFunc(j.surface.Exceptions, is); i >= 0 {
+		return j.surface.Exceptions[i]
+	}
+	return nil
+}
+
+// excepted finds the exception for a path.
+func (j *judge) excepted(path []string) *adapter.Exception {
+	return j.exception(func(x *adapter.Exception) bool { return !x.HasValue && shape.SamePath(x.Path, path) })
+}
+
+// exceptedValue finds the exception for a constant at a path.
+func (j *judge) exceptedValue(path []string, v any) *adapter.Exception {
+	return j.exception(func(x *adapter.Exception) bool {
+		return x.HasValue && shape.SamePath(x.Path, path) && eventmap.Equal(x.Value, v)
+	})
+}
+
+// excuse keeps the exceptions of a binding that went unjudged from being called stale.
+func (j *judge) excuse(b *adapter.Binding) {
+	var paths [][]string
+	for _, c := range b.When {
+		paths = append(paths, c.Path)
+	}
+	for _, c := range b.Set {
+		paths = append(paths, c.Path)
+	}
+	for _, f := range b.Fields {
+		for _, w := range f.Wires {
+			paths = append(paths, w.Path)
+		}
+	}
+	for _, x := range j.surface.Exceptions {
+		if slices.ContainsFunc(paths, func(path []string) bool { return shape.SamePath(path, x.Path) }) {
+			j.needed[x] = true
+		}
+	}
+}
+
+func (j *judge) staleExceptions() {
+	for _, x := range j.surface.Exceptions {
+		if j.needed[x] || j.unrooted {
+			continue
+		}
+		f := finding.New(finding.ExceptionStale, "the exception for %s is not needed: no claim rests on it", subject(x)).Fix("remove it")
+		for _, c := range j.surface.Claims {
+			same := x.Route == nil && shape.SamePath(c.Found.Path, x.Path) && (!x.HasValue || eventmap.Contains(c.Values, x.Value)) ||
+				x.Route != nil && c.Wire == x.Route.String()
+			if same && c.Exception == nil && (c.Grade == eventmap.Declared || c.Grade == eventmap.Borrowed) {
+				f.Message, f.Upstream = "the exception for "+subject(x)+" is not needed: upstream's declaration covers it", c.Upstream
+			}
+		}
+		wire := eventmap.JoinPath(x.Path)
+		if x.Route != nil {
+			wire = x.Route.String()
+		}
+		j.report(x.At, wire, f)
+	}
+}
+
+func subject(x *adapter.Exception) string {
+	switch {
+	case x.Route != nil:
+		return x.Route.String()
+	case x.HasValue:
+		return eventmap.JoinPath(x.Path) + " " + doc.Compact(x.Value)
+	}
+	return eventmap.JoinPath(x.Path)
+}
+
+// vouch rests a claim on an exception, and checks its witness.
+func (j *judge) vouch(c *Claim, x *adapter.Exception) {
+	j.needed[x], c.Exception = true, x
+	w := x.Witness
+	if w == nil {
+		f := finding.New(finding.ClaimUnproven, "%s rests on a reason alone", subject(x)).Fix("give the exception a witness")
+		if j.Definition.AllowUnproven {
+			f = f.Rated(finding.Warning)
+		}
+		c.Grade, c.Upstream = weaker(c.Grade, eventmap.Unproven), shape.Place{}
+		j.report(x.At, c.Wire, f)
+		return
+	}
+	var err error
+	grade := eventmap.Quoted
+	if w.File != nil {
+		err = j.quote(c, x)
+	} else {
+		err = j.schemaWitness(c, x)
+	}
+	c.Grade = weaker(c.Grade, grade)
+	for _, f := range finding.Of(err, finding.WitnessAbsent) {
+		c.Grade = ""
+		j.report(w.At, c.Wire, f)
+	}
+}
+
+func (j *judge) quote(c *Claim, x *adapter.Exception) error {
+	w := x.Witness
+	text, at, err := j.Sources.Text(w.File.Pin, w.File.Name)
+	if err != nil {
+		return err
+	}
+	q := witness.Quote{Text: w.Quote, Under: w.Under, Route: x.Route}
+	if x.Route == nil {
+		// The quote shows the last name, and its section the others that the root lacks.
+		names := slices.DeleteFunc(slices.Clone(x.Path), shape.IsElement)
+		if len(names) == 0 {
+			names = x.Path
+		}
+		if !x.HasValue || !c.Found.Declared() || !isText(x.Value) {
+			q.Name = names[len(names)-1]
+		}
+		q.Nearby = slices.DeleteFunc(slices.Clone(x.Path[len(c.Found.Steps):]), shape.IsElement)
+		if q.HasValue = x.HasValue; x.HasValue {
+			if q.Value, _ = x.Value.(string); !isText(x.Value) {
+				q.Value = doc.Compact(x.Value)
+			}
+		}
+	}
+	c.Upstream, err = q.Find(text, at)
+	return err
+}
+
+func (j *judge) schemaWitness(c *Claim, x *adapter.Exception) error {
+	root := *x.Witness.Schema
+	if x.Route != nil {
+		return finding.New(finding.WitnessAbsent, "a schema cannot show a route").Fix("cite a quote")
+	}
+	s, err := j.root(root, c.Side.request)
+	if err != nil {
+		return err
+	}
+	found := shape.Lookup(s, x.Path)
+	if found.Fault != nil {
+		return *found.Fault
+	}
+	if !found.Declared() {
+		hint, near := absentHint(s, found)
+		return finding.New(finding.WitnessAbsent, "%s does not declare %q", root.Name, eventmap.JoinPath(x.Path)).From(near).Fix("%s", hint)
+	}
+	c.Upstream = found.At()
+	if !x.HasValue {
+		if c.Shape == nil {
+			c.Shape = found.Shape
+		}
+		return nil
+	}
+	standing, at := found.Shape.Judge(x.Value)
+	if standing != shape.Named {
+		return finding.New(finding.WitnessAbsent, "%s does not name %s", root.Name, subject(x)).From(found.At())
+	}
+	c.Upstream = at
+	return nil
+}

@@ -1,0 +1,97 @@
+package testkit
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"crypto/sha512"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// Registry is an npm registry on loopback.
+type Registry struct {
+	*Host
+	t        testing.TB
+	mu       sync.Mutex
+	tarballs map[string]map[string][]byte // by package, then version
+	latest   map[string]string
+}
+
+// NewRegistry starts an empty registry.
+func NewRegistry(t testing.TB) *Registry {
+	Program(t, "npm")
+	r := &Registry{t: t, tarballs: map[string]map[string][]byte{}, latest: map[string]string{}}
+	r.Host = NewHost(t, r)
+	return r
+}
+
+// Publish adds or replaces a version. A content that starts with "-> " is a symlink.
+func (r *Registry) Publish(name, version string, files Files) {
+	files = maps.Clone(files)
+	files["package.json"] = fmt.Sprintf(`{"name": %q, "version": %q%s}`, name, version, files["package.json"])
+	var b bytes.Buffer
+	zipped := gzip.NewWriter(&b)
+	archive := tar.NewWriter(zipped)
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		content := files[path]
+		h := &tar.Header{Name: "package/" + path, Mode: 0o755, Size: int64(len(content))}
+		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
+			h.Typeflag, h.Linkname, h.Size, content = tar.TypeSymlink, target, 0, ""
+		}
+		Check(r.t, archive.WriteHeader(h))
+		_, err := archive.Write([]byte(content))
+		Check(r.t, err)
+	}
+	Check(r.t, archive.Close())
+	Check(r.t, zipped.Close())
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.tarballs[name] == nil {
+		r.tarballs[name] = map[string][]byte{}
+	}
+	if r.tarballs[name][version] = b.Bytes(); !strings.Contains(version, "-") {
+		r.latest[name] = version
+	}
+}
+
+func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	name, file, isTarball := strings.Cut(req.URL.Path[1:], "/-/")
+	if isTarball {
+		_, _ = w.Write(r.tarballs[name][strings.Split(file, "/")[0]])
+		return
+	}
+	versions := object{}
+	for version, tarball := range r.tarballs[name] {
+		sum := sha512.Sum512(tarball)
+		entry := manifest(tarball)
+		entry["dist"] = object{"integrity": "sha512-" + base64.StdEncoding.EncodeToString(sum[:]), "tarball": fmt.Sprintf("%s/%s/-/%s/%x.tgz", r.URL, name, version, sum[:4])}
+		versions[version] = entry
+	}
+	if len(versions) == 0 {
+		Reply(w, http.StatusNotFound, object{"error": "Not found"})
+		return
+	}
+	Reply(w, http.StatusOK, object{"name": name, "dist-tags": object{"latest": r.latest[name]}, "versions": versions})
+}
+
+// manifest is a tarball's package.json, which a registry repeats for each version.
+func manifest(tarball []byte) object {
+	unzipped, _ := gzip.NewReader(bytes.NewReader(tarball))
+	archive := tar.NewReader(unzipped)
+	for h, err := archive.Next(); err == nil; h, err = archive.Next() {
+		if m := (object{}); h.Name == "package/package.json" && json.NewDecoder(archive).Decode(&m) == nil {
+			return m
+		}
+	}
+	return object{}
+}

@@ -1,0 +1,99 @@
+package testkit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"evidence/internal/adapter"
+	"evidence/internal/doc"
+	"evidence/internal/finding"
+	"evidence/internal/mapgen"
+	"evidence/internal/read"
+	"evidence/internal/read/source"
+	"evidence/internal/shape"
+)
+
+// Library reads files as the pin "up". A path of the form "other:file" goes in that pin.
+func Library(files Files) *read.Library {
+	contents := map[string]map[string][]byte{}
+	for name, content := range files {
+		pin, path, named := strings.Cut(name, ":")
+		if !named {
+			pin, path = "up", name
+		}
+		if contents[pin] == nil {
+			contents[pin] = map[string][]byte{}
+		}
+		contents[pin][path] = []byte(content)
+	}
+	pins := map[string]*source.Pin{}
+	for name, files := range contents {
+		pins[name] = source.NewPin(name, files)
+	}
+	return read.NewLibrary(pins)
+}
+
+// Contract is the built-in canonical contract.
+func Contract(t testing.TB) *adapter.Contract {
+	t.Helper()
+	contract, err := adapter.ParseContract("canonical.json", adapter.BuiltIn)
+	Check(t, err)
+	return contract
+}
+
+// Judge checks a definition of the adapter "up" against some files.
+func Judge(t testing.TB, files Files, definition string) *mapgen.Result {
+	t.Helper()
+	contract := Contract(t)
+	d, err := adapter.Parse("up", "up.yaml", []byte(definition), contract)
+	Check(t, err)
+	return mapgen.Generate(mapgen.Input{Definition: d, Contract: contract, Sources: Library(files)})
+}
+
+// Rules lists findings as "rule wire", with the severity in front unless it is error.
+func Rules(found finding.List) string {
+	var words []string
+	for _, f := range found {
+		words = append(words, strings.TrimSpace(strings.TrimPrefix(fmt.Sprintf("%s %s %s", f.Severity, f.Rule, f.Wire), "error")))
+	}
+	return strings.Join(words, "; ")
+}
+
+// Sketch writes a shape much as TypeScript would, with everything sorted. A
+// shape inside itself is "…", and an object that may have more fields ends in "...".
+func Sketch(s *shape.Shape) string { return sketch(s, nil) }
+
+func sketch(s *shape.Shape, within []*shape.Alt) string {
+	var parts []string
+	for _, a := range s.Alts() {
+		inner := append(slices.Clip(within), a)
+		switch {
+		case slices.Contains(within, a) || len(within) > 12:
+			parts = append(parts, "…")
+		case a.Values != nil:
+			for _, v := range a.Values {
+				parts = append(parts, doc.Compact(v.V))
+			}
+		case a.Type == shape.Array:
+			parts = append(parts, "["+sketch(a.Items, inner)+"]")
+		case a.Type == shape.Object:
+			var fields []string
+			for _, f := range a.Fields {
+				fields = append(fields, f.Name+map[bool]string{false: "?"}[f.Required]+": "+sketch(f.Shape, inner))
+			}
+			if slices.Sort(fields); a.Extra != nil {
+				fields = append(fields, "*: "+sketch(a.Extra, inner))
+			}
+			if a.Open {
+				fields = append(fields, "...")
+			}
+			parts = append(parts, "{"+strings.Join(fields, ", ")+"}")
+		default:
+			parts = append(parts, string(a.Type))
+		}
+	}
+	slices.Sort(parts)
+	return strings.Join(slices.Compact(parts), " | ")
+}
