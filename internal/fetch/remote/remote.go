@@ -1,0 +1,95 @@
+// Package remote gets refs and raw objects from a git repository, wherever it
+// is. Nothing that it returns is trusted: the caller hashes every object.
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"evidence/internal/digest"
+	"evidence/internal/ledger"
+)
+
+// Remote is one repository.
+type Remote interface {
+	Refs(ctx context.Context) (*Refs, error)
+	// Objects returns the content of each id, in order. They are the commit
+	// itself, or trees or blobs of it.
+	Objects(ctx context.Context, commit digest.ID, kind digest.Kind, ids []digest.ID) ([][]byte, error)
+	// Reaches reports whether the commit is in the history of one of the refs.
+	Reaches(ctx context.Context, refs []Ref, commit digest.ID) (bool, error)
+	// Expand finds the commits whose ids start with some hex digits.
+	Expand(ctx context.Context, prefix string) ([]digest.ID, error)
+	Close()
+}
+
+// ErrNoCommit means that the repository answered, and lacks the commit.
+var ErrNoCommit = errors.New("no such commit")
+
+// TooLarge is an object past the limit on a pinned file.
+type TooLarge struct{ ID digest.ID }
+
+func (e *TooLarge) Error() string {
+	return fmt.Sprintf("the object %s is past the limit of %d MiB", e.ID, ledger.MaxFileSize>>20)
+}
+
+// The prefixes of the refs that are upstream's own.
+const (
+	Heads = "refs/heads/"
+	Tags  = "refs/tags/"
+)
+
+// Ref is a name for a commit.
+type Ref struct {
+	Name   string
+	Commit digest.ID
+	Object digest.ID // an annotated tag's own id, and otherwise Commit
+}
+
+// Short is the name as people write it.
+func (r Ref) Short() string { return strings.TrimPrefix(strings.TrimPrefix(r.Name, Heads), Tags) }
+
+// IsTag reports whether the ref is a tag.
+func (r Ref) IsTag() bool { return strings.HasPrefix(r.Name, Tags) }
+
+// Refs is what a repository advertises.
+type Refs struct {
+	ByName  map[string]Ref
+	Default string // the default branch's full name
+	MovedTo string // the address that it redirected to
+}
+
+// Find resolves a name as git does: a tag before a branch.
+func (r *Refs) Find(name string) (Ref, bool) {
+	if name == "" || name == "HEAD" {
+		name = r.Default
+	}
+	for _, prefix := range []string{"", "refs/", Tags, Heads} {
+		if ref, ok := r.ByName[prefix+name]; ok {
+			return ref, true
+		}
+	}
+	return Ref{}, false
+}
+
+// Own lists the branches and tags, the default branch first. Pull requests and
+// other refs that strangers can create are left out.
+func (r *Refs) Own() []Ref {
+	var own []Ref
+	for _, name := range slices.Sorted(maps.Keys(r.ByName)) {
+		if name == r.Default && strings.HasPrefix(name, Heads) {
+			own = slices.Insert(own, 0, r.ByName[name])
+		} else if strings.HasPrefix(name, Heads) || strings.HasPrefix(name, Tags) {
+			own = append(own, r.ByName[name])
+		}
+	}
+	return own
+}
+
+func isTip(refs []Ref, commit digest.ID) bool {
+	return slices.ContainsFunc(refs, func(r Ref) bool { return r.Commit == commit })
+}
