@@ -1,0 +1,7 @@
+version: "2"
+linters:
+  default: standard
+  enable: [errorlint, misspell, unconvert]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

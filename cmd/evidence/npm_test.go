@@ -1,0 +1,88 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"evidence/internal/finding"
+	kit "evidence/internal/testkit"
+)
+
+// onRegistry is a project whose user is logged in to a registry on loopback.
+func onRegistry(t *testing.T) (*kit.Project, *kit.Registry) {
+	t.Parallel()
+	registry, p := kit.NewRegistry(t), kit.NewProject(t)
+	kit.Write(t, p.Home, kit.Files{".npmrc": fmt.Sprintf("registry=%s/\n%s/:_authToken=%s\n", registry.URL, strings.TrimPrefix(registry.URL, "http:"), token)})
+	return p, registry
+}
+
+func TestAnNPMPin(t *testing.T) {
+	p, registry := onRegistry(t)
+	marker := filepath.Join(p.Home, "ran")
+	scripts := fmt.Sprintf(`, "scripts": {"prepare": "touch %s", "prepack": "touch %[1]s", "postinstall": "touch %[1]s"}`, marker)
+	spec := example(t, "v1/openapi.yaml")
+	registry.Publish("@acme/parrot", "1.0.0", kit.Files{"spec/openapi.yaml": spec, "link": "-> spec/openapi.yaml", "package.json": scripts})
+	stranger := kit.NewHost(t, http.NotFoundHandler())
+	p.Write(kit.Files{definitionFile: example(t, "parrot.yaml"), ".npmrc": "registry=" + stranger.URL, "package.json": "{}"})
+
+	out := p.Run(0, "pin", "parrot", "npm:@acme/parrot", "spec")
+	pin := recorded(p, "parrot")
+	kit.Equal(t, []any{pin.Version, pin.Ref, pin.Integrity[:7], pin.Files[0].SHA256}, []any{"1.0.0", "latest", "sha512-", sum(spec)})
+	kit.Contains(t, fmt.Sprint(registry.Logins()), token)
+	kit.Lacks(t, out+p.Read(ledgerFile)+fmt.Sprint(kit.Tree(t, p.Cache)), token, "127.0.0.1")
+	if _, err := os.Stat(marker); err == nil || stranger.Requests.Load() > 0 {
+		t.Error("a script ran, or the project's .npmrc was used")
+	}
+	kit.Contains(t, p.Fails(finding.PathRefused, "pin", "parrot", "link").Message, "symlink to spec/openapi.yaml")
+	p.Fails(finding.CommitAbsent, "pin", "parrot", "--ref", "9.9.9")
+	p.Fails(finding.InputInvalid, "pin", "parrot", "--ref", "file:../x")
+
+	// A damaged entry is fetched again.
+	for name, content := range kit.Tree(t, p.Cache) {
+		kit.Write(t, p.Cache, kit.Files{name: content[:len(content)-1] + "!"})
+	}
+	p.Fails(finding.CheckIncomplete, "verify", "--offline")
+	p.Run(0, "vendor")
+
+	// Offline, a file and its digest can be changed together, and verify says so. Upstream settles it.
+	forged := strings.Replace(spec, "Parrot", "Pirate", 1)
+	p.Write(kit.Files{"research/sources/parrot/spec/openapi.yaml": forged})
+	p.Fails(finding.DigestMismatch, "verify", "--offline")
+	p.Edit(ledgerFile, sum(spec), sum(forged))
+	p.Edit(mapFile, sum(spec), sum(forged))
+	kit.Contains(t, p.Run(0, "verify", "--offline"), "rest on their digests alone")
+	p.Fails(finding.DigestMismatch, "verify", "--upstream")
+
+	registry.Publish("@acme/parrot", "1.0.0", kit.Files{"spec/openapi.yaml": forged})
+	kit.Contains(t, p.Fails(finding.DigestMismatch, "verify", "--upstream").Message, "integrity")
+}
+
+// ownNPMRecord is this project's record, with the cache in which `evidence verify` left its npm pins.
+func ownNPMRecord(t *testing.T, adapter string) *kit.Project {
+	t.Parallel()
+	p := ownRecord(t)
+	if p.Cache = os.Getenv("EVIDENCE_TEST_CACHE"); p.Cache == "" {
+		kit.Skip(t, "it needs the npm pins of %s: set EVIDENCE_TEST_CACHE to a cache that `evidence verify %[1]s` has filled", adapter)
+	}
+	p.Run(0, "verify", "--offline", adapter)
+	return p
+}
+
+func TestMistakesThatARealOpenClawAdapterShippedWith(t *testing.T) {
+	p := ownNPMRecord(t, "openclaw")
+	const file = "research/adapters/openclaw.yaml"
+	good := p.Read(file)
+
+	p.Edit(file, "{wire: [params.idempotencyKey, id]}", "id")
+	kit.Equal(t, p.Fails(finding.RequiredUnsent, "verify", "--offline", "openclaw").Wire, "params.idempotencyKey")
+	for event, state := range map[string]string{"reasoning_delta": "reasoning", "tool_call": "tool"} {
+		p.Write(kit.Files{file: strings.Replace(good, "    events:\n", "    events:\n      "+event+": {when: {event: chat, payload.state: "+state+"}}\n", 1)})
+		kit.Equal(t, p.Fails(finding.EventAbsent, "verify", "--offline", "openclaw").Wire, "payload.state")
+	}
+	p.Write(kit.Files{file: strings.Replace(good, "event: chat, payload.state: delta", "event: reasoning, payload.state: delta", 1)})
+	kit.Equal(t, p.Fails(finding.EventAbsent, "verify", "--offline", "openclaw").Wire, "event")
+}

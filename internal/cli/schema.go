@@ -1,0 +1,26 @@
+package cli
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"evidence/internal/adapter"
+)
+
+func (a *app) schema() *cobra.Command {
+	schemas := map[string][]byte{"canonical": adapter.BuiltIn}
+	names := slices.Sorted(maps.Keys(schemas))
+	return &cobra.Command{
+		Use:       "schema " + strings.Join(names, "|"),
+		Short:     "Print a built-in JSON Schema",
+		Args:      cobra.MatchAll(takes(1, 1), cobra.OnlyValidArgs),
+		ValidArgs: names,
+		RunE: func(_ *cobra.Command, args []string) error {
+			_, err := a.stdout.Write(schemas[args[0]])
+			return err
+		},
+	}
+}

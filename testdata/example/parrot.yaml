@@ -1,0 +1,14 @@
+surfaces:
+  say:
+    route: POST /v1/say
+    stream: sse
+    request:
+      set: {volume: quiet}
+      fields: {model_ref: bird, input: prompt}
+    events:
+      output_delta:
+        when: {type: word}
+        fields: {text: text}
+      completed:
+        when: {type: done}
+        fields: {finish_reason: reason}
