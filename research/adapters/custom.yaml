@@ -1,0 +1,2 @@
+# The canonical contract itself, as JSON Lines.
+pin: none
