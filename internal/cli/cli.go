@@ -32,6 +32,7 @@ type app struct {
 	json, offline       bool
 
 	result *report.Result
+	places report.Options // where the project is, once it is open
 }
 
 // Main runs the process's command line, and returns its exit code.
@@ -73,8 +74,8 @@ func usageHint(cmd *cobra.Command, args []string) string {
 }
 
 func (a *app) print() int {
-	o, out, exit := report.Options{Format: a.format}, a.stdout, a.result.Findings.Exit()
-	if a.json {
+	o, out, exit := a.places, a.stdout, a.result.Findings.Exit()
+	if o.Format = a.format; a.json {
 		o.Format = "json"
 	}
 	if o.Format == report.Text && exit == finding.ExitUsage && a.result.Lines == nil {
@@ -111,7 +112,7 @@ Exit codes: 0 holds, 1 wrong usage or unreadable input, 2 an error finding, 3 co
 	flags.StringVar(&a.ledger, "ledger", "", "use the ledger at `FILE`")
 	flags.Var(choice{&a.format, report.Formats()}, "format", "the output's format")
 	flags.BoolVar(&a.json, "json", false, "short for --format json")
-	root.AddCommand(a.pin(), a.show(), a.draft(), a.generate(), a.verify(), a.vendor(), a.importRecord(), a.schema())
+	root.AddCommand(a.pin(), a.show(), a.draft(), a.generate(), a.verify(), a.vendor(), a.outdated(), a.diff(), a.audit(), a.importRecord(), a.schema())
 	return root
 }
 
@@ -126,7 +127,9 @@ func (a *app) open(ctx context.Context, write bool) (*project.Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return project.Open(ctx, project.Options{Dir: dir, Exact: a.dir != "", Ledger: a.ledger, Offline: a.offline, Write: write, Progress: a.progress})
+	o := project.Options{Dir: dir, Exact: a.dir != "", Ledger: a.ledger, Offline: a.offline, Write: write, Progress: a.progress}
+	a.places = project.Places(o)
+	return project.Open(ctx, o)
 }
 
 func (a *app) progress(message string) {

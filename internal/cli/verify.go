@@ -20,8 +20,12 @@ func (a *app) verify() *cobra.Command {
 			return p.Verify(ctx, req)
 		}),
 	}
+	a.verifyFlags(cmd, &req)
+	return cmd
+}
+
+func (a *app) verifyFlags(cmd *cobra.Command, req *project.VerifyRequest) {
 	cmd.Flags().BoolVar(&a.offline, "offline", false, "use only vendored and cached files")
 	cmd.Flags().BoolVar(&req.Upstream, "upstream", false, "also ask each host whether the pinned revision is its own")
 	cmd.MarkFlagsMutuallyExclusive("offline", "upstream")
-	return cmd
 }

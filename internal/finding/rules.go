@@ -53,6 +53,9 @@ var (
 	WitnessAbsent      = rule("witness-absent", Error, "A witness does not show what it is cited for")
 	ExceptionStale     = rule("exception-stale", Error, "An exception is not needed")
 	ClaimUnproven      = rule("claim-unproven", Error, "A claim rests on a reason alone")
+
+	ChangeBreaking = rule("change-breaking", Error, "A bump breaks something that an adapter uses")
+	ChangeNotable  = rule("change-notable", Note, "A bump changes a surface without breaking the adapter")
 )
 
 // Rules lists every rule, in the order of the docs.

@@ -48,7 +48,7 @@ func (j *judge) events() {
 			out.When[i].Grade = s.Claims[first+i].Grade
 		}
 		for _, c := range s.Claims[first:] {
-			out.Grade = weaker(out.Grade, c.Grade)
+			out.Grade = Weaker(out.Grade, c.Grade)
 		}
 		s.Map.Events = append(s.Map.Events, out)
 	}

@@ -91,7 +91,7 @@ func (j *judge) vouch(c *Claim, x *adapter.Exception) {
 		if j.Definition.AllowUnproven {
 			f = f.Rated(finding.Warning)
 		}
-		c.Grade, c.Upstream = weaker(c.Grade, eventmap.Unproven), shape.Place{}
+		c.Grade, c.Upstream = Weaker(c.Grade, eventmap.Unproven), shape.Place{}
 		j.report(x.At, c.Wire, f)
 		return
 	}
@@ -102,7 +102,7 @@ func (j *judge) vouch(c *Claim, x *adapter.Exception) {
 	} else {
 		err = j.schemaWitness(c, x)
 	}
-	c.Grade = weaker(c.Grade, grade)
+	c.Grade = Weaker(c.Grade, grade)
 	for _, f := range finding.Of(err, finding.WitnessAbsent) {
 		c.Grade = ""
 		j.report(w.At, c.Wire, f)
@@ -141,7 +141,7 @@ func (j *judge) schemaWitness(c *Claim, x *adapter.Exception) error {
 	if x.Route != nil {
 		return finding.New(finding.WitnessAbsent, "a schema cannot show a route").Fix("cite a quote")
 	}
-	s, err := j.root(root, c.Side.request)
+	s, err := j.root(root, c.Side.Request)
 	if err != nil {
 		return err
 	}

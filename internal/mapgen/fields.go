@@ -79,7 +79,7 @@ func (j *judge) complete(at *site, m *adapter.Message, writes []shape.Write) {
 		}
 	}
 	var unsent []shape.Unsent
-	at.shape, unsent = shape.Fit(at.shape, writes, at.request)
+	at.shape, unsent = shape.Fit(at.shape, writes, at.Request)
 	for _, u := range unsent {
 		wire := eventmap.JoinPath(u.Path)
 		f := finding.New(finding.RequiredUnsent, "%s require %q, which the adapter never writes", at.Label, wire).From(u.At).Fix("bind it under fields, or give it a constant under set")
@@ -141,7 +141,7 @@ func (j *judge) set(at *site, c *Claim, v any) {
 	case standing != shape.Possible || !inEnvelope || !isText(v):
 		j.listed(c, c.Values)
 	case j.extensionValue(v):
-		c.Grade = weaker(c.Grade, eventmap.Extension)
+		c.Grade = Weaker(c.Grade, eventmap.Extension)
 	case x != nil:
 		j.vouch(c, x)
 	default:
@@ -155,7 +155,7 @@ func (j *judge) values(c *Claim, conversion eventmap.Conversion) eventmap.Conver
 	conversion.Values = slices.Clone(conversion.Values)
 	for i, pair := range conversion.Values {
 		text, _ := pair.Wire.(string)
-		if c.Shape != nil && !slices.ContainsFunc(c.Shape.Alts(), func(a *shape.Alt) bool { return a.Takes(shape.String) }) && json.Valid([]byte(text)) {
+		if c.Shape != nil && !c.Shape.Takes(shape.String) && json.Valid([]byte(text)) {
 			if text == "true" || text == "false" {
 				conversion.Values[i].Wire = text == "true"
 			} else if strings.IndexByte("-0123456789", text[0]) >= 0 {

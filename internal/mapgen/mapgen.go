@@ -46,11 +46,11 @@ type Surface struct {
 
 // Side is the requests or the frames of a surface.
 type Side struct {
-	Shape  *shape.Shape
-	Label  string // "POST /api/chat events"
-	Writes bool   // the adapter writes this side, and reads the other
+	Shape   *shape.Shape
+	Label   string // "POST /api/chat events"
+	Writes  bool   // the adapter writes this side, and reads the other
+	Request bool
 
-	request  bool
 	borrowed bool
 	mounts   [][]string // the paths at which an envelope holds its payloads
 }
@@ -67,14 +67,15 @@ const (
 
 // Claim is one thing that a definition says of upstream.
 type Claim struct {
-	Kind    string
-	Side    *Side            // nil for a route
-	Binding *adapter.Binding // nil outside an event
-	Name    string           // the canonical field, or the route's name
-	Wire    string
-	Values  []any // the wire's constants that it names
-	Negated bool  // a when that rules those constants out, or tests for presence
-	At      finding.Place
+	Kind      string
+	Side      *Side            // nil for a route
+	Binding   *adapter.Binding // nil outside an event
+	Name      string           // the canonical field, or the route's name
+	Canonical *shape.Shape     // the canonical field's type
+	Wire      string
+	Values    []any // the wire's constants that it names
+	Negated   bool  // a when that rules those constants out, or tests for presence
+	At        finding.Place
 
 	Grade     eventmap.Grade // empty when the claim fails
 	Found     shape.Found    // what the root says of the path
@@ -172,8 +173,8 @@ func (j *judge) capabilities() {
 
 var byStrength = []eventmap.Grade{eventmap.Declared, eventmap.Quoted, eventmap.Borrowed, eventmap.Observed, eventmap.Extension, eventmap.Unproven, ""}
 
-// weaker is the weaker of two grades. A failed claim is the weakest of all.
-func weaker(a, b eventmap.Grade) eventmap.Grade {
+// Weaker is the weaker of two grades. A failed claim is the weakest of all.
+func Weaker(a, b eventmap.Grade) eventmap.Grade {
 	return byStrength[max(slices.Index(byStrength, a), slices.Index(byStrength, b))]
 }
 

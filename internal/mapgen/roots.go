@@ -36,7 +36,7 @@ func (j *judge) roots() {
 	s.Map.Stream = cmp.Or(s.Map.Stream, eventmap.JSON)
 
 	server := j.Definition.Role == eventmap.Server
-	request, frames := &Side{request: true, Writes: !server}, &Side{Writes: server}
+	request, frames := &Side{Request: true, Writes: !server}, &Side{Writes: server}
 	if s.RequestSchema != nil {
 		request.Shape, request.Label = j.schemas(request, s.RequestSchema, nil), label(s.RequestSchema)
 	} else if called != nil {
@@ -141,7 +141,7 @@ func (j *judge) schemas(side *Side, schemas []adapter.Schema, prefix []string) *
 	var members []*shape.Shape
 	for _, schema := range schemas {
 		side.borrowed = side.borrowed || schema.Pin != j.surface.Pin
-		s, err := j.root(schema.Root, side.request)
+		s, err := j.root(schema.Root, side.Request)
 		for _, f := range finding.Of(err, finding.SourceUnreadable) {
 			j.report(schema.At, "", f)
 		}
@@ -163,14 +163,11 @@ func (j *judge) mount(frame *shape.Shape, name string, m adapter.Mount, inner *s
 		return nil
 	}
 	found := shape.Lookup(frame, m.Path)
-	holds := func(a *shape.Alt) bool {
-		return slices.ContainsFunc(inner.Types(), a.Takes)
-	}
 	switch {
 	case !found.Declared():
 		hint, at := absentHint(frame, found)
 		j.report(m.At, m.String(), finding.New(finding.FieldAbsent, "the envelope %s declares no field %q", name, m.Ref).From(at).Fix("%s", hint))
-	case !slices.ContainsFunc(found.Shape.Alts(), holds):
+	case !slices.ContainsFunc(inner.Types(), found.Shape.Takes):
 		j.report(m.At, m.String(), finding.New(finding.TypeMismatch, "the envelope's %s is %s, and cannot hold %s", m.Ref, found.Shape.TypeName(), inner.TypeName()).From(found.At()))
 	default:
 		return shape.Mount(frame, m.Path, inner)

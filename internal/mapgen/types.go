@@ -12,7 +12,7 @@ import (
 // types checks that a field's wire type suits its canonical type. An exception
 // on the path waives a mismatch, since upstream's type may be wrong.
 func (j *judge) types(at *site, c *Claim, canonical *shape.Shape, conversion eventmap.Conversion) {
-	if c.Shape == nil || c.Grade == "" {
+	if c.Canonical = canonical; c.Shape == nil || c.Grade == "" {
 		return
 	}
 	for _, pair := range conversion.Values {
@@ -47,7 +47,7 @@ func (j *judge) types(at *site, c *Claim, canonical *shape.Shape, conversion eve
 // take every type that may come; a writer needs one that is taken.
 func fits(wire, canonical *shape.Shape, conversion eventmap.Conversion, writes bool) bool {
 	takes := func(s *shape.Shape, t shape.Type) bool {
-		return t == shape.Any || t == shape.Unknown || slices.ContainsFunc(s.Alts(), func(a *shape.Alt) bool { return a.Takes(t) })
+		return t == shape.Any || t == shape.Unknown || s.Takes(t)
 	}
 	switch {
 	case conversion.Codec != "":
@@ -68,10 +68,7 @@ func fits(wire, canonical *shape.Shape, conversion eventmap.Conversion, writes b
 
 // covers reports whether the pairs name every value of the wire.
 func covers(wire *shape.Shape, pairs []eventmap.Pair) bool {
-	values, closed := wire.Constants()
-	if !closed && wire.TypeName() == string(shape.Boolean) {
-		values, closed = []shape.Value{{V: true}, {V: false}}, true
-	}
+	values, closed := wire.Domain()
 	return closed && !slices.ContainsFunc(values, func(v shape.Value) bool {
 		return !slices.ContainsFunc(pairs, func(p eventmap.Pair) bool { return eventmap.Equal(p.Wire, v.V) })
 	})

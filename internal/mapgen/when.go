@@ -95,7 +95,7 @@ func (j *judge) constant(at *site, c *Claim, v any) bool {
 	case standing == shape.Named:
 		j.ownValue(c, v, place)
 	case j.extensionValue(v):
-		c.Grade = weaker(c.Grade, eventmap.Extension)
+		c.Grade = Weaker(c.Grade, eventmap.Extension)
 	case x != nil:
 		j.vouch(c, x)
 	case standing == shape.Possible:
@@ -155,7 +155,7 @@ func (j *judge) listed(c *Claim, values []any) {
 		case x != nil:
 			j.vouch(c, x)
 		case j.extensionValue(v):
-			c.Grade = weaker(c.Grade, eventmap.Extension)
+			c.Grade = Weaker(c.Grade, eventmap.Extension)
 		default:
 			hint, near := valueHint(c.Shape, v)
 			j.fail(c, finding.New(finding.ValueAbsent, "%s do not allow %s as %s", c.Side.Label, doc.Compact(v), c.Wire).From(cmp.Or(near, c.Upstream)).Fix("%s", hint))

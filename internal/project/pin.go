@@ -135,20 +135,30 @@ func describePin(verb string, pin *ledger.Pin) []string {
 	return lines
 }
 
-// regenerate stages the maps of the adapters that use a pin. One whose claims break keeps its old map.
-func (p *Project) regenerate(ctx context.Context, r *report.Result, changes workspace.Changes, _ *ledger.Pin, next *loaded) {
-	defs, faults := p.definitions(p.users(next.Name))
-	others, found := p.snapshot(ctx, slices.DeleteFunc(pinsOf(defs), func(name string) bool { return name == next.Name }), anyhow)
-	for _, f := range slices.Concat(faults, found) {
-		r.Add(f.Rated(finding.Warning))
-	}
-	after := others.with(next)
-	for _, d := range defs {
-		if result := p.judge(after, d); result != nil {
-			if r.Add(result.Findings...); result.Findings.Holds() {
-				p.stageMap(changes, result)
-			}
+// regenerate stages the maps of the adapters that use a pin, and says what a
+// move does to them. An adapter that it breaks keeps its old map.
+func (p *Project) regenerate(ctx context.Context, r *report.Result, changes workspace.Changes, old *ledger.Pin, next *loaded) {
+	var before *loaded
+	if old != nil && old.Revision() != next.Revision() {
+		content, found := p.loadPin(ctx, old, anyhow)
+		if content != nil {
+			before = newLoaded(old, content)
+		} else {
+			r.Add(finding.New(finding.ChangeNotable, "the claims were judged afresh, with no comparison: %s", found[0].Message).Rated(finding.Warning))
 		}
+	}
+	b := p.bump(ctx, before, next)
+	b.tell(r)
+	var kept []string
+	for _, result := range b.results {
+		if name := result.Definition.Name; b.breaks(name) {
+			kept = append(kept, name)
+		} else {
+			p.stageMap(changes, result)
+		}
+	}
+	if kept != nil {
+		r.Close("the pin is recorded, and %s got no new map: mend what breaks, then run `evidence generate`", suggest.List(kept, 5))
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"evidence/internal/fetch"
 	"evidence/internal/finding"
 	"evidence/internal/ledger"
+	"evidence/internal/report"
 	"evidence/internal/suggest"
 	"evidence/internal/workspace"
 )
@@ -204,4 +205,14 @@ func pinsOf(defs []*adapter.Definition, more ...string) []string {
 	}
 	slices.Sort(more)
 	return slices.Compact(more)
+}
+
+// Places says where the project's files are, for formats that name them from the top of a repository.
+func Places(o Options) report.Options {
+	folder, err := workspace.Find(o.Dir, o.Ledger, !o.Exact)
+	if err != nil {
+		return report.Options{Ledger: workspace.LedgerFile}
+	}
+	defer folder.Close()
+	return report.Options{Prefix: folder.Prefix(), Ledger: folder.Ledger}
 }

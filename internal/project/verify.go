@@ -37,12 +37,12 @@ func (p *Project) Verify(ctx context.Context, req VerifyRequest) (*report.Result
 	var rows [][]string
 	pins, adapters := []map[string]any{}, []map[string]any{}
 	for _, name := range v.pins {
-		pin, status := p.ledger.Pins[name], v.status(v.snapshot.pins[name] != nil, func(f finding.Finding) bool { return f.Pin == name })
+		pin, status := p.ledger.Pins[name], v.pinStatus(name)
 		rows = append(rows, []string{status, "pin", name, fmt.Sprintf("%s at %s", suggest.Count(len(pin.Files), "file"), pin.Short())})
 		pins = append(pins, map[string]any{"name": name, "source": pin.Source(), "revision": pin.Revision(), "status": status})
 	}
 	for _, name := range v.adapters {
-		status := v.status(v.results[name] != nil, func(f finding.Finding) bool { return f.Adapter == name })
+		status := v.adapterStatus(name)
 		grades, words := tally(v.results[name])
 		rows = append(rows, []string{status, "adapter", name, words})
 		adapters = append(adapters, map[string]any{"name": name, "status": status, "grades": grades})
@@ -52,6 +52,14 @@ func (p *Project) Verify(ctx context.Context, req VerifyRequest) (*report.Result
 	r.Set("adapters", adapters)
 	r.Close("%s", r.Verdict())
 	return r, nil
+}
+
+func (v *verification) pinStatus(name string) string {
+	return v.status(v.snapshot.pins[name] != nil, func(f finding.Finding) bool { return f.Pin == name })
+}
+
+func (v *verification) adapterStatus(name string) string {
+	return v.status(v.results[name] != nil, func(f finding.Finding) bool { return f.Adapter == name })
 }
 
 func (v *verification) status(checked bool, about func(finding.Finding) bool) string {

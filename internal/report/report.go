@@ -18,6 +18,9 @@ type Result struct {
 	Findings finding.List
 	Lines    []string       // for people: what was done or found, before the findings
 	Closing  []string       // for people: after the findings
+	Title    string         // the heading in Markdown
+	Diff     string         // a unified diff, printed last
+	Document []byte         // ready Markdown, which stands in for all of the above in text
 	Data     map[string]any // for programs: the JSON output's keys besides "findings"
 }
 
@@ -49,12 +52,17 @@ func (r *Result) Set(key string, value any) {
 type Options struct {
 	Format string
 	Colour bool
+	Prefix string // the project's folder in its git repository, which annotations are relative to
+	Ledger string // where SARIF puts a finding that has no place
 }
 
-// Text is the default format.
-const Text = "text"
+// The formats that commands choose by themselves.
+const (
+	Text     = "text"
+	Markdown = "markdown"
+)
 
-var formats = map[string]func(*Result, Options) []byte{Text: text, "json": asJSON}
+var formats = map[string]func(*Result, Options) []byte{Text: text, "json": asJSON, "github": annotations, "sarif": sarif, Markdown: markdown}
 
 // Formats lists the values of --format.
 func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
@@ -62,7 +70,11 @@ func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
 // Write prints a result.
 func Write(w io.Writer, r *Result, o Options) error {
 	r.Findings = Masked(r.Findings)
-	_, err := w.Write(formats[o.Format](r, o))
+	out := r.Document
+	if out == nil || o.Format != Text && o.Format != Markdown {
+		out = formats[o.Format](r, o)
+	}
+	_, err := w.Write(out)
 	return err
 }
 
@@ -78,7 +90,9 @@ func Masked(found finding.List) finding.List {
 
 func asJSON(r *Result, _ Options) []byte {
 	all := map[string]any{"findings": r.Findings}
-	maps.Copy(all, r.Data)
+	if maps.Copy(all, r.Data); r.Diff != "" {
+		all["diff"] = r.Diff
+	}
 	return doc.Indented(all)
 }
 

@@ -54,10 +54,16 @@ func text(r *Result, o Options) []byte {
 	for _, l := range r.Closing {
 		line("%s", l)
 	}
+	for l := range strings.Lines(r.Diff) {
+		line("%s", strings.TrimRight(l, "\r\n"))
+	}
 	return b.Bytes()
 }
 
 func headline(f finding.Finding) string {
+	if f.Cause != "" {
+		f.Message += " [" + string(f.Cause) + "]"
+	}
 	if f.Count > 1 {
 		return fmt.Sprintf("%s (%d times)", f.Message, f.Count)
 	}

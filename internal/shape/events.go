@@ -34,7 +34,7 @@ const envelopeDepth = 2
 func Events(s *Shape) []Event { return split(s.Objects(), nil, envelopeDepth) }
 
 func split(alts []*Alt, used []string, depth int) []Event {
-	tag := tagOf(alts, used)
+	tag := TagOf(alts, used...)
 	var (
 		order  []any
 		groups = map[any][]*Alt{}
@@ -42,7 +42,7 @@ func split(alts []*Alt, used []string, depth int) []Event {
 		rest   []*Alt
 	)
 	for _, a := range alts {
-		values := tagValues(a, tag)
+		values := a.TagValues(tag)
 		if len(values) == 0 {
 			rest = append(rest, a)
 		}
@@ -50,13 +50,7 @@ func split(alts []*Alt, used []string, depth int) []Event {
 			if groups[v.V] == nil {
 				order = append(order, v.V)
 			}
-			one := a
-			if len(values) > 1 {
-				f, _ := a.Field(tag)
-				f.Shape = Enum(v)
-				one = a.With(f)
-			}
-			groups[v.V] = append(groups[v.V], one)
+			groups[v.V] = append(groups[v.V], a.Tagged(tag, v))
 		}
 	}
 	used = append(slices.Clip(used), tag)
@@ -137,12 +131,12 @@ func within(a *Alt, depth int) []Event {
 	return best
 }
 
-// tagOf picks the key whose constants tell the most variants apart, or "".
-func tagOf(alts []*Alt, used []string) string {
+// TagOf picks the key, not among those used, whose constants tell the variants apart, or "".
+func TagOf(alts []*Alt, used ...string) string {
 	distinct := map[string]map[any]bool{}
 	for _, a := range alts {
 		for _, f := range a.Fields {
-			if values := tagValues(a, f.Name); len(values) == 1 && !slices.Contains(used, f.Name) {
+			if values := a.TagValues(f.Name); len(values) == 1 && !slices.Contains(used, f.Name) {
 				if distinct[f.Name] == nil {
 					distinct[f.Name] = map[any]bool{}
 				}
@@ -158,7 +152,7 @@ func tagOf(alts []*Alt, used []string) string {
 	for name, values := range distinct {
 		have := 0
 		for _, a := range alts {
-			have += min(len(tagValues(a, name)), 1)
+			have += min(len(a.TagValues(name)), 1)
 		}
 		score[name] = [3]int{min(len(values), 2), have, len(values)}
 	}
@@ -172,8 +166,8 @@ func usualTag(name string) int {
 	return slices.Index([]string{"object", "kind", "event", "type"}, name)
 }
 
-// tagValues is the constants of a field that allows nothing else.
-func tagValues(a *Alt, name string) []Value {
+// TagValues is the constants of a field that allows nothing else.
+func (a *Alt) TagValues(name string) []Value {
 	f, ok := a.Field(name)
 	if !ok {
 		return nil
@@ -183,4 +177,14 @@ func tagValues(a *Alt, name string) []Value {
 		return nil
 	}
 	return alts[0].Values
+}
+
+// Tagged is the alternative with its tag fixed to one of its values.
+func (a *Alt) Tagged(tag string, v Value) *Alt {
+	if len(a.TagValues(tag)) == 1 {
+		return a
+	}
+	f, _ := a.Field(tag)
+	f.Shape = Enum(v)
+	return a.With(f)
 }

@@ -50,7 +50,8 @@ func IsElement(name string) bool {
 // Step is what a shape says of one step of a path, over all its variants.
 type Step struct {
 	Element  bool // it addresses an array
-	Required bool
+	Required bool // every variant has it
+	Optional bool // a variant that declares it does not require it
 	Nullable bool
 	At       Place
 }
@@ -80,7 +81,7 @@ func Lookup(s *Shape, path []string) Found {
 				if next = append(next, f.Shape); len(next) == 1 {
 					step.At, step.Element = f.At, a.Type == Array
 				}
-				step.Required = step.Required && f.Required
+				step.Required, step.Optional = step.Required && f.Required, step.Optional || !f.Required
 			default:
 				step.Required = false
 				if found.Fault == nil {
@@ -210,4 +211,17 @@ func (s *Shape) Constants() (values []Value, closed bool) {
 		closed = closed && (a.Values != nil || a.Type == Null)
 	}
 	return values, closed && values != nil
+}
+
+// Takes reports whether some alternative takes values of type t.
+func (s *Shape) Takes(t Type) bool {
+	return slices.ContainsFunc(s.Alts(), func(a *Alt) bool { return a.Takes(t) })
+}
+
+// Domain is Constants, with a plain boolean as its two values.
+func (s *Shape) Domain() (values []Value, closed bool) {
+	if values, closed = s.Constants(); !closed && s.TypeName() == string(Boolean) {
+		return []Value{{true, s.At()}, {false, s.At()}}, true
+	}
+	return values, closed
 }

@@ -51,7 +51,7 @@ func Find(dir, ledgerFile string, search bool) (*Workspace, error) {
 	if folder := filepath.Dir(ledgerFile); search && filepath.Base(folder) == path.Dir(LedgerFile) {
 		dir = filepath.Dir(folder)
 	} else if search {
-		dir = nearest(dir)
+		dir = nearest(dir, LedgerFile)
 	}
 	w := &Workspace{Dir: dir, Ledger: LedgerFile}
 	if w.root, err = os.OpenRoot(dir); err != nil {
@@ -70,9 +70,10 @@ func Find(dir, ledgerFile string, search bool) (*Workspace, error) {
 	return w, nil
 }
 
-func nearest(start string) string {
+// nearest is the first folder upward that holds a path, or else start.
+func nearest(start, holds string) string {
 	for dir := start; ; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, LedgerFile)); err == nil {
+		if _, err := os.Lstat(filepath.Join(dir, holds)); err == nil {
 			return dir
 		}
 		if dir == filepath.Dir(dir) {
@@ -172,4 +173,10 @@ func YAMLName(file string) (string, bool) {
 	base, ending := path.Base(file), path.Ext(file)
 	isYAML := strings.EqualFold(ending, ".yaml") || strings.EqualFold(ending, ".yml")
 	return strings.TrimSuffix(base, ending), isYAML && !strings.HasPrefix(base, ".")
+}
+
+// Prefix is the project's folder, relative to the top of the git repository that holds it.
+func (w *Workspace) Prefix() string {
+	rel, _ := filepath.Rel(nearest(w.Dir, ".git"), w.Dir) // one is above the other
+	return filepath.ToSlash(rel)
 }

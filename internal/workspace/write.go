@@ -170,3 +170,21 @@ func (w *Workspace) sweep() {
 		_ = w.root.Remove(name)
 	}
 }
+
+// WriteFile replaces a file that the user named, wherever it is, in one step.
+func WriteFile(name string, data []byte) error {
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() { // such as /dev/stdout
+		return failed(name, os.WriteFile(name, data, 0o666))
+	}
+	root, err := os.OpenRoot(filepath.Dir(name))
+	if err != nil {
+		return failed(name, err)
+	}
+	defer func() { _ = root.Close() }()
+	p, temp := place{root, filepath.Base(name)}, tempPrefix+rand.Text()
+	if err = p.writeTemp(temp, data); err == nil {
+		err = root.Rename(temp, p.path)
+	}
+	_ = root.Remove(temp) // gone already if it was renamed
+	return failed(name, err)
+}
