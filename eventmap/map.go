@@ -1,5 +1,10 @@
-// Package eventmap is the format of the maps that `evidence generate` writes.
-// It uses the standard library alone.
+// Package eventmap is the format of the maps that `evidence generate` writes,
+// and the code that runs them. It uses the standard library alone.
+//
+// [Load] a map, take the [Codec] of one surface, and use it to encode and decode
+// requests and events. Values are as encoding/json gives them with UseNumber,
+// so large integers keep their digits. Whatever is wrong with an input is an
+// [*Error] with a [Code]; an error of the caller's reader or writer is returned as it is.
 package eventmap
 
 // Format is the version of the map format that this package reads and writes.

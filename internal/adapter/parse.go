@@ -239,10 +239,10 @@ func (p parser) exception(e doc.Entry) *Exception {
 
 func (p parser) witness(e doc.Entry) *Witness {
 	faults := len(p.Faults)
-	n := p.Object(e, "file", "quote", "under", "schema")
+	n := p.Object(e, "file", "quote", "under", "schema", "capture")
 	w := &Witness{
 		At: p.At(e.Line), File: p.root(n.Entry("file")), Schema: p.root(n.Entry("schema")),
-		Quote: p.String(n.Entry("quote")), Under: p.String(n.Entry("under")),
+		Quote: p.String(n.Entry("quote")), Under: p.String(n.Entry("under")), Capture: p.String(n.Entry("capture")),
 	}
 	quoted := w.File != nil && strings.TrimSpace(w.Quote) != "" && w.Schema == nil && w.Capture == ""
 	alone := len(n.Pairs()) == 1 && (w.Schema != nil || w.Capture != "")

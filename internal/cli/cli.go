@@ -31,6 +31,7 @@ type app struct {
 	dir, ledger, format string
 	json, offline       bool
 
+	piping bool // standard output carries data, so findings go to standard error
 	result *report.Result
 	places report.Options // where the project is, once it is open
 }
@@ -78,8 +79,11 @@ func (a *app) print() int {
 	if o.Format = a.format; a.json {
 		o.Format = "json"
 	}
-	if o.Format == report.Text && exit == finding.ExitUsage && a.result.Lines == nil {
+	if a.piping || o.Format == report.Text && exit == finding.ExitUsage && a.result.Lines == nil {
 		out = a.stderr
+	}
+	if a.result.Document != nil && o.Format == report.Text && exit != finding.ExitHolds {
+		_ = report.Write(a.stderr, &report.Result{Findings: a.result.Findings}, o) // the exit code says as much
 	}
 	o.Colour = terminal(out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	if err := report.Write(out, a.result, o); err != nil && exit == finding.ExitHolds {
@@ -112,7 +116,7 @@ Exit codes: 0 holds, 1 wrong usage or unreadable input, 2 an error finding, 3 co
 	flags.StringVar(&a.ledger, "ledger", "", "use the ledger at `FILE`")
 	flags.Var(choice{&a.format, report.Formats()}, "format", "the output's format")
 	flags.BoolVar(&a.json, "json", false, "short for --format json")
-	root.AddCommand(a.pin(), a.show(), a.draft(), a.generate(), a.verify(), a.vendor(), a.outdated(), a.diff(), a.audit(), a.importRecord(), a.schema())
+	root.AddCommand(a.pin(), a.show(), a.draft(), a.generate(), a.verify(), a.vendor(), a.outdated(), a.diff(), a.audit(), a.translate(), a.conform(), a.importRecord(), a.schema())
 	return root
 }
 

@@ -1,8 +1,10 @@
 package doc
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
+	"io"
 	"regexp"
 	"unicode/utf8"
 
@@ -79,4 +81,13 @@ func Spell(v any) string {
 		return s
 	}
 	return Compact(v)
+}
+
+// Stream is Text for input of any length. It needs a byte order mark to tell UTF-16.
+func Stream(r io.Reader) io.Reader {
+	buffered := bufio.NewReader(r)
+	if start, _ := buffered.Peek(2); string(start) == "\xff\xfe" || string(start) == "\xfe\xff" {
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(buffered)
+	}
+	return buffered
 }

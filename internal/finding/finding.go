@@ -59,6 +59,7 @@ type Finding struct {
 	At       Place    `json:"at,omitzero"`
 	Upstream Place    `json:"upstream,omitzero"`
 	Was      Place    `json:"was,omitzero"`     // the upstream line before a bump
+	Code     string   `json:"code,omitempty"`   // eventmap's error code
 	Cause    Rule     `json:"cause,omitempty"`  // the rule that a claim fails under after a bump
 	Count    int      `json:"count,omitempty"`  // how many like it this one stands for
 	Detail   string   `json:"detail,omitempty"` // several lines, such as a diff

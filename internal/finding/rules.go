@@ -56,6 +56,14 @@ var (
 
 	ChangeBreaking = rule("change-breaking", Error, "A bump breaks something that an adapter uses")
 	ChangeNotable  = rule("change-notable", Note, "A bump changes a surface without breaking the adapter")
+
+	FrameInvalid       = rule("frame-invalid", Error, "A frame departs from the pinned shape or from the order of a run")
+	FrameUnknown       = rule("frame-unknown", Warning, "A frame is no event that upstream declares")
+	StreamTruncated    = rule("stream-truncated", Error, "A stream ends with no terminal event")
+	BindingUnobserved  = rule("binding-unobserved", Note, "No capture has exercised a binding")
+	CaptureOrphan      = rule("capture-orphan", Error, "A capture is in the folder of no surface")
+	TranslationRefused = rule("translation-refused", Error, "A request or an event cannot be put in the other form exactly")
+	CaseFailed         = rule("case-failed", Error, "An adapter fails a case of the contract suite")
 )
 
 // Rules lists every rule, in the order of the docs.

@@ -25,7 +25,6 @@ var (
 	typeAdded      = kind{"type added", true, false}
 	typeRemoved    = kind{"type removed", false, true}
 	variantRemoved = kind{"variant removed", true, true}
-	variantMerged  = kind{"untagged variant removed", false, true}
 	variantAdded   = kind{"variant added", false, false}
 	valueRemoved   = kind{"value removed", true, true}
 	valueAdded     = kind{"value added", false, false}
@@ -72,7 +71,7 @@ type identity struct {
 
 func (c change) identity() identity {
 	id := identity{kind: c.kind, was: c.was, now: c.now}
-	if c.kind == variantAdded || c.kind == variantRemoved || c.kind == valueAdded || c.kind == valueRemoved {
+	if c.kind == variantAdded || c.name == variantRemoved.name || c.kind == valueAdded || c.kind == valueRemoved {
 		id.name = c.says[strings.LastIndex(c.says, "=")+1:]
 	} else if len(c.path) > 0 {
 		id.name = c.path[len(c.path)-1] // a minified file has one line

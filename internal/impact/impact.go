@@ -126,7 +126,7 @@ func (s *surface) failures() []item {
 			}
 		}
 		for _, c := range s.changes {
-			removal := c.kind == fieldRemoved || c.kind == variantRemoved || c.kind == valueRemoved || c.kind == retyped
+			removal := c.kind == fieldRemoved || c.name == variantRemoved.name || c.kind == valueRemoved || c.kind == retyped
 			if removal && slices.Contains(places, c.was) || c.kind == newlyRequired && f.Rule == finding.RequiredUnsent && c.now == f.Upstream {
 				if it.id, it.Was = new(c.identity()), c.was; c.hint != "" {
 					it.Hint, it.Upstream = c.hint, c.now

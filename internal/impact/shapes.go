@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -176,6 +177,9 @@ func (d *differ) limits(before, after []*shape.Alt, at spot) {
 				if shape.Tighter(n, bound.of(a.Limits), bound.sign) {
 					n = bound.of(a.Limits)
 				}
+			}
+			if f, _ := n.Float64(); math.Abs(f) >= math.MaxInt64 {
+				return "" // a generator spelling out int64 narrows nothing
 			}
 			return n
 		}

@@ -160,22 +160,22 @@ func (d *differ) variants(oldAlts, newAlts []*shape.Alt, at spot) {
 func (d *differ) unpaired(before, after []*variant, at spot) {
 	isMatched := func(v *variant) bool { return v.matched }
 	gone, added := slices.DeleteFunc(slices.Clone(before), isMatched), slices.DeleteFunc(slices.Clone(after), isMatched)
-	noun := "variant"
+	isBlank := func(v *variant) bool { return len(v.Fields) == 0 && !v.Closed }
+	noun, blank := "variant", slices.ContainsFunc(after, isBlank) // a blank object still takes whatever was written
 	if len(at.path) == 0 {
 		noun = "event"
 	}
 	for _, v := range gone {
 		here := at
 		here.was, here.sometimes = v.value.At, at.sometimes || len(before) > 1
-		k := variantRemoved
-		if v.key == "" && len(before) > len(gone) {
-			k = variantMerged // a reader has no tag to miss it by
-		}
+		// A reader has no tag by which to miss an untagged variant.
+		unmissed := isBlank(v) || v.key == "" && len(before) > len(gone)
+		k := kind{variantRemoved.name, !unmissed, !blank}
 		c := d.add(k, here, "lost the %s %s", noun, v.name(at))
 		var names []string
 		var alike []*variant
 		for _, other := range added[:min(len(added), searchLimit)] {
-			if !other.matched && other.key != "" && v.key != "" && likeness(v, other) >= 0.6 {
+			if !other.matched && other.key != "" && v.key != "" && (likeness(v, other) >= 0.6 || suggest.Distance(doc.Spell(v.value.V), doc.Spell(other.value.V)) <= 2) {
 				names, alike = append(names, doc.Spell(other.value.V)), append(alike, other)
 			}
 		}

@@ -97,10 +97,13 @@ func (j *judge) vouch(c *Claim, x *adapter.Exception) {
 	}
 	var err error
 	grade := eventmap.Quoted
-	if w.File != nil {
+	switch {
+	case w.File != nil:
 		err = j.quote(c, x)
-	} else {
+	case w.Schema != nil:
 		err = j.schemaWitness(c, x)
+	default:
+		grade, err = eventmap.Observed, j.captureWitness(c, x)
 	}
 	c.Grade = Weaker(c.Grade, grade)
 	for _, f := range finding.Of(err, finding.WitnessAbsent) {
@@ -166,4 +169,29 @@ func (j *judge) schemaWitness(c *Claim, x *adapter.Exception) error {
 	}
 	c.Upstream = at
 	return nil
+}
+
+// captureWitness wants a frame that the claim's binding selects, and that holds the path or the constant.
+func (j *judge) captureWitness(c *Claim, x *adapter.Exception) error {
+	if c.Side == nil || c.Side.Request {
+		return finding.New(finding.WitnessAbsent, "a capture holds frames, and shows no route or request").Fix("cite a quote")
+	}
+	frames, err := j.Capture(j.surface.Name, x.Witness.Capture, j.surface.Map.Stream)
+	if err != nil {
+		return err
+	}
+	var selector eventmap.Binding
+	if c.Binding != nil {
+		for _, cond := range c.Binding.When {
+			selector.When = append(selector.When, eventmap.Condition{Path: shape.Lookup(c.Side.Shape, cond.Path).Wire(), Match: cond.Match})
+		}
+	}
+	c.Upstream = shape.Place{}
+	for frame := range frames {
+		values := c.Found.Wire().Values(frame)
+		if selector.Selects(frame) && slices.ContainsFunc(values, func(v any) bool { return !x.HasValue || eventmap.Equal(v, x.Value) }) {
+			return nil
+		}
+	}
+	return finding.New(finding.WitnessAbsent, "no frame of %s that the binding selects shows %s", x.Witness.Capture, subject(x))
 }

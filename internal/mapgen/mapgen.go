@@ -3,6 +3,7 @@
 package mapgen
 
 import (
+	"iter"
 	"slices"
 
 	"evidence/eventmap"
@@ -25,6 +26,8 @@ type Input struct {
 	Contract   *adapter.Contract
 	Sources    Sources
 	Pin        *eventmap.Pin
+	// Capture gives the frames of a recording that a witness names.
+	Capture func(surface, file, stream string) (iter.Seq[any], error)
 }
 
 // Result is a judged definition. Map is fit to write only if Findings holds.

@@ -17,7 +17,7 @@ func (p *Project) Audit(ctx context.Context, req VerifyRequest, output string) (
 	if err != nil {
 		return nil, err
 	}
-	in := audit.Input{Findings: v.findings, Events: p.contract.Events}
+	in := audit.Input{Findings: v.findings, Events: p.contract.Events, Exercised: v.exercised}
 	for _, name := range v.pins {
 		pin := audit.Pin{Pin: p.ledger.Pins[name], Status: v.pinStatus(name), Asked: req.Upstream}
 		if l := v.snapshot.pins[name]; l != nil {

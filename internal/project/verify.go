@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"evidence/eventmap"
+	"evidence/internal/adapter"
 	"evidence/internal/finding"
 	"evidence/internal/mapgen"
 	"evidence/internal/report"
@@ -24,6 +25,7 @@ type verification struct {
 	pins, adapters []string
 	snapshot       *snapshot
 	results        map[string]*mapgen.Result // absent for an adapter that could not be judged
+	exercised      map[*adapter.Binding]bool // by a capture
 	findings       finding.List
 }
 
@@ -100,7 +102,7 @@ func tally(result *mapgen.Result) (map[eventmap.Grade]int, string) {
 }
 
 func (p *Project) verify(ctx context.Context, req VerifyRequest) (*verification, error) {
-	v := &verification{results: map[string]*mapgen.Result{}}
+	v := &verification{results: map[string]*mapgen.Result{}, exercised: map[*adapter.Binding]bool{}}
 	if err := p.choose(v, req.Names); err != nil {
 		return nil, err
 	}
@@ -124,7 +126,7 @@ func (p *Project) verify(ctx context.Context, req VerifyRequest) (*verification,
 		}
 		v.results[d.Name], v.findings = result, append(v.findings, result.Findings...)
 		if result.Findings.Holds() {
-			v.findings = append(v.findings, p.checkMap(result)...)
+			v.findings = slices.Concat(v.findings, p.checkMap(result), p.checkCaptures(result, v.exercised))
 		}
 	}
 	for _, file := range p.leftovers(p.ledger, v.pins, len(req.Names) == 0) {
@@ -133,7 +135,7 @@ func (p *Project) verify(ctx context.Context, req VerifyRequest) (*verification,
 	}
 	if len(req.Names) == 0 {
 		orphans, err := p.orphanMaps()
-		v.findings = append(v.findings, finding.Of(err, finding.InputInvalid)...)
+		v.findings = slices.Concat(v.findings, finding.Of(err, finding.InputInvalid), p.orphanCaptures())
 		for _, file := range orphans {
 			v.findings = append(v.findings, orphan(file))
 		}

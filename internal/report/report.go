@@ -20,7 +20,7 @@ type Result struct {
 	Closing  []string       // for people: after the findings
 	Title    string         // the heading in Markdown
 	Diff     string         // a unified diff, printed last
-	Document []byte         // ready Markdown, which stands in for all of the above in text
+	Document []byte         // ready output, which stands in for all of the above as text or Markdown
 	Data     map[string]any // for programs: the JSON output's keys besides "findings"
 }
 

@@ -33,9 +33,6 @@ type Route struct {
 
 func (r Route) String() string { return r.Method + " " + r.Path }
 
-// Parameter matches a parameter in a route's path, in the usual spellings.
-var Parameter = regexp.MustCompile(`\{[^{}]*\}|<[^<>]*>|\B:[A-Za-z_]\w*`)
-
 var routeSyntax = regexp.MustCompile(`^([A-Za-z]+)\s+(/\S*)$`)
 
 // ParseRoute splits "POST /v1/things".
@@ -48,7 +45,9 @@ func ParseRoute(text string) (Route, bool) {
 }
 
 // Key is the same for two routes that differ only in their parameters' names.
-func (r Route) Key() string { return r.Method + " " + Parameter.ReplaceAllString(r.Path, "{}") }
+func (r Route) Key() string {
+	return r.Method + " " + eventmap.Parameter.ReplaceAllString(r.Path, "{}")
+}
 
 // StreamOf is the kind of stream that a media type stands for, or "".
 func StreamOf(media string) string {

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -51,4 +52,38 @@ func LastLine(output []byte) string {
 	text := strings.TrimSpace(string(output))
 	line := text[strings.LastIndexByte(text, '\n')+1:]
 	return strings.ToValidUTF8(line[:min(len(line), 300)], "")
+}
+
+// Output keeps what a program writes, up to a limit.
+type Output struct {
+	Limit    int
+	Overflow func() // called, if set, on each write past the limit
+
+	mu       sync.Mutex
+	data     []byte
+	exceeded bool
+}
+
+func (o *Output) Write(p []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	room := min(len(p), o.Limit-len(o.data))
+	if o.data, o.exceeded = append(o.data, p[:room]...), o.exceeded || room < len(p); o.exceeded && o.Overflow != nil {
+		o.Overflow()
+	}
+	return len(p), nil
+}
+
+// Bytes is what was kept.
+func (o *Output) Bytes() []byte {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.data
+}
+
+// Exceeded reports whether anything was dropped.
+func (o *Output) Exceeded() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.exceeded
 }

@@ -4,6 +4,7 @@ package workspace
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -19,6 +20,7 @@ const (
 	LedgerFile    = "research/evidence.json"
 	AdaptersDir   = "research/adapters"
 	CanonicalFile = "research/canonical.json"
+	CapturesDir   = "research/captures"
 	MapsDir       = "generated"
 	MapSuffix     = ".map.json"
 )
@@ -179,4 +181,13 @@ func YAMLName(file string) (string, bool) {
 func (w *Workspace) Prefix() string {
 	rel, _ := filepath.Rel(nearest(w.Dir, ".git"), w.Dir) // one is above the other
 	return filepath.ToSlash(rel)
+}
+
+// Open opens a file that may be too large to read whole.
+func (w *Workspace) Open(name string) (io.ReadCloser, error) {
+	f, err := w.root.Open(name)
+	if err != nil {
+		return nil, unreadable(name, err)
+	}
+	return f, nil
 }

@@ -60,10 +60,10 @@ surfaces:
         - when: {type: response.incomplete}
           fields: {finish_reason: response.incomplete_details.reason}
       failed:
-        - when: {type: error}
-          fields: {code: code, detail: message}
         - when: {type: response.failed}
           fields: {code: response.error.code, detail: response.error.message}
+        - when: {type: error}
+          fields: {code: code, detail: message}
 
   chat:
     route: POST /v1/chat/completions

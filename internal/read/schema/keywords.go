@@ -205,7 +205,7 @@ func (r *Reader) typed(s spot) *shape.Shape {
 func (r *Reader) object(s spot, a *shape.Alt) {
 	required := map[string]bool{}
 	for _, e := range s.Value.Get("required").Items() {
-		required[e.Value.Str()] = true
+		required[e.Value.Str()] = e.Value.Str() != "" // a stray "-" in the list names nothing
 	}
 	properties := s.Value.Get("properties")
 	for _, e := range properties.Pairs() {

@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"evidence/internal/project"
+	"evidence/internal/report"
+)
+
+func (a *app) conform() *cobra.Command {
+	var req project.ConformRequest
+	cmd := &cobra.Command{
+		Use:   "conform ADAPTER/SURFACE [FILE...]",
+		Short: "Check recorded streams, or test your own adapter",
+		Long: `Check each frame of each FILE ("-" is standard input) against the pinned shapes and the map.
+With no FILE, check the surface's captures in research/captures.
+
+--exec runs the contract suite against your adapter, and --samples prints its cases.`,
+		Example: `  evidence conform ollama/chat reply.ndjson
+  evidence conform ollama/chat --exec 'node adapter.mjs'`,
+		Args: takes(1, -1),
+		RunE: a.inProject(reads, func(ctx context.Context, p *project.Project, args []string) (*report.Result, error) {
+			req.Target, req.Files, req.In = args[0], args[1:], a.stdin
+			return p.Conform(ctx, req)
+		}),
+	}
+	cmd.Flags().BoolVar(&req.Strict, "strict", false, "make every departure an error")
+	cmd.Flags().StringVar(&req.Exec.Command, "exec", "", "run the suite against the shell command `CMD`")
+	cmd.Flags().DurationVar(&req.Exec.Timeout, "timeout", 20*time.Second, "the time limit for each case of --exec")
+	cmd.Flags().StringArrayVar(&req.Exec.Env, "env", nil, "pass the variable `NAME` on to the command of --exec")
+	cmd.Flags().BoolVar(&req.Samples, "samples", false, "print the suite's cases as JSON Lines")
+	cmd.MarkFlagsMutuallyExclusive("exec", "samples")
+	return cmd
+}
