@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"evidence/eventmap"
 	"evidence/internal/adapter"
@@ -24,7 +25,7 @@ type Checker struct {
 	surface    *mapgen.Surface
 	codec      *eventmap.Codec
 	validator  Validator
-	tags       map[string]bool // the paths that tell the events apart
+	tags       map[string]eventmap.Path // the paths that tell the events apart
 }
 
 // New returns a checker.
@@ -33,7 +34,16 @@ func New(result *mapgen.Result, surface *mapgen.Surface) (*Checker, error) {
 	if err == nil && surface.Frames == nil {
 		err = finding.New(finding.InputInvalid, "the surface %s has no frames to check against", surface.Name).In(surface.At).Fix("give it a route or an event_schema")
 	}
-	return &Checker{Exercised: map[*adapter.Binding]bool{}, definition: result.Definition, surface: surface, codec: codec}, err
+	if err != nil {
+		return nil, err
+	}
+	c := &Checker{Exercised: map[*adapter.Binding]bool{}, definition: result.Definition, surface: surface, codec: codec, tags: map[string]eventmap.Path{}}
+	for _, e := range shape.Events(surface.Frames.Shape) {
+		for _, t := range e.Tags {
+			c.tags[eventmap.JoinPath(t.Path)] = shape.Found{Path: t.Path}.Wire()
+		}
+	}
+	return c, nil
 }
 
 // kinds bounds the distinct findings of one stream, which is what keeps its memory constant.
@@ -154,7 +164,10 @@ func (s *stream) frame(raw eventmap.Frame) (failed bool) {
 		if f.Wire = eventmap.JoinPath(d.Path); uses {
 			f, failed = f.Rated(finding.Error).Fix("the adapter uses it"), true
 		}
-		s.add(f, raw.Line, d.Upstream)
+		before := len(s.found)
+		if s.add(f, raw.Line, d.Upstream); len(s.found) > before {
+			s.found[before].Hint = strings.Trim(f.Hint+"; "+s.eventOf(frame), "; ")
+		}
 	}
 	return failed
 }
@@ -172,18 +185,22 @@ func general(d Departure) Departure {
 
 // unknownEvent reports whether a departure is in a tag that tells the root's events apart.
 func (s *stream) unknownEvent(d Departure) bool {
-	if d.Kind != Untagged && d.Kind != Disallowed {
-		return false
-	}
-	if s.tags == nil {
-		s.tags = map[string]bool{}
-		for _, e := range shape.Events(s.surface.Frames.Shape) {
-			for _, t := range e.Tags {
-				s.tags[eventmap.JoinPath(t.Path)] = true
-			}
+	_, isTag := s.tags[eventmap.JoinPath(d.Path)]
+	return isTag && (d.Kind == Untagged || d.Kind == Disallowed)
+}
+
+// eventOf says which event a frame is, or "" on a root with no tags.
+func (s *stream) eventOf(frame any) string {
+	var names []string
+	for _, name := range slices.Sorted(maps.Keys(s.tags)) {
+		for _, v := range s.tags[name].Values(frame) {
+			names = append(names, name+"="+brief(v))
 		}
 	}
-	return s.tags[eventmap.JoinPath(d.Path)]
+	if names == nil {
+		return ""
+	}
+	return "first met in " + strings.Join(names, " ")
 }
 
 // Excused reports whether the definition has already said that upstream's shape is wrong here.
@@ -218,7 +235,8 @@ func (s *stream) uses(frame any, d Departure) bool {
 	for _, b := range s.surface.Map.Events {
 		// A test that fails only because its value is missing or mistyped does not let the binding off.
 		rest := eventmap.Binding{When: slices.DeleteFunc(slices.Clone(b.When), func(c eventmap.Condition) bool {
-			return (d.Kind == Missing || d.Kind == Mistyped) && shape.HasPrefix(c.Path.Names(), d.Path)
+			expected := d.Kind == Mistyped && d.Value == nil && c.Is == nil // a test for presence allows for null
+			return (d.Kind == Missing || d.Kind == Mistyped) && !expected && shape.HasPrefix(c.Path.Names(), d.Path)
 		})}
 		if !rest.Selects(frame) {
 			continue

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -40,7 +41,15 @@ func (p *Project) onePin(ctx context.Context, name string) (*snapshot, error) {
 	if _, err := p.pin(name); err != nil {
 		return nil, err
 	}
-	s, found := p.snapshot(ctx, []string{name}, asCommitted)
+	// A source file's imports resolve as they do for the pin's adapters.
+	names, imports := []string{name}, map[string]string{}
+	defs, _ := p.definitions(p.users(name)) // a definition's faults do not keep its pin from being looked at
+	for _, d := range defs {
+		maps.Copy(imports, d.Imports)
+	}
+	names = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(names, maps.Values(imports)))))
+	s, found := p.snapshot(ctx, names, asCommitted)
+	s.library = s.library.With(imports)
 	return s, found.Err()
 }
 

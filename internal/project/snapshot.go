@@ -122,7 +122,7 @@ func (p *Project) loadPin(ctx context.Context, pin *ledger.Pin, how loading) (*f
 
 // judge checks a definition against a snapshot. It returns nil if a pin that the definition needs is not there.
 func (p *Project) judge(s *snapshot, d *adapter.Definition) *mapgen.Result {
-	in := mapgen.Input{Definition: d, Contract: p.contract, Sources: s.library, Capture: p.witnessFrames(d.Name)}
+	in := mapgen.Input{Definition: d, Contract: p.contract, Sources: s.library.With(d.Imports), Capture: p.witnessFrames(d.Name)}
 	for _, name := range d.Pins() {
 		l := s.pins[name]
 		if l == nil {

@@ -15,11 +15,23 @@ import (
 	"evidence/internal/suggest"
 )
 
+// format is a kind of file that declares shapes.
+type format struct {
+	endings []string
+	open    func(source.Imports) source.Reader
+}
+
+var formats = []*format{
+	{schema.Endings, func(source.Imports) source.Reader { return schema.New() }},
+}
+
 // Library answers questions about a set of verified pins.
 type Library struct {
 	pins    map[string]*source.Pin
-	schema  *schema.Reader
+	imports source.Imports
+	readers map[*format]source.Reader
 	indexes map[*source.File]indexed
+	views   map[string]*Library
 }
 
 type indexed struct {
@@ -29,13 +41,34 @@ type indexed struct {
 
 // NewLibrary reads the given pins.
 func NewLibrary(pins map[string]*source.Pin) *Library {
-	return &Library{pins: pins, schema: schema.New(), indexes: map[*source.File]indexed{}}
+	return &Library{pins: pins, readers: map[*format]source.Reader{}, indexes: map[*source.File]indexed{}, views: map[string]*Library{}}
+}
+
+// With is the library as a definition with imports sees it. No file is parsed again for it.
+func (l *Library) With(imports map[string]string) *Library {
+	if len(imports) == 0 {
+		return l
+	}
+	key := doc.Compact(imports)
+	if l.views[key] == nil {
+		l.views[key] = NewLibrary(l.pins)
+		l.views[key].imports = source.Imports{}
+		for name, pin := range imports {
+			l.views[key].imports[name] = l.pins[pin]
+		}
+	}
+	return l.views[key]
 }
 
 // reader is the reader for a file, or nil for prose.
 func (l *Library) reader(f *source.File) source.Reader {
-	if schema.Reads(f.Path) {
-		return l.schema
+	for _, kind := range formats {
+		if source.HasEnding(f.Path, kind.endings) {
+			if l.readers[kind] == nil {
+				l.readers[kind] = kind.open(l.imports)
+			}
+			return l.readers[kind]
+		}
 	}
 	return nil
 }
@@ -167,7 +200,7 @@ func (l *Library) Text(pin, name string) (string, shape.Place, error) {
 // Specified reports whether a pin has a schema file that declares routes, or one that cannot be read.
 func (l *Library) Specified(pin string) bool {
 	for _, f := range l.pins[pin].Files {
-		if schema.Reads(f.Path) && (l.index(f).Routes != nil || l.index(f).err != nil) {
+		if source.HasEnding(f.Path, schema.Endings) && (l.index(f).Routes != nil || l.index(f).err != nil) {
 			return true
 		}
 	}

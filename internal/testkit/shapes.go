@@ -49,7 +49,7 @@ func Judge(t testing.TB, files Files, definition string) *mapgen.Result {
 	contract := Contract(t)
 	d, err := adapter.Parse("up", "up.yaml", []byte(definition), contract)
 	Check(t, err)
-	return mapgen.Generate(mapgen.Input{Definition: d, Contract: contract, Sources: Library(files)})
+	return mapgen.Generate(mapgen.Input{Definition: d, Contract: contract, Sources: Library(files).With(d.Imports)})
 }
 
 // Rules lists findings as "rule wire", with the severity in front unless it is error.

@@ -11,14 +11,8 @@ import (
 	"evidence/internal/shape"
 )
 
-// Reads reports whether a file's name is that of a schema.
-func Reads(name string) bool {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".json", ".yaml", ".yml":
-		return true
-	}
-	return false
-}
+// Endings is how the names of schema files end.
+var Endings = []string{".json", ".yaml", ".yml"}
 
 // follow resolves the reference under a key of s. It never leaves the pin.
 func (r *Reader) follow(s spot, key string) (spot, error) {
@@ -67,7 +61,7 @@ func (r *Reader) resource(from spot, address string) (spot, error) {
 		}
 	}
 	for _, name := range pin.Paths() {
-		if Reads(name) {
+		if source.HasEnding(name, Endings) {
 			if s, ok := r.scopesOf(pin.Files[name]).resources[id]; ok {
 				return s, nil
 			}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"evidence/internal/finding"
 	"evidence/internal/shape"
@@ -113,4 +114,12 @@ type Reader interface {
 type Index struct {
 	Decls  []shape.Decl
 	Routes []shape.Route
+}
+
+// Imports is the pin that stands for each package which source files import.
+type Imports map[string]*Pin
+
+// HasEnding reports whether a file's name has one of the endings, in any letter case.
+func HasEnding(name string, endings []string) bool {
+	return slices.Contains(endings, strings.ToLower(path.Ext(name)))
 }

@@ -1,0 +1,16 @@
+//go:build !cgo
+
+package syntax
+
+import (
+	"evidence/internal/finding"
+	"evidence/internal/read/source"
+)
+
+// Available reports whether this build can parse.
+const Available = false
+
+func parse(f *source.File, _ []byte, language Language) (*Node, error) {
+	return nil, finding.New(finding.CheckIncomplete, "could not read %s: this build has no %s reader, since it was made without cgo", f.Path, language).
+		From(f.At(0)).Fix("build evidence with CGO_ENABLED=1 and a C compiler")
+}
