@@ -7,6 +7,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"evidence/eventmap"
 	kit "evidence/internal/testkit"
 )
 
@@ -80,11 +81,31 @@ func realProject(t testing.TB) *kit.Project {
 	return kit.NewProject(t, "EVIDENCE_MIRROR="+kit.Shared(t, "upstream"))
 }
 
-// ownRecord is a copy of this project's own record, on that mirror.
-func ownRecord(t testing.TB) *kit.Project {
+// copyOfRecord is a copy of a record in this repository, on that mirror.
+func copyOfRecord(t testing.TB, project string) *kit.Project {
 	p := realProject(t)
 	for _, dir := range []string{"research", "generated"} {
-		kit.Write(t, filepath.Join(p.Dir, dir), kit.Tree(t, kit.Repository(dir)))
+		kit.Write(t, filepath.Join(p.Dir, dir), kit.Tree(t, kit.Repository(project, dir)))
+	}
+	return p
+}
+
+func ownRecord(t testing.TB) *kit.Project { return copyOfRecord(t, ".") }
+
+// recordAt is such a copy in which the pins of a map can be had. npm pins come
+// from the cache in EVIDENCE_TEST_CACHE, since a test opens no connection.
+func recordAt(t *testing.T, project string, m *eventmap.Map) *kit.Project {
+	t.Parallel()
+	p := copyOfRecord(t, project)
+	if m.Pin == nil {
+		return p
+	}
+	for _, pin := range append(m.Pin.Others, m.Pin) {
+		if pin.Integrity != "" {
+			if p.Cache = os.Getenv("EVIDENCE_TEST_CACHE"); p.Cache == "" {
+				kit.Skip(t, "it needs the npm pin %s: set EVIDENCE_TEST_CACHE to a cache that `evidence verify` has filled", pin.Name)
+			}
+		}
 	}
 	return p
 }

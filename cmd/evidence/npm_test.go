@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"evidence/eventmap"
 	"evidence/internal/finding"
 	kit "evidence/internal/testkit"
 )
@@ -61,19 +62,11 @@ func TestAnNPMPin(t *testing.T) {
 	kit.Contains(t, p.Fails(finding.DigestMismatch, "verify", "--upstream").Message, "integrity")
 }
 
-// ownNPMRecord is this project's record, with the cache in which `evidence verify` left its npm pins.
-func ownNPMRecord(t *testing.T, adapter string) *kit.Project {
-	t.Parallel()
-	p := ownRecord(t)
-	if p.Cache = os.Getenv("EVIDENCE_TEST_CACHE"); p.Cache == "" {
-		kit.Skip(t, "it needs the npm pins of %s: set EVIDENCE_TEST_CACHE to a cache that `evidence verify %[1]s` has filled", adapter)
-	}
-	p.Run(0, "verify", "--offline", adapter)
-	return p
-}
-
 func TestMistakesThatARealOpenClawAdapterShippedWith(t *testing.T) {
-	p := ownNPMRecord(t, "openclaw")
+	m, err := eventmap.Load(strings.NewReader(kit.Read(t, kit.Repository("generated", "openclaw.map.json"))))
+	kit.Check(t, err)
+	p := recordAt(t, ".", m)
+	p.Run(0, "verify", "--offline", "openclaw")
 	const file = "research/adapters/openclaw.yaml"
 	good := p.Read(file)
 

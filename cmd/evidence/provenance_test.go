@@ -195,7 +195,7 @@ func TestATagMayNotMoveAndABranchMay(t *testing.T) {
 	w := pinned(t)
 	w.Run(0, "pin", "tip", w.url, "openapi.yaml", "--ref", "main")
 	w.upstream.Commit(kit.Files{"later.txt": "x"})
-	kit.Equal(t, len(w.Findings(0, "verify", "--upstream")), 0)
+	kit.Equal(t, kit.Rules(w.Findings(0, "verify", "--upstream")), "note binding-unobserved")
 	w.upstream.Git("tag", "-f", "v1", w.v2)
 	kit.Contains(t, w.Fails(finding.RefMoved, "verify", "--upstream").Message, w.v1, w.v2)
 	w.upstream.Git("tag", "-d", "v1")

@@ -150,7 +150,15 @@ func (p parser) message(e doc.Entry, canonical map[string]*shape.Shape, request 
 			p.Fail(f.Line, suggest.Hint(f.Key, slices.Sorted(maps.Keys(canonical))), "the canonical contract has no field %q here", f.Key)
 			continue
 		}
-		m.Fields = append(m.Fields, p.field(f, request))
+		field := p.field(f, request)
+		for _, earlier := range m.Fields {
+			for _, w := range field.Wires {
+				if request == (p.def.Role == eventmap.Client) && slices.ContainsFunc(earlier.Wires, func(x Ref) bool { return slices.Equal(x.Path, w.Path) }) {
+					p.Fail(w.At.Line, "keep one of them", "%s and %s are both written to %s", earlier.Name, field.Name, w)
+				}
+			}
+		}
+		m.Fields = append(m.Fields, field)
 	}
 	return m
 }

@@ -36,6 +36,11 @@ func (d *Definition) Pins() []string {
 	return append([]string{d.Pin}, d.Others()...)
 }
 
+// Owns reports whether a pin is the adapter's own upstream, on one of its surfaces, and not one that it borrows from.
+func (d *Definition) Owns(pin string) bool {
+	return pin == d.Pin || slices.ContainsFunc(d.Surfaces, func(s *Surface) bool { return s.Pin == pin })
+}
+
 // PinAt is where the definition names a pin.
 func (d *Definition) PinAt(pin string) finding.Place {
 	if at, ok := d.others[pin]; ok {

@@ -175,7 +175,7 @@ func (v *Validator) against(a *shape.Alt, value any, path []string, at shape.Pla
 		return []Departure{{Disallowed, path, "is " + brief(value) + ", and upstream allows only " + suggest.List(names, 6), value, at}}
 	}
 	var found []Departure
-	if breach := a.Limits.Breach(value); breach != "" {
+	if breach := a.Breach(value); breach != "" {
 		found = append(found, Departure{Disallowed, path, breach, value, at})
 	}
 	below := func(name string) []string { return append(slices.Clip(path), name) }

@@ -43,6 +43,7 @@ var (
 	SourceUnreadable   = rule("source-unreadable", Error, "A pinned file cannot be read where a claim needs it")
 	SourceUnpinned     = rule("source-unpinned", Error, "A claim needs a file that is not pinned")
 	RootAbsent         = rule("root-absent", Error, "A root names no declaration, or one that yields nothing")
+	RootDiffers        = rule("root-differs", Warning, "A named schema replaces the one that the route declares")
 	RouteAbsent        = rule("route-absent", Error, "Upstream declares no such route")
 	EventAbsent        = rule("event-absent", Error, "Upstream declares no such event")
 	FieldAbsent        = rule("field-absent", Error, "Upstream declares no such field")

@@ -141,16 +141,16 @@ func (s *surface) failures() []item {
 
 // claims finds what changes under the claims that hold at both revisions.
 func (s *surface) claims() []item {
-	key := func(c *mapgen.Claim) string {
-		return fmt.Sprintf("%p %s %s %s %v", c.Binding, c.Kind, c.Name, c.Wire, c.At)
+	key := func(of *mapgen.Surface, c *mapgen.Claim) string {
+		return fmt.Sprintln(slices.Index(of.Events, c.Binding), c.Side != nil && c.Side.Request, c.Kind, c.Name, c.Wire)
 	}
 	old := map[string]*mapgen.Claim{}
 	for _, c := range s.before.Claims {
-		old[key(c)] = c
+		old[key(s.before, c)] = c
 	}
 	var items []item
 	for _, now := range s.after.Claims {
-		was := old[key(now)]
+		was := old[key(s.after, now)]
 		if was == nil || was.Grade == "" || now.Grade == "" || now.Side == nil || now.Kind == mapgen.KindSet {
 			continue
 		}

@@ -120,15 +120,9 @@ func (j *judge) borrowedEvent(at *site, claims []*Claim) {
 		}
 		witnessed = witnessed || !slices.Contains(exceptions, nil)
 		for _, x := range exceptions {
-			if x == nil {
-				continue
+			if x != nil {
+				j.vouch(c, x)
 			}
-			if w := x.Witness; w != nil && (w.File != nil && w.File.Pin != j.surface.Pin || w.Schema != nil && w.Schema.Pin != j.surface.Pin) {
-				j.needed[x] = true
-				j.report(w.At, c.Wire, finding.New(finding.WitnessAbsent, "a borrowed event needs its witness in the pin %s", j.surface.Pin))
-				continue
-			}
-			j.vouch(c, x)
 		}
 	}
 	if !witnessed {

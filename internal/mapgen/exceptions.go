@@ -1,6 +1,7 @@
 package mapgen
 
 import (
+	"cmp"
 	"slices"
 
 	"evidence/eventmap"
@@ -97,7 +98,9 @@ func (j *judge) vouch(c *Claim, x *adapter.Exception) {
 	}
 	var err error
 	grade := eventmap.Quoted
-	switch {
+	switch root := cmp.Or(w.File, w.Schema); {
+	case root != nil && !j.Definition.Owns(root.Pin):
+		err = finding.New(finding.WitnessAbsent, "the pin %s is another upstream, and shows nothing of this one", root.Pin).Fix("cite a file of the pin %s", j.surface.Pin)
 	case w.File != nil:
 		err = j.quote(c, x)
 	case w.Schema != nil:
@@ -128,6 +131,7 @@ func (j *judge) quote(c *Claim, x *adapter.Exception) error {
 		if !x.HasValue || !c.Found.Declared() || !isText(x.Value) {
 			q.Name = names[len(names)-1]
 		}
+		q.Key = names[len(names)-1]
 		q.Nearby = slices.DeleteFunc(slices.Clone(x.Path[len(c.Found.Steps):]), shape.IsElement)
 		if q.HasValue = x.HasValue; x.HasValue {
 			if q.Value, _ = x.Value.(string); !isText(x.Value) {

@@ -1,6 +1,7 @@
 package mapgen
 
 import (
+	"cmp"
 	"slices"
 
 	"evidence/internal/adapter"
@@ -25,7 +26,7 @@ func (j *judge) collide(x adapter.Ref, side *Side, at shape.Place) {
 		From(at).Fix("take it out of extensions, or rename ours"))
 }
 
-// collisions checks the extensions against the top of each side, bound or not.
+// collisions checks the extensions against each side, bound or not. A bare name collides at any depth.
 func (j *judge) collisions() {
 	for _, side := range []*Side{j.surface.Request, j.surface.Frames} {
 		if side == nil || j.Definition.Extensions == nil {
@@ -35,6 +36,17 @@ func (j *judge) collisions() {
 		for _, x := range j.Definition.Extensions {
 			if found := shape.Lookup(side.Shape, x.Path); found.Declared() {
 				j.collide(x, side, found.At())
+			} else if len(x.Path) == 1 {
+				var at shape.Place
+				shape.Walk(side.Shape, func(_ []string, f shape.Field) bool {
+					if f.Name == x.Path[0] {
+						at = cmp.Or(at, f.At)
+					}
+					return at.File == ""
+				})
+				if at.File != "" {
+					j.collide(x, side, at)
+				}
 			}
 			for _, e := range events {
 				if i := slices.IndexFunc(e.Tags, func(t shape.Tag) bool { return t.Value == x.String() }); i >= 0 {
@@ -42,15 +54,6 @@ func (j *judge) collisions() {
 					j.collide(x, side, at)
 				}
 			}
-		}
-	}
-}
-
-// ownNames checks the extensions against the steps of a claim that upstream declares.
-func (j *judge) ownNames(c *Claim) {
-	for _, x := range j.Definition.Extensions {
-		if i := slices.Index(c.Found.Path, x.Path[0]); len(x.Path) == 1 && i > 0 && i < len(c.Found.Steps) {
-			j.collide(x, c.Side, c.Found.Steps[i].At)
 		}
 	}
 }

@@ -102,10 +102,11 @@ func (j *judge) declare(at *site, c *Claim, every bool) {
 		if at.borrowed && c.Upstream.Pin != j.surface.Pin {
 			c.Grade = eventmap.Borrowed
 		}
-		j.ownNames(c)
+	case !found.Declared() && len(found.Steps) > 0 && !found.Shape.Takes(shape.Object) && !found.Shape.Takes(shape.Array):
+		j.needed[x] = true
+		j.fail(c, finding.New(finding.FieldAbsent, "%s declare %s as %s, so nothing is inside it", at.Label, eventmap.JoinPath(found.Path[:len(found.Steps)]), found.Shape.TypeName()).From(found.At()))
 	case !found.Declared() && j.extension(found):
 		c.Grade, c.Upstream = eventmap.Extension, shape.Place{}
-		j.ownNames(c)
 		if objects := found.Shape.Objects(); at.Writes && !adapter.Outside(found.Path) && len(objects) > 0 && !slices.ContainsFunc(objects, func(a *shape.Alt) bool { return !a.Closed }) {
 			j.fail(c, finding.New(finding.FieldAbsent, "%s forbid keys of our own where %q would go", at.Label, c.Wire).From(objects[0].At).Fix("put it where upstream allows other keys"))
 		}

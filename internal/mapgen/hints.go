@@ -32,7 +32,9 @@ func absentHint(s *shape.Shape, found shape.Found) (string, shape.Place) {
 	var names []string
 	for _, a := range found.Shape.Alts() {
 		for _, f := range a.Children() {
-			names = append(names, f.Name)
+			if len(f.Shape.Alts()) > 0 {
+				names = append(names, f.Name)
+			}
 		}
 	}
 	slices.Sort(names)
@@ -97,7 +99,7 @@ func valueHint(s *shape.Shape, v any) (string, shape.Place) {
 		return "upstream has " + suggest.List(names, 12), shape.Place{}
 	}
 	for _, a := range s.Alts() {
-		if breach := a.Limits.Breach(v); breach != "" {
+		if breach := a.Breach(v); breach != "" {
 			return "it " + breach, a.At
 		}
 	}

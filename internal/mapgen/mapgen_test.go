@@ -2,6 +2,7 @@ package mapgen_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"evidence/internal/doc"
@@ -29,6 +30,9 @@ components:
         strict: {additionalProperties: false, properties: {a: {type: string}}}
         think: {required: [effort], properties: {effort: {type: string}, budget: {type: integer}}}
         pick: {oneOf: [{properties: {left: {type: string}}}, {properties: {right: {type: string}}}]}
+        pair: {type: array, minItems: 2, maxItems: 2, items: {type: integer}}
+        level: {allOf: [{enum: [1, 5, 9]}, {maximum: 5}], not: {const: 1}}
+        fixed: {const: {k: v}}
         far: {$ref: far.yaml}
     Event:
       oneOf:
@@ -47,10 +51,11 @@ components:
             a.b: {type: string}
             parts: {items: {oneOf: [{properties: {is: {const: words}, words: {type: string}}}, {properties: {is: {const: image}}}]}}
         - {required: [type], properties: {type: {const: end}, status: {enum: [done, cut]}, label: {type: string}, ok: {type: boolean}}}
+    Tree: {oneOf: [&t {properties: {n: {$ref: "#/components/schemas/Tree"}, k: {const: a}}}, {allOf: [*t, {required: [n]}]}, {allOf: [*t, {required: [k]}]}]}
     Final: {properties: {cost: {properties: {tokens: {type: integer}}}, phase: {enum: [last]}}}
     Frame: {required: [event], properties: {event: {type: string}, payload: {}, count: {type: integer}}}
 `,
-	"guide.md":       "# Streams\nEach has `elapsed`. A `ping` event has `at`.\nThe `chat` event. Set `n` to \"many\".\n## Runs\nPOST /runs/{id}/stop\nText arrives as `text` events.\n",
+	"guide.md":       "# Streams\nEach has `elapsed`. A `ping` event has `at`.\nThe `chat` event. Set `n` to \"many\".\n## Runs\nPOST /runs/{id}/stop\nText arrives as `text` events.\nGET /one or POST /other\n/bare\nmood: \"odd\"\n",
 	"other:api.yaml": "$defs: {Event: {oneOf: [{properties: {type: {const: text}, delta: {type: string}}}, {properties: {type: {const: more}, delta: {type: string}}}]}}",
 }
 
@@ -81,7 +86,18 @@ func TestClaims(t *testing.T) {
 		{"", "event_schema: {.: Frame, body: Event}", "field-absent body"},
 		{"", "event_schema: {.: Frame, count: Event}", "type-mismatch count"},
 
+		{"", "event_schema: {.: Event, item: Final}", "type-mismatch item"},
+		{"", route + "event_schema: Final, events: {usage: {fields: {input_tokens: cost.tokens}}}", "warning root-differs"},
+		{"", "route: 'GET /other'" + except("route: GET /other", quote("GET /one or POST /other")), "witness-absent GET /other"},
+		{"", "route: 'GET /bare'" + except("route: GET /bare", quote("/bare")), "witness-absent GET /bare"},
+		{"role: server", "event_schema: Tree, events: {completed: {when: {" + strings.Repeat("n.", 40) + "k: a}}}", ""},
+
 		// What we write.
+		{"", set("pair: [1, 2], level: 5, fixed: {k: v}"), ""},
+		{"", set("pair: [1]"), "required-unsent pair.1"},
+		{"", set("pair: [1, 2, 3]"), "field-absent pair.2"},
+		{"", set("level: 9"), "value-absent level"},
+		{"", set("level: 1"), "value-absent level"},
 		{"", route + "request: {fields: {model_ref: model}}", ""},
 		{"", route + "request: {fields: {input: free}}", "required-unsent model"},
 		{"role: server", route + "request: {fields: {input: free}}", ""},
@@ -142,7 +158,13 @@ func TestClaims(t *testing.T) {
 		{"extensions: [end]", route + fmt.Sprintf(text, "text"), "extension-collision end"},
 		{"extensions: [effort]", set("think.effort: high"), "extension-collision effort"},
 
+		{"extensions: [args]", route + fmt.Sprintf(text, "args"), "extension-collision args"},
+		{"extensions: [x_acme]", route + fmt.Sprintf(text, "text.x_acme"), "field-absent text.x_acme"},
+
 		// Exceptions.
+		{"", route + fmt.Sprintf(text, "delta") + except("wire: delta", "schema: 'other:Event'"), "witness-absent delta"},
+		{"", event("completed", "when: {label: odd}") + except("wire: label, value: odd", quote(`mood: "odd"`)), "witness-absent label"},
+		{"", route + fmt.Sprintf(text, "meta") + except("wire: meta", "file: api.yaml, quote: 'meta:'"), "type-mismatch meta"},
 		{"", route + fmt.Sprintf(text, "elapsed") + except("wire: elapsed", quote("has `elapsed`")), ""},
 		{"", route + fmt.Sprintf(text, "elapsed") + except("wire: elapsed", quote("Each has")), "witness-absent elapsed"},
 		{"", route + fmt.Sprintf(text, "lapsed") + except("wire: lapsed", quote("lapsed")), "witness-absent lapsed"},

@@ -39,6 +39,9 @@ func (j *judge) roots() {
 	request, frames := &Side{Request: true, Writes: !server}, &Side{Writes: server}
 	if s.RequestSchema != nil {
 		request.Shape, request.Label = j.schemas(request, s.RequestSchema, nil), label(s.RequestSchema)
+		if called != nil {
+			j.overrides(s.RequestSchema, request.Shape, called.Request, called)
+		}
 	} else if called != nil {
 		request.Shape, request.Label = orSilent(called.Request, called), called.String()
 	}
@@ -46,6 +49,10 @@ func (j *judge) roots() {
 	case streamed != nil && !j.streams(streamed):
 	case s.EventSchema != nil:
 		frames.Shape, frames.Label = j.schemas(frames, s.EventSchema, nil), label(s.EventSchema)
+		if streamed != nil {
+			reply, _ := streamed.Reply(s.Map.Stream)
+			j.overrides(s.EventSchema, frames.Shape, reply, streamed)
+		}
 	case streamed != nil:
 		reply, _ := streamed.Reply(s.Map.Stream)
 		frames.Shape, frames.Label = orSilent(reply, streamed), streamed.String()
@@ -163,16 +170,35 @@ func (j *judge) mount(frame *shape.Shape, name string, m adapter.Mount, inner *s
 		return nil
 	}
 	found := shape.Lookup(frame, m.Path)
-	switch {
-	case !found.Declared():
+	mounted := shape.Mount(frame, m.Path, inner)
+	if !found.Declared() {
 		hint, at := absentHint(frame, found)
 		j.report(m.At, m.String(), finding.New(finding.FieldAbsent, "the envelope %s declares no field %q", name, m.Ref).From(at).Fix("%s", hint))
-	case !slices.ContainsFunc(inner.Types(), found.Shape.Takes):
-		j.report(m.At, m.String(), finding.New(finding.TypeMismatch, "the envelope's %s is %s, and cannot hold %s", m.Ref, found.Shape.TypeName(), inner.TypeName()).From(found.At()))
-	default:
-		return shape.Mount(frame, m.Path, inner)
+	} else if mounted == nil {
+		j.report(m.At, m.String(), finding.New(finding.TypeMismatch, "the envelope %s gives %s a shape of its own, and %s is not of that shape", name, m.Ref, label(m.Schemas)).From(found.At()))
 	}
-	return nil
+	return mounted
+}
+
+// overrides warns when a named schema has nothing in common with the one that the route itself gives.
+func (j *judge) overrides(schemas []adapter.Schema, named, own *shape.Shape, route *shape.Route) {
+	if named == nil || own == nil || named.At().File != route.At.File || named.At().Pin != route.At.Pin {
+		return // another file's account of the route, such as its source code, is no contradiction
+	}
+	places := map[shape.Place]bool{}
+	for _, a := range own.Objects() {
+		for _, f := range a.Fields {
+			if !adapter.Outside([]string{f.Name}) {
+				places[f.At] = true
+			}
+		}
+	}
+	if len(places) > 0 && !slices.ContainsFunc(named.Objects(), func(a *shape.Alt) bool {
+		return slices.ContainsFunc(a.Fields, func(f shape.Field) bool { return places[f.At] })
+	}) {
+		j.report(schemas[0].At, "", finding.New(finding.RootDiffers, "%s has a schema of its own here, and the claims are judged against %s instead", route, label(schemas)).
+			From(own.At()).Fix("remove this line, unless upstream's route is wrong"))
+	}
 }
 
 // root resolves a declaration, or one side of a route.

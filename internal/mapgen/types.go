@@ -1,6 +1,7 @@
 package mapgen
 
 import (
+	"cmp"
 	"slices"
 
 	"evidence/eventmap"
@@ -21,10 +22,12 @@ func (j *judge) types(at *site, c *Claim, canonical *shape.Shape, conversion eve
 		}
 	}
 	if x := j.excepted(c.Found.Path); x != nil && c.Exception == nil && !fits(c.Shape, canonical, conversion, at.Writes) {
+		declared, where := c.Shape, c.Upstream
 		c.Shape = nil
-		if j.vouch(c, x); c.Shape == nil {
+		if j.vouch(c, x); c.Shape == nil && (c.Upstream.File != where.File || c.Upstream.Pin != where.Pin) {
 			return
 		}
+		c.Shape = cmp.Or(c.Shape, declared) // a file's own words cannot show that its schema is wrong
 	}
 	if !fits(c.Shape, canonical, conversion, at.Writes) {
 		f := finding.New(finding.TypeMismatch, "%s is %s on the wire, and the canonical %s is %s", c.Wire, c.Shape.TypeName(), c.Name, canonical.TypeName())

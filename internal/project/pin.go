@@ -66,6 +66,8 @@ func (p *Project) Pin(ctx context.Context, req PinRequest) (*report.Result, erro
 	if !bytes.Equal(updated.Encode(), p.ledger.Encode()) {
 		verb, changes.Ledger, p.ledger = "pinned", updated.Encode(), updated
 		p.regenerate(ctx, r, changes, old, next)
+	} else {
+		p.stillBroken(ctx, r, next)
 	}
 	if p.apply(ctx, r, changes) {
 		r.Lines = append(describePin(verb, next.Pin), r.Lines...)
@@ -162,15 +164,28 @@ func (p *Project) regenerate(ctx context.Context, r *report.Result, changes work
 	}
 }
 
+// stillBroken keeps a retry of a breaking bump from passing. It writes no map, since that would accept the break.
+func (p *Project) stillBroken(ctx context.Context, r *report.Result, pin *loaded) {
+	b := p.bump(ctx, nil, pin)
+	r.Add(b.findings...)
+	for _, result := range b.results {
+		if old, err := p.committedMap(result.Definition.Name); err == nil && result.Findings.Holds() && !bytes.Contains(old, []byte(`"`+pin.Revision()+`"`)) {
+			r.Add(p.checkMap(result)...)
+		}
+	}
+}
+
 // Unpin removes a pin that no adapter uses, with its vendored files.
 func (p *Project) Unpin(ctx context.Context, name string) (*report.Result, error) {
 	if _, err := p.pin(name); err != nil {
 		return nil, err
 	}
-	for _, user := range p.users(name) {
+	if users := p.users(name); len(users) > 0 {
+		user := users[0]
 		if d := p.adapters[user]; d != nil {
 			return nil, usage("the adapter %s uses the pin %s", user, name).In(d.PinAt(name)).Fix("remove or change that definition first")
 		}
+		return nil, p.faults[user].Err()
 	}
 	r, updated := &report.Result{}, p.ledgerWith(name, nil)
 	if p.apply(ctx, r, workspace.Changes{Remove: p.leftovers(updated, []string{name}, false), Ledger: updated.Encode()}) {

@@ -164,8 +164,10 @@ func (p *Project) choose(v *verification, names []string) error {
 		if isPin {
 			v.pins = append(v.pins, name)
 		}
+		users := p.users(name)
 		for other, d := range p.adapters {
-			if other == name || d != nil && d.Pin == name {
+			// One that cannot be read may be built on it too. An adapter that only borrows has its own name.
+			if other == name || d != nil && d.Owns(name) || !isAdapter && slices.Contains(users, other) {
 				v.adapters = append(v.adapters, other)
 			}
 		}

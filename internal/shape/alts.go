@@ -22,49 +22,22 @@ func (s *Shape) Alts() []*Alt {
 	if s.done {
 		return s.alts
 	}
-	return new(evaluation).alts(s)
+	if s.busy {
+		return brokenLoop([]*Shape{s, s}).alts
+	}
+	s.busy = true
+	if s.op == opAll {
+		s.alts = intersect(s.members)
+	} else if target, name := s.target(); target != nil && target != s {
+		s.alts = named(target.Alts(), name)
+	} else {
+		s.alts = flatten(s)
+	}
+	s.busy, s.done = false, true
+	return s.alts
 }
 
 var anything = []*Alt{{Type: Any}}
-
-// evaluation works out one shape. A shape that is met again while it is being
-// worked out adds no constraint; results that relied on that are not kept.
-type evaluation struct {
-	depth   int
-	leanest int // the shallowest unfinished shape that the current result relied on; 0 for none
-}
-
-func (e *evaluation) alts(s *Shape) []*Alt {
-	if s.done {
-		return s.alts
-	}
-	if s.depth > 0 {
-		if e.leanest == 0 || s.depth < e.leanest {
-			e.leanest = s.depth
-		}
-		return anything
-	}
-	outer := e.leanest
-	e.depth++
-	s.depth, e.leanest = e.depth, 0
-	var alts []*Alt
-	if s.op == opAll {
-		alts = e.intersect(s.members)
-	} else if target, name := s.target(); target != nil && target != s {
-		alts = named(e.alts(target), name)
-	} else {
-		alts = e.flatten(s)
-	}
-	if e.leanest == 0 || e.leanest >= s.depth {
-		s.alts, s.done, e.leanest = alts, true, 0
-	}
-	if outer != 0 && (e.leanest == 0 || outer < e.leanest) {
-		e.leanest = outer
-	}
-	s.depth = 0
-	e.depth--
-	return alts
-}
 
 // loaded is what a reference leads to.
 func (s *Shape) loaded() *Shape {
@@ -90,7 +63,7 @@ func (s *Shape) target() (*Shape, string) {
 }
 
 // flatten gathers what a tree of unions and references leads to.
-func (e *evaluation) flatten(root *Shape) []*Alt {
+func flatten(root *Shape) []*Alt {
 	var (
 		alts  []*Alt
 		seen  = map[*Shape]bool{} // true while the shape is on the trail
@@ -109,7 +82,7 @@ func (e *evaluation) flatten(root *Shape) []*Alt {
 		trail = append(trail, s)
 		switch {
 		case s.done || s.op == opAll:
-			alts = append(alts, named(e.alts(s), name)...)
+			alts = append(alts, named(s.Alts(), name)...)
 		case s.op == opRef:
 			visit(s.loaded(), cmp.Or(s.name, name))
 		default:
@@ -137,13 +110,18 @@ func named(alts []*Alt, name string) []*Alt {
 
 func brokenLoop(loop []*Shape) *Shape {
 	var names []string
-	var at Place
+	at := loop[0].at
 	for _, s := range loop {
 		if s.name != "" {
 			names, at = append(names, s.name), s.at
 		}
 	}
-	if len(names) > 0 && loop[0].name == "" {
+	if len(names) == 0 {
+		names = []string{"an intersection holds itself"}
+		for _, m := range loop[0].members {
+			at = cmp.Or(at, m.at)
+		}
+	} else if loop[0].name == "" {
 		names = append(names, names[0])
 	}
 	return Broken(finding.New(finding.SourceUnreadable, "a reference leads only to itself: %s", strings.Join(names, " → ")).
@@ -183,7 +161,7 @@ func tidy(alts []*Alt) []*Alt {
 				}
 			}
 			continue
-		case a.Type != Object && a.Type != Array && a.Type != Unknown:
+		case a.Type != Object && a.Type != Array && a.Type != Unknown && a.Except == nil:
 			key = plain{a.Type, a.Limits}
 		}
 		if !seen[key] {
@@ -194,17 +172,17 @@ func tidy(alts []*Alt) []*Alt {
 	return out
 }
 
-func (e *evaluation) intersect(members []*Shape) []*Alt {
-	alts := e.alts(members[0])
+func intersect(members []*Shape) []*Alt {
+	alts := members[0].Alts()
 	for _, m := range members[1:] {
-		others := e.alts(m)
+		others := m.Alts()
 		if len(alts)*len(others) > MaxAlts {
 			return Broken(finding.New(finding.LimitExceeded, "intersected unions come to more than the limit of %d variants", MaxAlts).From(others[0].At)).alts
 		}
 		var next []*Alt
 		for _, a := range alts {
 			for _, b := range others {
-				if both := e.meet(a, b); both != nil {
+				if both := meet(a, b); both != nil {
 					next = append(next, both)
 				}
 			}
@@ -215,7 +193,7 @@ func (e *evaluation) intersect(members []*Shape) []*Alt {
 }
 
 // meet is the intersection of two alternatives, or nil when it is empty.
-func (e *evaluation) meet(a, b *Alt) *Alt {
+func meet(a, b *Alt) *Alt {
 	if a == b {
 		return a
 	}
@@ -223,7 +201,7 @@ func (e *evaluation) meet(a, b *Alt) *Alt {
 		a, b = b, a
 	}
 	switch {
-	case a.Fault != nil, b.Type == Any && b.Limits == (Limits{}):
+	case a.Fault != nil, b.Type == Any && b.Limits == (Limits{}) && b.Except == nil:
 		return a
 	case b.Type == Unknown && a.Type == Object:
 		c := a.Copy()
@@ -242,7 +220,7 @@ func (e *evaluation) meet(a, b *Alt) *Alt {
 	if b.Type == Integer {
 		c.Type = Integer
 	}
-	c.Name = ""
+	c.Name, c.Except = "", slices.Concat(a.Except, b.Except)
 	c.Limits = a.Limits.meet(b.Limits)
 	c.Implied, c.Closed, c.Open = a.Implied && b.Implied, a.Closed || b.Closed, a.Open || b.Open
 	c.Items, c.Extra = All(a.Items, b.Items), All(a.Extra, b.Extra)
@@ -256,18 +234,21 @@ func (e *evaluation) meet(a, b *Alt) *Alt {
 		c.Values = b.Values
 	} else if b.Values != nil {
 		c.Values = slices.DeleteFunc(slices.Clone(a.Values), func(v Value) bool { _, ok := b.Lists(v.V); return !ok })
+	}
+	if c.Values != nil {
+		c.Values = slices.DeleteFunc(slices.Clone(c.Values), func(v Value) bool { return c.Breach(v.V) != "" })
 		if len(c.Values) == 0 {
 			return nil
 		}
 	}
-	if !e.meetFields(c, a, b) {
+	if !meetFields(c, a, b) {
 		return nil
 	}
 	return c
 }
 
 // meetFields gives c the fields of both, and reports whether any value can have them.
-func (e *evaluation) meetFields(c, a, b *Alt) bool {
+func meetFields(c, a, b *Alt) bool {
 	for i, f := range a.Fields {
 		g, shared := b.Field(f.Name)
 		if !shared {
@@ -277,8 +258,8 @@ func (e *evaluation) meetFields(c, a, b *Alt) bool {
 			f, g = g, f
 		}
 		f.Required, f.ReadOnly = f.Required || g.Required, f.ReadOnly || g.ReadOnly
-		if _, own := Of(e.alts(f.Shape)...).Constants(); !g.Listed && (!g.Fallback || !own) {
-			if f.Required && disjoint(e.alts(f.Shape), e.alts(g.Shape)) {
+		if _, own := Of(f.Shape.scalars()...).Constants(); !g.Listed && (!g.Fallback || !own) {
+			if f.Required && disjoint(f.Shape.scalars(), g.Shape.scalars()) {
 				return false
 			}
 			f.Shape = All(f.Shape, g.Shape)
@@ -291,6 +272,26 @@ func (e *evaluation) meetFields(c, a, b *Alt) bool {
 		}
 	}
 	return true
+}
+
+// scalars is Alts for a small shape that does not lead back to one that is
+// being worked out, as a tag never does. For any other it is nil.
+func (s *Shape) scalars() []*Alt {
+	budget := 200
+	var plain func(s *Shape) bool
+	plain = func(s *Shape) bool {
+		if budget--; budget < 0 || s.busy {
+			return false
+		}
+		if s.op == opRef && !s.done {
+			return plain(s.loaded())
+		}
+		return s.done || !slices.ContainsFunc(s.members, func(m *Shape) bool { return !plain(m) })
+	}
+	if !plain(s) {
+		return nil
+	}
+	return s.Alts()
 }
 
 // disjoint reports whether two enums have no constant in common.

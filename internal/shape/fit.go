@@ -1,7 +1,9 @@
 package shape
 
 import (
+	"encoding/json"
 	"slices"
+	"strconv"
 
 	"evidence/eventmap"
 )
@@ -23,7 +25,7 @@ type Unsent struct {
 // since a message must be valid under a single variant. It returns that part
 // of s, and the fields that it requires and the writes lack.
 func Fit(s *Shape, writes []Write, request bool) (*Shape, []Unsent) {
-	f := fit(s, nil, writes, request)
+	f := fitter{request, map[attempt]fitting{}}.fit(s, nil, writes)
 	return f.shape, f.unsent
 }
 
@@ -33,7 +35,25 @@ type fitting struct {
 	unsent []Unsent
 }
 
-func fit(s *Shape, prefix []string, writes []Write, request bool) fitting {
+type fitter struct {
+	request bool
+	done    map[attempt]fitting // recursive variants lead to one shape many times
+}
+
+type attempt struct {
+	Identity
+	prefix string
+}
+
+func (t fitter) fit(s *Shape, prefix []string, writes []Write) fitting {
+	key := attempt{s.Identity(), eventmap.JoinPath(prefix)}
+	if _, known := t.done[key]; !known {
+		t.done[key] = t.choose(s, prefix, writes)
+	}
+	return t.done[key]
+}
+
+func (t fitter) choose(s *Shape, prefix []string, writes []Write) fitting {
 	var names []string
 	below := map[string][]Write{}
 	for _, w := range writes {
@@ -61,18 +81,34 @@ func fit(s *Shape, prefix []string, writes []Write, request bool) fitting {
 		chosen := a
 		for _, name := range names {
 			child, ok := a.Child(name)
+			if i, _ := strconv.Atoi(name); a.Type == Array && Tighter(a.Limits.MaxItems, json.Number(strconv.Itoa(i+1)), -1) {
+				chosen, ok = chosen.withChild(Field{Name: name, Shape: Of()}), false
+			}
 			if !ok {
 				f.wrong += len(below[name])
 				continue
 			}
-			inner := fit(child.Shape, append(slices.Clip(prefix), name), below[name], request)
+			inner := t.fit(child.Shape, append(slices.Clip(prefix), name), below[name])
 			f.wrong, f.unsent = f.wrong+inner.wrong, append(f.unsent, inner.unsent...)
 			child.Shape = inner.shape
 			chosen = chosen.withChild(child)
 		}
 		for _, field := range a.Fields {
-			if field.Required && below[field.Name] == nil && (!request || !field.ReadOnly) {
+			if field.Required && below[field.Name] == nil && (!t.request || !field.ReadOnly) {
 				f.unsent = append(f.unsent, Unsent{append(slices.Clip(prefix), field.Name), field.At})
+			}
+		}
+		if a.Type == Array && below[eventmap.Each] == nil {
+			length, _ := a.Limits.MinItems.Int64()
+			for _, name := range names {
+				i, _ := strconv.ParseInt(name, 10, 0)
+				length = max(length, i)
+			}
+			for i := range min(length, eventmap.MaxIndex) {
+				if name := strconv.FormatInt(i, 10); below[name] == nil {
+					f.unsent = append(f.unsent, Unsent{append(slices.Clip(prefix), name), a.At})
+					break
+				}
 			}
 		}
 		f.shape = Of(chosen)

@@ -11,9 +11,17 @@ import (
 	"evidence/eventmap"
 )
 
-// Breach says how a value is outside the limits, or "" when it is not. A
+// Breach says how a value of the alternative's type is ruled out, or "" when it is not.
+func (a *Alt) Breach(v any) string {
+	if eventmap.Contains(a.Except, v) {
+		return "is ruled out"
+	}
+	return a.Limits.breach(v)
+}
+
+// breach says how a value is outside the limits, or "" when it is not. A
 // pattern that Go cannot compile, and a format, are not checked.
-func (l Limits) Breach(v any) string {
+func (l Limits) breach(v any) string {
 	switch v := v.(type) {
 	case json.Number:
 		if l.Min != "" {

@@ -35,7 +35,7 @@ func (a *Alt) judge(v any) Standing {
 	switch {
 	case listed:
 		return Named
-	case a.Values != nil, !a.Takes(Type(eventmap.TypeOf(v))), a.Limits.Breach(v) != "":
+	case a.Values != nil, !a.Takes(Type(eventmap.TypeOf(v))), a.Breach(v) != "":
 		return Refused
 	case a.Type == String, a.Vague():
 		return Possible
@@ -47,7 +47,7 @@ func (a *Alt) judge(v any) Standing {
 // constant that some variant names selects those variants alone, so that a
 // catch-all variant does not come along with every tag.
 func Narrow(s *Shape, path []string, m eventmap.Match) *Shape {
-	n := narrowing{match: m, absentHolds: m.Holds(nil)}
+	n := narrowing{match: m, absentHolds: m.Holds(nil), done: map[visit]*Shape{}}
 	if found := Lookup(s, path); found.Declared() {
 		for _, v := range m.Is {
 			if standing, _ := found.Shape.Judge(v); standing == Possible {
@@ -62,9 +62,19 @@ type narrowing struct {
 	match       eventmap.Match
 	absentHolds bool
 	unnamed     []any
+	done        map[visit]*Shape // recursive variants lead to one shape many times
+}
+
+type visit struct {
+	Identity
+	left int // steps
 }
 
 func (n narrowing) apply(s *Shape, path []string) *Shape {
+	key := visit{s.Identity(), len(path)}
+	if n.done[key] != nil {
+		return n.done[key]
+	}
 	var kept []*Alt
 	for _, a := range s.Alts() {
 		if len(path) == 0 {
@@ -84,7 +94,8 @@ func (n narrowing) apply(s *Shape, path []string) *Shape {
 			kept = append(kept, a.withChild(f))
 		}
 	}
-	return Of(kept...)
+	n.done[key] = Of(kept...)
+	return n.done[key]
 }
 
 func (n narrowing) leaf(a *Alt) []*Alt {
@@ -114,17 +125,43 @@ func (n narrowing) leaf(a *Alt) []*Alt {
 }
 
 // Mount is s with inner in place of the value at path, in each variant that
-// declares the path. It is how an envelope gets its payload.
+// leaves room for it there. It is how an envelope gets its payload. It is nil if no variant does.
 func Mount(s *Shape, path []string, inner *Shape) *Shape {
 	if len(path) == 0 {
+		if slices.ContainsFunc(inner.Alts(), func(payload *Alt) bool { return !slices.ContainsFunc(s.Alts(), payload.suits) }) {
+			return nil
+		}
 		return inner
 	}
-	alts := slices.Clone(s.Alts())
+	alts, mounted := slices.Clone(s.Alts()), false
 	for i, a := range alts {
 		if f, ok := a.Child(path[0]); ok {
-			f.Shape, f.Required = Mount(f.Shape, path[1:], inner), true
-			alts[i] = a.withChild(f)
+			if f.Shape, f.Required = Mount(f.Shape, path[1:], inner), true; f.Shape != nil {
+				alts[i], mounted = a.withChild(f), true
+			}
 		}
 	}
+	if !mounted {
+		return nil
+	}
 	return Of(alts...)
+}
+
+// suits reports whether a payload is a special case of what its envelope declares.
+func (a *Alt) suits(slot *Alt) bool {
+	if a.Vague() || a.Type == Null || slot.Type != Object {
+		return a.Vague() || a.Type == Null || slot.Takes(a.Type)
+	}
+	shared := 0
+	for _, f := range slot.Fields {
+		g, ok := a.Field(f.Name)
+		if ok {
+			shared++
+		}
+		if f.Required && !ok || ok && disjoint(f.Shape.Alts(), g.Shape.Alts()) {
+			return false
+		}
+	}
+	// A slot with many fields of its own describes something else.
+	return a.Type == Object && (!slot.Closed || shared == len(a.Fields)) && len(slot.Fields)-shared <= 1
 }

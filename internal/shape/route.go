@@ -79,6 +79,9 @@ func (r Route) Reply(stream string) (*Shape, bool) {
 	if stream == eventmap.JSONL {
 		stream = eventmap.NDJSON
 	}
+	if s, ok := r.Replies["application/json"]; ok && stream == eventmap.JSON {
+		return s, true
+	}
 	for _, media := range slices.Sorted(maps.Keys(r.Replies)) {
 		if StreamOf(media) == stream {
 			return r.Replies[media], true

@@ -9,6 +9,7 @@ package shape
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 	"sync/atomic"
@@ -43,6 +44,7 @@ type Alt struct {
 	Name string // upstream's name for it, for people only
 
 	Values []Value // every value allowed; nil when any of the type is
+	Except []any   // values that are ruled out
 	Limits Limits
 
 	Fields []Field
@@ -99,9 +101,9 @@ type Shape struct {
 	load    func() *Shape
 	meets   map[string]*Shape // the intersections that this shape leads, by their members
 
-	alts  []*Alt
-	done  bool
-	depth int // its place on the evaluation stack, from 1, while it is there
+	alts []*Alt
+	done bool
+	busy bool // it is being worked out
 }
 
 type op uint8
@@ -129,7 +131,12 @@ func Enum(values ...Value) *Shape {
 	alts := make([]*Alt, len(values))
 	for i, v := range values {
 		alts[i] = &Alt{Type: Type(eventmap.TypeOf(v.V)), At: v.At}
-		if v.V != nil {
+		if object, ok := v.V.(map[string]any); ok {
+			for _, key := range slices.Sorted(maps.Keys(object)) {
+				alts[i].Fields = append(alts[i].Fields, Field{Name: key, Shape: Enum(Value{object[key], v.At}), Required: true, At: v.At})
+			}
+			alts[i].Closed = true
+		} else if v.V != nil {
 			alts[i].Values = []Value{v}
 		}
 	}

@@ -145,7 +145,7 @@ func scalar(a *shape.Alt, telling bool, word string) (any, bool) {
 		}
 	}
 	for _, v := range tries {
-		if l.Breach(v) == "" {
+		if a.Breach(v) == "" {
 			return v, true
 		}
 	}

@@ -95,7 +95,7 @@ func (o outline) titled(name string) []section {
 	}
 	var found []section
 	for _, s := range o.sections {
-		if o.markdown && strings.EqualFold(plain(s.title), plain(name)) || !o.markdown && strings.Contains(s.title, name) {
+		if o.markdown && strings.EqualFold(plain(s.title), plain(name)) || !o.markdown && strings.Contains(s.title, name) && shows(s.title, 0, len(s.title), regexp.QuoteMeta(strings.TrimFunc(name, func(r rune) bool { return r < 128 && !wordByte(byte(r)) })), "") {
 			found = append(found, s)
 		}
 	}

@@ -4,6 +4,7 @@ package witness
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"evidence/eventmap"
@@ -20,6 +21,7 @@ type Quote struct {
 	Nearby   []string // names that its section must show
 	Value    string   // a constant, whole
 	HasValue bool
+	Key      string // the field that the constant is claimed for
 	Route    *shape.Route
 }
 
@@ -65,7 +67,7 @@ func (q Quote) Find(text string, file shape.Place) (shape.Place, error) {
 		return absent("copy it from the pinned file; only white space may differ", "%s does not hold the quote %q", file.File, q.Text)
 	}
 	file.Line = lineAt(text, hits[0].start)
-	if last := hits[len(hits)-1]; q.Under == "" && len(hits) > 1 {
+	if last := hits[len(hits)-1]; (q.Under == "" || !outline.markdown) && len(hits) > 1 {
 		return absent("lengthen it, or say where: "+outline.around(hits[0].start), "the quote occurs %d times in %s", len(hits), file.File)
 	} else if last.section != hits[0].section {
 		return absent("name the section above it too: "+outline.around(hits[0].start), "more than one section %q holds the quote", q.Under)
@@ -92,6 +94,8 @@ func (q Quote) missing(text string, h hit) string {
 		return "the name " + q.Name
 	case q.HasValue && !shows(text, h.start, h.end, regexp.QuoteMeta(q.Value), "-./"):
 		return "the value " + q.Value
+	case q.HasValue && q.Key != "" && givenToAnother(text[h.start:h.end], q.Key, q.Value):
+		return q.Value + " as a value of " + q.Key
 	}
 	for _, name := range q.Nearby {
 		if !showsName(text, h.section.start, h.section.end, name) {
@@ -99,6 +103,14 @@ func (q Quote) missing(text string, h hit) string {
 		}
 	}
 	return ""
+}
+
+// givenToAnother reports whether a quote shows a value only as that of some other key.
+func givenToAnother(quote, key, value string) bool {
+	given := regexp.MustCompile(`([\w-]+)["']?\s*[:=]\s*["']`+regexp.QuoteMeta(strings.ToValidUTF8(value, ""))+`["']`).FindAllStringSubmatch(quote, -1)
+	return len(given) == strings.Count(quote, value) && !slices.ContainsFunc(given, func(m []string) bool {
+		return strings.Contains(strings.ToLower(m[1]), strings.ToLower(key)) || slices.Contains([]string{"const", "event"}, m[1])
+	})
 }
 
 func showsName(text string, start, end int, name string) bool {
@@ -138,24 +150,22 @@ var (
 	methodInText = regexp.MustCompile(`\b(GET|PUT|POST|PATCH|DELETE)\b|[._](get|put|post|patch|delete)\(`)
 )
 
-// showsRoute wants the whole path, whatever its parameters are called, and no
-// other method in its place.
+// showsRoute wants the whole path, whatever its parameters are called, with its
+// method: the last one before it on its line, or else the first after it in the quote.
 func showsRoute(text string, h hit, want shape.Route) bool {
 	from := strings.LastIndexByte(text[:h.start], '\n') + 1
 	to := h.end + strings.IndexByte(text[h.end:]+"\n", '\n')
-	methods, own := methodInText.FindAllStringSubmatch(text[h.start:h.end], -1), false
-	if methods == nil {
-		methods = methodInText.FindAllStringSubmatch(text[from:to], -1)
-	}
-	for _, m := range methods {
-		own = own || strings.EqualFold(m[1]+m[2], want.Method)
-	}
-	if methods != nil && !own {
-		return false
-	}
 	for _, m := range pathInText.FindAllStringSubmatchIndex(text[from:to], -1) {
-		path := strings.TrimRight(text[from+m[2]:from+m[3]], ".")
-		if from+m[2] >= h.start && from+m[2]+len(path) <= h.end && (shape.Route{Method: want.Method, Path: path}).Key() == want.Key() {
+		start := from + m[2]
+		path := strings.TrimRight(text[start:from+m[3]], ".")
+		if start < h.start || start+len(path) > h.end || (shape.Route{Method: want.Method, Path: path}).Key() != want.Key() {
+			continue
+		}
+		methods := methodInText.FindAllStringSubmatch(text[from:start], -1)
+		if methods == nil {
+			methods = methodInText.FindAllStringSubmatch(text[start+len(path):h.end], 1)
+		}
+		if last := len(methods) - 1; last >= 0 && strings.EqualFold(methods[last][1]+methods[last][2], want.Method) {
 			return true
 		}
 	}

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"encoding/json"
-	"path"
 	"slices"
 	"strconv"
 
@@ -13,7 +12,7 @@ import (
 // shape is the lazy shape of the schema at s.
 func (r *Reader) shape(s spot, name string) *shape.Shape {
 	if r.shapes[s.Value] == nil {
-		r.shapes[s.Value] = shape.Ref(name, s.at(), func() *shape.Shape { return r.build(s) })
+		r.shapes[s.Value] = shape.Ref(name, s.at(), func() *shape.Shape { return r.build(s, true) })
 	}
 	return r.shapes[s.Value]
 }
@@ -25,8 +24,8 @@ func (r *Reader) optional(s spot) *shape.Shape {
 	return r.shape(s, "")
 }
 
-// build intersects everything that a schema's keywords say.
-func (r *Reader) build(s spot) *shape.Shape {
+// build intersects everything that a schema's keywords say, with or without its unions.
+func (r *Reader) build(s spot, unions bool) *shape.Shape {
 	switch {
 	case s.Value.True():
 		return shape.Plain(shape.Any, s.at())
@@ -35,7 +34,7 @@ func (r *Reader) build(s spot) *shape.Shape {
 	case !s.Value.Is(doc.Map):
 		return shape.Unsure(s.at(), "it is not a schema")
 	}
-	parts := []*shape.Shape{r.typed(s), constants(s)}
+	parts := []*shape.Shape{r.typed(s), constants(s), excluded(s)}
 	for _, key := range []string{"$ref", "$recursiveRef", "$dynamicRef"} {
 		if s.Value.Get(key).Is(doc.String) {
 			parts = append(parts, r.reference(s, key))
@@ -47,18 +46,18 @@ func (r *Reader) build(s spot) *shape.Shape {
 		if e.Value.Get("nullable").True() && e.Value.Get("type") == nil && e.Value.Get("$ref") == nil {
 			nullable = true
 		}
-		parts = append(parts, r.shape(s.enter(e), ""))
+		parts = append(parts, r.inherited(s, s.enter(e)))
 	}
 	for _, key := range []string{"oneOf", "anyOf"} {
 		var variants []*shape.Shape
 		for _, e := range s.Value.Get(key).Items() {
 			variants = append(variants, r.variant(s, s.enter(e)))
 		}
-		if variants != nil {
+		if variants != nil && unions {
 			parts = append(parts, shape.Union(variants...))
 		}
 	}
-	all := shape.All(append(parts, r.conditional(s))...)
+	all := shape.All(append(append(parts, r.conditional(s)), r.inheritedTags(s)...)...)
 	if all == nil {
 		return shape.Plain(shape.Any, s.at())
 	}
@@ -94,37 +93,6 @@ func (r *Reader) conditional(s spot) *shape.Shape {
 	return shape.Of(&shape.Alt{Type: shape.Object, Implied: true, Fields: fields, At: s.at()})
 }
 
-// variant is a member of a union. Where a discriminator's mapping names it and
-// it has no constant of its own, the mapping gives it its tag.
-func (r *Reader) variant(union, member spot) *shape.Shape {
-	own := r.shape(member, "")
-	discriminator := union.Value.Get("discriminator")
-	tag, ref := discriminator.Get("propertyName").Str(), member.Value.Get("$ref").Str()
-	if tag == "" || ref == "" {
-		return own
-	}
-	var values []shape.Value
-	for _, e := range r.mapped(discriminator.Get("mapping"), ref) {
-		values = append(values, shape.Value{V: e.Key, At: union.file.At(e.Line)})
-	}
-	if values == nil {
-		return own
-	}
-	field := shape.Field{Name: tag, Shape: shape.Enum(values...), Required: true, Fallback: true, At: values[0].At}
-	return shape.All(own, shape.Of(&shape.Alt{Type: shape.Object, Implied: true, Fields: []shape.Field{field}, At: member.at()}))
-}
-
-// mapped is the entries of a discriminator's mapping that name a reference.
-func (r *Reader) mapped(mapping *doc.Node, ref string) []doc.Entry {
-	if r.mappings[mapping] == nil {
-		r.mappings[mapping] = map[string][]doc.Entry{}
-		for _, e := range mapping.Pairs() {
-			r.mappings[mapping][e.Value.Str()] = append(r.mappings[mapping][e.Value.Str()], e)
-		}
-	}
-	return slices.Concat(r.mappings[mapping][ref], r.mappings[mapping][path.Base(ref)])
-}
-
 func constants(s spot) *shape.Shape {
 	entries := s.Value.Get("enum").Items()
 	if e := s.Value.Entry("const"); e.Value != nil {
@@ -146,6 +114,25 @@ func constants(s spot) *shape.Shape {
 		values = append(values, shape.Value{At: s.at()})
 	}
 	return shape.Enum(values...)
+}
+
+// excluded reads a not that lists constants. Any other not is left aside.
+func excluded(s spot) *shape.Shape {
+	not := s.get("not")
+	if len(not.Value.Pairs()) != 1 || constants(not) == nil {
+		return nil
+	}
+	a := &shape.Alt{Type: shape.Any, At: not.at()}
+	values, _ := constants(not).Constants()
+	for _, v := range values {
+		a.Except = append(a.Except, v.V)
+	}
+	return shape.Of(a)
+}
+
+func (r *Reader) readOnly(s spot) bool {
+	target, err := r.inline(s)
+	return s.Value.Get("readOnly").True() || err == nil && target.Value.Get("readOnly").True()
 }
 
 func typeNames(schema *doc.Node) []string {
@@ -212,7 +199,7 @@ func (r *Reader) object(s spot, a *shape.Alt) {
 		if properties.Get(e.Key) == e.Value { // of two keys alike, the later counts
 			a.Fields = append(a.Fields, shape.Field{
 				Name: e.Key, Shape: r.shape(s.enter(e), ""), At: s.file.At(e.Line),
-				Required: required[e.Key], ReadOnly: e.Value.Get("readOnly").True(),
+				Required: required[e.Key], ReadOnly: required[e.Key] && r.readOnly(s.enter(e)),
 			})
 		}
 	}

@@ -69,12 +69,20 @@ func basePaths(owners ...*doc.Node) []string {
 	for _, owner := range owners {
 		var bases []string
 		for _, server := range owner.Get("servers").Items() {
-			address := server.Value.Get("url").Str()
+			addresses := []string{server.Value.Get("url").Str()}
 			for _, v := range server.Value.Get("variables").Pairs() {
-				address = strings.ReplaceAll(address, "{"+v.Key+"}", v.Value.Get("default").Str())
+				var next []string
+				for _, choice := range append([]doc.Entry{v.Value.Entry("default")}, v.Value.Get("enum").Items()...) {
+					for _, address := range addresses[:min(len(addresses), 20)] {
+						next = append(next, strings.ReplaceAll(address, "{"+v.Key+"}", choice.Value.Str()))
+					}
+				}
+				addresses = next
 			}
-			if base := strings.TrimRight(origin.ReplaceAllString(address, ""), "/"); !slices.Contains(bases, base) {
-				bases = append(bases, base)
+			for _, address := range addresses {
+				if base := strings.TrimRight(origin.ReplaceAllString(address, ""), "/"); !slices.Contains(bases, base) {
+					bases = append(bases, base)
+				}
 			}
 		}
 		if bases != nil {
@@ -107,10 +115,12 @@ func (r *Reader) request(item, op spot) *shape.Shape {
 			}
 		}
 		content := r.content(body)
-		var chosen *shape.Shape
-		for _, media := range slices.Sorted(maps.Keys(content)) {
-			if chosen == nil || shape.StreamOf(media) == eventmap.JSON && content[media] != nil {
-				chosen = content[media]
+		chosen := content["application/json"]
+		for _, onlyJSON := range []bool{true, false} {
+			for _, media := range slices.Sorted(maps.Keys(content)) {
+				if chosen == nil && (!onlyJSON || shape.StreamOf(media) == eventmap.JSON) {
+					chosen = content[media]
+				}
 			}
 		}
 		if chosen != nil && outside.Fields == nil {

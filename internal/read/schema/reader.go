@@ -18,12 +18,12 @@ import (
 type Reader struct {
 	shapes   map[*doc.Node]*shape.Shape
 	scopes   map[*source.File]*scopes
-	mappings map[*doc.Node]map[string][]doc.Entry
+	families map[*doc.Node]*family
 }
 
 // New returns a reader.
 func New() *Reader {
-	return &Reader{map[*doc.Node]*shape.Shape{}, map[*source.File]*scopes{}, map[*doc.Node]map[string][]doc.Entry{}}
+	return &Reader{map[*doc.Node]*shape.Shape{}, map[*source.File]*scopes{}, map[*doc.Node]*family{}}
 }
 
 // spot is a node with what is needed to resolve the references inside it.

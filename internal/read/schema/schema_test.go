@@ -69,7 +69,7 @@ definitions:
 	kit.Equal(t, names, "[cat dog birdie {kind}]")
 	cat, err := library.Root("up", "Cat")
 	kit.Check(t, err)
-	kit.Equal(t, shape.Lookup(cat, []string{"age"}).Declared(), true)
+	kit.Equal(t, kit.Sketch(cat), `{age?: integer, kind: "cat"}`)
 }
 
 func TestReferences(t *testing.T) {
@@ -77,6 +77,7 @@ func TestReferences(t *testing.T) {
 		"api/a.json": `{"$defs": {
 			"A": {"properties": {"b": {"$ref": "..\/common/b%20c.yaml#/definitions/a~1b"}, "c": {"$ref": "https://example.com/c#/$defs/C"}}},
 			"Self": {"$ref": "#/$defs/Other"}, "Other": {"allOf": [{"$ref": "#/$defs/Self"}], "description": "x"},
+			"Knot": {"type": "object", "allOf": [{"$ref": "#/$defs/Knot"}]},
 			"Unpinned": {"oneOf": [{"type": "string"}, {"$ref": "parts/it's.json"}]},
 			"Remote": {"$ref": "http://127.0.0.1:1/x.json"}, "Above": {"$ref": "../../x.json"},
 			"Dangling": {"$ref": "#/$defs/Gone"}, "Empty": {"description": "x"}}}`,
@@ -88,7 +89,8 @@ func TestReferences(t *testing.T) {
 	kit.Equal(t, kit.Sketch(s), "{b?: {back?: …}, c?: boolean}")
 	for root, want := range map[string][]any{
 		"Self":               {finding.SourceUnreadable, "Self → Other → Self"},
-		"Unpinned":           {finding.SourceUnpinned, `evidence pin up 'api/parts/it'\''s.json'`, "a.json:4"},
+		"Unpinned":           {finding.SourceUnpinned, `evidence pin up 'api/parts/it'\''s.json'`, "a.json:5"},
+		"Knot":               {finding.SourceUnreadable, "leads only to itself"},
 		"Remote":             {finding.SourceUnpinned, "nothing is fetched"},
 		"Above":              {finding.SourceUnpinned, "leads out of the pin"},
 		"Dangling":           {finding.SourceUnreadable, "#/$defs/Gone"},
