@@ -202,8 +202,9 @@ func leftover(object map[string]any) []string {
 	return nil
 }
 
-// Parameter matches a parameter in a route's path, in the usual spellings.
-var Parameter = regexp.MustCompile(`\{[^{}]*\}|<[^<>]*>|\B:[A-Za-z_]\w*`)
+// Parameter matches a parameter in a route's path, in the usual spellings. Its
+// one group is the slash before a :name, which tells that from a verb as in /{id}:cancel.
+var Parameter = regexp.MustCompile(`\{[^{}]*\}|<[^<>]*>|(/):[A-Za-z_]\w*`)
 
 // Cancel gives the request that cancels a run.
 func (c *Codec) Cancel(runID string) (*Request, error) {
@@ -214,7 +215,7 @@ func (c *Codec) Cancel(runID string) (*Request, error) {
 	case route == nil || len(Parameter.FindAllString(route.Path, -1)) != 1:
 		return nil, fail(CapabilityMismatch, "this surface has no cancel route that takes a run id")
 	}
-	return &Request{Method: route.Method, Path: Parameter.ReplaceAllLiteralString(route.Path, url.PathEscape(runID))}, nil
+	return &Request{Method: route.Method, Path: Parameter.ReplaceAllString(route.Path, "${1}"+strings.ReplaceAll(url.PathEscape(runID), "$", "$$"))}, nil
 }
 
 // CheckCancel checks that the reply to a cancel is about the run. A reply is

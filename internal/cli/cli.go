@@ -122,7 +122,7 @@ Exit codes: 0 holds, 1 wrong usage or unreadable input, 2 an error finding, 3 co
 	flags.StringVar(&a.ledger, "ledger", "", "use the ledger at `FILE`")
 	flags.Var(choice{&a.format, report.Formats()}, "format", "the output's format")
 	flags.BoolVar(&a.json, "json", false, "short for --format json")
-	root.AddCommand(a.pin(), a.show(), a.draft(), a.generate(), a.verify(), a.vendor(), a.outdated(), a.diff(), a.audit(), a.translate(), a.conform(), a.importRecord(), a.schema())
+	root.AddCommand(a.pin(), a.show(), a.draft(), a.generate(), a.verify(), a.vendor(), a.outdated(), a.diff(), a.audit(), a.translate(), a.conform(), a.contract(), a.importRecord(), a.schema())
 	return root
 }
 

@@ -22,5 +22,7 @@ func (a *app) outdated() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&req.Check, "check", false, "exit 2 if a claim would break")
 	cmd.Flags().BoolVar(&req.Prereleases, "pre", false, "count pre-releases too")
+	cmd.PreRun = func(*cobra.Command, []string) { req.Check = req.Check || cmd.Flags().Changed(trackFlag) }
+	a.tracked(cmd)
 	return cmd
 }

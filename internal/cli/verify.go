@@ -21,6 +21,7 @@ func (a *app) verify() *cobra.Command {
 		}),
 	}
 	a.verifyFlags(cmd, &req)
+	a.tracked(cmd)
 	return cmd
 }
 

@@ -65,6 +65,11 @@ var (
 	CaptureOrphan      = rule("capture-orphan", Error, "A capture is in the folder of no surface")
 	TranslationRefused = rule("translation-refused", Error, "A request or an event cannot be put in the other form exactly")
 	CaseFailed         = rule("case-failed", Error, "An adapter fails a case of the contract suite")
+
+	FlagAbsent       = rule("flag-absent", Error, "A CLI's help does not declare a flag that its contract needs")
+	SubcommandAbsent = rule("subcommand-absent", Error, "A CLI's help does not declare a subcommand that its contract needs")
+	ModelAbsent      = rule("model-absent", Error, "A CLI does not list a model that its contract needs")
+	ContractNote     = rule("contract-note", Note, "Part of a contract was not used")
 )
 
 // Rules lists every rule, in the order of the docs.

@@ -154,7 +154,7 @@ func (s *surface) claims() []item {
 		if was == nil || was.Grade == "" || now.Grade == "" || now.Side == nil || now.Kind == mapgen.KindSet {
 			continue
 		}
-		for _, c := range steps(was, now) {
+		for _, c := range s.steps(was, now) {
 			items = append(items, s.item(c, now.Side, now.At, finding.Error))
 		}
 		if was.Shape == nil || now.Shape == nil || now.Kind == mapgen.KindWhen {
@@ -174,9 +174,18 @@ func (s *surface) claims() []item {
 }
 
 // steps finds where a path that we read has become less sure to be there.
-func steps(was, now *mapgen.Claim) []change {
+func (s *surface) steps(was, now *mapgen.Claim) []change {
 	if now.Side.Writes || now.Negated || !was.Found.Declared() || !now.Found.Declared() {
 		return nil
+	}
+	if now.Kind == mapgen.KindWhen {
+		// A test's path runs through every variant, and only those that it selects count.
+		return slices.DeleteFunc(slices.Clone(s.changes), func(c change) bool {
+			selected := len(c.variants) == 0 || slices.ContainsFunc(now.Values, func(v any) bool {
+				return slices.Contains(c.variants, shape.Tag{Path: now.Found.Path, Value: v}.String())
+			})
+			return c.kind != newlyOptional && c.kind != newlyNullable || !shape.HasPrefix(now.Found.Path, c.path) || !selected
+		})
 	}
 	var changes []change
 	for i, after := range now.Found.Steps {

@@ -64,6 +64,7 @@ func TestWhatBreaksDependsOnDirectionAndUse(t *testing.T) {
 		{"[type, text]", "[type]", "error", "error", "note", "text is now optional"},
 		{"text]\n        properties:\n          type: {const: text}\n          text:", "delta]\n        properties:\n          type: {const: text}\n          delta:",
 			"error", "error", "error", "likely renamed to delta"},
+		{"[type, text]", "[text]", "error", "error", "note", "type is now optional"},
 		{"const: finished", "const: finish", "error", "error", "error", "likely renamed to finish"},
 		{"const: ping", "const: pong", "note", "error", "error", "lost the event type=ping"},
 		{"[stop, cut]", "[cut]", "error", "error", "error", "value-absent"},

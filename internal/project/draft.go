@@ -42,7 +42,7 @@ func (p *Project) Draft(ctx context.Context, req DraftRequest) (*report.Result, 
 		Pin: req.Pin, Role: req.Role, Surface: "main", Root: root.name, IsRoute: root.route != nil,
 		Stream: root.stream, Request: root.request, Frames: root.frames, Contract: p.contract,
 	}
-	if words := word.FindAllString(eventmap.Parameter.ReplaceAllString(strings.Split(root.name, "?")[0], ""), -1); d.IsRoute && len(words) > 1 {
+	if words := word.FindAllString(eventmap.Parameter.ReplaceAllString(strings.Split(root.name, "?")[0], "${1}"), -1); d.IsRoute && len(words) > 1 {
 		d.Surface = strings.ToLower(words[len(words)-1])
 	}
 	r, file := &report.Result{}, definitionFile(req.Name)

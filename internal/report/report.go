@@ -21,6 +21,7 @@ type Result struct {
 	Title    string         // the heading in Markdown
 	Diff     string         // a unified diff, printed last
 	Document []byte         // ready output, which stands in for all of the above as text or Markdown
+	Skipped  []finding.Rule // rules that the run did not get to judge
 	Data     map[string]any // for programs: the JSON output's keys besides "findings"
 }
 

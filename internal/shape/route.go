@@ -46,7 +46,7 @@ func ParseRoute(text string) (Route, bool) {
 
 // Key is the same for two routes that differ only in their parameters' names.
 func (r Route) Key() string {
-	return r.Method + " " + eventmap.Parameter.ReplaceAllString(r.Path, "{}")
+	return r.Method + " " + eventmap.Parameter.ReplaceAllString(r.Path, "${1}{}")
 }
 
 // StreamOf is the kind of stream that a media type stands for, or "".

@@ -50,8 +50,9 @@ func (s *Suite) requestCases() {
 		maps.Copy(with.Headers, least.wire.Headers)
 		s.requestCase("request with credentials", sampleRequest{least.canonical, &with})
 		if body, err := (eventmap.Path{{Key: "x_sample_unbound"}}).Put(maps.Clone(least.wire.Body.(map[string]any)), true); err == nil {
-			with.Body = body
-			s.refusal("request with a field that nothing carries", op, with, eventmap.CapabilityMismatch)
+			extra := *least.wire
+			extra.Body = body
+			s.refusal("request with a field that nothing carries", op, extra, eventmap.CapabilityMismatch)
 		}
 	} else {
 		s.unboundFields(least.canonical)

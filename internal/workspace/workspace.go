@@ -21,6 +21,7 @@ const (
 	AdaptersDir   = "research/adapters"
 	CanonicalFile = "research/canonical.json"
 	CapturesDir   = "research/captures"
+	ContractsDir  = "research/contracts"
 	MapsDir       = "generated"
 	MapSuffix     = ".map.json"
 )

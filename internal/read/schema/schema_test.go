@@ -119,6 +119,7 @@ paths:
         404: {content: {application/x-ndjson: {schema: {type: boolean}}}}
   /runs?beta=true:
     get: {servers: [{url: /other}]}
+  /runs/{id}:stop: {post: {}}
   /elsewhere: {$ref: more.yaml}
 components:
   parameters: {Key: {name: idempotency-key, in: header, required: true}}
@@ -135,7 +136,7 @@ components:
 		"[7 [sse json] integer {a?: string, header:Idempotency-Key: string, query:tenant?: integer}]")
 	_, err = find("GET /other/runs?beta=true")
 	kit.Check(t, err)
-	for text, rule := range map[string]finding.Rule{"GET /other/runs": finding.RouteAbsent, "POST /runs/{id}": finding.RouteAbsent, "GET /v2/runs/{id}": finding.RouteAbsent, "GET /v2/elsewhere": finding.SourceUnpinned} {
+	for text, rule := range map[string]finding.Rule{"POST /v2/runs/{id}:invented": finding.RouteAbsent, "GET /other/runs": finding.RouteAbsent, "POST /runs/{id}": finding.RouteAbsent, "GET /v2/runs/{id}": finding.RouteAbsent, "GET /v2/elsewhere": finding.SourceUnpinned} {
 		if _, err := find(text); !finding.Is(err, rule) {
 			t.Errorf("%s: got %v, want %s", text, err, rule)
 		}
