@@ -80,7 +80,7 @@ func TestTheAuditPageInABrowser(t *testing.T) {
 	then(`[document.title, document.images.length, document.scripts.length, performance.getEntriesByType("resource").length]`, "[Evidence audit: holds: 1 warning 0 1 0]", open)
 	then(`document.body.innerText.includes(`+"`"+markup+"`)", true)
 	then(visible, 8)
-	then(visible, 1, chromedp.KeyEvent("/"), chromedp.KeyEvent("\bvolume:"))
+	then(visible, 1, chromedp.KeyEvent("/"), chromedp.KeyEvent("\bset quiet"))
 	then(visible, 1, open, chromedp.KeyEvent("/\b\t"), chromedp.KeyEvent("u"))
 	then(page, "rgb(255, 255, 255)")
 	then(page, "rgb(20, 23, 28)", call(emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}}))
