@@ -1,15 +1,41 @@
-.PHONY: build demo test lint
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+GOBUILD = -trimpath -ldflags '-s -w -X evidence/internal/cli.release=$(VERSION)'
+TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+FUZZTIME ?= 2m
+
+.PHONY: build demo test lint install dist bench mutate fuzz
 
 build:
-	go build -o bin/evidence ./cmd/evidence
+	go build $(GOBUILD) -o bin/evidence ./cmd/evidence
 
 demo: build
 	@sh scripts/demo.sh bin/evidence
 
 test:
-	go test ./...
+	go test -timeout 30m ./...
 
 lint:
 	@test -z "$$(gofmt -l .)" || { echo "gofmt would change:"; gofmt -l .; exit 1; }
 	go vet ./...
 	golangci-lint run ./...
+
+install:
+	go install $(GOBUILD) ./cmd/evidence
+
+dist:
+	sh scripts/dist.sh '$(VERSION)' $(TARGETS)
+
+bench: build
+	go build -o bin/bareparse ./bench/bareparse
+	test -x bin/oasdiff || GOBIN=$(CURDIR)/bin go install github.com/oasdiff/oasdiff@v1.39.0
+	go test ./bench -run '^$$' -bench . -benchtime 1x -timeout 30m
+
+mutate:
+	go run ./scripts/mutate
+
+fuzz:
+	@set -e; for file in $$(grep -rl '^func Fuzz' --include '*_test.go' .); do \
+		for target in $$(grep -o '^func Fuzz[A-Za-z]*' $$file | cut -c6-); do \
+			go test $$(dirname $$file) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME); \
+		done; \
+	done

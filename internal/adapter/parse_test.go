@@ -1,11 +1,18 @@
 package adapter_test
 
 import (
+	"bytes"
+	"errors"
+	"iter"
+	"slices"
 	"strings"
 	"testing"
 
+	"evidence/eventmap"
 	"evidence/internal/adapter"
+	"evidence/internal/doc"
 	"evidence/internal/finding"
+	"evidence/internal/mapgen"
 	kit "evidence/internal/testkit"
 )
 
@@ -63,4 +70,34 @@ func TestAFaultNamesItsLineAndTheFix(t *testing.T) {
 			t.Errorf("%s → %s: want %q on line %d, got %#v", c.old, c.new, c.says, c.line, found)
 		}
 	}
+}
+
+func FuzzPath(f *testing.F) {
+	for _, seed := range []string{`a.0.*.dotted\.key`, "header:x-y", `back\\slash`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		path, err := adapter.ParsePath(text)
+		if err != nil || adapter.Outside(path) {
+			return
+		}
+		kit.Equal(t, eventmap.JoinPath(path), text)
+	})
+}
+
+func FuzzDefinition(f *testing.F) {
+	f.Add(good)
+	f.Add("surfaces: {s: {event_schema: {.: E, a: [E]}, run_id: a, request_schema: E, request: {set: {a: [{b: 1}]}}, events: {usage: {when: {a.*: [1, null]}}}}}")
+	contract, files := kit.Contract(f), kit.Files{"s.yaml": `$defs: {E: {properties: {a: {anyOf: [{}, {items: {$ref: "#/$defs/E"}}]}, type: {const: a}}}}`, "f": "q a"}
+	f.Fuzz(func(t *testing.T, text string) {
+		d, err := adapter.Parse("up", "up.yaml", []byte(text), contract)
+		if err != nil || !slices.Equal(d.Pins(), []string{"up"}) {
+			return
+		}
+		noCapture := func(string, string, string) (iter.Seq[any], error) { return nil, errors.New("no capture") }
+		if result := mapgen.Generate(mapgen.Input{Definition: d, Contract: contract, Sources: kit.Library(files), Capture: noCapture}); result.Findings.Holds() {
+			_, err = eventmap.Load(bytes.NewReader(doc.Pretty(result.Map)))
+			kit.Check(t, err)
+		}
+	})
 }

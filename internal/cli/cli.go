@@ -112,6 +112,7 @@ func (a *app) root() *cobra.Command {
 map from those bytes, and fails when a map drifts or claims what upstream never said.
 
 Exit codes: 0 holds, 1 wrong usage or unreadable input, 2 an error finding, 3 could not check.`,
+		Version:       version(),
 		SilenceErrors: true, SilenceUsage: true, SuggestionsMinimumDistance: 2,
 	}
 	root.SetIn(a.stdin)
@@ -123,6 +124,7 @@ Exit codes: 0 holds, 1 wrong usage or unreadable input, 2 an error finding, 3 co
 	flags.Var(choice{&a.format, report.Formats()}, "format", "the output's format")
 	flags.BoolVar(&a.json, "json", false, "short for --format json")
 	root.AddCommand(a.pin(), a.show(), a.draft(), a.generate(), a.verify(), a.vendor(), a.outdated(), a.diff(), a.audit(), a.translate(), a.conform(), a.contract(), a.importRecord(), a.schema())
+	a.complete(root)
 	return root
 }
 

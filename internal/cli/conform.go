@@ -19,8 +19,8 @@ func (a *app) conform() *cobra.Command {
 With no FILE, check the surface's captures in research/captures.
 
 --exec runs the contract suite against your adapter, and --samples prints its cases.`,
-		Example: `  evidence conform ollama/chat reply.ndjson
-  evidence conform ollama/chat --exec 'node adapter.mjs'`,
+		Example: `  evidence conform parrot/say reply.sse
+  evidence conform parrot/say --exec 'node adapter.mjs'`,
 		Args: takes(1, -1),
 		RunE: a.inProject(reads, func(ctx context.Context, p *project.Project, args []string) (*report.Result, error) {
 			req.Target, req.Files, req.In = args[0], args[1:], a.stdin

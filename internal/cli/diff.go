@@ -20,8 +20,8 @@ changes on the adapters' surfaces, then a count of the rest. It writes nothing.
 
 With --base, compare the ledger with the one where this branch left REV, and
 print Markdown unless --format says otherwise.`,
-		Example: `  evidence diff ollama --ref v0.32.15
-  evidence diff acp --ref main --path schema/schema.json=schema/v1/schema.json
+		Example: `  evidence diff parrot --ref v2
+  evidence diff parrot --ref main --path openapi.yaml=spec/openapi.yaml
   evidence diff --base origin/main`,
 		Args: takes(0, 1),
 	}

@@ -17,7 +17,7 @@ func (a *app) draft() *cobra.Command {
 		Use:     "draft NAME --pin PIN ROOT",
 		Short:   "Start an adapter definition",
 		Long:    "Write research/adapters/NAME.yaml for a route or a schema, with upstream's fields and events as comments.",
-		Example: "  evidence draft ollama --pin ollama 'POST /api/chat'",
+		Example: "  evidence draft parrot --pin parrot 'POST /v1/say'",
 		Args:    takes(2, 3),
 		RunE: a.inProject(writes, func(ctx context.Context, p *project.Project, args []string) (*report.Result, error) {
 			req.Name, req.Root, req.Pin = args[0], args[1:], cmp.Or(req.Pin, args[0])

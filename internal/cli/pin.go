@@ -21,10 +21,10 @@ func (a *app) pin() *cobra.Command {
 SOURCE is a git URL, github.com/OWNER/REPO, a local repository or npm:PACKAGE.
 A PATH may be a file, a folder or a glob. Without SOURCE, the pin moves to --ref,
 or along its recorded ref, and the maps of its adapters are generated again.`,
-		Example: `  evidence pin ollama github.com/ollama/ollama docs/openapi.yaml --ref v0.32.9
-  evidence pin ollama --ref v0.32.15
-  evidence pin ollama 'docs/api/*.mdx'
-  evidence pin ollama --drop docs/api/usage.mdx`,
+		Example: `  evidence pin parrot github.com/acme/parrot openapi.yaml --ref v1
+  evidence pin parrot --ref v2
+  evidence pin parrot 'docs/*.md'
+  evidence pin parrot --drop docs/faq.md`,
 		Args: takes(1, -1),
 		RunE: a.inProject(writes, func(ctx context.Context, p *project.Project, args []string) (*report.Result, error) {
 			if req.Name = args[0]; len(args) > 1 {

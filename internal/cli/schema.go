@@ -8,10 +8,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"evidence/internal/adapter"
+	formats "evidence/schemas"
 )
 
 func (a *app) schema() *cobra.Command {
-	schemas := map[string][]byte{"canonical": adapter.BuiltIn}
+	schemas := map[string][]byte{"canonical": adapter.BuiltIn, "ledger": formats.Ledger, "definition": formats.Definition, "contract": formats.Contract}
 	names := slices.Sorted(maps.Keys(schemas))
 	return &cobra.Command{
 		Use:       "schema " + strings.Join(names, "|"),

@@ -19,9 +19,9 @@ func (a *app) show() *cobra.Command {
 
 ROOT is a route or a schema. EVENT is an event's name or "request"; tests of the
 form PATH=VALUE, in its place or after it, select among variants.`,
-		Example: `  evidence show codex
-  evidence show codex 'POST /v1/responses'
-  evidence show codex 'POST /v1/responses' response.output_item.done item.type=function_call`,
+		Example: `  evidence show parrot
+  evidence show parrot 'POST /v1/say'
+  evidence show parrot 'POST /v1/say' item item.kind=call`,
 		Args: takes(1, -1),
 		RunE: a.inProject(reads, func(ctx context.Context, p *project.Project, args []string) (*report.Result, error) {
 			req.Pin, req.Args = args[0], args[1:]

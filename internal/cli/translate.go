@@ -16,9 +16,9 @@ func (a *app) translate() *cobra.Command {
 		Use:   "translate ADAPTER/SURFACE [FILE]",
 		Short: "Turn a wire stream into canonical JSON Lines, or back",
 		Long:  "Run an adapter's committed map on FILE or standard input. The result goes to standard output, and findings to standard error.",
-		Example: `  evidence translate ollama/chat reply.ndjson
-  evidence translate ollama/chat --encode events.jsonl
-  evidence translate ollama/chat --request --encode request.json`,
+		Example: `  evidence translate parrot/say reply.sse
+  evidence translate parrot/say --encode events.jsonl
+  evidence translate parrot/say --request --encode request.json`,
 		Args:   takes(1, 2),
 		PreRun: func(*cobra.Command, []string) { a.piping = true },
 		RunE: a.inProject(reads, func(ctx context.Context, p *project.Project, args []string) (*report.Result, error) {

@@ -71,3 +71,20 @@ func TestALinkIsNotAFile(t *testing.T) {
 	proof.Add(digest.Commit, commit)
 	kit.Contains(t, proof.Check(digest.Hash(digest.Commit, commit), "link", []byte("target")).Error(), "no plain file")
 }
+
+func TestAProofHasOneSpelling(t *testing.T) {
+	_, proof := realProof(t)
+	if _, err := digest.DecodeProof(bytes.Replace(proof, []byte("commit "), []byte("commit 0"), 1)); err == nil {
+		t.Error("another spelling was read")
+	}
+}
+
+func FuzzProof(f *testing.F) {
+	commit, sound := realProof(f)
+	f.Add(sound, []byte(content))
+	f.Fuzz(func(t *testing.T, proof, data []byte) {
+		if _, _ = digest.Entries(proof); proves(proof, commit, path, data) && string(data) != content {
+			t.Errorf("%q was proven", data)
+		}
+	})
+}

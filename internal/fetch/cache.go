@@ -40,7 +40,10 @@ func (c cache) write(area, key string, data []byte) {
 // object is a git object, kept under its id.
 func (c cache) object(kind digest.Kind, id digest.ID) ([]byte, bool) {
 	data, ok := c.read("objects", id.String())
-	return data, ok && digest.Hash(kind, data) == id
+	if !ok || digest.Hash(kind, data) != id {
+		return nil, false
+	}
+	return data, true
 }
 
 func (c cache) putObject(id digest.ID, data []byte) { c.write("objects", id.String(), data) }

@@ -110,9 +110,7 @@ func (p *Project) checkMap(result *mapgen.Result) finding.List {
 		f = finding.New(finding.MapMissing, "the adapter %s has no map", name)
 	case err != nil:
 		return finding.Of(err, finding.InputInvalid)
-	case bytes.Equal(have, want):
-		return nil
-	default:
+	case !bytes.Equal(have, want):
 		same := 0
 		for same < min(len(have), len(want)) && have[same] == want[same] {
 			same++
@@ -120,6 +118,8 @@ func (p *Project) checkMap(result *mapgen.Result) finding.List {
 		at.Line = doc.LineAt(have, same)
 		f = finding.New(finding.MapDrift, "the map of %s is not what its pin and its definition give", name)
 		f.Detail = textdiff.Unified(at.File+" (committed)", at.File+" (generated)", string(have), string(want))
+	default:
+		return nil
 	}
 	f.Adapter = name
 	return finding.List{f.In(at).Fix("run `evidence generate %s`, review the change and commit it", name)}

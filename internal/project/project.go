@@ -216,3 +216,15 @@ func Places(o Options) report.Options {
 	defer folder.Close()
 	return report.Options{Prefix: folder.Prefix(), Ledger: folder.Ledger}
 }
+
+// SurfaceNames lists each ADAPTER/SURFACE, sorted by adapter.
+func (p *Project) SurfaceNames() []string {
+	var names []string
+	defs, _ := p.definitions(p.AdapterNames()) // one that cannot be read has none to offer
+	for _, d := range defs {
+		for _, s := range d.Surfaces {
+			names = append(names, d.Name+"/"+s.Name)
+		}
+	}
+	return names
+}

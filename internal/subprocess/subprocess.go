@@ -30,10 +30,11 @@ func Environment(allowed ...string) []string {
 	allowed = slices.Concat(basics, allowed)
 	return slices.DeleteFunc(append([]string{}, os.Environ()...), func(pair string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(pair), "=")
-		return !slices.ContainsFunc(allowed, func(want string) bool {
+		matches := func(want string) bool {
 			prefix, open := strings.CutSuffix(strings.ToUpper(want), "*")
 			return name == prefix || open && strings.HasPrefix(name, prefix)
-		})
+		}
+		return !slices.ContainsFunc(allowed, matches)
 	})
 }
 

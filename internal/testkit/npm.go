@@ -52,12 +52,17 @@ func (r *Registry) Publish(name, version string, files Files) {
 	}
 	Check(r.t, archive.Close())
 	Check(r.t, zipped.Close())
+	r.PublishTarball(name, version, b.Bytes())
+}
+
+// PublishTarball adds or replaces a version with ready bytes.
+func (r *Registry) PublishTarball(name, version string, tarball []byte) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.tarballs[name] == nil {
 		r.tarballs[name] = map[string][]byte{}
 	}
-	if r.tarballs[name][version] = b.Bytes(); !strings.Contains(version, "-") {
+	if r.tarballs[name][version] = tarball; !strings.Contains(version, "-") {
 		r.latest[name] = version
 	}
 }

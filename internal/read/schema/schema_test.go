@@ -1,6 +1,8 @@
 package schema_test
 
 import (
+	"maps"
+	"slices"
 	"testing"
 
 	"evidence/internal/finding"
@@ -141,4 +143,25 @@ components:
 			t.Errorf("%s: got %v, want %s", text, err, rule)
 		}
 	}
+}
+
+func FuzzReader(f *testing.F) {
+	f.Add(`{"$defs": {"A": {"oneOf": [{"$ref": "#/$defs/B"}], "discriminator": {"propertyName": "k", "mapping": {"b": "B"}}}, "B": {"allOf": [{"$ref": "#/$defs/A"}], "properties": {"k": {"enum": [1, {"a": []}]}}}}}`)
+	f.Add("openapi: 3.1.0\npaths: {/a: {post: {requestBody: &b {content: {a/json: {schema: {items: [{$ref: '#x'}], $anchor: x, if: {}, then: {properties: {a: true}}}}}}, responses: {200: *b}}}}")
+	f.Fuzz(func(_ *testing.T, text string) {
+		library := kit.Library(kit.Files{"s.yaml": text})
+		index, _ := library.Index("up")
+		var roots []*shape.Shape
+		for _, d := range index.Decls {
+			s, _ := library.Root("up", d.Root)
+			roots = append(roots, s)
+		}
+		for _, r := range index.Routes {
+			roots = append(slices.AppendSeq(roots, maps.Values(r.Replies)), r.Request)
+		}
+		for _, s := range roots {
+			_ = s.FirstFault()
+			shape.Events(s)
+		}
+	})
 }

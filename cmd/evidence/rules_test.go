@@ -1,0 +1,119 @@
+package main
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"evidence/internal/finding"
+	kit "evidence/internal/testkit"
+)
+
+// TestEveryRuleIsTriggeredAndDocumented has one way to meet each rule, from the example project.
+func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
+	type scene func(w *world) string // it returns the command line
+	edit := func(file, old, new, command string) scene {
+		return func(w *world) string { w.Edit(file, old, new); return command }
+	}
+	claim := func(old, new string) scene { return edit(definitionFile, old, new, "verify") }
+	except := func(old, new, exception string) scene {
+		return claim(old+"}\n", new+"}\n    exceptions: ["+exception+"]\n")
+	}
+	write := func(file, content, command string) scene {
+		return func(w *world) string { w.Write(kit.Files{file: content}); return command }
+	}
+	run := func(command string) scene { return func(*world) string { return command } }
+	upstream := func(spec, command string) scene {
+		return func(w *world) string { w.upstream.Commit(kit.Files{"openapi.yaml": spec}); return command }
+	}
+	then := func(command string, next scene) scene {
+		return func(w *world) string { w.Run(0, strings.Fields(command)...); return next(w) }
+	}
+	probe := func(terms string) scene {
+		return write("research/contracts/c.yaml", "binary: evidence\n"+terms, "contract check")
+	}
+	broken := func(spec string) scene {
+		return func(w *world) string {
+			w.upstream.Commit(kit.Files{"openapi.yaml": spec})
+			w.Run(0, "pin", "bad", w.url, "openapi.yaml")
+			return "show bad"
+		}
+	}
+	const capture = "research/captures/parrot/say/a"
+	scenes := map[finding.Rule]scene{
+		finding.InputInvalid:    run("verify nobody"),
+		finding.WriteFailed:     run("audit -o no/such/folder.html"),
+		finding.CheckIncomplete: func(w *world) string { w.Cold(); return "verify --offline" },
+
+		finding.DigestMismatch: edit(ledgerFile, `"size": `, `"size": 1`, "verify"),
+		finding.ProofInvalid:   then("vendor", write("research/sources/parrot/.evidence-proof", "x", "verify")),
+		finding.PathAbsent:     run("pin parrot absent"),
+		finding.PathRefused: func(w *world) string {
+			kit.Check(t, os.Symlink("docs", filepath.Join(w.upstream.Dir, "link")))
+			w.upstream.Commit(nil)
+			return "pin parrot link --ref main"
+		},
+		finding.CommitAbsent:      run("pin parrot --ref v9"),
+		finding.CommitUnreachable: func(w *world) string { return "pin parrot --ref " + w.pullRequest() },
+		finding.RefMoved:          edit(ledgerFile, `"v1"`, `"v2"`, "verify --upstream"),
+		finding.OriginUnchecked:   run("verify"),
+		finding.UpstreamMoved: func(w *world) string {
+			old := kit.NewHost(w.T, http.RedirectHandler(w.url+"/info/refs?service=git-upload-pack", http.StatusMovedPermanently))
+			return edit(ledgerFile, w.host.URL, old.URL, "verify --upstream")(w)
+		},
+		finding.VendorMissing: write("research/sources/.gitattributes", "", "verify"),
+		finding.VendorOrphan:  then("vendor", write("research/sources/extra", "", "verify")),
+		finding.LimitExceeded: broken(strings.Repeat("[", 600) + strings.Repeat("]", 600)),
+
+		finding.MapDrift:   edit(mapFile, "word", "token", "verify"),
+		finding.MapMissing: func(w *world) string { w.Remove(mapFile); return "verify" },
+		finding.MapOrphan:  write("generated/old.map.json", "{}", "verify"),
+
+		finding.SourceUnreadable:   broken("a: [\n"),
+		finding.SourceUnpinned:     claim("route: POST /v1/say", "route: POST /v1/say\n    event_schema: other.json#/A"),
+		finding.RootAbsent:         claim("route: POST /v1/say", "route: POST /v1/say\n    event_schema: Nothing"),
+		finding.RootDiffers:        claim("route: POST /v1/say", "route: POST /v1/say\n    event_schema: SayRequest"),
+		finding.RouteAbsent:        claim("/v1/say", "/say"),
+		finding.EventAbsent:        claim("type: word", "type: thought"),
+		finding.FieldAbsent:        claim("text: text", "text: content"),
+		finding.TypeMismatch:       claim("input: prompt", "generation.temperature: prompt"),
+		finding.ValueAbsent:        claim("quiet", "silent"),
+		finding.RequiredUnsent:     claim(", input: prompt", ""),
+		finding.ExtensionCollision: claim("surfaces:", "extensions: [bird]\nsurfaces:"),
+		finding.WitnessAbsent:      except("reason", "cause", "{wire: cause, why: w, witness: {file: openapi.yaml, quote: cause}}"),
+		finding.ExceptionStale:     except("reason", "reason", "{wire: reason, why: w}"),
+		finding.ClaimUnproven:      except("reason", "cause", "{wire: cause, why: w}"),
+
+		finding.ChangeBreaking: run("diff parrot --ref v2"),
+		finding.ChangeNotable:  upstream(strings.Replace(example(t, "v1/openapi.yaml"), "loud]", "loud, shrill]", 1), "diff parrot --ref main"),
+
+		finding.FrameInvalid:       write(capture, sse(`{"type":"done"}`), "verify"),
+		finding.FrameUnknown:       write(capture, sse(`{"type":"ping"}`, done), "verify"),
+		finding.StreamTruncated:    write(capture, sse(word), "verify"),
+		finding.BindingUnobserved:  run("verify"),
+		finding.CaptureOrphan:      write("research/captures/a", "", "verify"),
+		finding.TranslationRefused: write("r.json", `{"tools": []}`, "translate parrot --request --encode r.json"),
+		finding.CaseFailed:         run("conform parrot --exec exit"),
+
+		finding.FlagAbsent:       probe("required_flags: [--nonsense]"),
+		finding.SubcommandAbsent: probe("required_subcommands: [nonsense]"),
+		finding.ModelAbsent:      probe("expected_models: {command: [evidence, --version], required_present: [nonsense]}"),
+		finding.ContractNote:     probe("colour: green"),
+	}
+	manual := kit.Read(t, kit.Repository("docs", "rules.md"))
+	for _, rule := range finding.Rules() {
+		t.Run(string(rule.ID), func(t *testing.T) {
+			if !strings.Contains(manual, "**`"+string(rule.ID)+"`**") || scenes[rule.ID] == nil {
+				t.Fatal("it has no paragraph in docs/rules.md, or no scene here")
+			}
+			w := pinned(t)
+			out, _ := w.Command(strings.Fields(scenes[rule.ID](w))...).CombinedOutput()
+			if !slices.ContainsFunc(strings.Fields(string(out)), func(word string) bool { return word == string(rule.Severity)+"["+string(rule.ID)+"]:" }) {
+				t.Errorf("it is not in:\n%s", out)
+			}
+		})
+	}
+}
