@@ -26,7 +26,7 @@ type Tracker struct {
 	check       string
 }
 
-// New returns the tracker of a check, such as "contract check codex". Each
+// New returns the tracker of a check, such as "verify --upstream". Each
 // check has its own issue, so that a narrow run never closes a wider one's.
 func New(target, check string) (*Tracker, error) {
 	m := repository.FindStringSubmatch(target)
