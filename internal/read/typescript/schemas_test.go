@@ -76,3 +76,11 @@ func TestSchemasKeepBoundsAndPlaces(t *testing.T) {
 		kit.Equal(t, []any{s.Alts()[0].Name, s.Alts()[0].Closed, s.At().Line, text.At().Line, n.At().Line}, "[T true 2 3 4]")
 	}
 }
+
+func TestAHelpersObjectIsPlacedWhereItIsUsed(t *testing.T) {
+	s := root(t, kit.Files{"a.ts": zod + `const shut = (p) => z.strictObject(p), tagged = (k) => shut({k: z.literal(k)});
+const Named = tagged("a");
+const T = z.union([Named,
+  shut({k: z.literal("b")})])`}, "T")
+	kit.Equal(t, []int{s.Alts()[0].At.Line, s.Alts()[1].At.Line}, "[3 5]")
+}

@@ -27,7 +27,7 @@ type term struct {
 	lazy     *shape.Shape
 }
 
-// variant is one alternative of a term. It is not changed once a term holds it, but for its name.
+// variant is one alternative of a term. It is not changed once a term holds it, but for its name and place.
 type variant struct {
 	shape.Alt // with at most one constant, and without what is below it
 	members   []member

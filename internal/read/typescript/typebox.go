@@ -31,7 +31,7 @@ func (r *reader) typeBox(c call) *term {
 	case "Readonly", "Immutable", "Refine":
 		return c.schema(0)
 	case "Object":
-		return withOptions(c.arg(0).object((*thunk).schema), c.arg(1), at)
+		return withOptions(c.arg(0).object((*thunk).schema), c.arg(1), c.arg(0).at)
 	case "Array":
 		return withOptions(arrayOf(c.schema(0), at), c.arg(1), at)
 	case "Tuple":

@@ -228,7 +228,13 @@ func (r *reader) define(sym *symbol) *value {
 	}
 	if v.kind == aSchema {
 		c, t := *v, v.term
-		c.term = later(sym.at, func() *term { return t.named(sym.name) })
+		c.term = later(sym.at, func() *term {
+			// An object that a helper builds is declared here, and not in the helper.
+			if object := t.only(shape.Object); object != nil && object.Name == "" && n.Get("value").Is("call_expression") {
+				object.At = sym.at
+			}
+			return t.named(sym.name)
+		})
 		v = &c
 	}
 	if annotation := n.Get("type"); annotation != nil {

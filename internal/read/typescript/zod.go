@@ -57,7 +57,7 @@ func (r *reader) zod(l *library, c call) *term {
 		if len(c.args) > 0 {
 			fields = c.arg(0).object((*thunk).schema)
 		}
-		return fields.objects(c.at, func(v *variant) { v.otherKeys(strings.TrimSuffix(name, "Object"), c) })
+		return fields.objects(c.arg(0).at, func(v *variant) { v.otherKeys(strings.TrimSuffix(name, "Object"), c) })
 	case "union", "xor":
 		return union(c.at, c.arg(0).schemas()...)
 	case "discriminatedUnion":
