@@ -3,6 +3,7 @@ package main
 import (
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -118,6 +119,12 @@ func TestTheSuitePassesForEveryAdapter(t *testing.T) {
 			kit.Check(t, err)
 			t.Run(filepath.Join(project, file), func(t *testing.T) {
 				p := recordAt(t, project, m)
+				// The shared mirror lacks one upstream, and a build without cgo reads no source code. .ci/run names what goes unchecked.
+				if out, _ := p.Command("verify", m.Adapter).Output(); regexp.MustCompile(`EVIDENCE_MIRROR: it holds no|made without cgo`).Match(out) {
+					t.Logf("unchecked:\n%s", out)
+					p.Fails(finding.CheckIncomplete, "verify", m.Adapter)
+					return
+				}
 				for _, surface := range slices.Sorted(maps.Keys(m.Surfaces)) {
 					target := m.Adapter + "/" + surface
 					out := p.Run(0, "conform", target, "--exec", "evidence translate "+target+" --exchange")

@@ -9,8 +9,12 @@ import (
 
 	"evidence/internal/doc"
 	"evidence/internal/finding"
+	"evidence/internal/read/golang"
+	"evidence/internal/read/proto"
+	"evidence/internal/read/python"
 	"evidence/internal/read/schema"
 	"evidence/internal/read/source"
+	"evidence/internal/read/typescript"
 	"evidence/internal/shape"
 	"evidence/internal/suggest"
 )
@@ -23,6 +27,10 @@ type format struct {
 
 var formats = []*format{
 	{schema.Endings, func(source.Imports) source.Reader { return schema.New() }},
+	{[]string{".ts", ".mts", ".cts"}, typescript.New},
+	{[]string{".py", ".pyi"}, python.New},
+	{[]string{".proto"}, proto.New},
+	{[]string{".go"}, golang.New},
 }
 
 // Library answers questions about a set of verified pins.

@@ -29,7 +29,9 @@ func (s *Shape) Alts() []*Alt {
 	if s.op == opAll {
 		s.alts = intersect(s.members)
 	} else if target, name := s.target(); target != nil && target != s {
-		s.alts = named(target.Alts(), name)
+		if s.alts = named(target.Alts(), name); target.done {
+			s.same = target
+		}
 	} else {
 		s.alts = flatten(s)
 	}
@@ -67,6 +69,7 @@ func flatten(root *Shape) []*Alt {
 	var (
 		alts  []*Alt
 		seen  = map[*Shape]bool{} // true while the shape is on the trail
+		taken = map[Identity]bool{}
 		trail []*Shape
 		loop  []*Shape
 		visit func(s *Shape, name string)
@@ -82,7 +85,9 @@ func flatten(root *Shape) []*Alt {
 		trail = append(trail, s)
 		switch {
 		case s.done || s.op == opAll:
-			alts = append(alts, named(s.Alts(), name)...)
+			if !taken[s.Identity()] {
+				taken[s.Identity()], alts = true, append(alts, named(s.Alts(), name)...)
+			}
 		case s.op == opRef:
 			visit(s.loaded(), cmp.Or(s.name, name))
 		default:

@@ -1,7 +1,6 @@
 package shape
 
 import (
-	"slices"
 	"strconv"
 
 	"evidence/eventmap"
@@ -141,87 +140,4 @@ func (f Found) Wire() eventmap.Path {
 		}
 	}
 	return path
-}
-
-// At is the place of the shape's first alternative.
-func (s *Shape) At() Place {
-	if alts := s.Alts(); len(alts) > 0 {
-		return alts[0].At
-	}
-	return Place{}
-}
-
-// Nullable reports whether null is one of the shape's alternatives.
-func (s *Shape) Nullable() bool {
-	return slices.ContainsFunc(s.Alts(), func(a *Alt) bool { return a.Type == Null })
-}
-
-// Fault is the first broken alternative's finding, or nil.
-func (s *Shape) Fault() *finding.Finding {
-	for _, a := range s.Alts() {
-		if a.Fault != nil {
-			return a.Fault
-		}
-	}
-	return nil
-}
-
-// Objects is the alternatives that are objects.
-func (s *Shape) Objects() []*Alt {
-	return slices.DeleteFunc(slices.Clone(s.Alts()), func(a *Alt) bool { return a.Type != Object })
-}
-
-// Types lists the shape's types, sorted, with null only where it is alone.
-func (s *Shape) Types() []Type {
-	var types []Type
-	for _, a := range s.Alts() {
-		if !slices.Contains(types, a.Type) {
-			types = append(types, a.Type)
-		}
-	}
-	for _, vague := range []Type{Unknown, Any} {
-		if slices.Contains(types, vague) {
-			return []Type{vague}
-		}
-	}
-	hasNumber, several := slices.Contains(types, Number), len(types) > 1
-	types = slices.DeleteFunc(types, func(t Type) bool { return t == Null && several || t == Integer && hasNumber })
-	slices.Sort(types)
-	return types
-}
-
-// TypeName is Types as a map stores it.
-func (s *Shape) TypeName() string {
-	name := ""
-	for _, t := range s.Types() {
-		name += "|" + string(t)
-	}
-	if name == "" {
-		return "never"
-	}
-	return name[1:]
-}
-
-// Constants lists the values that the shape names, and reports whether it
-// allows no others but null.
-func (s *Shape) Constants() (values []Value, closed bool) {
-	closed = true
-	for _, a := range s.Alts() {
-		values = append(values, a.Values...)
-		closed = closed && (a.Values != nil || a.Type == Null)
-	}
-	return values, closed && values != nil
-}
-
-// Takes reports whether some alternative takes values of type t.
-func (s *Shape) Takes(t Type) bool {
-	return slices.ContainsFunc(s.Alts(), func(a *Alt) bool { return a.Takes(t) })
-}
-
-// Domain is Constants, with a plain boolean as its two values.
-func (s *Shape) Domain() (values []Value, closed bool) {
-	if values, closed = s.Constants(); !closed && s.TypeName() == string(Boolean) {
-		return []Value{{true, s.At()}, {false, s.At()}}, true
-	}
-	return values, closed
 }

@@ -101,9 +101,11 @@ type Shape struct {
 	load    func() *Shape
 	meets   map[string]*Shape // the intersections that this shape leads, by their members
 
-	alts []*Alt
-	done bool
-	busy bool // it is being worked out
+	alts  []*Alt
+	done  bool
+	same  *Shape // the shape whose alternatives it shares
+	known *facts
+	busy  bool // it is being worked out
 }
 
 type op uint8

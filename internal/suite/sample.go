@@ -57,6 +57,7 @@ func (s *sampler) complete(of *shape.Shape, given any, depth int) (any, bool) {
 		case a.Type == shape.Array:
 			list, _ := given.([]any)
 			v, ok = s.array(a, list, depth)
+		case given == nil && a.Vague(): // null suits whatever type a binding reads it as
 		case given == nil:
 			v, ok = scalar(a, false, "")
 		default:
