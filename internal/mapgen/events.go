@@ -90,7 +90,8 @@ func (at *site) selects(event shape.Event) bool {
 	for _, c := range at.applied {
 		s = shape.Narrow(s, c.Path, c.Match)
 	}
-	if at.binding.When != nil {
+	// A test that only an exception backs says nothing of which declared events it selects.
+	if slices.ContainsFunc(at.applied, func(c adapter.Condition) bool { return !c.Holds(nil) }) || at.applied != nil && len(at.applied) == len(at.binding.When) {
 		return len(s.Alts()) > 0
 	}
 	return slices.ContainsFunc(at.binding.Fields, func(f adapter.Field) bool {

@@ -209,12 +209,13 @@ surfaces:
       output_delta:
         - {when: {type: text}, fields: {text: text}}
         - fields: {text: {wire: ["0", 'a\.b', x_acme]}}
+      failed: {when: {elapsed: {present: true}}}
       completed: {when: {type: parts, parts.0.is: image}, fields: {finish_reason: elapsed}}
     exceptions: [{wire: elapsed, why: w, witness: {file: guide.md, quote: elapsed}}]
 `)
 	kit.Equal(t, kit.Rules(result.Findings), "")
 	s := result.Map.Surfaces["s"]
-	kit.Equal(t, []any{s.Stream, s.Unmapped, s.Capabilities, len(s.Unsupported)}, "[sse [end item] [event.completed event.output_delta run_id] 8]")
+	kit.Equal(t, []any{s.Stream, s.Unmapped, s.Capabilities, len(s.Unsupported)}, "[sse [end item] [event.completed event.failed event.output_delta run_id] 7]")
 	kit.Contains(t, doc.Compact(s.Events),
 		`{"name":"text","wire":["text"],"type":"string","required":true,"grade":"declared"}`,
 		`"wire":["0"]`, `"wire":["a.b"]`, `"wire":["parts",0,"is"]`,

@@ -92,12 +92,13 @@ func (p *Project) load() error {
 		return finding.New(finding.InputInvalid, "a %s record is read, never written", ledger.RecordFormat).
 			In(finding.Place{File: p.folder.Ledger}).Fix("move it out of the ledger's place, and convert it with `evidence import FILE`")
 	}
-	if data, err = p.folder.Read(workspace.CanonicalFile); errors.Is(err, fs.ErrNotExist) {
-		data = adapter.BuiltIn
+	file := workspace.CanonicalFile
+	if data, err = p.folder.Read(file); errors.Is(err, fs.ErrNotExist) {
+		file, data = "the built-in contract", adapter.BuiltIn
 	} else if err != nil {
 		return err
 	}
-	if p.contract, err = adapter.ParseContract(workspace.CanonicalFile, data); err != nil || p.record != nil {
+	if p.contract, err = adapter.ParseContract(file, data); err != nil || p.record != nil {
 		return err
 	}
 	if p.vendored, err = p.folder.List(fetch.SourcesDir); err != nil {

@@ -1,0 +1,3 @@
+binary: evidence
+required_flags: [--json, --format, --ledger, -C]
+required_subcommands: [pin, verify]
