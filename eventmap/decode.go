@@ -33,7 +33,18 @@ func (b *Binding) selects(frame any, e element) bool {
 // Fire calls f with each binding that a frame fires and its payload, in the
 // map's order. It knows nothing of the frames before this one.
 func (c *Codec) Fire(frame any, f func(b *Binding, payload map[string]any)) (err error) {
+	// Most bindings start with a test on the same tag, which is looked up once.
+	var tagStep Step
+	var tag any
 	for i, b := range c.surface.Events {
+		if len(b.When) > 0 && len(b.When[0].Path) == 1 && b.When[0].Path[0].Key != "" && b.When[0].Path[0].Key != Each {
+			if step := b.When[0].Path[0]; step != tagStep {
+				tagStep, tag = step, step.of(frame)
+			}
+			if !b.When[0].Holds(tag) {
+				continue
+			}
+		}
 		if c.arrays[i] == nil && !b.Selects(frame) {
 			continue
 		}
@@ -170,9 +181,12 @@ func (r *Run) follow(frame any) error {
 			return fail(ForeignRunID, "the frame is of the run %s, in a stream of %s", brief(id), brief(r.wireID))
 		}
 	}
-	if w := r.codec.surface.Sequence; w != nil && w.Path.first(frame) != nil {
-		n, ok := integer(w.Path.first(frame))
-		if !ok {
+	if w := r.codec.surface.Sequence; w != nil {
+		v := w.Path.first(frame)
+		n, ok := integer(v)
+		if v == nil {
+			return nil
+		} else if !ok {
 			return fail(InvalidRequest, "%s must be an integer of 64 bits", w.Path)
 		}
 		if r.counted && n != r.previous+1 {
@@ -184,7 +198,10 @@ func (r *Run) follow(frame any) error {
 }
 
 func integer(v any) (int64, bool) {
-	number, _ := v.(json.Number)
+	number, ok := v.(json.Number)
+	if !ok {
+		return 0, false
+	}
 	if n, err := number.Int64(); err == nil {
 		return n, true
 	}

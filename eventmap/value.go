@@ -81,7 +81,12 @@ func Equal(a, b any) bool {
 
 // Contains reports whether one of the values equals v.
 func Contains(values []any, v any) bool {
-	return slices.ContainsFunc(values, func(x any) bool { return Equal(x, v) })
+	for _, x := range values {
+		if Equal(x, v) {
+			return true
+		}
+	}
+	return false
 }
 
 // Match is a test on one value, where an absent value counts as null. Exactly

@@ -60,20 +60,18 @@ func tooDeep(line int) *Error {
 	return &Error{line, fmt.Sprintf("nesting is past the limit of %d levels", MaxDepth), true}
 }
 
-// Parse reads data as JSON or YAML, by the file's name.
+// Parse reads data as JSON or YAML.
 func Parse(name string, data []byte) (*Node, *Error) {
 	text, err := Text(data)
 	if err != nil {
 		return nil, err
 	}
-	switch strings.ToLower(path.Ext(name)) {
-	case ".json":
+	// YAML parsers refuse some JSON, such as \/, so what is JSON is read as JSON whatever its name.
+	if strings.EqualFold(path.Ext(name), ".json") || json.Valid(text) {
 		return parseJSON(text)
-	case ".yaml", ".yml":
-		return parseYAML(text)
 	}
-	if json.Valid(text) {
-		return parseJSON(text)
+	if root, ok := parseQuickly(text); ok {
+		return root, nil
 	}
 	return parseYAML(text)
 }
