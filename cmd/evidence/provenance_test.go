@@ -144,6 +144,7 @@ func TestEveryKindOfHost(t *testing.T) {
 
 			for _, ref := range []string{"main", older} {
 				w.Cold()
+				w.Remove(ledgerFile) // a move would fetch the old revision too
 				w.host.Bytes.Store(0)
 				w.Run(0, "pin", "p", w.url, "docs/guide.md", "openapi.yaml", "--ref", ref)
 				if moved := w.host.Bytes.Load(); kind.frugal && moved > large/10 || moved > large*3/2 {

@@ -21,8 +21,8 @@ var (
 	gap        = regexp.MustCompile(`\s{2,}|\t`)
 	aliases    = regexp.MustCompile(`\[(?:short )?alias(?:es)?: ([^\]]+)\]`)
 	choices    = regexp.MustCompile(`\{([\w-]+(?:,[\w-]+)*)\}`)
-	// What stands for a value: <file>, [=when], {a,b}, FILE, or a quoted word.
-	placeholder = regexp.MustCompile(`<[^<>]*>|\[=?[^-\[\]][^\[\]]*\]|\{[^{}]*\}|"[^"]*"|=[^\s,\]|]*`)
+	// What stands for a value: <file>, [=when], {a,b}, a|b, or a quoted word.
+	placeholder = regexp.MustCompile(`<[^<>]*>|\[=?[^-\[\]][^\[\]]*\]|\{[^{}]*\}|"[^"]*"|=[^\s,\]|]*| \w[\w.-]*(?:[|,/]\w[\w.-]*)+`)
 	boxEdge     = regexp.MustCompile(`^\s*[│|┃](\s+\*\s)?`)
 	boxRule     = regexp.MustCompile(`^\s*(?:[╭╰┌└┏┗]|\+-)[─━\s-]*`)
 	commandWord = regexp.MustCompile(`^[\pL\pN_@./][\w@./:|,*-]*$`)

@@ -80,9 +80,10 @@ Flags:
   -n, --name string   your name, not --ghost
       --color string[="auto"]   colour
       --yolo          go
+      --as a|b|c      how
 
 Use "tool [command] --ghost" for more.
-`, "--color --name --yolo -n", "serve"},
+`, "--as --color --name --yolo -n", "serve"},
 	"argparse": {`usage: tool [-h] [--only-here X]
             [--fast | --slow] {init,push} ...
 
@@ -119,7 +120,9 @@ options:
 }
 
 func TestHelpDeclaresMoreNarrowlyThanItMentions(t *testing.T) {
-	sorted := func(names []string) string { return strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), " ") }
+	sorted := func(names []string) string {
+		return strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), " ")
+	}
 	for name, c := range helps {
 		h := parseHelp(c.text)
 		commands := slices.DeleteFunc(h.names("tool"), func(s string) bool { return strings.HasPrefix(s, "COMMAND") })

@@ -65,16 +65,19 @@ func (p *Project) Findings(exit int, args ...string) finding.List {
 	return out.Findings
 }
 
+// Reported is a finding that was expected, and so is no error.
+type Reported finding.Finding
+
 // Fails runs the command, and checks that all that fails it is under one rule.
 // It returns the first such finding.
-func (p *Project) Fails(rule finding.Rule, args ...string) finding.Finding {
+func (p *Project) Fails(rule finding.Rule, args ...string) Reported {
 	p.T.Helper()
 	found := p.Findings(finding.List{finding.New(rule, "")}.Exit(), args...)
 	found = slices.DeleteFunc(found, func(f finding.Finding) bool { return finding.List{f}.Holds() })
 	if len(found) == 0 || slices.ContainsFunc(found, func(f finding.Finding) bool { return f.Rule != rule }) {
 		p.T.Fatalf("evidence %s: want only %s, got %#v", strings.Join(args, " "), rule, found)
 	}
-	return found[0]
+	return Reported(found[0])
 }
 
 // Write puts files in the project.
@@ -108,4 +111,6 @@ func (p *Project) Unchanged(f func()) {
 }
 
 // Words is a finding's message and hint.
-func Words(f finding.Finding) string { return f.Message + "\n" + f.Hint }
+func Words[F finding.Finding | Reported](f F) string {
+	return finding.Finding(f).Message + "\n" + finding.Finding(f).Hint
+}

@@ -31,7 +31,7 @@ surfaces:
         when: {type: user, message.content.*.type: tool_result}
         fields: {id: message.content.*.tool_use_id, output: message.content.*.content}
       usage:
-        when: {type: result}
+        when: {type: result, usage: {present: true}}
         fields: {input_tokens: usage.input_tokens, output_tokens: usage.output_tokens}
       completed:
         when: {type: result, subtype: success, is_error: false}
