@@ -44,7 +44,7 @@ func ValidVersion(text string) bool {
 func CheckPath(name string) error {
 	switch {
 	case !fs.ValidPath(name) || name == ".":
-		return errors.New("it must be relative to the top of upstream, with no empty step, . or ..")
+		return errors.New("it must be relative to the top of upstream, with no empty, . or .. step")
 	case strings.ContainsFunc(name, func(r rune) bool { return r == '\\' || unicode.IsControl(r) }):
 		return errors.New("it holds a backslash or a control character")
 	case gitFolder.MatchString(name):

@@ -77,7 +77,7 @@ func ask[T any](ctx context.Context, e *either, question func(Remote) (T, error)
 	}
 	answer, err := question(e.hub())
 	if err != nil && e.down != nil && !errors.Is(err, ErrNoCommit) {
-		err = fmt.Errorf("%v; over GitHub's API, %w", e.down, err)
+		err = fmt.Errorf("%w; over GitHub's API, %w", e.down, err)
 	}
 	return answer, err
 }
