@@ -8,11 +8,12 @@ type element struct {
 	indexes []int // by step; set where the step is Each
 }
 
-// elements calls f for each element that an array path leads to, or once for an empty path.
-func elements(v any, array Path, f func(element)) {
+// elements calls f for each element that an array path leads to, or once for
+// an empty path. It reports whether an object stood where an array belongs.
+func elements(v any, array Path, f func(element)) (misshapen bool) {
 	if array == nil {
 		f(element{})
-		return
+		return false
 	}
 	e := element{array, make([]int, len(array))}
 	var visit func(v any, depth int)
@@ -21,6 +22,7 @@ func elements(v any, array Path, f func(element)) {
 		case depth == len(array):
 			f(e)
 		case array[depth].Key == Each:
+			misshapen = misshapen || TypeOf(v) == "object"
 			for i, item := range list {
 				e.indexes[depth] = i
 				visit(item, depth+1)
@@ -30,6 +32,7 @@ func elements(v any, array Path, f func(element)) {
 		}
 	}
 	visit(v, 0)
+	return misshapen
 }
 
 // of is the value that one step leads to, or nil.
@@ -161,3 +164,6 @@ func hollow(v any) bool {
 	list, isList := v.([]any)
 	return isObject && len(object) == 0 || isList && !slices.ContainsFunc(list, func(item any) bool { return item != nil })
 }
+
+// indexed reports whether the path picks an element, which an array need not have.
+func (p Path) indexed() bool { return slices.ContainsFunc(p, func(s Step) bool { return s.Key == "" }) }

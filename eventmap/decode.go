@@ -48,7 +48,7 @@ func (c *Codec) Fire(frame any, f func(b *Binding, payload map[string]any)) (err
 		if c.arrays[i] == nil && !b.Selects(frame) {
 			continue
 		}
-		elements(frame, c.arrays[i], func(e element) {
+		misshapen := elements(frame, c.arrays[i], func(e element) {
 			if err != nil || e.array != nil && !b.selects(frame, e) {
 				return
 			}
@@ -57,6 +57,11 @@ func (c *Codec) Fire(frame any, f func(b *Binding, payload map[string]any)) (err
 				f(b, payload)
 			}
 		})
+		if misshapen && !slices.ContainsFunc(b.When, func(c Condition) bool {
+			return !slices.Contains(c.Path, Step{Key: Each}) && !c.Holds(c.Path.first(frame))
+		}) {
+			return fail(InvalidRequest, "%s runs through an object where an array belongs", c.arrays[i])
+		}
 	}
 	return err
 }
@@ -71,7 +76,10 @@ func (c *Codec) payload(b *Binding, frame any, e element) (map[string]any, error
 		for j := 0; wire == nil && j < len(f.Also); j++ {
 			wire, _ = e.follow(frame, f.Also[j].Path)
 		}
-		if wire == nil {
+		// That a run began or ended is worth having even without its details.
+		if wire == nil && b.When != nil && f.Required && !f.Nullable && b.Type != "started" && !c.Terminal(b.Type) && !f.Path.indexed() {
+			return nil, fail(InvalidRequest, "%s is missing, and upstream requires it", f.Path)
+		} else if wire == nil {
 			continue
 		}
 		v, err := f.decode(wire, c.contract.Events[b.Type][f.Name])
@@ -218,6 +226,9 @@ func (r *Run) Ended() bool { return r.terminal != nil }
 func (r *Run) End() (Event, error) {
 	if r.err == nil && r.terminal == nil {
 		r.err = fail(StreamTruncated, "the stream ends with no terminal event")
+		if unbound := slices.DeleteFunc(slices.Clone(r.codec.surface.Unsupported), func(t string) bool { return !r.codec.Terminal(t) }); len(unbound) > 0 && unbound[0] == r.codec.contract.Terminal[0] {
+			r.err = fail(StreamTruncated, "the stream ends with no terminal event, and the map binds no %s", unbound[0])
+		}
 	}
 	if r.err != nil {
 		return Event{}, r.err

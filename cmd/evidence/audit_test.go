@@ -36,6 +36,7 @@ func TestTheAuditInMarkdown(t *testing.T) {
 		"(https://github.com/acme/parrot/blob/"+recorded(w.Project, "parrot").Commit+"/openapi.yaml#L37)")
 	w.Run(0, "audit", "-o", "report.md")
 	kit.Equal(t, w.Read("report.md"), out)
+	w.Unchanged(func() { w.Run(1, "audit", "-o", ledgerFile) })
 	w.Remove(mapFile)
 	kit.Contains(t, w.Run(2, "audit"), "**Verdict: fails", "`map-missing`")
 }

@@ -63,6 +63,9 @@ func TestContractVerdicts(t *testing.T) {
 		{"yes -- '  -m  again'", "required_flags: [-m]", 3, "warning check-incomplete", "limit of 8 MiB"},
 		{listing("echo '* acme/m-4, big one.'; exit"), models, 0, "", ""},
 		{listing("echo 'm-4o m-4.1 big'; exit"), models, 2, "model-absent m-4; model-absent big one", ""},
+		{listing("echo 'big one'; echo 'm-4 was removed' >&2; exit"), models, 2, "model-absent m-4", ""},
+		{`if [ "$1" = execute ]; then printf 'Options:\n  -h  Help\nCommands:\n  now  Go\n'; exit; fi; ` + toolHelp, "required_subcommands: [execute now, execute later]", 2, "subcommand-absent execute later", ""},
+		{toolHelp + "; exit 2", "help_command: [tool, gone, --help]\nrequired_flags: [--model]", 3, "warning check-incomplete", "no help"},
 		{listing("echo 'offline'; exit 1"), models, 3, "warning check-incomplete", "listed no models"},
 		{toolHelp, "auth: {required_for_help: true, secret_env: KEY}", 3, "warning check-incomplete", "KEY is not set"},
 		{toolHelp, "install: {method: curl, spec: x}\nsession_id_flag: x", 0, "note contract-note; note contract-note", "not used"},
@@ -74,6 +77,7 @@ func TestContractVerdicts(t *testing.T) {
 		}
 	}
 	kit.Contains(t, withTool(t, toolHelp, "required_flag: [-m]").Fails(finding.InputInvalid, "contract", "check").Hint, "required_flags")
+	withTool(t, toolHelp, "required_present: [m]").Fails(finding.InputInvalid, "contract", "check")
 	kit.NewProject(t).Fails(finding.InputInvalid, "contract", "check")
 }
 

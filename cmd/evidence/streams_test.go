@@ -142,6 +142,11 @@ func TestTheSuiteCatchesFaultsInAdaptersWrittenByHand(t *testing.T) {
 		{"examples/server", "python3", "examples/server/adapter.py", `"name": payload["name"], `, "", "function.name is missing, and upstream requires it"},
 		{".", "node", "examples/client/adapter.mjs", "messages: input,", "messages: { ...input },", "messages is object, and upstream says array"},
 		{".", "node", "examples/client/adapter.mjs", "    model: model_ref,\n", "", "model is missing, and upstream requires it"},
+		{".", "node", "examples/client/adapter.mjs", "messages: input,", `messages: [{ role: "system", content: "" }],`, "messages: got"},
+		{".", "node", "examples/client/adapter.mjs", "if (frame.done) terminal", `if ("done" in frame) terminal`, "event"},
+		{".", "node", "examples/client/adapter.mjs", "of tool_calls)", "of tool_calls.slice(0, 1))", "event tool_call"},
+		{".", "node", "examples/client/adapter.mjs", " : options,", " : options && {},", "request with generation.options"},
+		{".", "node", "examples/client/adapter.mjs", "    if (content)", "    else if (content)", "several events in one frame"},
 		{".", "node", "examples/client/adapter.mjs", "= parse(line)", "= JSON.parse(line)", "a large integer"},
 	} {
 		t.Run(c.says, func(t *testing.T) {

@@ -146,7 +146,10 @@ func (p parser) message(e doc.Entry, canonical map[string]*shape.Shape, request 
 		}
 	}
 	for _, f := range p.Pairs(e.Value.Entry("fields")) {
-		if canonical[f.Key] == nil {
+		if inner := f.Value.Pairs(); canonical[f.Key] == nil && len(inner) > 0 && canonical[f.Key+"."+inner[0].Key] != nil {
+			p.Fail(f.Line, "write "+f.Key+"."+inner[0].Key+" as one key", "%s is a group of fields", f.Key)
+			continue
+		} else if canonical[f.Key] == nil {
 			p.Fail(f.Line, suggest.Hint(f.Key, slices.Sorted(maps.Keys(canonical))), "the canonical contract has no field %q here", f.Key)
 			continue
 		}

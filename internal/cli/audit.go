@@ -18,7 +18,7 @@ func (a *app) audit() *cobra.Command {
 		Long:  "Verify the record, and lay it out with every claim beside upstream's lines: HTML, or Markdown for a .md name or standard output. It exits as verify does.",
 		RunE: a.inProject(reads, func(ctx context.Context, p *project.Project, args []string) (*report.Result, error) {
 			req.Names = args
-			return p.Audit(ctx, req, output)
+			return p.Audit(ctx, req, output, a.format == report.Markdown)
 		}),
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the report to `FILE`")

@@ -133,7 +133,7 @@ var version = regexp.MustCompile(`\d+\.\d+(\.\d+)*([-+][\w.-]+)?`)
 // readHelp runs a help command. The reason is why its output cannot be taken as help.
 func (k *check) readHelp(ctx context.Context, allowed, words []string) (h help, exit int, reason, err error) {
 	p, err := k.probe(ctx, HelpLimit, allowed, words...)
-	if h = parseHelp(p.output); err == nil && (len(h.flags) == 0 || p.exit != 0 && !h.hasUsage) {
+	if h = parseHelp(p.output); err == nil && (len(h.flags) == 0 || p.exit != 0 && (!h.hasUsage || len(words) > 2 && !slices.Contains(strings.Fields(h.usages), words[1]))) {
 		reason = fmt.Errorf("`%s` printed no help with options (%s)", strings.Join(words, " "), p.failure())
 	}
 	return h, p.exit, reason, err
@@ -156,12 +156,24 @@ func (k *check) help(ctx context.Context) error {
 	}
 	// A subcommand's own help may not name it, and is an error once it is gone. The top of the program settles both.
 	judged := unusable == nil
-	if top := []string{k.Contract.Binary, "--help"}; !slices.Equal(top, k.helpCommand) && slices.ContainsFunc(k.subcommands, func(w wanted) bool { return !slices.Contains(commands, w.name) }) {
-		topHelp, _, topUnusable, err := k.readHelp(ctx, allowed, top)
-		if err != nil {
-			return err
+	asked := map[string]bool{strings.Join(k.helpCommand, " "): true}
+	for _, w := range k.subcommands {
+		// For "auth login", that is the program's own help and then auth's.
+		for words, n := strings.Fields(w.name), 0; n < len(words) && !slices.Contains(commands, w.name); n++ {
+			parent := slices.Concat([]string{k.Contract.Binary}, words[:n], []string{"--help"})
+			if asked[strings.Join(parent, " ")] || n > 0 && !slices.Contains(commands, strings.Join(words[:n], " ")) {
+				continue
+			}
+			asked[strings.Join(parent, " ")] = true
+			above, _, bad, err := k.readHelp(ctx, allowed, parent)
+			if err != nil {
+				return err
+			}
+			for _, name := range above.names(program) {
+				commands = append(commands, name, strings.Join(append(words[:n:n], name), " "))
+			}
+			judged = judged || bad == nil
 		}
-		commands, judged = append(commands, topHelp.names(program)...), topUnusable == nil || judged
 	}
 	for _, w := range k.subcommands {
 		if judged && !slices.Contains(commands, w.name) {
@@ -213,7 +225,7 @@ func (k *check) listModels(ctx context.Context) error {
 		return nil
 	}
 	p, err := k.probe(ctx, ModelsLimit, slices.Concat(allowed, subprocess.Network), k.modelsCommand...)
-	names := modelName.FindAllString(escapes.ReplaceAllString(p.output, ""), -1)
+	names := modelName.FindAllString(escapes.ReplaceAllString(cmp.Or(strings.TrimSpace(p.stdout), p.output), ""), -1)
 	if err == nil && (p.exit != 0 || names == nil) {
 		err = fmt.Errorf("`%s` listed no models (%s)", strings.Join(k.modelsCommand, " "), p.failure())
 	}

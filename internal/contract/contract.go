@@ -40,6 +40,9 @@ type wanted struct {
 	at   finding.Place
 }
 
+// requirements are keys that plainly ask for something. Where one is not read, a note would let the contract pass unchecked.
+var requirements = strings.Fields("required_flags required_subcommands required_present expected_models required_commands required_options required_models required flags subcommands models")
+
 var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 // Parse reads a contract. Other tools share the format, so a key that is not
@@ -57,6 +60,8 @@ func Parse(name, file string, data []byte) (*Contract, error) {
 				continue
 			} else if slip >= 0 {
 				f.Fail(pair.Line, suggest.Mean(keys[slip:slip+1]), "unknown key %q", pair.Key)
+			} else if slices.Contains(requirements, pair.Key) {
+				f.Fail(pair.Line, "check its name and its indentation; "+suggest.Hint("", keys), "%q would ask for nothing here", pair.Key)
 			} else {
 				c.note(f.At(pair.Line), "the key %q is not used", pair.Key)
 			}

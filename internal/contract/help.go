@@ -11,7 +11,12 @@ import (
 type help struct {
 	flags    []string
 	commands [][]string // the leading words of each usage line and each entry of a list
+	usages   string
 	hasUsage bool
+
+	// Entries under headings of a program's own count as commands only if its usage takes one, and no heading says "commands".
+	grouped       []string
+	listsCommands bool
 }
 
 var (
@@ -20,7 +25,7 @@ var (
 	usageStart = regexp.MustCompile(`(?i)^\s*(usage|synopsis)\s*(:|$)`)
 	gap        = regexp.MustCompile(`\s{2,}|\t`)
 	aliases    = regexp.MustCompile(`\[(?:short )?alias(?:es)?: ([^\]]+)\]`)
-	choices    = regexp.MustCompile(`\{([\w-]+(?:,[\w-]+)*)\}`)
+	choices    = regexp.MustCompile(`\{([\w-]+(?:,[\w-]+)*)\}\s+\.\.\.`) // argparse's subcommands, as opposed to a value's
 	// What stands for a value: <file>, [=when], {a,b}, a|b, or a quoted word.
 	placeholder = regexp.MustCompile(`<[^<>]*>|\[=?[^-\[\]][^\[\]]*\]|\{[^{}]*\}|"[^"]*"|=[^\s,\]|]*| \w[\w.-]*(?:[|,/]\w[\w.-]*)+`)
 	boxEdge     = regexp.MustCompile(`^\s*[│|┃](\s+\*\s)?`)
@@ -78,7 +83,9 @@ func parseHelp(text string) help {
 			h.usage(head.text) // yargs gives its usage line no label
 			end = start + 1
 		case strings.HasPrefix(head.text, "-"):
-			h.option(head.text, true)
+			if start == 0 || !runsOn(all[start-1]) {
+				h.option(head.text, true)
+			}
 		case strings.HasSuffix(head.text, ":") || head.text == strings.ToUpper(head.text) || len(strings.Fields(head.text)) <= 3:
 			h.section(strings.ToLower(head.text), body)
 		default:
@@ -86,12 +93,27 @@ func parseHelp(text string) help {
 		}
 		start = end
 	}
+	for _, m := range choices.FindAllStringSubmatch(h.usages, -1) {
+		for name := range strings.SplitSeq(m[1], ",") {
+			h.command(name)
+		}
+	}
+	for _, entry := range h.grouped {
+		if !h.listsCommands && strings.Contains(strings.ToLower(h.usages), "command") {
+			h.command(entry)
+		}
+	}
 	return h
+}
+
+// runsOn reports whether a line is prose or a command that the next line carries on.
+func runsOn(l line) bool {
+	return strings.HasSuffix(l.text, `\`) || l.text != "" && l.text[0] != '-' && !strings.HasSuffix(l.text, ":") && !gap.MatchString(l.text)
 }
 
 // section reads a list of options or commands, and skips the lines that carry on a description.
 func (h *help) section(title string, body []line) {
-	if strings.HasPrefix(title, "example") {
+	if strings.Contains(title, "example") {
 		return
 	}
 	base, description := 1<<30, 0
@@ -100,18 +122,20 @@ func (h *help) section(title string, body []line) {
 			base = min(base, l.indent)
 		}
 	}
-	forCommands := strings.Contains(title, "command") || strings.Contains(title, "positional") || !strings.Contains(title, "option") && !strings.Contains(title, "flag") && !strings.Contains(title, "argument")
-	lastWasOption := false
+	lastWasOption, previous := false, line{}
 	for _, l := range body {
-		carriesOn := description > 0 && l.indent >= description || l.indent > base+shortColumn && !l.boxed
-		switch first := strings.TrimSpace(l.text + " ")[:min(1, len(l.text))]; {
+		carriesOn := description > 0 && l.indent >= description || l.indent > base+shortColumn && !l.boxed ||
+			!l.boxed && strings.HasPrefix(previous.text, "--") && l.indent >= previous.indent+shortColumn
+		before := previous
+		switch previous = l; {
 		case l.text == "":
 			continue
 		case carriesOn:
 			if description == 0 {
 				description = l.indent
 			}
-		case first == "-":
+		case l.text[0] == '-' && runsOn(before) && l.indent >= before.indent:
+		case l.text[0] == '-':
 			lastWasOption, description = true, l.indent+h.option(l.text, false)
 			if description == l.indent {
 				description = 0
@@ -123,8 +147,12 @@ func (h *help) section(title string, body []line) {
 			if at := gap.FindStringIndex(l.text); at != nil {
 				description = l.indent + at[1]
 			}
-			if forCommands && (description > 0 || strings.Contains(title, "command") || strings.HasPrefix(l.text, "{")) {
-				h.command(gap.Split(l.text, 2)[0], title)
+			switch name := gap.Split(l.text, 2)[0]; {
+			case strings.Contains(title, "command"), strings.Contains(title, "positional") && l.indent > base: // argparse nests them
+				h.listsCommands = true
+				h.command(name)
+			case description > 0 && !strings.Contains(title, "positional") && !strings.Contains(title, "argument") && !strings.Contains(title, "option"):
+				h.grouped = append(h.grouped, name)
 			}
 		}
 		for _, m := range aliases.FindAllStringSubmatch(l.text, -1) {
@@ -195,6 +223,7 @@ func (h *help) declare(flags []string) {
 }
 
 func (h *help) usage(text string) {
+	h.usages += " " + text
 	for _, at := range flagToken.FindAllStringIndex(text, -1) {
 		if at[0] == 0 || strings.ContainsAny(text[at[0]-1:at[0]], " [(|,") {
 			h.declare([]string{text[at[0]:at[1]]})
@@ -202,22 +231,17 @@ func (h *help) usage(text string) {
 	}
 	// What follows the program's name, up to the first placeholder, is subcommands.
 	if _, rest, _ := strings.Cut(strings.TrimSpace(text), " "); rest != "" {
-		h.command(rest, "")
+		h.command(rest)
 	}
 }
 
-// command reads "run|r [file]", "run, r" or "{run,stop}". Plain words in a list of positional arguments are not commands, unless argparse nests them under a {choice}.
-func (h *help) command(text, title string) {
-	if m := choices.FindStringSubmatch(text); m != nil && (title != "" || strings.Contains(text, m[0]+" ...")) {
-		for name := range strings.SplitSeq(m[1], ",") {
-			h.commands = append(h.commands, []string{name})
-		}
-	}
+// command reads "run|r [file]" or "run, r".
+func (h *help) command(text string) {
 	words := strings.Fields(strings.ReplaceAll(text, ", ", ","))
 	if i := slices.IndexFunc(words, func(w string) bool { return !commandWord.MatchString(w) }); i >= 0 {
 		words = words[:i]
 	}
-	if len(words) > 0 && !strings.Contains(title, "positional") {
+	if len(words) > 0 {
 		h.commands = append(h.commands, words)
 	}
 }

@@ -116,6 +116,9 @@ options:
 │          ghost                                           │
 ╰──────────────────────────────────────────────────────────╯
 `, "--force --name --no-force -n -q", "create"},
+	"prose": {"usage: tool [-h] {json,ghost} COMMAND ...\n\npositional arguments:\n  {json,ghost}  a format\n  COMMAND\n    run         Run\n\nFormats:\n  ghost  a kind\n\n" +
+		"Options:\n      --format <F>\n          --ghost replacement\n\nNotes:\n  Use this in place of the old\n  --ghost flag.\n\nFor example:\n  tool \\\n  --ghost\n\nIt replaces the old\n--ghost flag.\n",
+		"--format -h", "run"},
 	"flag": {"Usage of tool:\n  -count int\n    \thow many, or\n    \t--ghost\n  -v\tlouder\n", "-count -v", ""},
 }
 

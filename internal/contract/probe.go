@@ -55,6 +55,7 @@ func (s sandbox) find(program string) (string, error) {
 type probe struct {
 	output string // both streams, with secrets masked
 	exit   int
+	stdout string
 }
 
 // run runs a command to its end. The error is for a command that gave no verdict of its own.
@@ -69,7 +70,7 @@ func (s sandbox) run(ctx context.Context, limit time.Duration, allowed, env []st
 	}
 	_ = cmd.Wait()           // its state says how it ended
 	_ = subprocess.Kill(cmd) // whatever it left running
-	p := probe{secret.Mask(strings.TrimRight(string(stdout.Bytes()), "\n") + "\n" + string(stderr.Bytes())), cmd.ProcessState.ExitCode()}
+	p := probe{secret.Mask(strings.TrimRight(string(stdout.Bytes()), "\n") + "\n" + string(stderr.Bytes())), cmd.ProcessState.ExitCode(), secret.Mask(string(stdout.Bytes()))}
 	switch {
 	case ctx.Err() != nil:
 		return p, errors.New("it was interrupted")

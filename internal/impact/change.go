@@ -59,6 +59,7 @@ type change struct {
 	hint string
 
 	before, after *shape.Shape // for a change of type
+	request       bool         // it is on the side of requests
 	readOnly      bool
 }
 

@@ -74,6 +74,7 @@ func (s *surface) compare() []item {
 		}
 		for _, c := range differences(sides[0].Shape, sides[1].Shape, spot{was: sides[0].Shape.At(), now: sides[1].Shape.At()}) {
 			severity := finding.Note
+			c.request = sides[1].Request
 			if s.after.Unbound() && c.breaks(sides[1].Writes) && (!c.readOnly || !sides[1].Request) {
 				severity = finding.Error
 			}
@@ -173,9 +174,9 @@ func (s *surface) claims() []item {
 	return items
 }
 
-// steps finds where a path that we read has become less sure to be there.
+// steps finds where a path that we read has become less sure to be there, or one that we write can no longer be left out.
 func (s *surface) steps(was, now *mapgen.Claim) []change {
-	if now.Side.Writes || now.Negated || !was.Found.Declared() || !now.Found.Declared() {
+	if now.Negated || now.Side.Writes && now.Kind != mapgen.KindField || !was.Found.Declared() || !now.Found.Declared() {
 		return nil
 	}
 	if now.Kind == mapgen.KindWhen {
@@ -184,13 +185,22 @@ func (s *surface) steps(was, now *mapgen.Claim) []change {
 			selected := len(c.variants) == 0 || slices.ContainsFunc(now.Values, func(v any) bool {
 				return slices.Contains(c.variants, shape.Tag{Path: now.Found.Path, Value: v}.String())
 			})
-			return c.kind != newlyOptional && c.kind != newlyNullable || !shape.HasPrefix(now.Found.Path, c.path) || !selected
+			return c.kind != newlyOptional && c.kind != newlyNullable || !shape.HasPrefix(now.Found.Path, c.path) || !selected || c.request
 		})
 	}
-	var changes []change
+	// With no when, a claim holds while any variant has the path, and one that loses it falls silent.
+	changes := slices.DeleteFunc(slices.Clone(s.changes), func(c change) bool {
+		return now.Side.Writes || now.Binding != nil && now.Binding.When != nil || c.kind != fieldRemoved || c.request != now.Side.Request || !shape.HasPrefix(now.Found.Path, c.path)
+	})
 	for i, after := range now.Found.Steps {
 		before := was.Found.Steps[i]
 		at := spot{path: now.Found.Path[:i+1], was: before.At, now: after.At}
+		if now.Side.Writes {
+			if before.Optional && !after.Optional && now.Found.RequiredFrom() <= i {
+				changes = append(changes, change{kind: newlyRequired, spot: at, says: "is now required, so " + now.Name + " can no longer be left out"})
+			}
+			continue
+		}
 		if after.Optional && !before.Optional {
 			changes = append(changes, change{kind: newlyOptional, spot: at, says: "is now optional"})
 		}

@@ -1,6 +1,7 @@
 package impact_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -86,7 +87,11 @@ func TestWhatBreaksDependsOnDirectionAndUse(t *testing.T) {
 		{"[role]", "[role, id]", "error", "error", "note", "messages.*.id is a new required field"},
 		{"x: {type: string}", "x: {type: integer}", "warning", "error", "error", "passed through whole"},
 
+		{"[model]", "[model, count]", "error", "error", "note", "can no longer be left out"},
+		{"unused: {type: boolean}", "unused: {type: boolean}\n    additionalProperties: false", "", "", "", ""},
+
 		// The same wire.
+		{"maximum: 9", "exclusiveMaximum: 10", "", "", "", ""},
 		{"Meta", "Metadata", "", "", "", ""},
 		{"Unrelated: {type: string}", "Unrelated: {type: integer}", "", "", "", ""},
 		{"{required: [type], properties: {type: {const: ping}, note: {type: object}}}",
@@ -107,4 +112,27 @@ func TestWhatBreaksDependsOnDirectionAndUse(t *testing.T) {
 func TestABreakHasBothLines(t *testing.T) {
 	f := compare(t, bound, spec, "\n\n"+strings.Replace(spec, "[type, text]", "[type]", 1))[0]
 	kit.Equal(t, []any{f.Rule, f.At.Line, f.Was.Line, f.Upstream.Line}, "[change-breaking 3 16 18]")
+}
+
+func TestBreaksThatAClaimAloneDoesNotShow(t *testing.T) {
+	const (
+		reads  = "surfaces: {s: {event_schema: R, events: {output_delta: {fields: {text: text}}}}}"
+		writes = "surfaces: {s: {request_schema: R, request: {fields: {input: m}}}}"
+		tagged = "oneOf: [{properties: {type: {const: a}, text: {type: string}}}, {properties: {type: {const: b}, %s: {type: string}}}]"
+		shared = `properties: {m: {required: [b], properties: {a: &m {required: [%s], properties: {x: {}}}, b: *m}}}`
+		union  = "properties: {m: {oneOf: [{required: [%s], properties: {k: {const: a}}}, {required: [%[1]s], properties: {k: {const: b}}}]}}"
+		one    = "properties: {m: {%s}}"
+	)
+	for _, c := range [][4]string{
+		{reads, tagged, "text", "txt"},
+		{writes, shared, "", "y"},
+		{writes, union, "k", "k, id"},
+		{writes, one, "properties: {a: {}}, additionalProperties: {type: string}", "properties: {a: {}}, additionalProperties: false"},
+		{writes, one, "type: object", "type: object, additionalProperties: {type: integer}"},
+		{writes, one, "", "enum: [a]"},
+		{writes, one, "enum: [aaa]", "type: string, pattern: ^b"},
+	} {
+		spec := func(part string) string { return "$defs: {R: {" + fmt.Sprintf(c[1], part) + "}}" }
+		kit.Equal(t, []any{c, compare(t, c[0], spec(c[2]), spec(c[3])).Exit()}, []any{c, finding.ExitFails})
+	}
 }

@@ -129,6 +129,7 @@ func (d *differ) variants(oldAlts, newAlts []*shape.Alt, at spot) {
 	for _, v := range after {
 		bySignature[v.signature], byValue[v.value.V] = append(bySignature[v.signature], v), append(byValue[v.value.V], v)
 	}
+	first := len(d.changes)
 	pair := func(was, now *variant) {
 		if now == nil {
 			return
@@ -152,6 +153,16 @@ func (d *differ) variants(oldAlts, newAlts []*shape.Alt, at spot) {
 					return sameTag && (len(byValue[c.value.V]) == 1 && !c.matched || !apart(v, c)) || !apart(v, c) && (v.key == "" || c.key == "") && likeness(v, c) >= 0.5
 				}))
 			}
+		}
+	}
+	// A change to every variant is met by every value.
+	count := map[string]int{}
+	for _, c := range d.changes[first:] {
+		count[c.wire()+c.says]++
+	}
+	for i, c := range d.changes[first:] {
+		if count[c.wire()+c.says] >= len(before) && c.kind == newlyRequired {
+			d.changes[first+i].sometimes = at.sometimes
 		}
 	}
 	d.unpaired(before, after, at)

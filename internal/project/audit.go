@@ -12,7 +12,10 @@ import (
 
 // Audit verifies the record, and lays it out for a reviewer: in the named
 // file, or else as the result's document.
-func (p *Project) Audit(ctx context.Context, req VerifyRequest, output string) (*report.Result, error) {
+func (p *Project) Audit(ctx context.Context, req VerifyRequest, output string, markdown bool) (*report.Result, error) {
+	if output != "" && p.folder.Keeps(p.typedPath(output)) {
+		return nil, usage("%s is part of the record, and the audit would replace it", output).Fix("name another file")
+	}
 	v, err := p.verify(ctx, req)
 	if err != nil {
 		return nil, err
@@ -37,7 +40,7 @@ func (p *Project) Audit(ctx context.Context, req VerifyRequest, output string) (
 		r.Document = data
 		return r, nil
 	}
-	if ending := strings.ToLower(filepath.Ext(output)); ending != ".md" && ending != ".markdown" {
+	if ending := strings.ToLower(filepath.Ext(output)); !markdown && ending != ".md" && ending != ".markdown" {
 		if data, err = page.HTML(); err != nil {
 			return nil, err
 		}

@@ -44,6 +44,9 @@ func (p *Project) Diff(ctx context.Context, req DiffRequest) (*report.Result, er
 	if b.tell(r); req.Text {
 		r.Diff = b.text()
 	}
+	if b.after.Revision() == old.Revision() {
+		r.Close("the pin is there already; `evidence outdated` looks for newer refs")
+	}
 	return r, nil
 }
 

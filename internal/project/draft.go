@@ -8,6 +8,7 @@ import (
 	"evidence/eventmap"
 	"evidence/internal/ledger"
 	"evidence/internal/report"
+	"evidence/internal/suggest"
 	"evidence/internal/survey"
 	"evidence/internal/workspace"
 )
@@ -29,6 +30,9 @@ func (p *Project) Draft(ctx context.Context, req DraftRequest) (*report.Result, 
 	name, extra := splitRoot(req.Root)
 	if len(extra) > 0 {
 		return nil, usage("draft takes one root")
+	}
+	if p.ledger.Pins[req.Pin] == nil && req.Pin == req.Name && len(p.ledger.Pins) > 0 {
+		return nil, usage("the ledger has no pin %q", req.Pin).Fix("name one with --pin: %s", suggest.List(p.PinNames(), 12))
 	}
 	s, err := p.onePin(ctx, req.Pin)
 	if err != nil {

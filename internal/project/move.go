@@ -44,7 +44,9 @@ func (p *Project) parseSource(name, text string) (pin *ledger.Pin, ref string, e
 	if err != nil {
 		return nil, "", usage("the source cannot be used: %v", err).Fix("give a git URL, github.com/OWNER/REPO, a local repository or npm:PACKAGE")
 	}
-	if a.Local == "" {
+	if a.Local == "" && (strings.Contains(path.Base(a.Path), "@") || strings.Count(a.Path, "/") > 3 && strings.Contains(a.Path, "/blob/")) {
+		return nil, "", usage("the source must be the repository alone").Fix("give the file as PATH, and the revision with --ref")
+	} else if a.Local == "" {
 		return &ledger.Pin{Name: name, Git: text}, "", nil
 	}
 	dir := p.typedPath(a.Local)

@@ -87,6 +87,9 @@ func (p *Project) startingPoint(req *PinRequest, old *ledger.Pin) (base *ledger.
 	}
 	if old == nil && len(req.Add) < 2 {
 		_, err := p.pin(req.Name)
+		if req.Add != nil {
+			err = usage("a new pin needs a SOURCE and a PATH").Fix("as in `evidence pin %s github.com/OWNER/REPO openapi.yaml --ref REF`", suggest.Word(req.Name))
+		}
 		return nil, false, err
 	}
 	if !ledger.ValidName(req.Name) || req.Name == ledger.NoPin {

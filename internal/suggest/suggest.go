@@ -26,6 +26,9 @@ func Nearest(name string, choices []string, n int) []string {
 		d := levenshtein.ComputeDistance(want, have)
 		contained := min(len(want), len(have)) >= 3 && (strings.Contains(have, want) || strings.Contains(want, have))
 		if d <= max(len(want)/3, min(2, len(want)-2)) || contained {
+			if d *= 2; d > 0 && strings.HasPrefix(have, want) && d <= 4 {
+				d = 1 // a name that was cut short
+			}
 			near = append(near, scored{choice, d})
 		}
 	}

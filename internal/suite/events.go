@@ -27,100 +27,6 @@ func (s *Suite) invalid(by *sampler, of *shape.Shape, v any) string {
 	return ""
 }
 
-// part is one frame of a sample stream, before it has a run id and a number.
-type part struct {
-	binding int
-	large   bool // it holds an integer that a float cannot
-	foreign bool
-	gap     bool
-}
-
-var errNoLarge = errors.New("no field takes a large integer")
-
-// frame makes a valid frame that fires a binding with a payload that is chosen here.
-func (s *Suite) frame(p part, sequence int) (any, error) {
-	b, m := s.surface.Map.Events[p.binding], s.surface.Map
-	var frame any = map[string]any{}
-	var err error
-	put := func(path eventmap.Path, v any) {
-		if err == nil && len(path.Values(frame)) == 0 {
-			frame, err = path.Put(frame, v)
-		}
-	}
-	for _, c := range b.Set {
-		put(c.Path, c.Value)
-	}
-	if b.RunID {
-		put(m.RunID.Path, map[bool]string{false: runID, true: otherRunID}[p.foreign])
-	}
-	if b.Sequence {
-		put(m.Sequence.Path, sequence)
-	}
-	payload, large := map[string]any{}, false
-	for _, f := range b.Fields {
-		c := s.claim(s.surface.Events[p.binding], f.Name)
-		var wire, ours any
-		if p.large {
-			wire, ours = s.frames.value(f, c.Shape, c.Canonical, true)
-			large = large || wire != nil
-		}
-		if written := f.Path.Values(frame); len(written) > 0 || slices.ContainsFunc(b.When, func(c eventmap.Condition) bool { return c.Is != nil && slices.Equal(c.Path, f.Path) }) {
-			continue // a constant decides it
-		}
-		if wire == nil {
-			wire, ours = s.frames.value(f, c.Shape, c.Canonical, false)
-		}
-		if payload[f.Name] = ours; wire == nil {
-			return nil, errors.New("no value suits both " + f.Name + " and " + f.Path.String())
-		}
-		for _, w := range f.Wires() {
-			put(w.Path, wire)
-		}
-	}
-	if p.large && !large {
-		return nil, errNoLarge
-	}
-	for _, c := range b.When {
-		if len(c.Is) > 0 && !c.Holds(nil) {
-			put(c.Path, c.Is[0])
-		} else if found := shape.Lookup(s.surface.Variants[p.binding], c.Path.Names()); !c.Holds(nil) && (!found.Declared() || slices.ContainsFunc(found.Shape.Alts(), (*shape.Alt).Vague)) {
-			put(c.Path, "sample")
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	frame, _ = s.frames.fill(s.surface.Variants[p.binding], frame)
-	if fault := s.invalid(&s.frames, s.surface.Frames.Shape, frame); fault != "" {
-		return nil, errors.New("no valid frame was found: " + fault)
-	}
-	fires := false
-	err = s.codec.Fire(frame, func(fired *eventmap.Binding, got map[string]any) {
-		fires = fires || fired == b && eventmap.Carries(got, payload)
-	})
-	if err == nil && !fires {
-		err = errors.New("its valid frame does not fire it")
-	}
-	return frame, err
-}
-
-func (s *Suite) stream(parts ...part) ([]any, error) {
-	frames, sequence := []any{}, 0
-	for _, p := range parts {
-		if p.gap {
-			sequence++
-		}
-		frame, err := s.frame(p, sequence)
-		if err != nil {
-			return nil, err
-		}
-		if frames = append(frames, frame); s.surface.Map.Events[p.binding].Sequence {
-			sequence++
-		}
-	}
-	return frames, nil
-}
-
 // ends reports whether a binding's sample frame ends a run.
 func (s *Suite) ends(binding int) bool {
 	frames, err := s.stream(part{binding: binding})
@@ -185,6 +91,18 @@ func (s *Suite) eventCases() {
 		return err == nil
 	}); i >= 0 {
 		s.runCase("a large integer keeps its digits", whole(part{binding: i, large: true})...)
+	}
+	var open []int
+	for i, b := range s.surface.Map.Events {
+		if b.When == nil && !s.codec.Terminal(b.Type) {
+			open = append(open, i)
+		}
+	}
+	if len(open) > 1 && !s.server {
+		// Where they belong to different variants, no valid frame has them all, and there is no such case.
+		if _, err := s.frame(part{binding: open[0], with: open[1:]}, 0); err == nil {
+			s.runCase("several events in one frame", part{binding: open[0], with: open[1:]}, last)
+		}
 	}
 	if i := s.find(func(i int, b *eventmap.Binding) bool { return slices.Contains(s.contract.Late, b.Type) && !s.ends(i) }); i >= 0 && !s.server {
 		s.runCase(s.surface.Map.Events[i].Type+" after the terminal frame comes before the terminal event", last, part{binding: i})

@@ -21,6 +21,8 @@ const deepest = 40
 type sampler struct {
 	validator conform.Validator
 	budget    int
+	word      string          // what fill makes its values from, when they should not be bland
+	bound     map[string]bool // keys that other fields write, which a value that is passed through keeps clear of
 }
 
 func (s *sampler) valid(of *shape.Shape, v any) bool { return len(s.validator.Faults(of, v)) == 0 }
@@ -45,6 +47,9 @@ func (s *sampler) complete(of *shape.Shape, given any, depth int) (any, bool) {
 		if given != nil && !a.Takes(shape.Type(eventmap.TypeOf(given))) {
 			continue
 		}
+		if s.word != "" && a.Type == shape.Null && len(alts) > 1 {
+			continue
+		}
 		v, ok := given, true
 		switch object, _ := given.(map[string]any); {
 		case a.Values != nil && given == nil:
@@ -59,7 +64,7 @@ func (s *sampler) complete(of *shape.Shape, given any, depth int) (any, bool) {
 			v, ok = s.array(a, list, depth)
 		case given == nil && a.Vague(): // null suits whatever type a binding reads it as
 		case given == nil:
-			v, ok = scalar(a, false, "")
+			v, ok = scalar(a, s.word != "", s.word)
 		default:
 			ok = s.valid(shape.Of(a), given) || len(alts) == 1
 		}
@@ -81,7 +86,7 @@ func (s *sampler) object(a *shape.Alt, given map[string]any, depth int) (any, bo
 		if values := a.TagValues(f.Name); present && len(values) == 1 && !eventmap.Equal(values[0].V, v) {
 			return nil, false
 		}
-		if present || f.Required && (!f.ReadOnly || !s.validator.Request) {
+		if present || s.word != "" && len(object) == 0 && depth < 2 && !s.bound[f.Name] && len(f.Shape.Objects()) == 0 || f.Required && (!f.ReadOnly || !s.validator.Request) {
 			var ok bool
 			if object[f.Name], ok = s.complete(f.Shape, v, depth+1); !ok {
 				return nil, false
@@ -209,6 +214,8 @@ func (s *sampler) value(f eventmap.Field, wire, canonical *shape.Shape, large bo
 
 func (s *sampler) telling(name string, wire, canonical *shape.Shape, object map[string]any) []any {
 	var tries []any
+	defer func(word string) { s.word = word }(s.word)
+	s.word = name
 	for _, a := range slices.Concat(wire.Alts(), canonical.Alts()) {
 		for _, v := range a.Values {
 			tries = append(tries, v.V)
@@ -217,6 +224,8 @@ func (s *sampler) telling(name string, wire, canonical *shape.Shape, object map[
 		switch {
 		case a.Values != nil, a.Vague():
 		case a.Type == shape.Array:
+			two, _ := s.fill(shape.Of(a), []any{s.first(a.Items, name, object), s.first(a.Items, name+" two", object)})
+			tries = append(tries, two)
 			v, _ = s.fill(shape.Of(a), []any{s.first(a.Items, name, object)})
 		case a.Type == shape.Object && len(a.Fields) == 0:
 			v = object
@@ -232,7 +241,7 @@ func (s *sampler) telling(name string, wire, canonical *shape.Shape, object map[
 
 // first is a telling element for an array, or nil to leave it to fill.
 func (s *sampler) first(items *shape.Shape, name string, object map[string]any) any {
-	if len(items.Objects()) > 0 {
+	if s.word = name; len(items.Objects()) > 0 {
 		v, _ := s.fill(shape.Of(items.Objects()...), nil)
 		return v
 	}

@@ -56,6 +56,12 @@ func Build(result *mapgen.Result, surface *mapgen.Surface, contract *adapter.Con
 	}
 	s := &Suite{result: result, surface: surface, contract: contract, codec: codec, server: result.Map.Role == eventmap.Server}
 	s.requests.validator = conform.Validator{Request: true}
+	s.requests.bound = map[string]bool{}
+	for _, c := range surface.Claims {
+		for _, name := range c.Found.Path {
+			s.requests.bound[name] = s.requests.bound[name] || c.Side.Request && len(c.Found.Path) > 1
+		}
+	}
 	s.requestCases()
 	s.eventCases()
 	s.cancelCases()

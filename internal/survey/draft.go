@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"evidence/eventmap"
 	"evidence/internal/adapter"
 	"evidence/internal/doc"
 	"evidence/internal/report"
@@ -44,7 +45,11 @@ func (d Draft) Write() []byte {
 	show := "evidence show " + d.Pin + " " + suggest.Word(d.Root)
 	if d.Request != nil {
 		b.WriteString("\n")
-		comment("request:", "  set: {FIELD: CONSTANT}", "  fields: {CANONICAL: FIELD}", "",
+		set := "FIELD: CONSTANT"
+		if flag := shape.Lookup(d.Request, []string{"stream"}); flag.Declared() && flag.Shape.TypeName() == string(shape.Boolean) {
+			set = fmt.Sprint("stream: ", d.Stream != eventmap.JSON)
+		}
+		comment("request:", "  set: {"+set+"}", "  fields: {CANONICAL: FIELD}", "",
 			"Canonical: "+strings.Join(slices.Sorted(maps.Keys(d.Contract.Request)), ", "),
 			"Upstream's fields (the nested ones: "+show+" request):")
 		comment(report.Table("  ", rows(Fields(d.Request, 1)))...)

@@ -192,3 +192,10 @@ func (w *Workspace) Open(name string) (io.ReadCloser, error) {
 	}
 	return f, nil
 }
+
+// Keeps reports whether an absolute path is where the record keeps one of its files.
+func (w *Workspace) Keeps(absolute string) bool {
+	name := w.Name(absolute)
+	inFolder := strings.HasPrefix(name, path.Dir(LedgerFile)+"/") && strings.Count(name, "/") > 1
+	return name == w.Ledger || name == LedgerFile || name == CanonicalFile || inFolder || strings.HasSuffix(name, MapSuffix)
+}
