@@ -137,6 +137,7 @@ func FuzzHelp(f *testing.F) {
 	for _, c := range helps {
 		f.Add(c.text)
 	}
+	f.Add("e\n\n  \f")
 	f.Fuzz(func(t *testing.T, text string) {
 		h := parseHelp(text)
 		h.names("tool")

@@ -1,6 +1,8 @@
 package doc
 
 import (
+	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 
@@ -38,9 +40,12 @@ func Open(file string, data []byte) (*Form, Entry, error) {
 
 var lookalikes = regexp.MustCompile("[\u00a0\u201c\u201d\u2018\u2019]")
 
+// syntaxHint names a lookalike on the faulty line or the one before, where the parser had not noticed yet.
 func syntaxHint(text []byte, err *Error) string {
-	if at := lookalikes.FindIndex(text); at != nil && LineAt(text, at[0]) == err.Line {
-		return "this line has a curly quote or a non-breaking space; retype it"
+	for i, line := range bytes.Split(text, []byte("\n")) {
+		if n := i + 1; (n == err.Line || n == err.Line-1) && lookalikes.Match(line) {
+			return fmt.Sprintf("line %d has a curly quote or a non-breaking space; retype it", n)
+		}
 	}
 	return ""
 }

@@ -139,12 +139,6 @@ func (p place) read(name string) ([]byte, error) {
 	return data, nil
 }
 
-// Exists reports whether anything is at the path.
-func (w *Workspace) Exists(name string) bool {
-	_, err := w.root.Lstat(name)
-	return err == nil
-}
-
 // List names the files below a folder, sorted, less what file managers and
 // interrupted writes leave. A folder that is not there is empty.
 func (w *Workspace) List(dir string) ([]string, error) {
