@@ -72,7 +72,7 @@ func parse(src *source.File) *file {
 	if f.read(text, 0) == nil {
 		return f
 	}
-	code := blanked(text)
+	code := source.Blanked(text, inert)
 	start, lines := 0, 0
 	for i, span := range append(margin.FindAllIndex(code, -1), []int{len(text)}) {
 		part := text[start:span[0]]
@@ -93,19 +93,6 @@ var (
 	heading = regexp.MustCompile(`^type\s+([\pL_][\pL\pN_]*)`)
 	method  = regexp.MustCompile(`(?m)^\s*func\b(.*)\b(` + strings.Join(marshalMethods, "|") + `)\b`)
 )
-
-// blanked is the text with spaces for its comments and strings.
-func blanked(text []byte) []byte {
-	code := bytes.Clone(text)
-	for _, span := range inert.FindAllIndex(text, -1) {
-		for i := span[0]; i < span[1]; i++ {
-			if code[i] != '\n' {
-				code[i] = ' '
-			}
-		}
-	}
-	return code
-}
 
 func words(code []byte) []string {
 	return strings.FieldsFunc(string(code), func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
@@ -150,9 +137,9 @@ func (f *file) read(text []byte, lines int) *finding.Finding {
 			line, why = doc.LineAt(text, min(list[0].Pos.Offset, len(bytes.TrimRight(text, "\r\n")))), list[0].Msg
 		}
 		if strings.Contains(why, "max nesting depth") {
-			return tooDeep(f.src.At(lines + line))
+			return source.TooDeep(f.src.At(lines + line))
 		}
-		return unreadable(f.src.At(lines+line), why)
+		return source.Unreadable(f.src.At(lines+line), why)
 	}
 	f.lines[f.positions.File(tree.Pos())] = lines
 	if tree.Name.Name != "_" {
@@ -189,7 +176,7 @@ func (f *file) spec(spec ast.Spec) {
 func (f *file) declare(d *decl) {
 	d.file = f
 	if first := f.named[d.name]; first != nil {
-		first.spec, first.fault = nil, unreadable(d.at, d.name+" is declared twice")
+		first.spec, first.fault = nil, source.Unreadable(d.at, d.name+" is declared twice")
 	} else if d.name != "_" {
 		f.decls, f.named[d.name] = append(f.decls, d), d
 	}
@@ -220,15 +207,4 @@ func baseName(e ast.Expr) string {
 			return ""
 		}
 	}
-}
-
-func unreadable(at shape.Place, why string) *finding.Finding {
-	fault := finding.New(finding.SourceUnreadable, "%s, line %d: %s", at.File, at.Line, why).
-		From(at).Fix("pin a revision in which the file can be read")
-	return &fault
-}
-
-func tooDeep(at shape.Place) *finding.Finding {
-	fault := finding.New(finding.LimitExceeded, "%s, line %d: nesting is past the limit of %d levels", at.File, at.Line, doc.MaxDepth).From(at)
-	return &fault
 }

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"evidence/internal/doc"
+	"evidence/internal/read/source"
 	"evidence/internal/shape"
 )
 
@@ -85,7 +86,7 @@ func (r *reader) object(t, named *typ) *shape.Shape {
 	settled, met := map[string]bool{}, map[*typ]bool{t: true}
 	for level, depth := []embedding{{typ: t}}, 0; level != nil; depth++ {
 		if depth > doc.MaxDepth {
-			return shape.Broken(*tooDeep(level[0].typ.at))
+			return shape.Broken(*source.TooDeep(level[0].typ.at))
 		}
 		var next []embedding
 		rivals := map[string][]candidate{}

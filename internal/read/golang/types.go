@@ -9,6 +9,7 @@ import (
 
 	"evidence/internal/doc"
 	"evidence/internal/finding"
+	"evidence/internal/read/source"
 	"evidence/internal/shape"
 )
 
@@ -77,7 +78,7 @@ func (r *reader) once(key typeKey, build func() *typ) *typ {
 func (r *reader) typeOf(s *scope, e ast.Expr) *typ {
 	at := s.file.at(e)
 	if r.depth+s.depth >= doc.MaxDepth {
-		return broken(tooDeep(at))
+		return broken(source.TooDeep(at))
 	}
 	r.depth++
 	defer func() { r.depth-- }()
@@ -198,7 +199,7 @@ func (r *reader) instance(d *decl, args []*typ) *typ {
 		}
 		s := &scope{file: d.file, params: parameters(d, args)}
 		if d.spec.Assign.IsValid() {
-			r.types[key] = broken(unreadable(d.at, d.name+" is defined in terms of itself"))
+			r.types[key] = broken(source.Unreadable(d.at, d.name+" is defined in terms of itself"))
 			return r.typeOf(s, d.spec.Type)
 		}
 		return &typ{kind: kindDefined, at: d.at, name: d.name, node: d.spec.Type, scope: s, marshaler: r.packageOf(d.file).marshalers[d.name]}
@@ -227,10 +228,10 @@ func (r *reader) underlying(t *typ) *typ {
 	var chain []*typ
 	for ; t.kind == kindDefined; t = t.elem {
 		if slices.Contains(chain, t) {
-			return broken(unreadable(t.at, t.name+" is defined in terms of itself"))
+			return broken(source.Unreadable(t.at, t.name+" is defined in terms of itself"))
 		}
 		if chain = append(chain, t); len(chain) > doc.MaxDepth {
-			return broken(tooDeep(t.at))
+			return broken(source.TooDeep(t.at))
 		}
 		if t.elem == nil {
 			t.elem = r.typeOf(t.scope, t.node)

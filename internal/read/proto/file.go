@@ -63,7 +63,7 @@ func (d *decl) fullName() string { return join(d.file.pkg, d.name) }
 func (f *file) declare(d *decl) {
 	d.file = f
 	if first := f.named[d.name]; first != nil {
-		first.fault = f.unreadable(d.at.Line, d.name+" is declared twice")
+		first.fault = source.Unreadable(d.at, d.name+" is declared twice")
 		return
 	}
 	f.decls, f.named[d.name] = append(f.decls, d), d
@@ -130,9 +130,8 @@ func (p piece) message(outer string, name *ast.IdentNode, body []ast.MessageElem
 	d := &decl{name: join(outer, name.Val), at: p.at(name)}
 	p.file.declare(d)
 	if strings.Count(d.name, ".") >= doc.MaxDepth {
-		fault := finding.New(finding.LimitExceeded, "%s, line %d: nesting is past the limit of %d levels", d.at.File, d.at.Line, doc.MaxDepth).From(d.at)
 		top, _, _ := strings.Cut(d.name, ".")
-		p.file.named[top].fault = &fault
+		p.file.named[top].fault = source.TooDeep(d.at)
 		return
 	}
 	for _, n := range body {

@@ -41,7 +41,7 @@ func parse(src *source.File) *file {
 	if f.read(text, 0) == nil {
 		return f
 	}
-	code := blanked(text)
+	code := source.Blanked(text, inert)
 	start, lines := 0, 0
 	for _, end := range statements(code) {
 		if fault := f.read(text[start:end], lines); fault != nil {
@@ -71,7 +71,7 @@ func (f *file) read(text []byte, lines int) *finding.Finding {
 	if errors.As(err, &placed) {
 		line, err = max(placed.GetPosition().Line, 1), placed.Unwrap()
 	}
-	return f.unreadable(lines+line, err.Error())
+	return source.Unreadable(f.src.At(lines+line), err.Error())
 }
 
 func syntaxTree(text []byte) (tree *ast.FileNode, err error) {
@@ -82,12 +82,6 @@ func syntaxTree(text []byte) (tree *ast.FileNode, err error) {
 		}
 	}()
 	return parser.Parse("", bytes.NewReader(text), reporter.NewHandler(nil))
-}
-
-func (f *file) unreadable(line int, why string) *finding.Finding {
-	fault := finding.New(finding.SourceUnreadable, "%s, line %d: %s", f.src.Path, line, why).
-		From(f.src.At(line)).Fix("pin a revision in which the file can be read")
-	return &fault
 }
 
 // hides is the first syntax error in a statement that has the word, or nil.
@@ -102,20 +96,8 @@ func (f *file) hides(word string) *finding.Finding {
 	return nil
 }
 
+// inert matches comments and strings.
 var inert = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
-
-// blanked is the text with spaces for its comments and strings.
-func blanked(text []byte) []byte {
-	code := bytes.Clone(text)
-	for _, span := range inert.FindAllIndex(text, -1) {
-		for i := span[0]; i < span[1]; i++ {
-			if code[i] != '\n' {
-				code[i] = ' '
-			}
-		}
-	}
-	return code
-}
 
 var margin = regexp.MustCompile(`(?m)^(syntax|edition|package|import|message|enum|service|extend)\s`)
 

@@ -36,7 +36,7 @@ func parse(f *source.File, text []byte, language Language) (*Node, error) {
 	defer c.cursor.Close()
 	root := c.convert(0, 0)
 	if c.tooDeep > 0 {
-		return nil, finding.New(finding.LimitExceeded, "%s, line %d: nesting is past the limit of %d levels", f.Path, c.tooDeep, doc.MaxDepth).From(f.At(c.tooDeep))
+		return nil, *source.TooDeep(f.At(c.tooDeep))
 	}
 	return root, nil
 }
