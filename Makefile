@@ -2,8 +2,9 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 GOBUILD = -trimpath -ldflags '-s -w -X evidence/internal/cli.release=$(VERSION)'
 TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 FUZZTIME ?= 2m
+BASE ?= HEAD
 
-.PHONY: build demo test lint install dist bench mutate fuzz
+.PHONY: build demo test lint install dist bench compare mutate fuzz
 
 build:
 	go build $(GOBUILD) -o bin/evidence ./cmd/evidence
@@ -18,6 +19,7 @@ lint:
 	@test -z "$$(gofmt -l .)" || { echo "gofmt would change:"; gofmt -l .; exit 1; }
 	go vet ./...
 	golangci-lint run ./...
+	shellcheck .ci/run scripts/*.sh scripts/compare/*.sh
 
 install:
 	go install $(GOBUILD) ./cmd/evidence
@@ -29,6 +31,9 @@ bench: build
 	go build -o bin/bareparse ./bench/bareparse
 	test -x bin/oasdiff || GOBIN=$(CURDIR)/bin go install github.com/oasdiff/oasdiff@v1.39.0
 	go test ./bench -run '^$$' -bench . -benchtime 1x -timeout 30m
+
+compare: build
+	bash scripts/compare/compare.sh bin/evidence '$(BASE)'
 
 mutate:
 	go run ./scripts/mutate
