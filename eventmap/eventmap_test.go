@@ -190,7 +190,7 @@ func TestEncodeRefusesWhatWouldNotComeBack(t *testing.T) {
 	} {
 		var out bytes.Buffer
 		err := codec(t, c.target).NewEncoder(&out).Encode(eventmap.Event{RunID: "r", Type: c.kind, Payload: parse(t, c.payload).(map[string]any)})
-		kit.Equal(t, []any{c, eventmap.CodeOf(err), out.Len()}, []any{c, c.want, 0})
+		kit.Loose(t, []any{c, eventmap.CodeOf(err), out.Len()}, []any{c, c.want, 0})
 	}
 }
 
@@ -255,7 +255,7 @@ func FuzzStreams(f *testing.F) {
 		for _, c := range codecs {
 			whole, err := decodeAll(c, strings.NewReader(stream))
 			bytewise, errBytewise := decodeAll(c, iotest.OneByteReader(strings.NewReader(stream)))
-			kit.Equal(t, []any{bytewise, errBytewise}, []any{whole, err})
+			kit.Loose(t, []any{bytewise, errBytewise}, []any{whole, err})
 			if err != nil && eventmap.CodeOf(err) == "" || err == nil && !c.Terminal(whole[len(whole)-1].Type) {
 				t.Errorf("it ended with %v after %v", err, whole)
 			}

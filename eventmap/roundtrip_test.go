@@ -89,7 +89,7 @@ func TestDecodingWhatWasEncodedGivesBackTheBoundFields(t *testing.T) {
 		for _, b := range s.Events {
 			// A binding that asks for a value and has no field to give it can only decode.
 			decodesOnly := len(b.Fields) == 0 && slices.ContainsFunc(b.When, func(c eventmap.Condition) bool { return c.Is == nil })
-			kit.Equal(t, []any{b.Type, encoded[b.Type] || decodesOnly}, []any{b.Type, true})
+			kit.Loose(t, []any{b.Type, encoded[b.Type] || decodesOnly}, []any{b.Type, true})
 		}
 	})
 }

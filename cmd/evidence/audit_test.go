@@ -71,7 +71,7 @@ func TestTheAuditPageInABrowser(t *testing.T) {
 		kit.Check(t, chromedp.Do(ctx, steps...))
 		got, err := chromedp.Run(ctx, chromedp.Evaluate[any](expression))
 		kit.Check(t, err)
-		kit.Equal(t, []any{expression, got}, []any{expression, want})
+		kit.Loose(t, []any{expression, got}, []any{expression, want})
 	}
 	const (
 		visible = `[...document.querySelectorAll("#claims .claim")].filter((c) => c.checkVisibility()).length`

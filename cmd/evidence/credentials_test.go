@@ -66,7 +66,7 @@ func TestARenamedRepositoryRedirects(t *testing.T) {
 	w.Cold()
 	w.Unchanged(func() { kit.Contains(t, w.Run(0, "verify", "--upstream"), "upstream-moved", "now answers at "+w.url) })
 	kit.Equal(t, recorded(w.Project, "p").Git, old.URL+"/acme/old")
-	kit.Equal(t, w.host.Logins(), "[]")
+	kit.Loose(t, w.host.Logins(), "[]")
 }
 
 func TestAStrangersLedgerGetsNoToken(t *testing.T) {
@@ -78,7 +78,7 @@ func TestAStrangersLedgerGetsNoToken(t *testing.T) {
 	short := w.host.URL[:len(w.host.URL)-1]
 	w.gitConfig("[credential]\n%s\n[url %q]\ninsteadOf = %s\n", helper, strings.Replace(short, "://", "://u:"+token+"@", 1), short)
 	kit.Contains(t, w.Fails(finding.CheckIncomplete, "verify", "--upstream").Message, "every host")
-	kit.Equal(t, w.host.Logins(), "[]")
+	kit.Loose(t, w.host.Logins(), "[]")
 }
 
 func TestAStrangersLedgerRunsNothingAndWritesNowhere(t *testing.T) {

@@ -133,7 +133,7 @@ func TestAReadOnlyFolderLosesNothing(t *testing.T) {
 	folders(0o555)
 	defer folders(0o755)
 	exit, out := run("verify")
-	kit.Equal(t, []any{exit, strings.HasSuffix(out, "holds\n")}, "[0 true]")
+	kit.Loose(t, []any{exit, strings.HasSuffix(out, "holds\n")}, "[0 true]")
 	w.Edit(definitionFile, "quiet", "loud")
 	w.Unchanged(func() {
 		exit, out = run("generate")

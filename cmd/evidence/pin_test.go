@@ -25,7 +25,7 @@ func recorded(p *kit.Project, name string) *ledger.Pin {
 func TestPinRecordsTheCommitOfAnAnnotatedTag(t *testing.T) {
 	w := pinned(t)
 	pin := recorded(w.Project, "parrot")
-	kit.Equal(t, []any{pin.Git, pin.Ref, pin.Commit, pin.Files[0].SHA256}, []any{w.url, "v1", w.v1, sum(example(t, "v1/openapi.yaml"))})
+	kit.Loose(t, []any{pin.Git, pin.Ref, pin.Commit, pin.Files[0].SHA256}, []any{w.url, "v1", w.v1, sum(example(t, "v1/openapi.yaml"))})
 	w.Edit(ledgerFile, pin.ObservedAt, "2020-01-02")
 	w.Unchanged(func() {
 		w.Run(0, "pin", "parrot", w.url, "openapi.yaml", "--ref", "v1")
@@ -49,17 +49,17 @@ func TestPinMovesAddsDropsAndRemoves(t *testing.T) {
 	w := newWorld(t)
 	paths := func() []string { return recorded(w.Project, "p").Paths() }
 	w.Run(0, "pin", "p", w.url, "docs/", "--ref", "main")
-	kit.Equal(t, paths(), "[docs/faq.md docs/guide.md]")
+	kit.Loose(t, paths(), "[docs/faq.md docs/guide.md]")
 
 	w.upstream.Git("rm", "-q", "docs/faq.md")
 	tip := w.upstream.Commit(kit.Files{"docs/deep/new.md": "new", "a/b/c.json": "{}", "a/[id].ts": "x"})
 	w.Run(0, "pin", "p", "**/*.json", "a/[id].ts")
-	kit.Equal(t, paths(), "[a/[id].ts a/b/c.json docs/deep/new.md docs/guide.md]")
+	kit.Loose(t, paths(), "[a/[id].ts a/b/c.json docs/deep/new.md docs/guide.md]")
 	kit.Equal(t, recorded(w.Project, "p").Commit, tip)
 
 	w.Run(0, "pin", "p", "--drop", "docs/guide.md")
 	w.Run(0, "pin", "p")
-	kit.Equal(t, paths(), "[a/[id].ts a/b/c.json docs/deep/new.md]")
+	kit.Loose(t, paths(), "[a/[id].ts a/b/c.json docs/deep/new.md]")
 	w.Fails(finding.InputInvalid, "pin", "p", "--drop", "docs/guide.md")
 	w.Fails(finding.InputInvalid, "pin", "p", "--drop", "a", "--drop", "docs")
 

@@ -80,13 +80,13 @@ func TestTheReadmeRuns(t *testing.T) {
 
 // layers is the order of the internal packages: each imports only from its own layer and those before it.
 var layers = [][]string{
-	{"finding", "suggest", "doc", "address", "secret", "subprocess", "digest", "textdiff", "release", "web", "hub", "ledger", "shape"},
-	{"workspace", "fetch", "witness"},
+	{"finding", "doc", "subprocess", "digest", "fetch/address", "ledger", "shape"},
+	{"fetch", "project/workspace", "mapgen/witness"},
 	{"read"},
 	{"adapter"},
 	{"mapgen"},
-	{"impact", "conform", "suite", "contract"},
-	{"report", "survey", "tracker"},
+	{"impact", "conform", "suite", "clihelp"},
+	{"report", "shape/survey"},
 	{"project"},
 	{"cli", "testkit"},
 }
@@ -94,6 +94,9 @@ var layers = [][]string{
 func TestImportsRunOneWayAndNoSourceNamesAnUpstream(t *testing.T) {
 	layer := func(path string) int {
 		_, rest, _ := strings.Cut(filepath.ToSlash(path), "internal/")
+		if i := slices.IndexFunc(layers, func(names []string) bool { return slices.Contains(names, rest) }); i >= 0 {
+			return i
+		}
 		name, _, _ := strings.Cut(rest, "/")
 		return slices.IndexFunc(layers, func(names []string) bool { return slices.Contains(names, name) })
 	}

@@ -8,8 +8,8 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
+	"evidence/internal/finding/suggest"
 	"evidence/internal/shape"
-	"evidence/internal/suggest"
 )
 
 func (p parser) ref(text string, line int) (Ref, bool) {

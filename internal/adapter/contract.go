@@ -8,10 +8,10 @@ import (
 	"evidence/eventmap"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
+	"evidence/internal/finding/suggest"
 	"evidence/internal/read/schema"
 	"evidence/internal/read/source"
 	"evidence/internal/shape"
-	"evidence/internal/suggest"
 )
 
 // BuiltIn is the canonical contract of a project that has none of its own.

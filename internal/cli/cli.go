@@ -19,9 +19,9 @@ import (
 	"golang.org/x/term"
 
 	"evidence/internal/finding"
+	"evidence/internal/finding/suggest"
 	"evidence/internal/project"
 	"evidence/internal/report"
-	"evidence/internal/suggest"
 )
 
 // app is one run.
@@ -74,7 +74,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 func usageHint(cmd *cobra.Command, args []string) string {
 	if !cmd.HasParent() && len(args) > 0 {
 		if near := cmd.SuggestionsFor(args[0]); near != nil {
-			return suggest.Mean(near)
+			return suggest.DidYouMean(near)
 		}
 	}
 	return "see `" + cmd.CommandPath() + " --help`"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evidence/internal/tracker"
+	"evidence/internal/report/tracker"
 )
 
 const trackFlag = "track-issue"

@@ -11,9 +11,9 @@ import (
 	"evidence/eventmap"
 	"evidence/internal/adapter"
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/mapgen"
 	"evidence/internal/shape"
-	"evidence/internal/suggest"
 )
 
 // Checker checks the streams of one surface, whose claims must all hold.
@@ -126,7 +126,7 @@ func (s *stream) refused(err error, line int) {
 
 func (s *stream) finish() finding.List {
 	if len(s.undeclared) > 0 {
-		f := finding.New(finding.FrameInvalid, "frames hold fields that upstream allows and does not declare: %s", suggest.List(slices.Sorted(maps.Keys(s.undeclared)), 8))
+		f := finding.New(finding.FrameInvalid, "frames hold fields that upstream allows and does not declare: %s", phrase.List(slices.Sorted(maps.Keys(s.undeclared)), 8))
 		s.add(f.Rated(finding.Note), 0, shape.Place{})
 	}
 	return s.found
@@ -147,7 +147,7 @@ func (s *stream) frame(raw eventmap.Frame) (failed bool) {
 	departures := slices.DeleteFunc(s.validator.Check(s.surface.Frames.Shape, frame), func(d Departure) bool { return Excused(s.definition, s.surface, d) })
 	if i := slices.IndexFunc(departures, s.unknownEvent); i >= 0 && !fired {
 		d := general(departures[i])
-		f := finding.New(finding.FrameUnknown, "upstream declares no event whose %s is %s", eventmap.JoinPath(d.Path), brief(d.Value))
+		f := finding.New(finding.FrameUnknown, "upstream declares no event whose %s is %s", eventmap.JoinPath(d.Path), excerpt(d.Value))
 		f.Wire = eventmap.JoinPath(d.Path)
 		s.add(f, raw.Line, d.Upstream)
 		return false
@@ -194,7 +194,7 @@ func (s *stream) eventOf(frame any) string {
 	var names []string
 	for _, name := range slices.Sorted(maps.Keys(s.tags)) {
 		for _, v := range s.tags[name].Values(frame) {
-			names = append(names, name+"="+brief(v))
+			names = append(names, name+"="+excerpt(v))
 		}
 	}
 	if names == nil {

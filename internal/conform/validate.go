@@ -9,8 +9,8 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/shape"
-	"evidence/internal/suggest"
 )
 
 // Kind is a way in which a value departs from a shape.
@@ -172,7 +172,7 @@ func (v *Validator) against(a *shape.Alt, value any, path []string, at shape.Pla
 		for _, allowed := range a.Values {
 			names = append(names, doc.Spell(allowed.V))
 		}
-		return []Departure{{Disallowed, path, "is " + brief(value) + ", and upstream allows only " + suggest.List(names, 6), value, at}}
+		return []Departure{{Disallowed, path, "is " + excerpt(value) + ", and upstream allows only " + phrase.List(names, 6), value, at}}
 	}
 	var found []Departure
 	if breach := a.Breach(value); breach != "" {
@@ -211,9 +211,5 @@ func (v *Validator) against(a *shape.Alt, value any, path []string, at shape.Pla
 	return found
 }
 
-func brief(v any) string {
-	if text := []rune(doc.Spell(v)); len(text) > 60 {
-		return string(text[:60]) + "…"
-	}
-	return doc.Spell(v)
-}
+// excerpt is the start of a value, for a message.
+func excerpt(v any) string { return phrase.Shorten(doc.Spell(v), 60) }

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"evidence/internal/finding"
-	"evidence/internal/suggest"
+	"evidence/internal/finding/suggest"
 )
 
 // Form reads a file that the user wrote. It collects every fault with its

@@ -11,8 +11,9 @@ import (
 
 	"evidence/internal/digest"
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
+	"evidence/internal/finding/suggest"
 	"evidence/internal/ledger"
-	"evidence/internal/suggest"
 )
 
 // lister lists folders of a revision, many at a time. The top is "".
@@ -156,11 +157,11 @@ func (c *chooser) absent(spec string, seen map[string]node, moving bool) finding
 	f := about(c.pin, finding.New(finding.PathAbsent, "%s has no %s at %s", c.pin.Source(), spec, c.pin.Short())).From(finding.Place{Pin: c.pin.Name, File: spec})
 	switch near := c.nearest(spec, seen); {
 	case moving && near != nil:
-		return f.Fix("it may have moved to %s; follow it with --path %s", strings.Join(near, " or "), suggest.Word(spec+"="+near[0]))
+		return f.Fix("it may have moved to %s; follow it with --path %s", strings.Join(near, " or "), phrase.ShellWord(spec+"="+near[0]))
 	case moving:
-		return f.Fix("follow it with --path OLD=NEW, or leave it with --drop %s", suggest.Word(spec))
+		return f.Fix("follow it with --path OLD=NEW, or leave it with --drop %s", phrase.ShellWord(spec))
 	case near != nil:
-		return f.Fix("%s", suggest.Mean(near))
+		return f.Fix("%s", suggest.DidYouMean(near))
 	}
 	return f
 }

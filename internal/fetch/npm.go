@@ -16,11 +16,11 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"evidence/internal/fetch/web"
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/ledger"
 	"evidence/internal/subprocess"
-	"evidence/internal/suggest"
-	"evidence/internal/web"
 )
 
 // npm is a package upstream, reached through the user's own npm so that their
@@ -88,7 +88,7 @@ func (n *npm) explain(ctx context.Context, version string, err error) error {
 		return err
 	}
 	if errors.Is(err, errNoVersion) {
-		return about(n.pin, finding.New(finding.CommitAbsent, "%s has no version %s", n.pin.Source(), version)).Fix("list them: npm view %s versions", suggest.Word(n.pin.NPM))
+		return about(n.pin, finding.New(finding.CommitAbsent, "%s has no version %s", n.pin.Source(), version)).Fix("list them: npm view %s versions", phrase.ShellWord(n.pin.NPM))
 	}
 	return incomplete(ctx, n.pin, n.pin.Source(), err)
 }

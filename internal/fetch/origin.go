@@ -8,8 +8,8 @@ import (
 	"evidence/internal/digest"
 	"evidence/internal/fetch/remote"
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/ledger"
-	"evidence/internal/suggest"
 )
 
 // Confirm ties the commit to upstream, which a proof cannot do: anyone can
@@ -33,7 +33,7 @@ func (r *repository) confirm(ctx context.Context, pin *ledger.Pin) (finding.List
 		found = append(found, finding.New(finding.OriginUnchecked, "%s answered for %s, so its origin is as good as that copy", r.standIn, pin.Name))
 	} else if refs.MovedTo != "" {
 		found = append(found, finding.New(finding.UpstreamMoved, "%s now answers at %s", pin.Git, refs.MovedTo).
-			Fix("to record that: evidence pin %s %s --ref %s", pin.Name, suggest.Word(refs.MovedTo), suggest.Word(refOrCommit(pin))))
+			Fix("to record that: evidence pin %s %s --ref %s", pin.Name, phrase.ShellWord(refs.MovedTo), phrase.ShellWord(refOrCommit(pin))))
 	}
 	commit, _ := digest.ParseID(pin.Commit)
 	own := refs.Own()
@@ -44,7 +44,7 @@ func (r *repository) confirm(ctx context.Context, pin *ledger.Pin) (finding.List
 	}
 	if named && ref.IsTag() {
 		found = append(found, finding.New(finding.RefMoved, "the tag %s is now at %s, and the ledger has %s", pin.Ref, ref.Commit, pin.Commit).
-			Fix("see what changed: evidence diff %s --ref %s", pin.Name, suggest.Word(pin.Ref)))
+			Fix("see what changed: evidence diff %s --ref %s", pin.Name, phrase.ShellWord(pin.Ref)))
 	} else if named {
 		if reached, err := r.remote.Reaches(ctx, []remote.Ref{ref}, commit); reached || err != nil {
 			return found, err

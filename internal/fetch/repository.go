@@ -9,13 +9,13 @@ import (
 	"slices"
 	"strings"
 
-	"evidence/internal/address"
 	"evidence/internal/digest"
+	"evidence/internal/fetch/address"
 	"evidence/internal/fetch/remote"
+	"evidence/internal/fetch/secret"
 	"evidence/internal/finding"
+	"evidence/internal/finding/suggest"
 	"evidence/internal/ledger"
-	"evidence/internal/secret"
-	"evidence/internal/suggest"
 )
 
 // repository is a git upstream behind the cache. It connects only when the cache lacks something.

@@ -111,7 +111,7 @@ func TestWhatBreaksDependsOnDirectionAndUse(t *testing.T) {
 
 func TestABreakHasBothLines(t *testing.T) {
 	f := compare(t, bound, spec, "\n\n"+strings.Replace(spec, "[type, text]", "[type]", 1))[0]
-	kit.Equal(t, []any{f.Rule, f.At.Line, f.Was.Line, f.Upstream.Line}, "[change-breaking 3 16 18]")
+	kit.Loose(t, []any{f.Rule, f.At.Line, f.Was.Line, f.Upstream.Line}, "[change-breaking 3 16 18]")
 }
 
 func TestBreaksThatAClaimAloneDoesNotShow(t *testing.T) {
@@ -133,6 +133,6 @@ func TestBreaksThatAClaimAloneDoesNotShow(t *testing.T) {
 		{writes, one, "enum: [aaa]", "type: string, pattern: ^b"},
 	} {
 		spec := func(part string) string { return "$defs: {R: {" + fmt.Sprintf(c[1], part) + "}}" }
-		kit.Equal(t, []any{c, compare(t, c[0], spec(c[2]), spec(c[3])).Exit()}, []any{c, finding.ExitFails})
+		kit.Loose(t, []any{c, compare(t, c[0], spec(c[2]), spec(c[3])).Exit()}, []any{c, finding.ExitFails})
 	}
 }

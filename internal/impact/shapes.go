@@ -6,8 +6,8 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/shape"
-	"evidence/internal/suggest"
 )
 
 // differ compares two shapes, shallow parts first, and each pair of declarations once.
@@ -69,7 +69,7 @@ func (d *differ) compare(p pending) {
 	case was != now && was == string(shape.Unknown):
 		d.add(loosened, p.at, "is now known to be %s", now)
 	case ofVague(p.before) && closed:
-		d.add(narrowed, p.at, "was %s, and now allows only %s", was, suggest.List(spell(allowed), 6))
+		d.add(narrowed, p.at, "was %s, and now allows only %s", was, phrase.List(spell(allowed), 6))
 	case lost || gained:
 		c := d.add(k, p.at, "was %s, and is now %s", was, now)
 		c.before, c.after = p.before, p.after

@@ -10,8 +10,9 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
+	"evidence/internal/finding/phrase"
+	"evidence/internal/finding/suggest"
 	"evidence/internal/shape"
-	"evidence/internal/suggest"
 )
 
 func spell(values []shape.Value) []string {
@@ -39,7 +40,7 @@ func (d *differ) values(before, after *shape.Shape, at spot) {
 	gone, added := without(old, now), without(now, old)
 	switch {
 	case isClosed && !wasClosed:
-		d.add(narrowed, at, "now allows only %s", suggest.List(spell(now), 6))
+		d.add(narrowed, at, "now allows only %s", phrase.List(spell(now), 6))
 		return
 	case wasClosed && !isClosed:
 		for _, v := range gone {
@@ -48,7 +49,7 @@ func (d *differ) values(before, after *shape.Shape, at spot) {
 				return
 			}
 		}
-		d.add(loosened, at, "is no longer limited to %s", suggest.List(spell(old), 6))
+		d.add(loosened, at, "is no longer limited to %s", phrase.List(spell(old), 6))
 		return
 	case isClosed:
 		for _, v := range gone {
@@ -63,7 +64,7 @@ func (d *differ) values(before, after *shape.Shape, at spot) {
 	}
 	if len(added) > 0 {
 		at.was, at.now = shape.Place{}, added[0].At
-		d.add(valueAdded, at, "may now be %s", suggest.List(spell(added), 6))
+		d.add(valueAdded, at, "may now be %s", phrase.List(spell(added), 6))
 	}
 }
 

@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"evidence/internal/doc"
+	"evidence/internal/finding/phrase"
+	"evidence/internal/finding/suggest"
 	"evidence/internal/shape"
-	"evidence/internal/suggest"
 )
 
 // variant is one object of a union, with what tells it from the others.
@@ -51,7 +52,7 @@ func (v *variant) name(at spot) string {
 		for _, f := range v.Fields {
 			keys = append(keys, f.Name)
 		}
-		return "{" + suggest.List(keys, 4) + "}"
+		return "{" + phrase.List(keys, 4) + "}"
 	}
 	return shape.Tag{Path: append(slices.Clip(at.path), v.key), Value: v.value.V}.String()
 }

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"evidence/internal/address"
 	"evidence/internal/doc"
+	"evidence/internal/fetch/address"
 )
 
 const repin = "restore it from version control, or record it again with `evidence pin`"

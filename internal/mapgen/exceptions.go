@@ -8,8 +8,8 @@ import (
 	"evidence/internal/adapter"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
+	"evidence/internal/mapgen/witness"
 	"evidence/internal/shape"
-	"evidence/internal/witness"
 )
 
 func (j *judge) exception(is func(*adapter.Exception) bool) *adapter.Exception {

@@ -6,8 +6,9 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
+	"evidence/internal/finding/phrase"
+	"evidence/internal/finding/suggest"
 	"evidence/internal/shape"
-	"evidence/internal/suggest"
 )
 
 // hintDepth is how far below a root a hint looks for a name.
@@ -43,7 +44,7 @@ func absentHint(s *shape.Shape, found shape.Found) (string, shape.Place) {
 		path := slices.Clone(found.Path)
 		path[depth] = name
 		near := shape.Lookup(s, path)
-		return suggest.Mean([]string{eventmap.JoinPath(path)}), near.At(), near.Declared()
+		return suggest.DidYouMean([]string{eventmap.JoinPath(path)}), near.At(), near.Declared()
 	}
 	near := suggest.Nearest(found.Path[depth], names, 3)
 	if near != nil && suggest.Distance(near[0], found.Path[depth]) <= 1 {
@@ -52,7 +53,7 @@ func absentHint(s *shape.Shape, found shape.Found) (string, shape.Place) {
 		}
 	}
 	if other, at := elsewhere(s, found.Path); other != nil {
-		return suggest.Mean([]string{eventmap.JoinPath(other)}), at
+		return suggest.DidYouMean([]string{eventmap.JoinPath(other)}), at
 	}
 	const cite = "if upstream has it all the same, add an exception with a witness"
 	for _, name := range near {
@@ -66,7 +67,7 @@ func absentHint(s *shape.Shape, found shape.Found) (string, shape.Place) {
 	if len(names) == 0 {
 		return "upstream declares no fields there; " + cite, found.At()
 	}
-	return "declared there: " + suggest.List(names, 10) + "; " + cite, found.At()
+	return "declared there: " + phrase.List(names, 10) + "; " + cite, found.At()
 }
 
 // partialHint proposes the test that would leave only variants that declare a path.
@@ -82,7 +83,7 @@ func partialHint(s *shape.Shape, found shape.Found) string {
 	if tests == nil {
 		return "add to when: " + eventmap.JoinPath(found.Path) + ": {present: true}"
 	}
-	return "add one of these to when: " + suggest.List(tests, 12)
+	return "add one of these to when: " + phrase.List(tests, 12)
 }
 
 // valueHint says what may stand in place of a constant that is not allowed.
@@ -93,10 +94,10 @@ func valueHint(s *shape.Shape, v any) (string, shape.Place) {
 		names[i] = doc.Spell(x.V)
 	}
 	if near := suggest.Nearest(doc.Spell(v), names, 1); near != nil {
-		return suggest.Mean(near), values[slices.Index(names, near[0])].At
+		return suggest.DidYouMean(near), values[slices.Index(names, near[0])].At
 	}
 	if len(names) > 0 {
-		return "upstream has " + suggest.List(names, 12), shape.Place{}
+		return "upstream has " + phrase.List(names, 12), shape.Place{}
 	}
 	for _, a := range s.Alts() {
 		if breach := a.Breach(v); breach != "" {

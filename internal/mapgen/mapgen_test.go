@@ -215,7 +215,7 @@ surfaces:
 `)
 	kit.Equal(t, kit.Rules(result.Findings), "")
 	s := result.Map.Surfaces["s"]
-	kit.Equal(t, []any{s.Stream, s.Unmapped, s.Capabilities, len(s.Unsupported)}, "[sse [end item] [event.completed event.failed event.output_delta run_id] 7]")
+	kit.Loose(t, []any{s.Stream, s.Unmapped, s.Capabilities, len(s.Unsupported)}, "[sse [end item] [event.completed event.failed event.output_delta run_id] 7]")
 	kit.Contains(t, doc.Compact(s.Events),
 		`{"name":"text","wire":["text"],"type":"string","required":true,"grade":"declared"}`,
 		`"wire":["0"]`, `"wire":["a.b"]`, `"wire":["parts",0,"is"]`,

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"evidence/internal/project/workspace"
 	"evidence/internal/report"
 	"evidence/internal/report/audit"
-	"evidence/internal/workspace"
 )
 
 // Audit verifies the record, and lays it out for a reviewer: in the named

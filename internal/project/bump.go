@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/impact"
 	"evidence/internal/mapgen"
 	"evidence/internal/report"
-	"evidence/internal/suggest"
-	"evidence/internal/textdiff"
+	"evidence/internal/report/textdiff"
 )
 
 // bump is what moving one pin does to the adapters that use it.
@@ -111,10 +111,10 @@ func (b *bump) tell(r *report.Result) {
 	line := b.after.Name + " " + b.before.Short() + " → " + b.after.Short() + ": "
 	var rest []string
 	if b.declarations > 0 {
-		rest = append(rest, suggest.Count(b.declarations, "other declaration"))
+		rest = append(rest, phrase.Count(b.declarations, "other declaration"))
 	}
 	if b.files > 0 {
-		rest = append(rest, suggest.Count(b.files, "other file"))
+		rest = append(rest, phrase.Count(b.files, "other file"))
 	}
 	switch {
 	case b.pairs() == nil:
@@ -122,7 +122,7 @@ func (b *bump) tell(r *report.Result) {
 	case b.results == nil:
 		line += "no adapter was compared"
 	default:
-		line += suggest.Count(b.count(finding.ChangeBreaking), "breaking change") + " and " + suggest.Count(b.count(finding.ChangeNotable), "notable change")
+		line += phrase.Count(b.count(finding.ChangeBreaking), "breaking change") + " and " + phrase.Count(b.count(finding.ChangeNotable), "notable change")
 	}
 	if rest != nil {
 		line += "; " + strings.Join(rest, " and ") + " changed, with no effect on the surfaces"

@@ -11,9 +11,9 @@ import (
 	"evidence/internal/conform"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
+	"evidence/internal/finding/suggest"
 	"evidence/internal/mapgen"
-	"evidence/internal/suggest"
-	"evidence/internal/workspace"
+	"evidence/internal/project/workspace"
 )
 
 // captures lists the recordings in a folder of research/captures. Hidden files and Markdown notes are not recordings.

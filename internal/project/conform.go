@@ -10,9 +10,10 @@ import (
 	"evidence/internal/conform"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
+	"evidence/internal/finding/suggest"
 	"evidence/internal/mapgen"
 	"evidence/internal/report"
-	"evidence/internal/suggest"
 	"evidence/internal/suite"
 )
 
@@ -109,7 +110,7 @@ func (p *Project) conformStreams(result *mapgen.Result, surface *mapgen.Surface,
 	for _, file := range req.Files {
 		found, frames := checkStream(checker, file, open)
 		r.Add(found...)
-		r.Say("%s: %s", file, suggest.Count(frames, "frame"))
+		r.Say("%s: %s", file, phrase.Count(frames, "frame"))
 		streams = append(streams, map[string]any{"file": file, "frames": frames})
 	}
 	r.Set("streams", streams)
@@ -144,6 +145,6 @@ func (p *Project) conformAdapter(ctx context.Context, result *mapgen.Result, sur
 		}
 	}
 	r.Set("tally", tally)
-	r.Close("%d of %s passed, %d failed, %d skipped", tally.Passed, suggest.Count(len(s.Cases), "case"), tally.Failed, tally.Skipped)
+	r.Close("%d of %s passed, %d failed, %d skipped", tally.Passed, phrase.Count(len(s.Cases), "case"), tally.Failed, tally.Skipped)
 	return r, nil
 }

@@ -9,18 +9,18 @@ import (
 	"slices"
 	"strings"
 
-	"evidence/internal/contract"
+	"evidence/internal/clihelp"
 	"evidence/internal/finding"
+	"evidence/internal/finding/suggest"
+	"evidence/internal/project/workspace"
 	"evidence/internal/report"
-	"evidence/internal/suggest"
-	"evidence/internal/workspace"
 )
 
 // ContractRequest selects contracts.
 type ContractRequest struct {
 	Dir   string // in place of research/contracts
 	Names []string
-	contract.Options
+	clihelp.Options
 }
 
 // contractFiles finds the contracts, by name, and how to read them.
@@ -55,7 +55,7 @@ func (p *Project) ContractNames() []string {
 	return slices.Sorted(maps.Keys(files))
 }
 
-func (p *Project) contracts(req ContractRequest, r *report.Result) []*contract.Contract {
+func (p *Project) contracts(req ContractRequest, r *report.Result) []*clihelp.Requirements {
 	files, read, err := p.contractFiles(req.Dir)
 	if r.Fail(err); err != nil {
 		return nil
@@ -64,16 +64,16 @@ func (p *Project) contracts(req ContractRequest, r *report.Result) []*contract.C
 	if len(req.Names) == 0 {
 		req.Names = all
 	}
-	contracts := []*contract.Contract{}
+	contracts := []*clihelp.Requirements{}
 	for _, name := range req.Names {
 		if files[name] == "" {
 			r.Add(usage("there is no contract %q", name).Fix("%s", suggest.Hint(name, all)))
 			continue
 		}
-		var c *contract.Contract
+		var c *clihelp.Requirements
 		data, err := read(files[name])
 		if err == nil {
-			c, err = contract.Parse(name, files[name], data)
+			c, err = clihelp.Parse(name, files[name], data)
 		}
 		if r.Fail(err); err == nil {
 			contracts = append(contracts, c)
@@ -105,7 +105,7 @@ func (p *Project) ListContracts(req ContractRequest) *report.Result {
 func (p *Project) CheckContracts(ctx context.Context, req ContractRequest) *report.Result {
 	r := &report.Result{}
 	var rows [][]string
-	outcomes := []contract.Outcome{}
+	outcomes := []clihelp.Outcome{}
 	for _, c := range p.contracts(req, r) {
 		p.options.Progress("checking " + c.Name)
 		o := c.Check(ctx, req.Options)

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"evidence/eventmap"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/ledger"
+	"evidence/internal/project/workspace"
 	"evidence/internal/report"
-	"evidence/internal/suggest"
-	"evidence/internal/survey"
-	"evidence/internal/workspace"
+	"evidence/internal/shape/survey"
 )
 
 // DraftRequest describes a new definition.
@@ -32,7 +32,7 @@ func (p *Project) Draft(ctx context.Context, req DraftRequest) (*report.Result, 
 		return nil, usage("draft takes one root")
 	}
 	if p.ledger.Pins[req.Pin] == nil && req.Pin == req.Name && len(p.ledger.Pins) > 0 {
-		return nil, usage("the ledger has no pin %q", req.Pin).Fix("name one with --pin: %s", suggest.List(p.PinNames(), 12))
+		return nil, usage("the ledger has no pin %q", req.Pin).Fix("name one with --pin: %s", phrase.List(p.PinNames(), 12))
 	}
 	s, err := p.onePin(ctx, req.Pin)
 	if err != nil {

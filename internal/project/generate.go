@@ -12,11 +12,11 @@ import (
 
 	"evidence/internal/doc"
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/mapgen"
+	"evidence/internal/project/workspace"
 	"evidence/internal/report"
-	"evidence/internal/suggest"
-	"evidence/internal/textdiff"
-	"evidence/internal/workspace"
+	"evidence/internal/report/textdiff"
 )
 
 // Generate writes the maps of the named adapters, or of all.
@@ -54,9 +54,9 @@ func (p *Project) Generate(ctx context.Context, names []string) (*report.Result,
 	case len(names) == 0:
 		r.Close("no adapters yet; start one with `evidence draft NAME --pin PIN ROOT`")
 	case current < len(names):
-		r.Close("%s got no new map", suggest.Count(len(names)-current, "adapter"))
+		r.Close("%s got no new map", phrase.Count(len(names)-current, "adapter"))
 	case r.Findings.Holds():
-		r.Close("%s up to date", suggest.Count(current, "map"))
+		r.Close("%s up to date", phrase.Count(current, "map"))
 	}
 	return r, nil
 }

@@ -9,12 +9,12 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"evidence/internal/address"
 	"evidence/internal/fetch"
+	"evidence/internal/fetch/address"
 	"evidence/internal/fetch/remote"
 	"evidence/internal/finding"
+	"evidence/internal/finding/suggest"
 	"evidence/internal/ledger"
-	"evidence/internal/suggest"
 )
 
 // Move says where a pin goes, and how its files change.

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"evidence/internal/fetch"
+	"evidence/internal/fetch/release"
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/ledger"
-	"evidence/internal/release"
 	"evidence/internal/report"
-	"evidence/internal/suggest"
 )
 
 // OutdatedRequest says which pins to look at, and how.
@@ -70,7 +70,7 @@ func (p *Project) Outdated(ctx context.Context, req OutdatedRequest) (*report.Re
 			}
 		}
 		if rows = append(rows, row); s.FilesChanged {
-			r.Close("see what changed: evidence diff %s --ref %s", s.Name, suggest.Word(s.NewestRef))
+			r.Close("see what changed: evidence diff %s --ref %s", s.Name, phrase.ShellWord(s.NewestRef))
 		}
 	}
 	r.Lines = report.Table("", rows)
@@ -147,7 +147,7 @@ func (p *Project) weighUp(ctx context.Context, s *standing, pin *ledger.Pin) (ne
 	case b.results == nil:
 		claims = "none"
 	default:
-		claims = "hold, with " + suggest.Count(b.count(finding.ChangeNotable), "notable change")
+		claims = "hold, with " + phrase.Count(b.count(finding.ChangeNotable), "notable change")
 	}
 	return s.next.Short(), "changed", claims
 }

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"evidence/internal/address"
+	"evidence/internal/fetch/address"
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/ledger"
+	"evidence/internal/project/workspace"
 	"evidence/internal/report"
-	"evidence/internal/suggest"
-	"evidence/internal/workspace"
 )
 
 // PinRequest adds, moves or changes a pin. The first of Add may be a source.
@@ -88,7 +88,7 @@ func (p *Project) startingPoint(req *PinRequest, old *ledger.Pin) (base *ledger.
 	if old == nil && len(req.Add) < 2 {
 		_, err := p.pin(req.Name)
 		if req.Add != nil {
-			err = usage("a new pin needs a SOURCE and a PATH").Fix("as in `evidence pin %s github.com/OWNER/REPO openapi.yaml --ref REF`", suggest.Word(req.Name))
+			err = usage("a new pin needs a SOURCE and a PATH").Fix("as in `evidence pin %s github.com/OWNER/REPO openapi.yaml --ref REF`", phrase.ShellWord(req.Name))
 		}
 		return nil, false, err
 	}
@@ -135,7 +135,7 @@ func describePin(verb string, pin *ledger.Pin) []string {
 		lines = append(lines, "  "+f.SHA256+"  "+f.Path)
 	}
 	if len(pin.Files) > most {
-		lines = append(lines, "  and "+suggest.Count(len(pin.Files)-most, "more file"))
+		lines = append(lines, "  and "+phrase.Count(len(pin.Files)-most, "more file"))
 	}
 	return lines
 }
@@ -163,7 +163,7 @@ func (p *Project) regenerate(ctx context.Context, r *report.Result, changes work
 		}
 	}
 	if kept != nil {
-		r.Close("the pin is recorded, and %s got no new map: mend what breaks, then run `evidence generate`", suggest.List(kept, 5))
+		r.Close("the pin is recorded, and %s got no new map: mend what breaks, then run `evidence generate`", phrase.List(kept, 5))
 	}
 }
 

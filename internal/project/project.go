@@ -14,10 +14,11 @@ import (
 	"evidence/internal/adapter"
 	"evidence/internal/fetch"
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
+	"evidence/internal/finding/suggest"
 	"evidence/internal/ledger"
+	"evidence/internal/project/workspace"
 	"evidence/internal/report"
-	"evidence/internal/suggest"
-	"evidence/internal/workspace"
 )
 
 // Options locate a project.
@@ -160,7 +161,7 @@ func (p *Project) pin(name string) (*ledger.Pin, error) {
 	if pin := p.ledger.Pins[name]; pin != nil {
 		return pin, nil
 	}
-	hint := "add it with `evidence pin " + suggest.Word(name) + " SOURCE PATH`"
+	hint := "add it with `evidence pin " + phrase.ShellWord(name) + " SOURCE PATH`"
 	if len(p.ledger.Pins) > 0 {
 		hint = suggest.Hint(name, p.PinNames()) + "; or " + hint
 	}

@@ -13,9 +13,9 @@ import (
 	"evidence/internal/doc"
 	"evidence/internal/finding"
 	"evidence/internal/ledger"
+	"evidence/internal/project/workspace"
 	"evidence/internal/report"
 	"evidence/internal/shape"
-	"evidence/internal/workspace"
 )
 
 func (p *Project) recordHas(name string) bool {

@@ -12,10 +12,11 @@ import (
 	"evidence/internal/adapter"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
+	"evidence/internal/finding/suggest"
 	"evidence/internal/report"
 	"evidence/internal/shape"
-	"evidence/internal/suggest"
-	"evidence/internal/survey"
+	"evidence/internal/shape/survey"
 )
 
 // ShowRequest selects what to show of a pin.
@@ -155,7 +156,7 @@ func showPin(r *report.Result, s *snapshot, name string) {
 }
 
 func showRoot(r *report.Result, root root, pin string) {
-	again := "evidence show " + pin + " " + suggest.Word(root.name)
+	again := "evidence show " + pin + " " + phrase.ShellWord(root.name)
 	r.Set("root", root.name)
 	if root.route == nil {
 		r.Say("%s  %s", root.name, lineOf(root.frames.At()))
@@ -207,7 +208,7 @@ func showFields(r *report.Result, key string, s *shape.Shape, depth int) {
 		}
 	}
 	if example != "" && depth > 1 {
-		r.Close("to open one variant, add a test such as %s", suggest.Word(example))
+		r.Close("to open one variant, add a test such as %s", phrase.ShellWord(example))
 	}
 	r.Set(key, fields)
 }

@@ -17,9 +17,9 @@ import (
 	"evidence/internal/conform"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
-	"evidence/internal/suggest"
+	"evidence/internal/finding/suggest"
+	"evidence/internal/project/workspace"
 	"evidence/internal/suite"
-	"evidence/internal/workspace"
 )
 
 // TranslateRequest says what to translate, and which way.

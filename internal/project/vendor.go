@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"evidence/internal/fetch"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/ledger"
+	"evidence/internal/project/workspace"
 	"evidence/internal/report"
-	"evidence/internal/suggest"
-	"evidence/internal/workspace"
 )
 
 // Vendor puts every pinned file and its proof in the project, and removes leftovers.
@@ -27,7 +27,7 @@ func (p *Project) Vendor(ctx context.Context) (*report.Result, error) {
 	if !r.Findings.Holds() {
 		r.Close("nothing was written")
 	} else if p.apply(ctx, r, changes) {
-		r.Close("%s of %s vendored in %s", suggest.Count(p.ledger.FileCount(), "file"), suggest.Count(len(s.pins), "pin"), fetch.SourcesDir)
+		r.Close("%s of %s vendored in %s", phrase.Count(p.ledger.FileCount(), "file"), phrase.Count(len(s.pins), "pin"), fetch.SourcesDir)
 	}
 	return r, nil
 }

@@ -9,9 +9,10 @@ import (
 	"evidence/eventmap"
 	"evidence/internal/adapter"
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
+	"evidence/internal/finding/suggest"
 	"evidence/internal/mapgen"
 	"evidence/internal/report"
-	"evidence/internal/suggest"
 )
 
 // VerifyRequest says what to verify.
@@ -40,7 +41,7 @@ func (p *Project) Verify(ctx context.Context, req VerifyRequest) (*report.Result
 	pins, adapters := []map[string]any{}, []map[string]any{}
 	for _, name := range v.pins {
 		pin, status := p.ledger.Pins[name], v.pinStatus(name)
-		rows = append(rows, []string{status, "pin", name, fmt.Sprintf("%s at %s", suggest.Count(len(pin.Files), "file"), pin.Short())})
+		rows = append(rows, []string{status, "pin", name, fmt.Sprintf("%s at %s", phrase.Count(len(pin.Files), "file"), pin.Short())})
 		pins = append(pins, map[string]any{"name": name, "source": pin.Source(), "revision": pin.Revision(), "status": status})
 	}
 	for _, name := range v.adapters {
@@ -98,7 +99,7 @@ func tally(result *mapgen.Result) (map[eventmap.Grade]int, string) {
 	if failed > 0 {
 		parts = append(parts, fmt.Sprintf("%d failed", failed))
 	}
-	return grades, strings.TrimSuffix(suggest.Count(total, "claim")+": "+strings.Join(parts, ", "), ": ")
+	return grades, strings.TrimSuffix(phrase.Count(total, "claim")+": "+strings.Join(parts, ", "), ": ")
 }
 
 func (p *Project) verify(ctx context.Context, req VerifyRequest) (*verification, error) {
@@ -196,10 +197,10 @@ func (p *Project) origins(v *verification, asked bool) finding.List {
 		}
 	}
 	if git != nil {
-		notes = append(notes, finding.New(finding.OriginUnchecked, "origin unchecked for %s: the bytes are the commit's; `verify --upstream` checks that the commit is upstream's", suggest.List(git, 5)))
+		notes = append(notes, finding.New(finding.OriginUnchecked, "origin unchecked for %s: the bytes are the commit's; `verify --upstream` checks that the commit is upstream's", phrase.List(git, 5)))
 	}
 	if npm != nil {
-		notes = append(notes, finding.New(finding.OriginUnchecked, "origin unchecked for %s: npm files rest on their digests alone; `verify --upstream` hashes the tarball again", suggest.List(npm, 5)))
+		notes = append(notes, finding.New(finding.OriginUnchecked, "origin unchecked for %s: npm files rest on their digests alone; `verify --upstream` hashes the tarball again", phrase.List(npm, 5)))
 	}
 	return notes
 }

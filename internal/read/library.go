@@ -9,6 +9,8 @@ import (
 
 	"evidence/internal/doc"
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
+	"evidence/internal/finding/suggest"
 	"evidence/internal/read/golang"
 	"evidence/internal/read/proto"
 	"evidence/internal/read/python"
@@ -16,7 +18,6 @@ import (
 	"evidence/internal/read/source"
 	"evidence/internal/read/typescript"
 	"evidence/internal/shape"
-	"evidence/internal/suggest"
 )
 
 // format is a kind of file that declares shapes.
@@ -130,7 +131,7 @@ func (l *Library) named(pin, name string) (*shape.Shape, error) {
 	case len(roots) == 1:
 		return l.Root(pin, roots[0])
 	case len(roots) > 1:
-		return nil, finding.New(finding.RootAbsent, "%s is declared more than once", name).Fix("choose from %s", suggest.List(roots, 5))
+		return nil, finding.New(finding.RootAbsent, "%s is declared more than once", name).Fix("choose from %s", phrase.List(roots, 5))
 	case err != nil:
 		return nil, err
 	}
@@ -187,7 +188,7 @@ func (l *Library) Route(pin string, want shape.Route) (shape.Route, error) {
 	}
 	hint := "list its routes with `evidence show " + pin + "`; one that only prose states needs an exception with a quote"
 	if near != nil {
-		hint = suggest.Mean(near[:min(2, len(near))])
+		hint = suggest.DidYouMean(near[:min(2, len(near))])
 	}
 	return want, finding.New(finding.RouteAbsent, "the pin %s declares no route %s", pin, want).Fix("%s", hint)
 }

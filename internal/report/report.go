@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"evidence/internal/doc"
+	"evidence/internal/fetch/secret"
 	"evidence/internal/finding"
-	"evidence/internal/secret"
-	"evidence/internal/suggest"
+	"evidence/internal/finding/phrase"
 )
 
 // Result is what a command has to say.
@@ -106,7 +106,7 @@ func (r *Result) Verdict() string {
 	separator := ": "
 	for _, severity := range []finding.Severity{finding.Error, finding.Warning} {
 		if n := found.Count(severity); n > 0 {
-			verdict, separator = verdict+separator+suggest.Count(n, string(severity)), ", "
+			verdict, separator = verdict+separator+phrase.Count(n, string(severity)), ", "
 		}
 	}
 	return verdict

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"evidence/internal/fetch/secret"
 	"evidence/internal/finding"
-	"evidence/internal/secret"
 )
 
 // Plain makes one line safe for a terminal and a CI log: control characters

@@ -8,9 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 )
 
 // Files is file contents by path.
@@ -128,8 +131,18 @@ func Lacks(t testing.TB, text string, parts ...string) {
 	}
 }
 
-// Equal fails the test if two values print differently.
-func Equal(t testing.TB, got, want any) {
+// Equal fails the test unless two values are deeply equal. Types count, so 1 is
+// not "1", and a nil slice is not an empty one.
+func Equal[T any](t testing.TB, got, want T) {
+	t.Helper()
+	everyField := cmp.Exporter(func(reflect.Type) bool { return true })
+	if difference := cmp.Diff(want, got, everyField); difference != "" {
+		t.Errorf("-want +got:\n%s", difference)
+	}
+}
+
+// Loose fails the test if two values print differently. Prefer [Equal].
+func Loose(t testing.TB, got, want any) {
 	t.Helper()
 	if fmt.Sprint(got) != fmt.Sprint(want) {
 		t.Errorf("got  %v\nwant %v", got, want)

@@ -15,10 +15,10 @@ import (
 
 	"golang.org/x/net/http/httpproxy"
 
-	"evidence/internal/address"
-	"evidence/internal/secret"
+	"evidence/internal/fetch/address"
+	"evidence/internal/fetch/secret"
+	"evidence/internal/fetch/web"
 	"evidence/internal/subprocess"
-	"evidence/internal/web"
 )
 
 // git runs the user's git outside any repository, so that only their own and

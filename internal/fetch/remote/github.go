@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-github/v66/github"
 
 	"evidence/internal/digest"
-	"evidence/internal/hub"
+	"evidence/internal/fetch/hub"
 	"evidence/internal/ledger"
 )
 

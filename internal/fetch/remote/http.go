@@ -12,10 +12,10 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
 
-	"evidence/internal/address"
-	"evidence/internal/hub"
-	"evidence/internal/secret"
-	"evidence/internal/web"
+	"evidence/internal/fetch/address"
+	"evidence/internal/fetch/hub"
+	"evidence/internal/fetch/secret"
+	"evidence/internal/fetch/web"
 )
 
 // httpTransport is git's smart HTTP. Its address holds the login for that

@@ -8,10 +8,10 @@ import (
 	"os"
 	"strings"
 
-	"evidence/internal/address"
 	"evidence/internal/digest"
-	"evidence/internal/hub"
-	"evidence/internal/web"
+	"evidence/internal/fetch/address"
+	"evidence/internal/fetch/hub"
+	"evidence/internal/fetch/web"
 )
 
 // Options say how a host may be reached.

@@ -13,10 +13,10 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
 
-	"evidence/internal/address"
+	"evidence/internal/fetch/address"
+	"evidence/internal/fetch/web"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/subprocess"
-	"evidence/internal/suggest"
-	"evidence/internal/web"
 )
 
 // sshTransport runs the user's own ssh, so that their agent, known hosts and
@@ -56,7 +56,7 @@ func (t sshTransport) start(ctx context.Context) (*sshSession, *packp.AdvRefs, e
 	args = append(args, "--", t.address.Hostname(), "git-upload-pack '"+path+"'")
 	program := "ssh"
 	if t.command != "" {
-		program, args = "sh", append([]string{"-c", t.command + ` "$@"`, suggest.Word(t.command)}, args...)
+		program, args = "sh", append([]string{"-c", t.command + ` "$@"`, phrase.ShellWord(t.command)}, args...)
 	}
 	ctx, dog := web.Watch(ctx, t.address.Host)
 	s := &sshSession{dog: dog, cmd: subprocess.Command(ctx, slices.Concat(subprocess.Home, []string{"SSH_AUTH_SOCK"}), program, args...)}

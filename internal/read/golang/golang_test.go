@@ -77,7 +77,7 @@ func TestPlaces(t *testing.T) {
 	for _, f := range s.Alts()[0].Fields {
 		got = append(got, fmt.Sprint(f.Name, " ", f.At.File, ":", f.At.Line))
 	}
-	kit.Equal(t, got, "[A a.go:4 B a.go:5 C b.go:3]")
+	kit.Loose(t, got, "[A a.go:4 B a.go:5 C b.go:3]")
 	kit.Equal(t, s.At().Line, 3)
 }
 

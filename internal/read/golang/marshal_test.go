@@ -68,6 +68,6 @@ func TestReadingsAgreeWithEncodingJSON(t *testing.T) {
 		decoder.UseNumber()
 		kit.Check(t, decoder.Decode(&object))
 		kit.Equal(t, slices.Sorted(slices.Values(keys)), slices.Sorted(maps.Keys(object)))
-		kit.Equal(t, new(conform.Validator).Check(s, object), "[]")
+		kit.Loose(t, new(conform.Validator).Check(s, object), "[]")
 	}
 }

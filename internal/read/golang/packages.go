@@ -125,18 +125,15 @@ var (
 // locate finds the folder of an import, or "". A definition's imports decide
 // first, then a pinned go.mod, and only without one the path's suffix.
 func (r *reader) locate(from importKey) (*source.Pin, string) {
-	// In reverse order, the longest name that fits comes first.
-	for _, name := range slices.Backward(slices.Sorted(maps.Keys(r.imports))) {
-		rest, ok := within(from.path, name)
-		if pin := r.imports[name]; ok && pin != nil {
-			if dir, _ := byModule(pin, from.path); dir != "" {
-				return pin, dir
-			}
-			if dir := bySuffix(pin, from.path); len(dir) > len(rest) || dir != "" && rest == "." {
-				return pin, dir
-			}
-			return pin, rest
+	if module, pin := r.imports.Find(from.path, "/"); pin != nil {
+		rest, _ := within(from.path, module)
+		if dir, _ := byModule(pin, from.path); dir != "" {
+			return pin, dir
 		}
+		if dir := bySuffix(pin, from.path); len(dir) > len(rest) || dir != "" && rest == "." {
+			return pin, dir
+		}
+		return pin, rest
 	}
 	dir, known := byModule(from.pin, from.path)
 	if !known && !standard.MatchString(from.path) {

@@ -2,14 +2,13 @@ package proto
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"evidence/internal/finding/phrase"
 	"evidence/internal/read/source"
 	"evidence/internal/shape"
-	"evidence/internal/suggest"
 )
 
 // scope is what a file can see: itself, its imports, and their public imports.
@@ -56,13 +55,13 @@ func (r *reader) scope(f *file) *scope {
 // it tries the folders above the importing file and then any path with that suffix.
 func (r *reader) locate(from *file, imported string) (*source.File, missing) {
 	lack := missing{imported: imported, pin: from.src.Pin, path: imported}
-	// In reverse order, the longest name that fits comes first.
-	for _, name := range slices.Backward(slices.Sorted(maps.Keys(r.imports))) {
+	// A definition may name the file, its folder or its package, as in google.api.
+	_, pin := r.imports.Longest(func(name string) bool {
 		folder := strings.ReplaceAll(strings.TrimSuffix(name, "/"), ".", "/") + "/"
-		if pin := r.imports[name]; pin != nil && (imported == name || strings.HasPrefix(imported, folder) || strings.HasPrefix(imported, name+"/")) {
-			lack.pin = pin
-			break
-		}
+		return imported == name || strings.HasPrefix(imported, folder) || strings.HasPrefix(imported, name+"/")
+	})
+	if pin != nil {
+		lack.pin = pin
 	}
 	if lack.pin == from.src.Pin {
 		dir := path.Dir(from.src.Path)
@@ -164,7 +163,7 @@ func (s *scope) undeclared(name string, at shape.Place) *shape.Shape {
 		for _, m := range lacking[1:] {
 			others = append(others, m.imported)
 		}
-		fault.Hint += " (" + name + " may instead be in " + suggest.List(others, 5) + ")"
+		fault.Hint += " (" + name + " may instead be in " + phrase.List(others, 5) + ")"
 	}
 	return shape.Broken(fault)
 }

@@ -52,7 +52,7 @@ func (r *reader) lineage(class *node) *lineage {
 			case knownBases[short(t.external)], enumBases[t.external]:
 				l.bases[short(t.external)], l.v1 = base, l.v1 || strings.HasPrefix(t.external, "pydantic.v1.")
 			default:
-				l.unknown = "its base " + brief(base) + " cannot be read from the pinned files"
+				l.unknown = "its base " + excerpt(base) + " cannot be read from the pinned files"
 			}
 		}
 		l.classes = append(l.classes, c)
@@ -199,7 +199,7 @@ func (r *reader) functionalDict(call *node) *shape.Shape {
 		if name, ok := r.text(pair.Get("key")); ok && pair.Get("value") != nil {
 			r.dictKey(a, name, pair, pair.Get("value"), args)
 		} else {
-			open(a, "it has the keys of "+brief(pair))
+			open(a, "it has the keys of "+excerpt(pair))
 		}
 	}
 	return shape.Of(a)

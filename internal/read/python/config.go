@@ -25,7 +25,7 @@ func (r *reader) config(l *lineage) config {
 			if options := argumentsOf(d).named; options["config"] != nil {
 				r.settings(options["config"], settings, &c, map[*node]bool{})
 			} else if options["letter_case"] != nil {
-				c.unknown = brief(d) + " renames its fields"
+				c.unknown = excerpt(d) + " renames its fields"
 			}
 		}
 		for _, b := range r.scopes[class].names["Config"] {
@@ -58,7 +58,7 @@ func (r *reader) settings(n *node, into map[string]*node, c *config, seen map[*n
 	if b := r.resolve(n, trail{}).decl; !class.Is("class_definition") && b != nil {
 		class = b.node
 	}
-	unknown := "its settings " + brief(n) + " cannot be read"
+	unknown := "its settings " + excerpt(n) + " cannot be read"
 	if n = r.held(n); n == nil || seen[n] {
 		c.unknown = cmp.Or(c.unknown, "its settings cannot be read")
 		return
@@ -109,7 +109,7 @@ func (r *reader) wireName(own string, options map[string]*node, c config) (name,
 			return "", c.unknown
 		case c.generator != nil:
 			if names[i], ok = generate(r.generatorName(c.generator, key), own); !ok {
-				return "", "its fields are named by " + brief(c.generator) + ", which cannot be worked out"
+				return "", "its fields are named by " + excerpt(c.generator) + ", which cannot be worked out"
 			}
 		case c.unseen && strings.Contains(own, "_"):
 			return "", "its base may spell " + own + " otherwise"

@@ -163,7 +163,7 @@ func (r *reader) applyToDict(a *shape.Alt, e edit) *shape.Alt {
 	case e.verb == "set" && named:
 		widen(a, shape.Field{Name: name, Shape: r.stored(e), At: r.at(e.at)})
 	case e.verb == "set":
-		open(a, "it is given the key "+brief(e.key)+", which is not a constant")
+		open(a, "it is given the key "+excerpt(e.key)+", which is not a constant")
 	case e.verb == "pop", e.verb == "clear":
 		for i, f := range a.Fields {
 			a.Fields[i].Required = f.Required && e.verb == "pop" && named && f.Name != name

@@ -25,7 +25,7 @@ func (r *reader) model(l *lineage) *shape.Shape {
 	for _, c := range l.classes {
 		for _, d := range r.decorators(c) {
 			if name := r.decoratorName(d); !harmless[name] && !strings.HasSuffix(name, ".dataclass") {
-				open(a, "the decorator "+brief(d)+" may change it")
+				open(a, "the decorator "+excerpt(d)+" may change it")
 			}
 		}
 		if why := r.methods(c, a, config, written); why != "" {
@@ -114,7 +114,7 @@ func (r *reader) field(a *shape.Alt, f *node, c config, written bool) {
 				options["default"] = first
 			}
 		case mentionsAlias(note), args.spread, name == "dataclasses.field", r.makesField(note):
-			open(a, brief(note)+" may give "+own+" another name")
+			open(a, excerpt(note)+" may give "+own+" another name")
 			return
 		case note != nil && note == value:
 			options["default"] = value

@@ -2,7 +2,6 @@ package python
 
 import (
 	"encoding/json"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -224,10 +223,8 @@ func (r *reader) locate(from *source.File, dotted string) target {
 // absolute finds a module in the pin that the definition gives for its package,
 // or else under a folder above the importer that is not itself a package.
 func (r *reader) absolute(from *source.File, name, stem string) *source.File {
-	for _, pkg := range slices.Backward(slices.Sorted(maps.Keys(r.imports))) {
-		if pin := r.imports[pkg]; pin != nil && strings.HasPrefix(name+".", pkg+".") {
-			return only(pin, stem)
-		}
+	if _, pin := r.imports.Find(name, "."); pin != nil {
+		return only(pin, stem)
 	}
 	for dir := from.Path; dir != "." && dir != "/"; {
 		dir = path.Dir(dir)
@@ -265,7 +262,7 @@ func (r *reader) unresolved(t target, n *node) *shape.Shape {
 	case t.external != "":
 		return shape.Unsure(r.at(n), strings.TrimPrefix(t.external, "builtins.")+" is not declared in the pinned files")
 	}
-	return shape.Unsure(r.at(n), brief(n)+" does not lead to one declaration")
+	return shape.Unsure(r.at(n), excerpt(n)+" does not lead to one declaration")
 }
 
 // text is an expression's value, if that is one known string.

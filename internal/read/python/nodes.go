@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"evidence/internal/finding/phrase"
 )
 
 // bare is an expression without its parentheses, or the grammar's wrapper for annotations.
@@ -42,14 +44,8 @@ func walk(n *node, visit func(*node) bool) {
 	}
 }
 
-// brief is an expression as a message can quote it.
-func brief(n *node) string {
-	line, _, more := strings.Cut(n.Str(), "\n")
-	if runes := []rune(line); more || len(runes) > 40 {
-		return string(runes[:min(40, len(runes))]) + "…"
-	}
-	return line
-}
+// excerpt is the start of an expression, for a message.
+func excerpt(n *node) string { return phrase.Shorten(n.Str(), 40) }
 
 // subscripted splits Head[A, B], which the grammar spells one way in an annotation and another elsewhere.
 func subscripted(n *node) (head *node, args []*node) {

@@ -109,7 +109,7 @@ func (r *reader) readAt(use *node, of *reading, seen trail) {
 	case r.passedTo(use) != nil:
 		r.readVariable(r.passedTo(use), of, seen)
 	case !is(p, "not_operator", "if_statement", "elif_clause", "conditional_expression", "expression_statement"):
-		of.escapes = brief(use) + " is also used whole"
+		of.escapes = excerpt(use) + " is also used whole"
 	}
 }
 
@@ -123,7 +123,7 @@ func (of *reading) element(at *node) *reading {
 func (r *reader) readKey(of *reading, key *node, writes bool) *reading {
 	name, ok := r.text(key)
 	if !ok || name == "" {
-		of.escapes = "the key " + brief(key) + " is not a constant"
+		of.escapes = "the key " + excerpt(key) + " is not a constant"
 		return nil
 	}
 	i := slices.IndexFunc(of.keys, func(k *reading) bool { return k.name == name })

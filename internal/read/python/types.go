@@ -107,12 +107,12 @@ func (r *reader) annotation(n *node) *shape.Shape {
 	case n.Is("call"):
 		return r.constructed(n)
 	case !is(n, "identifier", "attribute", "member_type", "generic_type", "subscript"):
-		return shape.Unsure(r.at(n), brief(n)+" is not a type that can be read")
+		return shape.Unsure(r.at(n), excerpt(n)+" is not a type that can be read")
 	}
 	head, args := subscripted(n)
 	t := r.resolve(head, trail{})
 	if t.decl != nil && t.decl.value != nil && r.isEnum(t.decl.in.node) {
-		return shape.Unsure(r.at(n), brief(n)+" is a value, not a type")
+		return shape.Unsure(r.at(n), excerpt(n)+" is a value, not a type")
 	}
 	if t.decl != nil {
 		return r.declared(t.decl)
@@ -207,7 +207,7 @@ func (r *reader) constructed(call *node) *shape.Shape {
 	case name == "typing.TypeVar":
 		return shape.Unsure(r.at(call), "it is a type variable")
 	}
-	return shape.Unsure(r.at(call), brief(call)+" is worked out when the program runs")
+	return shape.Unsure(r.at(call), excerpt(call)+" is worked out when the program runs")
 }
 
 // held is the expression that a name was given, or n itself.

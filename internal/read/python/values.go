@@ -28,7 +28,7 @@ func (r *reader) lazy(n *node) *shape.Shape {
 }
 
 func (r *reader) unknown(n *node) []*shape.Alt {
-	return shape.Unsure(r.at(n), "the source does not show the type of "+brief(n)).Alts()
+	return shape.Unsure(r.at(n), "the source does not show the type of "+excerpt(n)).Alts()
 }
 
 func (r *reader) constantAt(v any, n *node) []*shape.Alt {
@@ -164,7 +164,7 @@ func (r *reader) dict(n *node, entries []*node) []*shape.Alt {
 		case ok:
 			put(a, shape.Field{Name: name, Shape: r.lazy(entry.Get("value")), Required: true, At: r.at(entry)})
 		case entry.Is("pair"):
-			open(a, "it has the key "+brief(entry.Get("key"))+", which is not a constant")
+			open(a, "it has the key "+excerpt(entry.Get("key"))+", which is not a constant")
 		case entry.Is("dictionary_splat") && len(entry.Parts()) == 1:
 			merge(a, r.value(entry.Parts()[0]), entry.Parts()[0], true)
 		default:
@@ -179,7 +179,7 @@ func merge(a *shape.Alt, others []*shape.Alt, from *node, surely bool) {
 	layer := &shape.Alt{}
 	for _, other := range others {
 		if other.Type != shape.Object {
-			open(a, "it merges "+brief(from)+", whose keys cannot be known")
+			open(a, "it merges "+excerpt(from)+", whose keys cannot be known")
 		} else if other.Open {
 			open(a, other.Why)
 		}

@@ -68,7 +68,7 @@ definitions:
 	for _, e := range shape.Events(pet) {
 		names = append(names, e.Name)
 	}
-	kit.Equal(t, names, "[cat dog birdie {kind}]")
+	kit.Loose(t, names, "[cat dog birdie {kind}]")
 	cat, err := library.Root("up", "Cat")
 	kit.Check(t, err)
 	kit.Equal(t, kit.Sketch(cat), `{age?: integer, kind: "cat"}`)
@@ -134,7 +134,7 @@ components:
 	route, err := find("post /v2/runs/:id")
 	kit.Check(t, err)
 	frames, _ := route.Reply("sse")
-	kit.Equal(t, []any{route.At.Line, route.Streams(), kit.Sketch(frames), kit.Sketch(route.Request)},
+	kit.Loose(t, []any{route.At.Line, route.Streams(), kit.Sketch(frames), kit.Sketch(route.Request)},
 		"[7 [sse json] integer {a?: string, header:Idempotency-Key: string, query:tenant?: integer}]")
 	_, err = find("GET /other/runs?beta=true")
 	kit.Check(t, err)

@@ -10,8 +10,9 @@ import (
 	"strings"
 
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
+	"evidence/internal/finding/suggest"
 	"evidence/internal/shape"
-	"evidence/internal/suggest"
 )
 
 // Pin is the verified files of one pin.
@@ -64,7 +65,7 @@ func (p *Pin) Find(name string) (*File, error) {
 		same = suggest.Nearest(name, p.Paths(), 2)
 	}
 	if same != nil {
-		f.Hint = suggest.Mean(same) + " Otherwise, " + f.Hint
+		f.Hint = suggest.DidYouMean(same) + " Otherwise, " + f.Hint
 	}
 	return nil, f
 }
@@ -75,7 +76,7 @@ func (p *Pin) Unpinned(path string) finding.Finding {
 		path = "./" + path
 	}
 	return finding.New(finding.SourceUnpinned, "%s is not a file of the pin %s", path, p.Name).
-		Fix("add it: evidence pin %s %s", p.Name, suggest.Word(path))
+		Fix("add it: evidence pin %s %s", p.Name, phrase.ShellWord(path))
 }
 
 // At is a line of the file.
@@ -97,7 +98,7 @@ func Parsed[T any](f *File, parse func(*File) (T, error)) (T, error) {
 func (f *File) Absent(name string, declared []string) finding.Finding {
 	hint := "list them: evidence show " + f.Pin.Name
 	if near := suggest.Nearest(name, declared, 2); near != nil {
-		hint = suggest.Mean(near)
+		hint = suggest.DidYouMean(near)
 	}
 	return finding.New(finding.RootAbsent, "%s declares no %s", f.Path, name).From(f.At(0)).Fix("%s", hint)
 }
@@ -115,9 +116,6 @@ type Index struct {
 	Decls  []shape.Decl
 	Routes []shape.Route
 }
-
-// Imports is the pin that stands for each package which source files import.
-type Imports map[string]*Pin
 
 // HasEnding reports whether a file's name has one of the endings, in any letter case.
 func HasEnding(name string, endings []string) bool {

@@ -57,12 +57,10 @@ func (r *reader) imported(from *source.File, l link) target {
 
 // packageOf is the longest of the definition's imports that a module lies in, or else npm's name for its package.
 func (r *reader) packageOf(module string) string {
-	steps := strings.Split(module, "/")
-	for n := len(steps); n > 0; n-- {
-		if name := strings.Join(steps[:n], "/"); r.imports[name] != nil {
-			return name
-		}
+	if name, pin := r.imports.Find(module, "/"); pin != nil {
+		return name
 	}
+	steps := strings.Split(module, "/")
 	if strings.HasPrefix(module, "@") && len(steps) > 1 {
 		return steps[0] + "/" + steps[1]
 	}

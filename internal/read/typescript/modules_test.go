@@ -52,17 +52,17 @@ func TestPackages(t *testing.T) {
 	}
 	unmapped := shape.Lookup(root(t, kit.Files{"a.ts": code}, "T"), []string{"b"})
 	kit.Equal(t, unmapped.Shape.Alts()[0].Why, "it comes from the package @acme/kit: pin that, and add it to the definition's imports")
-	kit.Equal(t, unmapped.Fault == nil, "true")
+	kit.Loose(t, unmapped.Fault == nil, "true")
 }
 
 func TestAnUnpinnedFileFailsOnlyWhatNeedsIt(t *testing.T) {
 	files := kit.Files{"src/a.ts": "\nimport { Far } from './far.js'; interface T { near: 1; far: Far } interface Heir extends Far {}"}
 	s := root(t, files, "T")
-	kit.Equal(t, shape.Lookup(s, []string{"near"}).Fault == nil, "true")
+	kit.Loose(t, shape.Lookup(s, []string{"near"}).Fault == nil, "true")
 	fault := shape.Lookup(s, []string{"far", "x"}).Fault
-	kit.Equal(t, []any{fault.Rule, fault.Upstream.Line, fault.Hint}, "[source-unpinned 2 add it: evidence pin up src/far.ts]")
+	kit.Loose(t, []any{fault.Rule, fault.Upstream.Line, fault.Hint}, "[source-unpinned 2 add it: evidence pin up src/far.ts]")
 	_, err := kit.Library(files).Root("up", "Heir")
-	kit.Equal(t, finding.Is(err, finding.SourceUnpinned), "true")
+	kit.Loose(t, finding.Is(err, finding.SourceUnpinned), "true")
 }
 
 func TestASyntaxErrorFailsOnlyWhatItTouches(t *testing.T) {

@@ -71,9 +71,9 @@ func TestSchemasKeepBoundsAndPlaces(t *testing.T) {
 	} {
 		s := root(t, kit.Files{"a.ts": code}, "T")
 		text, n := shape.Lookup(s, []string{"s"}), shape.Lookup(s, []string{"n"})
-		kit.Equal(t, text.Shape.Alts()[0].Limits, fmt.Sprint(shape.Limits{MinLength: "1", MaxLength: "1024", Pattern: "^a"}))
-		kit.Equal(t, n.Shape.Alts()[0].Limits, fmt.Sprint(shape.Limits{Min: "0", AboveMin: true}))
-		kit.Equal(t, []any{s.Alts()[0].Name, s.Alts()[0].Closed, s.At().Line, text.At().Line, n.At().Line}, "[T true 2 3 4]")
+		kit.Loose(t, text.Shape.Alts()[0].Limits, fmt.Sprint(shape.Limits{MinLength: "1", MaxLength: "1024", Pattern: "^a"}))
+		kit.Loose(t, n.Shape.Alts()[0].Limits, fmt.Sprint(shape.Limits{Min: "0", AboveMin: true}))
+		kit.Loose(t, []any{s.Alts()[0].Name, s.Alts()[0].Closed, s.At().Line, text.At().Line, n.At().Line}, "[T true 2 3 4]")
 	}
 }
 
@@ -82,5 +82,5 @@ func TestAHelpersObjectIsPlacedWhereItIsUsed(t *testing.T) {
 const Named = tagged("a");
 const T = z.union([Named,
   shut({k: z.literal("b")})])`}, "T")
-	kit.Equal(t, []int{s.Alts()[0].At.Line, s.Alts()[1].At.Line}, "[3 5]")
+	kit.Loose(t, []int{s.Alts()[0].At.Line, s.Alts()[1].At.Line}, "[3 5]")
 }

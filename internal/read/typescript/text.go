@@ -11,6 +11,7 @@ import (
 
 	"evidence/internal/doc"
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/read/source"
 	"evidence/internal/read/syntax"
 )
@@ -71,16 +72,9 @@ func syntaxError(f *source.File, n *syntax.Node, name string) *finding.Finding {
 
 // excerpt is the start of a node's text, for a message.
 func excerpt(n *syntax.Node) string {
-	text, _, cut := strings.Cut(n.Str(), "\n")
-	if runes := []rune(original(text[:min(len(text), 400)])); len(runes) > 40 {
-		text, cut = string(runes[:40]), true
-	} else {
-		text = string(runes)
-	}
-	if cut {
-		text += "…"
-	}
-	return strings.TrimSpace(text)
+	text := n.Str()
+	start := text[:min(len(text), 400)] // enough, even if respelled imports fill it
+	return strings.TrimSpace(phrase.Shorten(original(start), 40))
 }
 
 // part is a node's i-th named child, or nil.

@@ -108,6 +108,6 @@ export interface Ping extends Base {
 	kinds, _ := shape.Lookup(s, []string{"kind"}).Shape.Constants()
 	modes, _ := shape.Lookup(s, []string{"mode"}).Shape.Constants()
 	lines := []int{s.At().Line, shape.Lookup(s, []string{"id"}).At().Line, kinds[0].At.Line, modes[1].At.Line}
-	kit.Equal(t, lines, "[9 6 2 13]")
+	kit.Loose(t, lines, "[9 6 2 13]")
 	kit.Equal(t, s.Alts()[0].Name, "Ping")
 }

@@ -11,11 +11,11 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/adapter"
-	"evidence/internal/address"
 	"evidence/internal/digest"
 	"evidence/internal/doc"
+	"evidence/internal/fetch/address"
+	"evidence/internal/fetch/hub"
 	"evidence/internal/finding"
-	"evidence/internal/hub"
 	"evidence/internal/ledger"
 	"evidence/internal/mapgen"
 	"evidence/internal/report"

@@ -12,10 +12,10 @@ import (
 	"github.com/google/go-github/v66/github"
 
 	"evidence/internal/digest"
+	"evidence/internal/fetch/hub"
+	"evidence/internal/fetch/web"
 	"evidence/internal/finding"
-	"evidence/internal/hub"
 	"evidence/internal/report"
-	"evidence/internal/web"
 )
 
 var repository = regexp.MustCompile(`^([\w-]+)/([\w.-]*[\w-])$`)

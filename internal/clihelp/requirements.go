@@ -1,6 +1,6 @@
-// Package contract checks an installed command-line program against what an
+// Package clihelp checks an installed command-line program against what an
 // adapter relies on: its flags, its subcommands and its models.
-package contract
+package clihelp
 
 import (
 	"regexp"
@@ -9,11 +9,11 @@ import (
 
 	"evidence/internal/doc"
 	"evidence/internal/finding"
-	"evidence/internal/suggest"
+	"evidence/internal/finding/suggest"
 )
 
-// Contract is one file of research/contracts.
-type Contract struct {
+// Requirements is one file of research/contracts.
+type Requirements struct {
 	Name    string  `json:"name"`
 	Adapter string  `json:"adapter"`
 	Binary  string  `json:"binary"`
@@ -47,19 +47,19 @@ var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 // Parse reads a contract. Other tools share the format, so a key that is not
 // ours is a note, unless it is a slip for one that is.
-func Parse(name, file string, data []byte) (*Contract, error) {
+func Parse(name, file string, data []byte) (*Requirements, error) {
 	f, top, err := doc.Open(file, data)
 	if err != nil {
 		return nil, err
 	}
-	c := &Contract{Name: name, Secrets: []string{}}
+	c := &Requirements{Name: name, Secrets: []string{}}
 	object := func(e doc.Entry, keys ...string) *doc.Node {
 		for _, pair := range f.Pairs(e) {
 			slip := slices.IndexFunc(keys, func(key string) bool { return suggest.Distance(key, pair.Key) <= min(2, len(key)/4) })
 			if slices.Contains(keys, pair.Key) {
 				continue
 			} else if slip >= 0 {
-				f.Fail(pair.Line, suggest.Mean(keys[slip:slip+1]), "unknown key %q", pair.Key)
+				f.Fail(pair.Line, suggest.DidYouMean(keys[slip:slip+1]), "unknown key %q", pair.Key)
 			} else if slices.Contains(requirements, pair.Key) {
 				f.Fail(pair.Line, "check its name and its indentation; "+suggest.Hint("", keys), "%q would ask for nothing here", pair.Key)
 			} else {
@@ -127,7 +127,7 @@ func Parse(name, file string, data []byte) (*Contract, error) {
 	return c, f.Err()
 }
 
-func (c *Contract) note(at finding.Place, format string, args ...any) {
+func (c *Requirements) note(at finding.Place, format string, args ...any) {
 	f := finding.New(finding.ContractNote, format, args...).In(at)
 	f.Adapter = c.Name
 	c.Notes = append(c.Notes, f)

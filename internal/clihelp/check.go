@@ -1,4 +1,4 @@
-package contract
+package clihelp
 
 import (
 	"cmp"
@@ -12,10 +12,10 @@ import (
 	"strings"
 	"time"
 
+	"evidence/internal/fetch/secret"
 	"evidence/internal/finding"
-	"evidence/internal/secret"
+	"evidence/internal/finding/suggest"
 	"evidence/internal/subprocess"
-	"evidence/internal/suggest"
 )
 
 // The time limits, unless Options says otherwise.
@@ -49,7 +49,7 @@ type Outcome struct {
 }
 
 type check struct {
-	*Contract
+	*Requirements
 	Options
 	Outcome
 	sandbox sandbox
@@ -57,8 +57,8 @@ type check struct {
 }
 
 // Check probes the program. It never uses the user's home or login.
-func (c *Contract) Check(ctx context.Context, o Options) Outcome {
-	k := &check{Contract: c, Options: o, Outcome: Outcome{
+func (c *Requirements) Check(ctx context.Context, o Options) Outcome {
+	k := &check{Requirements: c, Options: o, Outcome: Outcome{
 		Name: c.Name, Adapter: c.Adapter, Binary: c.Binary, HelpExitCode: -1, Coverage: "none",
 		CapabilityFailures: []string{}, ModelFailures: []string{}, Findings: append(finding.List{}, c.Notes...),
 	}}
@@ -71,7 +71,7 @@ func (c *Contract) Check(ctx context.Context, o Options) Outcome {
 }
 
 func (k *check) report(f finding.Finding) {
-	f.Adapter = k.Contract.Name
+	f.Adapter = k.Requirements.Name
 	k.Findings = append(k.Findings, f)
 }
 
@@ -90,7 +90,7 @@ func (k *check) secrets(needed bool) (set []string, missing string) {
 
 func (k *check) probe(ctx context.Context, limit time.Duration, allowed []string, words ...string) (probe, error) {
 	typed := strings.Join(words, " ")
-	if words = slices.Clone(words); words[0] == k.Contract.Binary {
+	if words = slices.Clone(words); words[0] == k.Requirements.Binary {
 		words[0] = k.program
 	}
 	p, err := k.sandbox.run(ctx, cmp.Or(k.Timeout, limit), allowed, nil, words...)
@@ -106,14 +106,14 @@ func (k *check) run(ctx context.Context) (err error) {
 	}
 	defer func() { _ = os.RemoveAll(k.sandbox.dir) }()
 	if err = os.Mkdir(k.sandbox.home(), 0o700); err == nil && k.Options.Install {
-		err = k.sandbox.install(ctx, k.Contract.Install)
+		err = k.sandbox.install(ctx, k.Requirements.Install)
 	}
 	if err != nil {
 		return err
 	}
-	if k.program, err = k.sandbox.find(k.Contract.Binary); err != nil {
-		if k.SkippedReason = k.Contract.Binary + " is not installed"; k.sandbox.bin != "" {
-			k.SkippedReason = k.Contract.Install.Spec + " installs no program " + k.Contract.Binary
+	if k.program, err = k.sandbox.find(k.Requirements.Binary); err != nil {
+		if k.SkippedReason = k.Requirements.Binary + " is not installed"; k.sandbox.bin != "" {
+			k.SkippedReason = k.Requirements.Install.Spec + " installs no program " + k.Requirements.Binary
 		}
 		return errors.New(k.SkippedReason)
 	}
@@ -122,7 +122,7 @@ func (k *check) run(ctx context.Context) (err error) {
 		return err
 	}
 	k.Coverage = "help-only"
-	if p, err := k.probe(ctx, HelpLimit/3, nil, k.Contract.Binary, "--version"); err == nil && p.exit == 0 {
+	if p, err := k.probe(ctx, HelpLimit/3, nil, k.Requirements.Binary, "--version"); err == nil && p.exit == 0 {
 		k.Version = version.FindString(p.output)
 	}
 	return k.listModels(ctx)
@@ -149,7 +149,7 @@ func (k *check) help(ctx context.Context) error {
 	if k.HelpExitCode = exit; err != nil {
 		return err
 	}
-	program := filepath.Base(k.Contract.Binary)
+	program := filepath.Base(k.Requirements.Binary)
 	var commands []string
 	if unusable == nil {
 		commands = h.names(program)
@@ -160,7 +160,7 @@ func (k *check) help(ctx context.Context) error {
 	for _, w := range k.subcommands {
 		// For "auth login", that is the program's own help and then auth's.
 		for words, n := strings.Fields(w.name), 0; n < len(words) && !slices.Contains(commands, w.name); n++ {
-			parent := slices.Concat([]string{k.Contract.Binary}, words[:n], []string{"--help"})
+			parent := slices.Concat([]string{k.Requirements.Binary}, words[:n], []string{"--help"})
 			if asked[strings.Join(parent, " ")] || n > 0 && !slices.Contains(commands, strings.Join(words[:n], " ")) {
 				continue
 			}
@@ -198,14 +198,14 @@ func (k *check) help(ctx context.Context) error {
 }
 
 func (k *check) drift(failures *[]string, w wanted, rule finding.Rule, what string, present []string) {
-	f := finding.New(rule, "%s has no %s %s", k.Contract.Binary, what, w.name).In(w.at)
+	f := finding.New(rule, "%s has no %s %s", k.Requirements.Binary, what, w.name).In(w.at)
 	near := suggest.Nearest(w.name, present, 1)
 	if bare := strings.TrimLeft(w.name, "-"); near == nil && len(bare) == 1 {
 		// A short flag is most often the first letter of a long one.
 		near = slices.DeleteFunc(slices.Clone(present), func(flag string) bool { return !strings.HasPrefix(flag, "--"+bare) })
 	}
 	if f.Wire = w.name; len(near) > 0 {
-		f.Hint = suggest.Mean(near[:min(3, len(near))])
+		f.Hint = suggest.DidYouMean(near[:min(3, len(near))])
 	}
 	*failures = append(*failures, f.Message)
 	k.report(f)

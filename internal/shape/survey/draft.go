@@ -9,9 +9,9 @@ import (
 	"evidence/eventmap"
 	"evidence/internal/adapter"
 	"evidence/internal/doc"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/report"
 	"evidence/internal/shape"
-	"evidence/internal/suggest"
 )
 
 // Draft is what a new definition starts from.
@@ -42,7 +42,7 @@ func (d Draft) Write() []byte {
 		root = doc.Compact(root)
 	}
 	fmt.Fprintf(&b, "pin: %s\nrole: %s\nsurfaces:\n  %s:\n    %s: %s\n    stream: %s\n", doc.Spell(d.Pin), d.Role, d.Surface, key, root, d.Stream)
-	show := "evidence show " + d.Pin + " " + suggest.Word(d.Root)
+	show := "evidence show " + d.Pin + " " + phrase.ShellWord(d.Root)
 	if d.Request != nil {
 		b.WriteString("\n")
 		set := "FIELD: CONSTANT"

@@ -8,8 +8,8 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/shape"
-	"evidence/internal/suggest"
 )
 
 // Field is one path of a shape.
@@ -156,15 +156,15 @@ func (f Field) Remark() string {
 			}
 			names = append(names, v)
 		}
-		return "one of " + suggest.List(names, 40)
+		return "one of " + phrase.List(names, 40)
 	case f.Values != nil:
 		for _, v := range f.Values {
 			names = append(names, doc.Spell(v))
 		}
 		if !f.closed {
-			return "such as " + suggest.List(names, 3)
+			return "such as " + phrase.List(names, 3)
 		}
-		return "= " + suggest.List(names, 12)
+		return "= " + phrase.List(names, 12)
 	case f.Unknown != "":
 		return "not fully known: " + f.Unknown
 	}

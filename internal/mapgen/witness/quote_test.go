@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"evidence/internal/finding"
+	"evidence/internal/mapgen/witness"
 	"evidence/internal/shape"
 	kit "evidence/internal/testkit"
-	"evidence/internal/witness"
 )
 
 const guide = "---\ntitle: x\n---\n# Chat\n## Reply\n```sh\n# Not a heading\n\"done\": true\n```\n\"done\":\r\n  true, prompt_count, chat.send\n" +

@@ -1,4 +1,4 @@
-package contract
+package clihelp
 
 import (
 	"context"
@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"evidence/internal/secret"
+	"evidence/internal/fetch/secret"
 	"evidence/internal/subprocess"
 )
 

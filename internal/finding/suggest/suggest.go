@@ -1,11 +1,12 @@
-// Package suggest finds the name that someone probably meant, and words lists.
+// Package suggest finds the name that someone probably meant.
 package suggest
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
+
+	"evidence/internal/finding/phrase"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -55,39 +56,13 @@ func fold(s string) string {
 // Hint proposes the nearest choice, or else lists the choices.
 func Hint(name string, choices []string) string {
 	if near := Nearest(name, choices, 1); len(near) > 0 {
-		return Mean(near)
+		return DidYouMean(near)
 	}
 	if len(choices) == 0 {
 		return ""
 	}
-	return "choose from " + List(choices, 12)
+	return "choose from " + phrase.List(choices, 12)
 }
 
-// Mean words a proposal.
-func Mean(names []string) string { return "did you mean " + strings.Join(names, " or ") + "?" }
-
-// List joins names with commas, and counts those past the first n.
-func List(names []string, n int) string {
-	if len(names) > n+1 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:n], ", "), len(names)-n)
-	}
-	return strings.Join(names, ", ")
-}
-
-// Count words a number of things: "1 pin", "2 pins".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// Word quotes s for a shell where it needs it, so that a command in a hint is
-// safe to paste whatever upstream called its files.
-func Word(s string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./=:@+,"
-	if s != "" && strings.Trim(s, plain) == "" {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
-}
+// DidYouMean words a proposal.
+func DidYouMean(names []string) string { return "did you mean " + strings.Join(names, " or ") + "?" }

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"testing"
 
+	"evidence/internal/report/textdiff"
 	kit "evidence/internal/testkit"
-	"evidence/internal/textdiff"
 )
 
 func TestGitCanApplyTheDiff(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"evidence/internal/release"
+	"evidence/internal/fetch/release"
 	kit "evidence/internal/testkit"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"evidence/internal/address"
+	"evidence/internal/fetch/address"
 )
 
 // shortest keeps a placeholder such as "x" from blanking ordinary text.

@@ -12,9 +12,9 @@ import (
 
 	"github.com/google/go-github/v66/github"
 
-	"evidence/internal/address"
-	"evidence/internal/secret"
-	"evidence/internal/web"
+	"evidence/internal/fetch/address"
+	"evidence/internal/fetch/secret"
+	"evidence/internal/fetch/web"
 )
 
 const publicHost = "github.com"

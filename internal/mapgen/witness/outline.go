@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"evidence/internal/doc"
-	"evidence/internal/suggest"
+	"evidence/internal/finding/suggest"
 )
 
 // section is a heading with its text in Markdown. In any other file it is a

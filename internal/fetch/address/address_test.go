@@ -3,7 +3,7 @@ package address_test
 import (
 	"testing"
 
-	"evidence/internal/address"
+	"evidence/internal/fetch/address"
 	kit "evidence/internal/testkit"
 )
 
