@@ -3,6 +3,8 @@ package eventmap
 import (
 	"encoding/json"
 	"fmt"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -51,30 +53,60 @@ func (s *Step) UnmarshalJSON(data []byte) error {
 	return fmt.Errorf("the path step %s is neither a key nor an index from 0 to %d", data, MaxIndex)
 }
 
-// Names is the path with each index written as text.
+// emptyKey stands for the key "", which a frame may have though no map binds it.
+var emptyKey = Step{Index: math.MinInt}
+
+// Keys is the path through the named keys.
+func Keys(names ...string) Path {
+	var path Path
+	for _, name := range names {
+		path = append(path, keyStep(name))
+	}
+	return path
+}
+
+func keyStep(name string) Step {
+	if name == "" {
+		return emptyKey
+	}
+	return Step{Key: name}
+}
+
+// Child is the path to a key one step further down. It leaves p as it is.
+func (p Path) Child(name string) Path { return append(slices.Clip(p), keyStep(name)) }
+
+// Name is the step's key, or its index as text.
+func (s Step) Name() string {
+	if s.Key != "" || s == emptyKey {
+		return s.Key
+	}
+	return strconv.Itoa(s.Index)
+}
+
+// Names is the name of each step.
 func (p Path) Names() []string {
 	names := make([]string, len(p))
-	for i, s := range p {
-		if names[i] = s.Key; s.Key == "" {
-			names[i] = strconv.Itoa(s.Index)
-		}
+	for i, step := range p {
+		names[i] = step.Name()
 	}
 	return names
 }
 
-// String writes the path as a definition does.
-func (p Path) String() string { return JoinPath(p.Names()) }
-
 var pathEscapes = strings.NewReplacer(`\`, `\\`, ".", `\.`)
 
-// JoinPath writes the names of a path with dots between them.
-func JoinPath(names []string) string {
-	escaped := make([]string, len(names))
+// String writes the path as a definition does, and as [ParsePath] reads it.
+func (p Path) String() string {
+	names := p.Names()
 	for i, name := range names {
-		escaped[i] = pathEscapes.Replace(name)
+		names[i] = pathEscapes.Replace(name)
 	}
-	return strings.Join(escaped, ".")
+	return strings.Join(names, ".")
 }
+
+// JoinPath writes the names of a path with dots between them.
+//
+// Deprecated: Use [Keys] and [Path.String].
+func JoinPath(names []string) string { return Keys(names...).String() }
 
 // Credential reports whether the path names a header or query parameter that
 // carries a credential or a cookie. No map may bind one.

@@ -21,10 +21,10 @@ type Request struct {
 const streamFlag = "generation.stream"
 
 // flatten checks a canonical request, and gives its values by dotted name.
-func (c *Codec) flatten(object map[string]any, prefix []string, values map[string]any) error {
+func (c *Codec) flatten(object map[string]any, prefix Path, values map[string]any) error {
 	for _, key := range sortedKeys(object) {
-		path, v := append(slices.Clip(prefix), key), object[key]
-		name := JoinPath(path)
+		path, v := prefix.Child(key), object[key]
+		name := path.String()
 		inner, isObject := v.(map[string]any)
 		isGroup := slices.ContainsFunc(sortedKeys(c.contract.Request), func(field string) bool { return strings.HasPrefix(field, name+".") })
 		switch want := c.contract.Request[name]; {
@@ -172,31 +172,20 @@ func (c *Codec) DecodeRequest(r *Request) (map[string]any, error) {
 		}
 	}
 	if left := leftover(body); left != nil {
-		return nil, fail(CapabilityMismatch, "no canonical field carries %s", JoinPath(left))
+		return nil, fail(CapabilityMismatch, "no canonical field carries %s", left.String())
 	}
 	return canonical, nil
 }
 
-var dottedStep = regexp.MustCompile(`(?:[^.\\]|\\.)+`)
-
-// FieldPath is where a canonical request holds the field of a dotted name.
-func FieldPath(name string) Path {
-	var path Path
-	for _, key := range dottedStep.FindAllString(name, -1) {
-		path = append(path, Step{Key: strings.NewReplacer(`\.`, ".", `\\`, `\`).Replace(key)})
-	}
-	return path
-}
-
 // leftover is the path of the first value in an object that says anything, or nil.
-func leftover(object map[string]any) []string {
+func leftover(object map[string]any) Path {
 	for _, key := range sortedKeys(object) {
 		if inner, isObject := object[key].(map[string]any); isObject {
 			if path := leftover(inner); path != nil {
-				return append([]string{key}, path...)
+				return append(Keys(key), path...)
 			}
 		} else if object[key] != nil && !hollow(object[key]) {
-			return []string{key}
+			return Keys(key)
 		}
 	}
 	return nil

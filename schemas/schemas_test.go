@@ -22,7 +22,7 @@ func TestTheSchemasAgreeWithTheParsers(t *testing.T) {
 	}{
 		{schemas.Ledger, "research/evidence.json", "internal/ledger/parse.go"},
 		{schemas.Definition, "research/adapters/*.yaml", "internal/adapter/[pb]*[es].go"},
-		{schemas.Contract, "research/contracts/*.yaml", "internal/clihelp/contract.go"},
+		{schemas.Contract, "research/contracts/*.yaml", "internal/clihelp/requirements.go"},
 	} {
 		parsed, err := jsonschema.UnmarshalJSON(bytes.NewReader(c.schema))
 		kit.Check(t, err)

@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -13,13 +14,16 @@ import (
 )
 
 func (p parser) ref(text string, line int) (Ref, bool) {
-	path, err := ParsePath(text)
+	path, err := eventmap.ParsePath(text)
+	if len(path) > doc.MaxDepth {
+		err = fmt.Errorf("it is past the limit of %d levels", doc.MaxDepth)
+	}
 	if err != nil {
 		p.Fail(line, `write it as a.b, choices.0.delta, calls.*.name, dotted\.key or header:Name`, "%q is not a path: %v", text, err)
 		return Ref{}, false
 	}
-	if (eventmap.Path{{Key: path[0]}}).Credential() {
-		p.Fail(line, "remove it, and let the caller add credentials to the request", "%s carries a credential, which never goes into a map or a canonical record", path[0])
+	if path.Credential() {
+		p.Fail(line, "remove it, and let the caller add credentials to the request", "%s carries a credential, which never goes into a map or a canonical record", path[0].Key)
 		return Ref{}, false
 	}
 	return Ref{path, p.At(line)}, true
@@ -30,10 +34,10 @@ func (p parser) wire(text string, line int, request bool) (Ref, bool) {
 	ref, ok := p.ref(text, line)
 	switch {
 	case !ok:
-	case request && slices.Contains(ref.Path, eventmap.Each):
+	case request && slices.Contains(ref.Path, eventmap.Step{Key: eventmap.Each}):
 		p.Fail(line, "bind the whole array, or one index", "a request's path cannot hold *")
 	case !request && Outside(ref.Path):
-		p.Fail(line, "", "a frame has no %s", ref.Path[0])
+		p.Fail(line, "", "a frame has no %s", ref.Path[0].Key)
 	default:
 		return ref, true
 	}
@@ -50,7 +54,7 @@ func (p parser) framePath(e doc.Entry) *Ref {
 	if !ok {
 		return nil
 	}
-	if slices.Contains(ref.Path, eventmap.Each) {
+	if slices.Contains(ref.Path, eventmap.Step{Key: eventmap.Each}) {
 		p.Fail(e.Line, "use an index", "%s cannot hold *", e.Key)
 	}
 	return &ref
@@ -88,15 +92,15 @@ func (p parser) bindings(event doc.Entry) []*Binding {
 // oneArray checks that the fields of a binding range over one array, or over
 // arrays inside each other.
 func (p parser) oneArray(b *Binding) {
-	var deepest []string
+	var deepest eventmap.Path
 	for _, f := range b.Fields {
 		for _, w := range f.Wires {
 			each := w.Path
-			for len(each) > 0 && each[len(each)-1] != eventmap.Each {
+			for len(each) > 0 && each[len(each)-1].Key != eventmap.Each {
 				each = each[:len(each)-1]
 			}
 			if n := min(len(each), len(deepest)); !slices.Equal(each[:n], deepest[:n]) {
-				p.Fail(w.At.Line, "write one binding for each array", "%s ranges over another array than %s", w, eventmap.JoinPath(deepest))
+				p.Fail(w.At.Line, "write one binding for each array", "%s ranges over another array than %s", w, deepest.String())
 			} else if len(each) > len(deepest) {
 				deepest = each
 			}
@@ -167,7 +171,7 @@ func (p parser) message(e doc.Entry, canonical map[string]*shape.Shape, request 
 }
 
 // constants splits a nested value into its leaves, since each is a claim.
-func (p parser) constants(path []string, e doc.Entry) []Constant {
+func (p parser) constants(path eventmap.Path, e doc.Entry) []Constant {
 	if len(e.Value.Entries) == 0 {
 		return []Constant{{Ref{path, p.At(e.Line)}, e.Value.Value()}}
 	}
@@ -179,7 +183,7 @@ func (p parser) constants(path []string, e doc.Entry) []Constant {
 		} else if name == "" || name == eventmap.Each {
 			p.Fail(inner.Line, "", "a constant cannot have the key %q", name)
 		}
-		leaves = append(leaves, p.constants(append(slices.Clip(path), name), inner)...)
+		leaves = append(leaves, p.constants(path.Child(name), inner)...)
 	}
 	return leaves
 }

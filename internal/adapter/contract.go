@@ -56,12 +56,12 @@ func ParseContract(file string, data []byte) (*Contract, error) {
 		}
 	}
 	c.gather(c.Roots[RequestRoot], nil, nil)
-	types, _ := shape.Lookup(c.Roots[EventRoot], []string{"type"}).Shape.Constants()
+	types, _ := shape.Lookup(c.Roots[EventRoot], eventmap.Keys("type")).Shape.Constants()
 	for _, t := range types {
 		name, _ := t.V.(string)
-		event := shape.Narrow(c.Roots[EventRoot], []string{"type"}, eventmap.Match{Is: []any{t.V}})
+		event := shape.Narrow(c.Roots[EventRoot], eventmap.Keys("type"), eventmap.Match{Is: []any{t.V}})
 		c.Events, c.Payloads[name] = append(c.Events, name), map[string]*shape.Shape{}
-		if payload := shape.Lookup(event, []string{"payload"}); payload.Declared() {
+		if payload := shape.Lookup(event, eventmap.Keys("payload")); payload.Declared() {
 			for _, a := range payload.Shape.Objects() {
 				for _, field := range a.Fields {
 					c.Payloads[name][field.Name] = field.Shape
@@ -81,14 +81,14 @@ func ParseContract(file string, data []byte) (*Contract, error) {
 
 // gather names a request's leaves. An object that declares keys is a group of
 // fields; one that holds itself is a leaf.
-func (c *Contract) gather(s *shape.Shape, prefix []string, within []*shape.Alt) {
+func (c *Contract) gather(s *shape.Shape, prefix eventmap.Path, within []*shape.Alt) {
 	for _, a := range s.Objects() {
 		for _, f := range a.Fields {
-			path, inner := append(slices.Clip(prefix), f.Name), f.Shape.Objects()
+			path, inner := prefix.Child(f.Name), f.Shape.Objects()
 			if f.Shape.TypeName() == "object" && len(inner) == 1 && inner[0].Fields != nil && inner[0] != a && !slices.Contains(within, inner[0]) {
 				c.gather(f.Shape, path, append(slices.Clip(within), a))
 			} else {
-				c.Request[eventmap.JoinPath(path)] = f.Shape
+				c.Request[path.String()] = f.Shape
 			}
 		}
 	}
@@ -130,18 +130,18 @@ func (c *Contract) surface(name string, at finding.Place) *Surface {
 		Name: name, At: at, Stream: eventmap.JSONL, Request: &Message{At: at},
 		RequestSchema: []Schema{{Root: Root{Name: RequestRoot, At: at}}},
 		EventSchema:   []Schema{{Root: Root{Name: EventRoot, At: at}}},
-		RunID:         &Ref{[]string{"run_id"}, at}, Sequence: &Ref{[]string{"sequence"}, at},
+		RunID:         &Ref{eventmap.Keys("run_id"), at}, Sequence: &Ref{eventmap.Keys("sequence"), at},
 	}
 	for _, field := range slices.Sorted(maps.Keys(c.Request)) {
-		if path, err := ParsePath(field); err == nil {
+		if path, err := eventmap.ParsePath(field); err == nil {
 			s.Request.Fields = append(s.Request.Fields, Field{Name: field, Wires: []Ref{{path, at}}})
 		}
 	}
 	for _, event := range c.Events {
-		b := &Binding{Type: event, When: []Condition{{Ref{[]string{"type"}, at}, eventmap.Match{Is: []any{event}}}}}
-		b.At, b.Set = at, []Constant{{Ref{[]string{"payload"}, at}, map[string]any{}}}
+		b := &Binding{Type: event, When: []Condition{{Ref{eventmap.Keys("type"), at}, eventmap.Match{Is: []any{event}}}}}
+		b.At, b.Set = at, []Constant{{Ref{eventmap.Keys("payload"), at}, map[string]any{}}}
 		for _, key := range slices.Sorted(maps.Keys(c.Payloads[event])) {
-			b.Fields = append(b.Fields, Field{Name: key, Wires: []Ref{{[]string{"payload", key}, at}}})
+			b.Fields = append(b.Fields, Field{Name: key, Wires: []Ref{{eventmap.Keys("payload", key), at}}})
 		}
 		s.Events = append(s.Events, b)
 	}

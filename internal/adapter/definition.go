@@ -99,11 +99,11 @@ type Root struct {
 
 // Ref is a wire path and the line that names it.
 type Ref struct {
-	Path []string
+	Path eventmap.Path
 	At   finding.Place
 }
 
-func (r Ref) String() string { return eventmap.JoinPath(r.Path) }
+func (r Ref) String() string { return r.Path.String() }
 
 // Message is a request, or the body of a binding.
 type Message struct {
@@ -141,7 +141,7 @@ type Field struct {
 // Exception vouches for a path, a constant or a route that the root does not declare.
 type Exception struct {
 	At       finding.Place
-	Path     []string
+	Path     eventmap.Path
 	Value    any
 	HasValue bool
 	Route    *shape.Route

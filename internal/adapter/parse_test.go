@@ -77,11 +77,11 @@ func FuzzPath(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		path, err := adapter.ParsePath(text)
+		path, err := eventmap.ParsePath(text)
 		if err != nil || adapter.Outside(path) {
 			return
 		}
-		kit.Equal(t, eventmap.JoinPath(path), text)
+		kit.Equal(t, path.String(), text)
 	})
 }
 

@@ -40,7 +40,7 @@ func New(result *mapgen.Result, surface *mapgen.Surface) (*Checker, error) {
 	c := &Checker{Exercised: map[*adapter.Binding]bool{}, definition: result.Definition, surface: surface, codec: codec, tags: map[string]eventmap.Path{}}
 	for _, e := range shape.Events(surface.Frames.Shape) {
 		for _, t := range e.Tags {
-			c.tags[eventmap.JoinPath(t.Path)] = shape.Found{Path: t.Path}.Wire()
+			c.tags[t.Path.String()] = shape.Found{Path: t.Path}.Wire()
 		}
 	}
 	return c, nil
@@ -147,8 +147,8 @@ func (s *stream) frame(raw eventmap.Frame) (failed bool) {
 	departures := slices.DeleteFunc(s.validator.Check(s.surface.Frames.Shape, frame), func(d Departure) bool { return Excused(s.definition, s.surface, d) })
 	if i := slices.IndexFunc(departures, s.unknownEvent); i >= 0 && !fired {
 		d := general(departures[i])
-		f := finding.New(finding.FrameUnknown, "upstream declares no event whose %s is %s", eventmap.JoinPath(d.Path), excerpt(d.Value))
-		f.Wire = eventmap.JoinPath(d.Path)
+		f := finding.New(finding.FrameUnknown, "upstream declares no event whose %s is %s", d.Path.String(), excerpt(d.Value))
+		f.Wire = d.Path.String()
 		s.add(f, raw.Line, d.Upstream)
 		return false
 	}
@@ -156,12 +156,12 @@ func (s *stream) frame(raw eventmap.Frame) (failed bool) {
 		uses := s.uses(frame, d)
 		if d = general(d); d.Kind == Undeclared {
 			if len(s.undeclared) < kinds {
-				s.undeclared[eventmap.JoinPath(d.Path)] = true
+				s.undeclared[d.Path.String()] = true
 			}
 			continue
 		}
 		f := finding.New(finding.FrameInvalid, "%s", d).Rated(finding.Warning)
-		if f.Wire = eventmap.JoinPath(d.Path); uses {
+		if f.Wire = d.Path.String(); uses {
 			f, failed = f.Rated(finding.Error).Fix("the adapter uses it"), true
 		}
 		before := len(s.found)
@@ -175,9 +175,9 @@ func (s *stream) frame(raw eventmap.Frame) (failed bool) {
 // general puts * for each index, so that departures in different elements group together.
 func general(d Departure) Departure {
 	d.Path = slices.Clone(d.Path)
-	for i, name := range d.Path {
+	for i, name := range d.Path.Names() {
 		if shape.IsElement(name) {
-			d.Path[i] = eventmap.Each
+			d.Path[i] = eventmap.Step{Key: eventmap.Each}
 		}
 	}
 	return d
@@ -185,7 +185,7 @@ func general(d Departure) Departure {
 
 // unknownEvent reports whether a departure is in a tag that tells the root's events apart.
 func (s *stream) unknownEvent(d Departure) bool {
-	_, isTag := s.tags[eventmap.JoinPath(d.Path)]
+	_, isTag := s.tags[d.Path.String()]
 	return isTag && (d.Kind == Untagged || d.Kind == Disallowed)
 }
 
@@ -213,7 +213,7 @@ func Excused(definition *adapter.Definition, surface *mapgen.Surface, d Departur
 		}
 	}
 	return slices.ContainsFunc(definition.Extensions, func(x adapter.Ref) bool {
-		return added && (shape.HasPrefix(x.Path, d.Path) || x.String() == d.Path[len(d.Path)-1]) || eventmap.Equal(x.String(), d.Value)
+		return added && (shape.HasPrefix(x.Path, d.Path) || x.String() == d.Path[len(d.Path)-1].Name()) || eventmap.Equal(x.String(), d.Value)
 	})
 }
 
@@ -225,7 +225,7 @@ func (s *stream) uses(frame any, d Departure) bool {
 		within = d.Path[:len(d.Path)-1]
 	}
 	touches := func(p eventmap.Path) bool {
-		return shape.HasPrefix(p.Names(), within) || shape.HasPrefix(d.Path, p.Names())
+		return shape.HasPrefix(p, within) || shape.HasPrefix(d.Path, p)
 	}
 	for _, w := range []*eventmap.Wire{s.surface.Map.RunID, s.surface.Map.Sequence} {
 		if w != nil && touches(w.Path) {
@@ -236,7 +236,7 @@ func (s *stream) uses(frame any, d Departure) bool {
 		// A test that fails only because its value is missing or mistyped does not let the binding off.
 		rest := eventmap.Binding{When: slices.DeleteFunc(slices.Clone(b.When), func(c eventmap.Condition) bool {
 			expected := d.Kind == Mistyped && d.Value == nil && c.Is == nil // a test for presence allows for null
-			return (d.Kind == Missing || d.Kind == Mistyped) && !expected && shape.HasPrefix(c.Path.Names(), d.Path)
+			return (d.Kind == Missing || d.Kind == Mistyped) && !expected && shape.HasPrefix(c.Path, d.Path)
 		})}
 		if !rest.Selects(frame) {
 			continue

@@ -29,7 +29,7 @@ const (
 // Departure is one difference between a value and its shape.
 type Departure struct {
 	Kind     Kind
-	Path     []string
+	Path     eventmap.Path
 	Says     string // what follows the path in a message
 	Value    any
 	Upstream shape.Place
@@ -39,7 +39,7 @@ func (d Departure) String() string {
 	if len(d.Path) == 0 {
 		return "it " + d.Says
 	}
-	return eventmap.JoinPath(d.Path) + " " + d.Says
+	return d.Path.String() + " " + d.Says
 }
 
 // Validator checks values against shapes. Where a union leaves a choice, it
@@ -100,7 +100,7 @@ func (v *Validator) union(s *shape.Shape) *union {
 	return u
 }
 
-func (v *Validator) check(s *shape.Shape, value any, path []string, at shape.Place) []Departure {
+func (v *Validator) check(s *shape.Shape, value any, path eventmap.Path, at shape.Place) []Departure {
 	t, u := shape.Type(eventmap.TypeOf(value)), v.union(s)
 	var candidates []*shape.Alt
 	for _, a := range u.others {
@@ -121,7 +121,7 @@ func (v *Validator) check(s *shape.Shape, value any, path []string, at shape.Pla
 			candidates = append(candidates, u.untagged...)
 		}
 		if candidates == nil {
-			d := Departure{Untagged, append(slices.Clip(path), u.tag), "is " + doc.Spell(tag) + ", which no variant has", tag, at}
+			d := Departure{Untagged, path.Child(u.tag), "is " + doc.Spell(tag) + ", which no variant has", tag, at}
 			if tag == nil {
 				d.Kind, d.Says = Missing, "is missing, so no variant fits"
 			}
@@ -134,7 +134,7 @@ func (v *Validator) check(s *shape.Shape, value any, path []string, at shape.Pla
 	case 1:
 		return v.against(candidates[0], value, path, at)
 	}
-	key := attempt{s.Identity(), eventmap.JoinPath(path)}
+	key := attempt{s.Identity(), path.String()}
 	best, done := v.tried[key]
 	for i := 0; !done && i < len(candidates); i++ {
 		if found := v.against(candidates[i], value, path, at); i == 0 || weight(found, len(path)) < weight(best, len(path)) {
@@ -166,7 +166,7 @@ func weight(found []Departure, depth int) int {
 	return total
 }
 
-func (v *Validator) against(a *shape.Alt, value any, path []string, at shape.Place) []Departure {
+func (v *Validator) against(a *shape.Alt, value any, path eventmap.Path, at shape.Place) []Departure {
 	if _, listed := a.Lists(value); a.Values != nil && !listed {
 		var names []string
 		for _, allowed := range a.Values {
@@ -178,11 +178,10 @@ func (v *Validator) against(a *shape.Alt, value any, path []string, at shape.Pla
 	if breach := a.Breach(value); breach != "" {
 		found = append(found, Departure{Disallowed, path, breach, value, at})
 	}
-	below := func(name string) []string { return append(slices.Clip(path), name) }
 	if list, isList := value.([]any); isList && a.Type == shape.Array {
 		for i, item := range list {
 			if items := cmp.Or(a.Slots[strconv.Itoa(i)], a.Items); items != nil {
-				found = append(found, v.check(items, item, below(strconv.Itoa(i)), at)...)
+				found = append(found, v.check(items, item, path.Child(strconv.Itoa(i)), at)...)
 			}
 		}
 	}
@@ -192,20 +191,20 @@ func (v *Validator) against(a *shape.Alt, value any, path []string, at shape.Pla
 	}
 	for _, f := range a.Fields {
 		if inner, present := object[f.Name]; present {
-			found = append(found, v.check(f.Shape, inner, below(f.Name), f.At)...)
+			found = append(found, v.check(f.Shape, inner, path.Child(f.Name), f.At)...)
 		} else if f.Required && (!v.Request || !f.ReadOnly) {
-			found = append(found, Departure{Missing, below(f.Name), "is missing, and upstream requires it", nil, f.At})
+			found = append(found, Departure{Missing, path.Child(f.Name), "is missing, and upstream requires it", nil, f.At})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		switch _, declared := a.Field(name); {
 		case declared || a.Open:
 		case a.Extra != nil:
-			found = append(found, v.check(a.Extra, object[name], below(name), a.At)...)
+			found = append(found, v.check(a.Extra, object[name], path.Child(name), a.At)...)
 		case a.Closed:
-			found = append(found, Departure{Forbidden, below(name), "is there, and upstream allows no other keys", object[name], a.At})
+			found = append(found, Departure{Forbidden, path.Child(name), "is there, and upstream allows no other keys", object[name], a.At})
 		case len(a.Fields) > 0:
-			found = append(found, Departure{Undeclared, below(name), "is not declared", object[name], a.At})
+			found = append(found, Departure{Undeclared, path.Child(name), "is not declared", object[name], a.At})
 		}
 	}
 	return found

@@ -1,7 +1,6 @@
 package impact
 
 import (
-	"slices"
 	"strings"
 
 	"evidence/eventmap"
@@ -36,7 +35,7 @@ func (k kind) breaks(writes bool) bool { return writes && k.writer || !writes &&
 
 // spot is a place in a message.
 type spot struct {
-	path     []string
+	path     eventmap.Path
 	variants []string // the tags of the variants on the way
 	was, now shape.Place
 	// sometimes is set below an optional field or one of several variants,
@@ -45,11 +44,11 @@ type spot struct {
 }
 
 func (s spot) field(name string, was, now shape.Place) spot {
-	s.path, s.was, s.now = append(slices.Clip(s.path), name), was, now
+	s.path, s.was, s.now = s.path.Child(name), was, now
 	return s
 }
 
-func (s spot) wire() string { return eventmap.JoinPath(s.path) }
+func (s spot) wire() string { return s.path.String() }
 
 // change is one difference on the wire.
 type change struct {
@@ -75,7 +74,7 @@ func (c change) identity() identity {
 	if c.kind == variantAdded || c.name == variantRemoved.name || c.kind == valueAdded || c.kind == valueRemoved {
 		id.name = c.says[strings.LastIndex(c.says, "=")+1:]
 	} else if len(c.path) > 0 {
-		id.name = c.path[len(c.path)-1] // a minified file has one line
+		id.name = c.path[len(c.path)-1].Name() // a minified file has one line
 	}
 	return id
 }

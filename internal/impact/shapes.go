@@ -107,7 +107,7 @@ func (d *differ) elements(before, after []*shape.Alt, at spot) {
 		}
 	}
 	for _, name := range names {
-		was, now := shape.Lookup(shape.Of(before...), []string{name}), shape.Lookup(shape.Of(after...), []string{name})
+		was, now := shape.Lookup(shape.Of(before...), eventmap.Keys(name)), shape.Lookup(shape.Of(after...), eventmap.Keys(name))
 		if was.Declared() && now.Declared() {
 			d.push(was.Shape, now.Shape, at.field(name, at.was, at.now))
 		}

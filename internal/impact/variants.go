@@ -54,7 +54,7 @@ func (v *variant) name(at spot) string {
 		}
 		return "{" + phrase.List(keys, 4) + "}"
 	}
-	return shape.Tag{Path: append(slices.Clip(at.path), v.key), Value: v.value.V}.String()
+	return shape.Tag{Path: at.path.Child(v.key), Value: v.value.V}.String()
 }
 
 // likeness is the share of their fields that two objects have in common, with

@@ -20,12 +20,12 @@ func (j *judge) exception(is func(*adapter.Exception) bool) *adapter.Exception {
 }
 
 // excepted finds the exception for a path.
-func (j *judge) excepted(path []string) *adapter.Exception {
+func (j *judge) excepted(path eventmap.Path) *adapter.Exception {
 	return j.exception(func(x *adapter.Exception) bool { return !x.HasValue && shape.SamePath(x.Path, path) })
 }
 
 // exceptedValue finds the exception for a constant at a path.
-func (j *judge) exceptedValue(path []string, v any) *adapter.Exception {
+func (j *judge) exceptedValue(path eventmap.Path, v any) *adapter.Exception {
 	return j.exception(func(x *adapter.Exception) bool {
 		return x.HasValue && shape.SamePath(x.Path, path) && eventmap.Equal(x.Value, v)
 	})
@@ -33,7 +33,7 @@ func (j *judge) exceptedValue(path []string, v any) *adapter.Exception {
 
 // excuse keeps the exceptions of a binding that went unjudged from being called stale.
 func (j *judge) excuse(b *adapter.Binding) {
-	var paths [][]string
+	var paths []eventmap.Path
 	for _, c := range b.When {
 		paths = append(paths, c.Path)
 	}
@@ -46,7 +46,7 @@ func (j *judge) excuse(b *adapter.Binding) {
 		}
 	}
 	for _, x := range j.surface.Exceptions {
-		if slices.ContainsFunc(paths, func(path []string) bool { return shape.SamePath(path, x.Path) }) {
+		if slices.ContainsFunc(paths, func(path eventmap.Path) bool { return shape.SamePath(path, x.Path) }) {
 			j.needed[x] = true
 		}
 	}
@@ -65,7 +65,7 @@ func (j *judge) staleExceptions() {
 				f.Message, f.Upstream = "the exception for "+subject(x)+" is not needed: upstream's declaration covers it", c.Upstream
 			}
 		}
-		wire := eventmap.JoinPath(x.Path)
+		wire := x.Path.String()
 		if x.Route != nil {
 			wire = x.Route.String()
 		}
@@ -78,9 +78,9 @@ func subject(x *adapter.Exception) string {
 	case x.Route != nil:
 		return x.Route.String()
 	case x.HasValue:
-		return eventmap.JoinPath(x.Path) + " " + doc.Compact(x.Value)
+		return x.Path.String() + " " + doc.Compact(x.Value)
 	}
-	return eventmap.JoinPath(x.Path)
+	return x.Path.String()
 }
 
 // vouch rests a claim on an exception, and checks its witness.
@@ -124,15 +124,15 @@ func (j *judge) quote(c *Claim, x *adapter.Exception) error {
 	q := witness.Quote{Text: w.Quote, Under: w.Under, Route: x.Route}
 	if x.Route == nil {
 		// The quote shows the last name, and its section the others that the root lacks.
-		names := slices.DeleteFunc(slices.Clone(x.Path), shape.IsElement)
+		names := slices.DeleteFunc(x.Path.Names(), shape.IsElement)
 		if len(names) == 0 {
-			names = x.Path
+			names = x.Path.Names()
 		}
 		if !x.HasValue || !c.Found.Declared() || !isText(x.Value) {
 			q.Name = names[len(names)-1]
 		}
 		q.Key = names[len(names)-1]
-		q.Nearby = slices.DeleteFunc(slices.Clone(x.Path[len(c.Found.Steps):]), shape.IsElement)
+		q.Nearby = slices.DeleteFunc(x.Path[len(c.Found.Steps):].Names(), shape.IsElement)
 		if q.HasValue = x.HasValue; x.HasValue {
 			if q.Value, _ = x.Value.(string); !isText(x.Value) {
 				q.Value = doc.Compact(x.Value)
@@ -158,7 +158,7 @@ func (j *judge) schemaWitness(c *Claim, x *adapter.Exception) error {
 	}
 	if !found.Declared() {
 		hint, near := absentHint(s, found)
-		return finding.New(finding.WitnessAbsent, "%s does not declare %q", root.Name, eventmap.JoinPath(x.Path)).From(near).Fix("%s", hint)
+		return finding.New(finding.WitnessAbsent, "%s does not declare %q", root.Name, x.Path.String()).From(near).Fix("%s", hint)
 	}
 	c.Upstream = found.At()
 	if !x.HasValue {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"evidence/eventmap"
 	"evidence/internal/adapter"
 	"evidence/internal/finding"
 	"evidence/internal/shape"
@@ -38,8 +39,8 @@ func (j *judge) collisions() {
 				j.collide(x, side, found.At())
 			} else if len(x.Path) == 1 {
 				var at shape.Place
-				shape.Walk(side.Shape, func(_ []string, f shape.Field) bool {
-					if f.Name == x.Path[0] {
+				shape.Walk(side.Shape, func(_ eventmap.Path, f shape.Field) bool {
+					if f.Name == x.Path[0].Name() {
 						at = cmp.Or(at, f.At)
 					}
 					return at.File == ""

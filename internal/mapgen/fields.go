@@ -81,7 +81,7 @@ func (j *judge) complete(at *site, m *adapter.Message, writes []shape.Write) {
 	var unsent []shape.Unsent
 	at.shape, unsent = shape.Fit(at.shape, writes, at.Request)
 	for _, u := range unsent {
-		wire := eventmap.JoinPath(u.Path)
+		wire := u.Path.String()
 		f := finding.New(finding.RequiredUnsent, "%s require %q, which the adapter never writes", at.Label, wire).From(u.At).Fix("bind it under fields, or give it a constant under set")
 		if at.binding != nil {
 			f.Message += " in " + at.binding.Type
@@ -104,7 +104,7 @@ func (j *judge) declare(at *site, c *Claim, every bool) {
 		}
 	case !found.Declared() && len(found.Steps) > 0 && !found.Shape.Takes(shape.Object) && !found.Shape.Takes(shape.Array):
 		j.needed[x] = true
-		j.fail(c, finding.New(finding.FieldAbsent, "%s declare %s as %s, so nothing is inside it", at.Label, eventmap.JoinPath(found.Path[:len(found.Steps)]), found.Shape.TypeName()).From(found.At()))
+		j.fail(c, finding.New(finding.FieldAbsent, "%s declare %s as %s, so nothing is inside it", at.Label, found.Path[:len(found.Steps)].String(), found.Shape.TypeName()).From(found.At()))
 	case !found.Declared() && j.extension(found):
 		c.Grade, c.Upstream = eventmap.Extension, shape.Place{}
 		if objects := found.Shape.Objects(); at.Writes && !adapter.Outside(found.Path) && len(objects) > 0 && !slices.ContainsFunc(objects, func(a *shape.Alt) bool { return !a.Closed }) {
@@ -113,8 +113,8 @@ func (j *judge) declare(at *site, c *Claim, every bool) {
 	case x != nil:
 		j.vouch(c, x)
 		if other, place := elsewhere(at.shape, found.Path); other != nil && c.Grade != "" {
-			j.report(x.At, c.Wire, finding.New(finding.ExceptionStale, "%s do declare %q, at another path", at.Label, found.Path[len(found.Path)-1]).
-				Rated(finding.Warning).From(place).Fix("did you mean %s?", eventmap.JoinPath(other)))
+			j.report(x.At, c.Wire, finding.New(finding.ExceptionStale, "%s do declare %q, at another path", at.Label, found.Path[len(found.Path)-1].Name()).
+				Rated(finding.Warning).From(place).Fix("did you mean %s?", other.String()))
 		}
 	case found.Declared():
 		j.fail(c, finding.New(finding.FieldAbsent, "not every variant of %s that this when selects declares %q", at.Label, c.Wire).
@@ -136,7 +136,7 @@ func (j *judge) set(at *site, c *Claim, v any) {
 	if j.declare(at, c, at.every); c.Shape == nil {
 		return
 	}
-	inPayload := slices.ContainsFunc(at.mounts, func(mount []string) bool { return shape.HasPrefix(c.Found.Path, mount) })
+	inPayload := slices.ContainsFunc(at.mounts, func(mount eventmap.Path) bool { return shape.HasPrefix(c.Found.Path, mount) })
 	inEnvelope := at.mounts != nil && !inPayload && !adapter.Outside(c.Found.Path)
 	switch standing, _ := c.Shape.Judge(v); {
 	case standing != shape.Possible || !inEnvelope || !isText(v):

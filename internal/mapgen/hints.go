@@ -15,9 +15,9 @@ import (
 const hintDepth = 5
 
 // elsewhere finds the shallowest other path that ends in the same name.
-func elsewhere(s *shape.Shape, path []string) (other []string, at shape.Place) {
-	name := path[len(path)-1]
-	shape.Walk(s, func(p []string, f shape.Field) bool {
+func elsewhere(s *shape.Shape, path eventmap.Path) (other eventmap.Path, at shape.Place) {
+	name := path[len(path)-1].Name()
+	shape.Walk(s, func(p eventmap.Path, f shape.Field) bool {
 		if other == nil && f.Name == name && !shape.IsElement(name) && !shape.SamePath(p, path) {
 			other, at = p, f.At
 		}
@@ -42,18 +42,18 @@ func absentHint(s *shape.Shape, found shape.Found) (string, shape.Place) {
 	names = slices.Compact(names)
 	try := func(name string) (string, shape.Place, bool) {
 		path := slices.Clone(found.Path)
-		path[depth] = name
+		path[depth] = eventmap.Keys(name)[0]
 		near := shape.Lookup(s, path)
-		return suggest.DidYouMean([]string{eventmap.JoinPath(path)}), near.At(), near.Declared()
+		return suggest.DidYouMean([]string{path.String()}), near.At(), near.Declared()
 	}
-	near := suggest.Nearest(found.Path[depth], names, 3)
-	if near != nil && suggest.Distance(near[0], found.Path[depth]) <= 1 {
+	near := suggest.Nearest(found.Path[depth].Name(), names, 3)
+	if near != nil && suggest.Distance(near[0], found.Path[depth].Name()) <= 1 {
 		if hint, at, ok := try(near[0]); ok {
 			return hint, at
 		}
 	}
 	if other, at := elsewhere(s, found.Path); other != nil {
-		return suggest.DidYouMean([]string{eventmap.JoinPath(other)}), at
+		return suggest.DidYouMean([]string{other.String()}), at
 	}
 	const cite = "if upstream has it all the same, add an exception with a witness"
 	for _, name := range near {
@@ -77,11 +77,11 @@ func partialHint(s *shape.Shape, found shape.Found) string {
 	for _, e := range shape.Events(shape.Lookup(s, prefix).Shape) {
 		if e.Tags != nil && shape.Lookup(e.Shape, found.Path[len(prefix):]).Declared() {
 			tag := e.Tags[len(e.Tags)-1]
-			tests = append(tests, eventmap.JoinPath(slices.Concat(prefix, tag.Path))+": "+doc.Spell(tag.Value))
+			tests = append(tests, slices.Concat(prefix, tag.Path).String()+": "+doc.Spell(tag.Value))
 		}
 	}
 	if tests == nil {
-		return "add to when: " + eventmap.JoinPath(found.Path) + ": {present: true}"
+		return "add to when: " + found.Path.String() + ": {present: true}"
 	}
 	return "add one of these to when: " + phrase.List(tests, 12)
 }

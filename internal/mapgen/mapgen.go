@@ -55,7 +55,7 @@ type Side struct {
 	Request bool
 
 	borrowed bool
-	mounts   [][]string // the paths at which an envelope holds its payloads
+	mounts   []eventmap.Path // the paths at which an envelope holds its payloads
 }
 
 // The kinds of claim.

@@ -144,7 +144,7 @@ func label(schemas []adapter.Schema) string {
 }
 
 // schemas resolves a union of roots and envelopes, or reports why not and returns nil.
-func (j *judge) schemas(side *Side, schemas []adapter.Schema, prefix []string) *shape.Shape {
+func (j *judge) schemas(side *Side, schemas []adapter.Schema, prefix eventmap.Path) *shape.Shape {
 	var members []*shape.Shape
 	for _, schema := range schemas {
 		side.borrowed = side.borrowed || schema.Pin != j.surface.Pin
@@ -188,7 +188,7 @@ func (j *judge) overrides(schemas []adapter.Schema, named, own *shape.Shape, rou
 	places := map[shape.Place]bool{}
 	for _, a := range own.Objects() {
 		for _, f := range a.Fields {
-			if !adapter.Outside([]string{f.Name}) {
+			if !adapter.Outside(eventmap.Keys(f.Name)) {
 				places[f.At] = true
 			}
 		}

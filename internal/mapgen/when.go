@@ -76,9 +76,9 @@ func (j *judge) condition(at *site, c *Claim, cond adapter.Condition) {
 }
 
 // isTag reports whether each variant that has the path fixes it to one constant.
-func isTag(s *shape.Shape, path []string) bool {
+func isTag(s *shape.Shape, path eventmap.Path) bool {
 	for _, a := range shape.Lookup(s, path[:len(path)-1]).Shape.Alts() {
-		if f, ok := a.Child(path[len(path)-1]); ok {
+		if f, ok := a.Child(path[len(path)-1].Name()); ok {
 			if values, closed := f.Shape.Constants(); !closed || len(values) > 1 {
 				return false
 			}

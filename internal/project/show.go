@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"evidence/eventmap"
-	"evidence/internal/adapter"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
 	"evidence/internal/finding/phrase"
@@ -228,8 +227,8 @@ func (r root) narrow(args []string) (*shape.Shape, error) {
 	}
 	for test := range strings.FieldsSeq(strings.Join(args, " ")) {
 		wire, text, isTest := strings.Cut(test, "=")
-		path, err := adapter.ParsePath(wire)
-		if !isTest || err != nil {
+		path, err := eventmap.ParsePath(wire)
+		if !isTest || err != nil || len(path) > doc.MaxDepth {
 			return nil, finding.New(finding.EventAbsent, "%s has no event %s", r.name, test).Fix("%s", suggest.Hint(test, names))
 		}
 		values := []any{text}

@@ -20,11 +20,11 @@ type Event struct {
 
 // Tag is a constant that tells an event from the others.
 type Tag struct {
-	Path  []string
+	Path  eventmap.Path
 	Value any
 }
 
-func (t Tag) String() string { return fmt.Sprintf("%s=%v", eventmap.JoinPath(t.Path), t.Value) }
+func (t Tag) String() string { return fmt.Sprintf("%s=%v", t.Path.String(), t.Value) }
 
 // envelopeDepth is how far down a tag is looked for when a frame has none of its own.
 const envelopeDepth = 2
@@ -55,7 +55,7 @@ func split(alts []*Alt, used []string, depth int) []Event {
 	}
 	used = append(slices.Clip(used), tag)
 	for _, v := range order {
-		group, own := groups[v], Tag{[]string{tag}, v}
+		group, own := groups[v], Tag{eventmap.Keys(tag), v}
 		var inner []Event
 		if len(group) > 1 {
 			inner = split(group, used, 0)
@@ -123,7 +123,7 @@ func within(a *Alt, depth int) []Event {
 	}
 	for i, e := range best {
 		for j, t := range e.Tags {
-			e.Tags[j].Path = append([]string{field.Name}, t.Path...)
+			e.Tags[j].Path = append(eventmap.Keys(field.Name), t.Path...)
 		}
 		field.Shape = e.Shape
 		best[i].Shape = Of(a.With(field))

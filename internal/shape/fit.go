@@ -10,14 +10,14 @@ import (
 
 // Write is one path that an adapter writes, and its value if that is constant.
 type Write struct {
-	Path     []string
+	Path     eventmap.Path
 	Constant bool
 	Value    any
 }
 
 // Unsent is a required field that no write covers.
 type Unsent struct {
-	Path []string
+	Path eventmap.Path
 	At   Place
 }
 
@@ -45,15 +45,15 @@ type attempt struct {
 	prefix string
 }
 
-func (t fitter) fit(s *Shape, prefix []string, writes []Write) fitting {
-	key := attempt{s.Identity(), eventmap.JoinPath(prefix)}
+func (t fitter) fit(s *Shape, prefix eventmap.Path, writes []Write) fitting {
+	key := attempt{s.Identity(), prefix.String()}
 	if _, known := t.done[key]; !known {
 		t.done[key] = t.choose(s, prefix, writes)
 	}
 	return t.done[key]
 }
 
-func (t fitter) choose(s *Shape, prefix []string, writes []Write) fitting {
+func (t fitter) choose(s *Shape, prefix eventmap.Path, writes []Write) fitting {
 	var names []string
 	below := map[string][]Write{}
 	for _, w := range writes {
@@ -66,7 +66,7 @@ func (t fitter) choose(s *Shape, prefix []string, writes []Write) fitting {
 			}
 			return fitting{shape: s}
 		}
-		name := w.Path[len(prefix)]
+		name := w.Path[len(prefix)].Name()
 		if below[name] == nil {
 			names = append(names, name)
 		}
@@ -88,14 +88,14 @@ func (t fitter) choose(s *Shape, prefix []string, writes []Write) fitting {
 				f.wrong += len(below[name])
 				continue
 			}
-			inner := t.fit(child.Shape, append(slices.Clip(prefix), name), below[name])
+			inner := t.fit(child.Shape, prefix.Child(name), below[name])
 			f.wrong, f.unsent = f.wrong+inner.wrong, append(f.unsent, inner.unsent...)
 			child.Shape = inner.shape
 			chosen = chosen.withChild(child)
 		}
 		for _, field := range a.Fields {
 			if field.Required && below[field.Name] == nil && (!t.request || !field.ReadOnly) {
-				f.unsent = append(f.unsent, Unsent{append(slices.Clip(prefix), field.Name), field.At})
+				f.unsent = append(f.unsent, Unsent{prefix.Child(field.Name), field.At})
 			}
 		}
 		if a.Type == Array && below[eventmap.Each] == nil {
@@ -106,7 +106,7 @@ func (t fitter) choose(s *Shape, prefix []string, writes []Write) fitting {
 			}
 			for i := range min(length, eventmap.MaxIndex) {
 				if name := strconv.FormatInt(i, 10); below[name] == nil {
-					f.unsent = append(f.unsent, Unsent{append(slices.Clip(prefix), name), a.At})
+					f.unsent = append(f.unsent, Unsent{prefix.Child(name), a.At})
 					break
 				}
 			}
@@ -123,13 +123,14 @@ func (t fitter) choose(s *Shape, prefix []string, writes []Write) fitting {
 }
 
 // SamePath compares two paths, taking any two array elements as the same.
-func SamePath(a, b []string) bool {
-	return slices.EqualFunc(a, b, func(x, y string) bool {
+func SamePath(a, b eventmap.Path) bool {
+	return slices.EqualFunc(a, b, func(first, second eventmap.Step) bool {
+		x, y := first.Name(), second.Name()
 		return x == y || (x == eventmap.Each || y == eventmap.Each) && IsElement(x) && IsElement(y)
 	})
 }
 
 // HasPrefix reports whether path is at or below prefix, as SamePath compares them.
-func HasPrefix(path, prefix []string) bool {
+func HasPrefix(path, prefix eventmap.Path) bool {
 	return len(path) >= len(prefix) && SamePath(path[:len(prefix)], prefix)
 }

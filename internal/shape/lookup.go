@@ -57,7 +57,7 @@ type Step struct {
 
 // Found is the result of following a path.
 type Found struct {
-	Path  []string
+	Path  eventmap.Path
 	Steps []Step // one for each leading step that some variant declares
 	Shape *Shape // what the last declared step leads to
 
@@ -67,13 +67,13 @@ type Found struct {
 }
 
 // Lookup follows a path through every variant of s.
-func Lookup(s *Shape, path []string) Found {
+func Lookup(s *Shape, path eventmap.Path) Found {
 	found := Found{Path: path, Shape: s}
-	for depth, name := range path {
+	for depth := range path {
 		step := Step{Required: true}
 		var next []*Shape
 		for _, a := range found.Shape.Alts() {
-			f, ok := a.Child(name)
+			f, ok := a.Child(path[depth].Name())
 			switch {
 			case a.Type == Null:
 			case ok && len(f.Shape.Alts()) > 0:
@@ -132,7 +132,7 @@ func (f Found) RequiredFrom() int {
 // Wire is the path as a map stores it. Where the shape is silent, digits are an index.
 func (f Found) Wire() eventmap.Path {
 	path := make(eventmap.Path, len(f.Path))
-	for i, name := range f.Path {
+	for i, name := range f.Path.Names() {
 		path[i].Key = name
 		if name != eventmap.Each && IsElement(name) && (i >= len(f.Steps) || f.Steps[i].Element) {
 			index, _ := strconv.Atoi(name)

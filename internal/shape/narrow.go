@@ -46,7 +46,7 @@ func (a *Alt) judge(v any) Standing {
 // Narrow is the part of s in which the value at path passes the test. A
 // constant that some variant names selects those variants alone, so that a
 // catch-all variant does not come along with every tag.
-func Narrow(s *Shape, path []string, m eventmap.Match) *Shape {
+func Narrow(s *Shape, path eventmap.Path, m eventmap.Match) *Shape {
 	n := narrowing{match: m, absentHolds: m.Holds(nil), done: map[visit]*Shape{}}
 	if found := Lookup(s, path); found.Declared() {
 		for _, v := range m.Is {
@@ -70,7 +70,7 @@ type visit struct {
 	left int // steps
 }
 
-func (n narrowing) apply(s *Shape, path []string) *Shape {
+func (n narrowing) apply(s *Shape, path eventmap.Path) *Shape {
 	key := visit{s.Identity(), len(path)}
 	if n.done[key] != nil {
 		return n.done[key]
@@ -81,7 +81,7 @@ func (n narrowing) apply(s *Shape, path []string) *Shape {
 			kept = append(kept, n.leaf(a)...)
 			continue
 		}
-		f, ok := a.Child(path[0])
+		f, ok := a.Child(path[0].Name())
 		if !ok {
 			if n.absentHolds {
 				kept = append(kept, a)
@@ -126,7 +126,7 @@ func (n narrowing) leaf(a *Alt) []*Alt {
 
 // Mount is s with inner in place of the value at path, in each variant that
 // leaves room for it there. It is how an envelope gets its payload. It is nil if no variant does.
-func Mount(s *Shape, path []string, inner *Shape) *Shape {
+func Mount(s *Shape, path eventmap.Path, inner *Shape) *Shape {
 	if len(path) == 0 {
 		if slices.ContainsFunc(inner.Alts(), func(payload *Alt) bool { return !slices.ContainsFunc(s.Alts(), payload.suits) }) {
 			return nil
@@ -135,7 +135,7 @@ func Mount(s *Shape, path []string, inner *Shape) *Shape {
 	}
 	alts, mounted := slices.Clone(s.Alts()), false
 	for i, a := range alts {
-		if f, ok := a.Child(path[0]); ok {
+		if f, ok := a.Child(path[0].Name()); ok {
 			if f.Shape, f.Required = Mount(f.Shape, path[1:], inner), true; f.Shape != nil {
 				alts[i], mounted = a.withChild(f), true
 			}

@@ -27,9 +27,9 @@ func (a *Alt) Children() []Field {
 
 // Walk visits the fields below s, shallow ones first, and enters each
 // alternative once. It goes below a field only if visit returns true.
-func Walk(s *Shape, visit func(path []string, f Field) bool) {
+func Walk(s *Shape, visit func(path eventmap.Path, f Field) bool) {
 	type pending struct {
-		path  []string
+		path  eventmap.Path
 		shape *Shape
 	}
 	entered, queued := map[*Alt]bool{}, map[Identity]bool{}
@@ -40,7 +40,7 @@ func Walk(s *Shape, visit func(path []string, f Field) bool) {
 			}
 			entered[a] = true
 			for _, f := range a.Children() {
-				path := append(slices.Clip(queue[0].path), f.Name)
+				path := queue[0].path.Child(f.Name)
 				if visit(path, f) && !queued[f.Shape.Identity()] {
 					queued[f.Shape.Identity()] = true
 					queue = append(queue, pending{path, f.Shape})
@@ -67,7 +67,7 @@ func (s *Shape) Identity() Identity {
 // FirstFault is the shallowest broken part of everything that s leads to, or nil.
 func (s *Shape) FirstFault() *finding.Finding {
 	fault := s.Fault()
-	Walk(s, func(_ []string, f Field) bool {
+	Walk(s, func(_ eventmap.Path, f Field) bool {
 		if fault == nil {
 			fault = f.Shape.Fault()
 		}

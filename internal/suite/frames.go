@@ -72,7 +72,7 @@ func (s *Suite) frame(p part, sequence int) (any, error) {
 	for _, c := range b.When {
 		if len(c.Is) > 0 && !c.Holds(nil) {
 			put(c.Path, c.Is[0])
-		} else if found := shape.Lookup(s.surface.Variants[p.binding], c.Path.Names()); !c.Holds(nil) && (!found.Declared() || slices.ContainsFunc(found.Shape.Alts(), (*shape.Alt).Vague)) {
+		} else if found := shape.Lookup(s.surface.Variants[p.binding], c.Path); !c.Holds(nil) && (!found.Declared() || slices.ContainsFunc(found.Shape.Alts(), (*shape.Alt).Vague)) {
 			put(c.Path, "sample")
 		}
 	}

@@ -123,7 +123,7 @@ func (s *Suite) request(wanted func(eventmap.Field) bool) (sampleRequest, error)
 }
 
 func under(p eventmap.Path, w eventmap.Wire) bool {
-	return shape.HasPrefix(p.Names(), w.RequiredUnder.Names())
+	return shape.HasPrefix(p, w.RequiredUnder)
 }
 
 // flat is a request as its shape and its map's paths see it, with headers and query parameters as keys.
@@ -134,7 +134,7 @@ func (s *Suite) flat(r *eventmap.Request) any {
 	}
 	body = maps.Clone(body)
 	add := func(key, text string) {
-		found := shape.Lookup(s.surface.Request.Shape, []string{key})
+		found := shape.Lookup(s.surface.Request.Shape, eventmap.Keys(key))
 		if body[key] = text; found.Declared() && !found.Shape.Takes(shape.String) {
 			body[key], _ = eventmap.ParseJSON([]byte(text)) // what is not JSON becomes null, and fails as that
 		}

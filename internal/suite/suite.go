@@ -58,7 +58,7 @@ func Build(result *mapgen.Result, surface *mapgen.Surface, contract *adapter.Con
 	s.requests.validator = conform.Validator{Request: true}
 	s.requests.bound = map[string]bool{}
 	for _, c := range surface.Claims {
-		for _, name := range c.Found.Path {
+		for _, name := range c.Found.Path.Names() {
 			s.requests.bound[name] = s.requests.bound[name] || c.Side.Request && len(c.Found.Path) > 1
 		}
 	}

@@ -123,7 +123,10 @@ scene contracts
 reads contract list --dir "$shared/contracts"
 
 scene import
-writes import "$shared/ledgers/S18_PROTOCOL_EVIDENCE.json"
+# The first release names unreachable pins in no fixed order, so only one is left in.
+jq 'del(.adapters.hermes)' "$shared/ledgers/S18_PROTOCOL_EVIDENCE.json" >record.json
+writes import record.json
+reads import record.json
 reads verify --ledger "$shared/ledgers/S18_PROTOCOL_EVIDENCE.json"
 reads import "$shared/cases/bumps.tsv"
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"evidence/eventmap"
 	"evidence/internal/conform"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
@@ -81,8 +82,8 @@ func TestPlacesAndRoots(t *testing.T) {
 		events = append(events, fmt.Sprint(e.Name, e.At.Line))
 	}
 	kit.Loose(t, events, "[{word}5 {end}6 {}3]")
-	kit.Equal(t, shape.Lookup(s, []string{"word", "text"}).At().Line, 10)
-	_, at := shape.Lookup(s, []string{"end", "why"}).Shape.Judge("CUT")
+	kit.Equal(t, shape.Lookup(s, eventmap.Keys("word", "text")).At().Line, 10)
+	_, at := shape.Lookup(s, eventmap.Keys("end", "why")).Shape.Judge("CUT")
 	kit.Equal(t, at.Line, 16)
 	kit.Equal(t, root(t, files, "End").Alts()[0].Fields[0].ReadOnly, true)
 	kit.Equal(t, kit.Sketch(root(t, files, "a.proto#Frame.Word")), "{text: string}")
@@ -112,7 +113,7 @@ func TestManyOneofsStayBounded(t *testing.T) {
 	}
 	s := root(t, kit.Files{"a.proto": text + "}"}, "a.proto#M")
 	kit.Equal(t, len(s.Alts()), 243)
-	kit.Equal(t, shape.Lookup(s, []string{"b39"}).Declared(), true)
+	kit.Equal(t, shape.Lookup(s, eventmap.Keys("b39")).Declared(), true)
 }
 
 func TestImports(t *testing.T) {
@@ -140,7 +141,7 @@ func TestImports(t *testing.T) {
 func TestASyntaxErrorCostsOnlyItsDeclaration(t *testing.T) {
 	for _, bad := range []string{"message Bad { string = 1; }", "message Bad { bool a = 1 }", "message Bad { bool a = 1; ? ", `message Bad { bool a = 1 [x = "]; }`, "mesage Bad { }"} {
 		files := kit.Files{"a.proto": header + "\nmessage Uses { Bad b = 1; }\n" + bad + "\nmessage Good { // }\n bool a = 1; }\n"}
-		kit.Equal(t, shape.Lookup(root(t, files, "a.proto#Good"), []string{"a"}).At().Line, 5)
+		kit.Equal(t, shape.Lookup(root(t, files, "a.proto#Good"), eventmap.Keys("a")).At().Line, 5)
 		fault := root(t, files, "a.proto#Uses").FirstFault()
 		kit.Equal(t, fmt.Sprint(fault.Rule, " ", fault.Upstream.Line), "source-unreadable 3")
 		_, err := kit.Library(files).Root("up", "a.proto#Bad")

@@ -3,9 +3,9 @@
 package python_test
 
 import (
-	"strings"
 	"testing"
 
+	"evidence/eventmap"
 	"evidence/internal/finding"
 	"evidence/internal/shape"
 	kit "evidence/internal/testkit"
@@ -24,7 +24,7 @@ func root(t *testing.T, files kit.Files, name string) *shape.Shape {
 }
 
 func line(s *shape.Shape, path string) int {
-	return shape.Lookup(s, strings.Split(path, ".")).At().Line
+	return shape.Lookup(s, eventmap.FieldPath(path)).At().Line
 }
 
 func TestAnnotations(t *testing.T) {
@@ -126,9 +126,9 @@ func TestForbiddingExtrasClosesAModel(t *testing.T) {
 
 func TestPlacesAndLimits(t *testing.T) {
 	s := root(t, kit.Files{"m.py": prelude + "class B(BaseModel):\n a: int = Field(ge=1, lt=9)\nclass M(B):\n k: Literal[\n  'x',\n  'y']\n b: 'B'\n"}, "m.py#M")
-	values, _ := shape.Lookup(s, []string{"k"}).Shape.Constants()
+	values, _ := shape.Lookup(s, eventmap.Keys("k")).Shape.Constants()
 	kit.Equal(t, []int{s.At().Line, line(s, "a"), line(s, "k"), values[1].At.Line, line(s, "b.a")}, []int{4, 3, 5, 7, 3})
-	kit.Equal(t, shape.Lookup(s, []string{"a"}).Shape.Alts()[0].Limits, shape.Limits{Min: "1", Max: "9", BelowMax: true})
+	kit.Equal(t, shape.Lookup(s, eventmap.Keys("a")).Shape.Alts()[0].Limits, shape.Limits{Min: "1", Max: "9", BelowMax: true})
 }
 
 func TestImports(t *testing.T) {

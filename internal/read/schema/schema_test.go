@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"evidence/eventmap"
 	"evidence/internal/finding"
 	"evidence/internal/shape"
 	kit "evidence/internal/testkit"
@@ -44,7 +45,7 @@ func TestEachSpellingReadsAsMeant(t *testing.T) {
 		for _, spelling := range spellings {
 			s, err := kit.Library(kit.Files{"s.yaml": "properties: {v: " + spelling + "}" + defs}).Root("up", "s.yaml#")
 			kit.Check(t, err)
-			kit.Equal(t, spelling+" → "+kit.Sketch(shape.Lookup(s, []string{"v"}).Shape), spelling+" → "+want)
+			kit.Equal(t, spelling+" → "+kit.Sketch(shape.Lookup(s, eventmap.Keys("v")).Shape), spelling+" → "+want)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"evidence/eventmap"
 	"evidence/internal/finding"
 	"evidence/internal/shape"
 	kit "evidence/internal/testkit"
@@ -48,9 +49,9 @@ func TestPackages(t *testing.T) {
 		files["a.ts"] = code
 		s, err := kit.Library(files).With(map[string]string{"@acme/kit": "kit"}).Root("up", "a.ts#T")
 		kit.Check(t, err)
-		kit.Equal(t, name+" "+kit.Sketch(s)+" "+shape.Lookup(s, []string{"b"}).Shape.At().Pin, name+" {a: 1, b: 2} kit")
+		kit.Equal(t, name+" "+kit.Sketch(s)+" "+shape.Lookup(s, eventmap.Keys("b")).Shape.At().Pin, name+" {a: 1, b: 2} kit")
 	}
-	unmapped := shape.Lookup(root(t, kit.Files{"a.ts": code}, "T"), []string{"b"})
+	unmapped := shape.Lookup(root(t, kit.Files{"a.ts": code}, "T"), eventmap.Keys("b"))
 	kit.Equal(t, unmapped.Shape.Alts()[0].Why, "it comes from the package @acme/kit: pin that, and add it to the definition's imports")
 	kit.Loose(t, unmapped.Fault == nil, "true")
 }
@@ -58,8 +59,8 @@ func TestPackages(t *testing.T) {
 func TestAnUnpinnedFileFailsOnlyWhatNeedsIt(t *testing.T) {
 	files := kit.Files{"src/a.ts": "\nimport { Far } from './far.js'; interface T { near: 1; far: Far } interface Heir extends Far {}"}
 	s := root(t, files, "T")
-	kit.Loose(t, shape.Lookup(s, []string{"near"}).Fault == nil, "true")
-	fault := shape.Lookup(s, []string{"far", "x"}).Fault
+	kit.Loose(t, shape.Lookup(s, eventmap.Keys("near")).Fault == nil, "true")
+	fault := shape.Lookup(s, eventmap.Keys("far", "x")).Fault
 	kit.Loose(t, []any{fault.Rule, fault.Upstream.Line, fault.Hint}, "[source-unpinned 2 add it: evidence pin up src/far.ts]")
 	_, err := kit.Library(files).Root("up", "Heir")
 	kit.Loose(t, finding.Is(err, finding.SourceUnpinned), "true")

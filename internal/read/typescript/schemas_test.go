@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"testing"
 
+	"evidence/eventmap"
 	"evidence/internal/shape"
 	kit "evidence/internal/testkit"
 )
@@ -70,7 +71,7 @@ func TestSchemasKeepBoundsAndPlaces(t *testing.T) {
 		typeBox + "const MAX = 2 * 512, T = Type.Object({\n s: Type.String({minLength: 1, maxLength: MAX, pattern: '^a'}),\n n: Type.Number({exclusiveMinimum: 0})}, {additionalProperties: false})",
 	} {
 		s := root(t, kit.Files{"a.ts": code}, "T")
-		text, n := shape.Lookup(s, []string{"s"}), shape.Lookup(s, []string{"n"})
+		text, n := shape.Lookup(s, eventmap.Keys("s")), shape.Lookup(s, eventmap.Keys("n"))
 		kit.Loose(t, text.Shape.Alts()[0].Limits, fmt.Sprint(shape.Limits{MinLength: "1", MaxLength: "1024", Pattern: "^a"}))
 		kit.Loose(t, n.Shape.Alts()[0].Limits, fmt.Sprint(shape.Limits{Min: "0", AboveMin: true}))
 		kit.Loose(t, []any{s.Alts()[0].Name, s.Alts()[0].Closed, s.At().Line, text.At().Line, n.At().Line}, "[T true 2 3 4]")

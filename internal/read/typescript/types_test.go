@@ -5,6 +5,7 @@ package typescript_test
 import (
 	"testing"
 
+	"evidence/eventmap"
 	"evidence/internal/shape"
 	kit "evidence/internal/testkit"
 )
@@ -105,9 +106,9 @@ export interface Ping extends Base {
     | "fast"
     | "slow";
 }`}, "Ping")
-	kinds, _ := shape.Lookup(s, []string{"kind"}).Shape.Constants()
-	modes, _ := shape.Lookup(s, []string{"mode"}).Shape.Constants()
-	lines := []int{s.At().Line, shape.Lookup(s, []string{"id"}).At().Line, kinds[0].At.Line, modes[1].At.Line}
+	kinds, _ := shape.Lookup(s, eventmap.Keys("kind")).Shape.Constants()
+	modes, _ := shape.Lookup(s, eventmap.Keys("mode")).Shape.Constants()
+	lines := []int{s.At().Line, shape.Lookup(s, eventmap.Keys("id")).At().Line, kinds[0].At.Line, modes[1].At.Line}
 	kit.Loose(t, lines, "[9 6 2 13]")
 	kit.Equal(t, s.Alts()[0].Name, "Ping")
 }

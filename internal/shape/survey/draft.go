@@ -46,7 +46,7 @@ func (d Draft) Write() []byte {
 	if d.Request != nil {
 		b.WriteString("\n")
 		set := "FIELD: CONSTANT"
-		if flag := shape.Lookup(d.Request, []string{"stream"}); flag.Declared() && flag.Shape.TypeName() == string(shape.Boolean) {
+		if flag := shape.Lookup(d.Request, eventmap.Keys("stream")); flag.Declared() && flag.Shape.TypeName() == string(shape.Boolean) {
 			set = fmt.Sprint("stream: ", d.Stream != eventmap.JSON)
 		}
 		comment("request:", "  set: {"+set+"}", "  fields: {CANONICAL: FIELD}", "",

@@ -43,7 +43,7 @@ func Events(s *shape.Shape) []Event {
 	for _, e := range shape.Events(s) {
 		event := Event{Name: e.Name, When: map[string]any{}, Upstream: e.At, Shape: e.Shape, tags: e.Tags, Open: unknown(e.Shape)}
 		for _, t := range e.Tags {
-			event.When[eventmap.JoinPath(t.Path)] = t.Value
+			event.When[t.Path.String()] = t.Value
 			if len(t.Path) > 1 { // in an envelope, the event's own line is that of its tag
 				event.Upstream = shape.Lookup(e.Shape, t.Path).At()
 			}
@@ -57,7 +57,7 @@ func Events(s *shape.Shape) []Event {
 func (e Event) Test() string {
 	var tests []string
 	for _, t := range e.tags {
-		tests = append(tests, doc.Spell(eventmap.JoinPath(t.Path))+": "+doc.Spell(t.Value))
+		tests = append(tests, doc.Spell(t.Path.String())+": "+doc.Spell(t.Value))
 	}
 	if tests == nil {
 		return ""
@@ -81,8 +81,8 @@ const most = 5000
 // of tagged variants, which needs a test first, or a shape inside itself.
 func Fields(s *shape.Shape, depth int) []Field {
 	fields := []Field{}
-	var visit func(s *shape.Shape, prefix []string, within []shape.Identity)
-	visit = func(s *shape.Shape, prefix []string, within []shape.Identity) {
+	var visit func(s *shape.Shape, prefix eventmap.Path, within []shape.Identity)
+	visit = func(s *shape.Shape, prefix eventmap.Path, within []shape.Identity) {
 		if slices.Contains(within, s.Identity()) || len(prefix) >= depth || len(fields) > most && prefix != nil {
 			return
 		}
@@ -94,7 +94,7 @@ func Fields(s *shape.Shape, depth int) []Field {
 					continue
 				}
 				seen[child.Name] = true
-				found, path := shape.Lookup(s, []string{child.Name}), append(slices.Clip(prefix), child.Name)
+				found, path := shape.Lookup(s, eventmap.Keys(child.Name)), prefix.Child(child.Name)
 				if !found.Declared() {
 					continue
 				}
@@ -112,9 +112,9 @@ func Fields(s *shape.Shape, depth int) []Field {
 	return fields
 }
 
-func describe(found shape.Found, path []string) Field {
+func describe(found shape.Found, path eventmap.Path) Field {
 	step := found.Steps[0]
-	f := Field{Wire: eventmap.JoinPath(path), Type: found.Shape.TypeName(), Required: step.Required && !step.Element, Nullable: step.Nullable, Upstream: step.At, Unknown: unknown(found.Shape)}
+	f := Field{Wire: path.String(), Type: found.Shape.TypeName(), Required: step.Required && !step.Element, Nullable: step.Nullable, Upstream: step.At, Unknown: unknown(found.Shape)}
 	values, closed := found.Shape.Constants()
 	for _, v := range values {
 		f.Values = append(f.Values, v.V)
