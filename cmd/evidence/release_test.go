@@ -80,14 +80,15 @@ func TestTheReadmeRuns(t *testing.T) {
 
 // layers is the order of the internal packages: each imports only from its own layer and those before it.
 var layers = [][]string{
-	{"finding", "doc", "subprocess", "digest", "fetch/address", "ledger", "shape"},
+	{"finding", "doc", "subprocess", "digest", "fetch/address", "ledger", "shape", "report/textdiff"},
 	{"fetch", "project/workspace", "mapgen/witness"},
 	{"read"},
 	{"adapter"},
 	{"mapgen"},
 	{"impact", "conform", "suite", "clihelp"},
-	{"report", "shape/survey"},
 	{"project"},
+	{"report"},
+	{"command"},
 	{"cli", "testkit"},
 }
 

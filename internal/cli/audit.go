@@ -5,23 +5,26 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"evidence/internal/command"
 	"evidence/internal/project"
 	"evidence/internal/report"
 )
 
-func (a *app) audit() *cobra.Command {
-	var req project.VerifyRequest
-	var output string
+func (a *app) auditCommand() *cobra.Command {
+	var req command.AuditRequest
 	cmd := &cobra.Command{
 		Use:   "audit [NAME...] [-o FILE]",
 		Short: "Write the reviewer's report",
-		Long:  "Verify the record, and lay it out with every claim beside upstream's lines: HTML, or Markdown for a .md name or standard output. It exits as verify does.",
-		RunE: a.inProject(reads, func(ctx context.Context, p *project.Project, args []string) (*report.Result, error) {
+		Long: "Verify the record, and lay it out with every claim beside upstream's lines: " +
+			"HTML, or Markdown for a .md name or standard output. It exits as verify does.",
+		ValidArgsFunction: a.completeEach(pinNames, adapterNames),
+		RunE: a.inProject(reads, func(ctx context.Context, p *project.Project, args []string) (report.Result, error) {
 			req.Names = args
-			return p.Audit(ctx, req, output, a.format == report.Markdown)
+			req.Markdown = a.output.Format == report.FormatMarkdown
+			return command.Audit(ctx, p, req)
 		}),
 	}
-	cmd.Flags().StringVarP(&output, "output", "o", "", "write the report to `FILE`")
-	a.verifyFlags(cmd, &req)
+	cmd.Flags().StringVarP(&req.Output, "output", "o", "", "write the report to `FILE`")
+	a.addVerifyFlags(cmd, &req.VerifyRequest)
 	return cmd
 }

@@ -8,40 +8,40 @@ import (
 	"evidence/internal/project"
 )
 
-type names func(*project.Project) []string
+// nameList gives one kind of the project's own names, for the shell to offer.
+type nameList func(*project.Project) []string
 
-// complete teaches the shell the project's own names.
-func (a *app) complete(root *cobra.Command) {
-	offer := func(firstOnly bool, lists ...names) cobra.CompletionFunc {
-		return func(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-			if firstOnly && len(args) > 0 {
-				return nil, cobra.ShellCompDirectiveDefault
-			}
-			p, err := a.open(cmd.Context(), reads)
-			if err != nil {
-				return nil, cobra.ShellCompDirectiveNoFileComp
-			}
-			defer p.Close()
-			var all []string
-			for _, list := range lists {
-				all = append(all, list(p)...)
-			}
-			slices.Sort(all)
-			return slices.Compact(all), cobra.ShellCompDirectiveNoFileComp
+var (
+	pinNames     nameList = (*project.Project).PinNames
+	adapterNames nameList = (*project.Project).AdapterNames
+	surfaceNames nameList = (*project.Project).SurfaceNames
+	cliNames     nameList = (*project.Project).CLINames
+)
+
+// completeEach offers names for every argument.
+func (a *app) completeEach(lists ...nameList) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+		p, err := a.openProject(cmd.Context(), reads)
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
+		defer p.Close()
+
+		var names []string
+		for _, list := range lists {
+			names = append(names, list(p)...)
+		}
+		slices.Sort(names)
+		return slices.Compact(names), cobra.ShellCompDirectiveNoFileComp
 	}
-	pins, adapters, surfaces := (*project.Project).PinNames, (*project.Project).AdapterNames, (*project.Project).SurfaceNames
-	find := func(path ...string) *cobra.Command {
-		cmd, _, _ := root.Find(path) // each is a command of ours
-		return cmd
+}
+
+// completeFirst offers names for the first argument, and leaves the rest to the shell.
+func (a *app) completeFirst(list nameList) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		if len(args) > 0 {
+			return nil, cobra.ShellCompDirectiveDefault
+		}
+		return a.completeEach(list)(cmd, args, typed)
 	}
-	for name, f := range map[string]cobra.CompletionFunc{
-		"pin": offer(true, pins), "show": offer(true, pins), "diff": offer(true, pins), "outdated": offer(false, pins),
-		"generate": offer(false, adapters), "verify": offer(false, pins, adapters), "audit": offer(false, pins, adapters),
-		"translate": offer(true, surfaces), "conform": offer(true, surfaces),
-	} {
-		find(name).ValidArgsFunction = f
-	}
-	find("contract", "check").ValidArgsFunction = offer(false, (*project.Project).ContractNames)
-	_ = find("draft").RegisterFlagCompletionFunc("pin", offer(false, pins)) // the flag exists
 }

@@ -6,12 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"evidence/internal/command"
 	"evidence/internal/project"
 	"evidence/internal/report"
 )
 
-func (a *app) conform() *cobra.Command {
-	var req project.ConformRequest
+func (a *app) conformCommand() *cobra.Command {
+	var req command.ConformRequest
 	cmd := &cobra.Command{
 		Use:   "conform ADAPTER/SURFACE [FILE...]",
 		Short: "Check recorded streams, or test your own adapter",
@@ -21,17 +22,21 @@ With no FILE, check the surface's captures in research/captures.
 --exec runs the contract suite against your adapter, and --samples prints its cases.`,
 		Example: `  evidence conform parrot/say reply.sse
   evidence conform parrot/say --exec 'node adapter.mjs'`,
-		Args: takes(1, -1),
-		RunE: a.inProject(reads, func(ctx context.Context, p *project.Project, args []string) (*report.Result, error) {
-			req.Target, req.Files, req.In = args[0], args[1:], a.stdin
-			return p.Conform(ctx, req)
+		Args:              takes(1, unlimited),
+		ValidArgsFunction: a.completeFirst(surfaceNames),
+		RunE: a.inProject(reads, func(ctx context.Context, p *project.Project, args []string) (report.Result, error) {
+			req.Target = command.ParseTarget(args[0])
+			req.Files = args[1:]
+			req.Stdin = a.stdin
+			return command.Conform(ctx, p, req)
 		}),
 	}
-	cmd.Flags().BoolVar(&req.Strict, "strict", false, "make every departure an error")
-	cmd.Flags().StringVar(&req.Exec.Command, "exec", "", "run the suite against the shell command `CMD`")
-	cmd.Flags().DurationVar(&req.Exec.Timeout, "timeout", 20*time.Second, "the time limit for each case of --exec")
-	cmd.Flags().StringArrayVar(&req.Exec.Env, "env", nil, "pass the variable `NAME` on to the command of --exec")
-	cmd.Flags().BoolVar(&req.Samples, "samples", false, "print the suite's cases as JSON Lines")
+	flags := cmd.Flags()
+	flags.BoolVar(&req.Strict, "strict", false, "make every departure an error")
+	flags.StringVar(&req.Exec.Command, "exec", "", "run the suite against the shell command `CMD`")
+	flags.DurationVar(&req.Exec.Timeout, "timeout", 20*time.Second, "the time limit for each case of --exec")
+	flags.StringArrayVar(&req.Exec.Env, "env", nil, "pass the variable `NAME` on to the command of --exec")
+	flags.BoolVar(&req.Samples, "samples", false, "print the suite's cases as JSON Lines")
 	cmd.MarkFlagsMutuallyExclusive("exec", "samples")
 	return cmd
 }

@@ -6,12 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"evidence/internal/command"
 	"evidence/internal/project"
 	"evidence/internal/report"
 )
 
-func (a *app) diff() *cobra.Command {
-	var req project.DiffRequest
+func (a *app) diffCommand() *cobra.Command {
+	var req command.DiffRequest
+	var base string
 	cmd := &cobra.Command{
 		Use:   "diff PIN --ref REF | diff --base REV",
 		Short: "Show what a bump does to the adapters",
@@ -23,25 +25,24 @@ print Markdown unless --format says otherwise.`,
 		Example: `  evidence diff parrot --ref v2
   evidence diff parrot --ref main --path openapi.yaml=spec/openapi.yaml
   evidence diff --base origin/main`,
-		Args: takes(0, 1),
+		Args:              takes(0, 1),
+		ValidArgsFunction: a.completeFirst(pinNames),
 	}
-	cmd.RunE = a.inProject(reads, func(ctx context.Context, p *project.Project, args []string) (*report.Result, error) {
-		if len(args) > 0 {
-			req.Pin = args[0]
-		}
-		switch {
-		case req.Base != "":
+	cmd.RunE = a.inProject(reads, func(ctx context.Context, p *project.Project, args []string) (report.Result, error) {
+		req.Pin = optionalArg(args, 0)
+		if base != "" {
 			if !cmd.Flags().Changed("format") {
-				a.format = report.Markdown
+				a.output.Format = report.FormatMarkdown // it is meant for a pull request
 			}
-			return p.DiffBase(ctx, req)
-		case req.Pin == "":
+			return command.DiffBase(ctx, p, command.BaseDiffRequest{Base: base, Pin: req.Pin, Text: req.Text})
+		}
+		if req.Pin == "" {
 			return nil, errors.New("name a pin, or give --base")
 		}
-		return p.Diff(ctx, req)
+		return command.Diff(ctx, p, req)
 	})
-	moveFlags(cmd, &req.Move)
-	cmd.Flags().StringVar(&req.Base, "base", "", "the `REV` of this project's repository to compare with")
+	addMoveFlags(cmd, &req.Move)
+	cmd.Flags().StringVar(&base, "base", "", "the `REV` of this project's repository to compare with")
 	cmd.Flags().BoolVar(&req.Text, "text", false, "add the unified diff of the pinned files")
 	for _, flag := range []string{"ref", "path", "drop"} {
 		cmd.MarkFlagsMutuallyExclusive("base", flag)

@@ -7,25 +7,30 @@ import (
 	"github.com/spf13/cobra"
 
 	"evidence/eventmap"
+	"evidence/internal/command"
 	"evidence/internal/project"
 	"evidence/internal/report"
 )
 
-func (a *app) draft() *cobra.Command {
-	req := project.DraftRequest{Role: eventmap.Client}
+func (a *app) draftCommand() *cobra.Command {
+	req := command.DraftRequest{Role: eventmap.Client}
 	cmd := &cobra.Command{
-		Use:     "draft NAME --pin PIN ROOT",
-		Short:   "Start an adapter definition",
-		Long:    "Write research/adapters/NAME.yaml for a route or a schema, with upstream's fields and events as comments.",
+		Use:   "draft NAME --pin PIN ROOT",
+		Short: "Start an adapter definition",
+		Long: "Write research/adapters/NAME.yaml for a route or a schema, " +
+			"with upstream's fields and events as comments.",
 		Example: "  evidence draft parrot --pin parrot 'POST /v1/say'",
 		Args:    takes(2, 3),
-		RunE: a.inProject(writes, func(ctx context.Context, p *project.Project, args []string) (*report.Result, error) {
-			req.Name, req.Root, req.Pin = args[0], args[1:], cmp.Or(req.Pin, args[0])
-			return p.Draft(ctx, req)
+		RunE: a.inProject(writes, func(ctx context.Context, p *project.Project, args []string) (report.Result, error) {
+			req.Name = args[0]
+			req.Root = args[1:]
+			req.Pin = cmp.Or(req.Pin, req.Name)
+			return command.Draft(ctx, p, req)
 		}),
 	}
 	cmd.Flags().StringVar(&req.Pin, "pin", "", "the `PIN` that declares the root (default: NAME)")
-	choiceFlag(cmd, &req.Role, "role", "the adapter's role", eventmap.Client, eventmap.Server)
-	streamFlag(cmd, &req.Stream)
+	_ = cmd.RegisterFlagCompletionFunc("pin", a.completeEach(pinNames)) // it fails only for a flag that is not there
+	cmd.Flags().Var(oneOf(&req.Role, eventmap.Client, eventmap.Server), "role", "the adapter's role")
+	addStreamFlag(cmd, &req.Stream)
 	return cmd
 }

@@ -2,20 +2,48 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"evidence/eventmap"
+	"evidence/internal/command"
 )
 
-// choice is a flag that takes one of a few words.
+const unlimited = math.MaxInt
+
+// takes checks the number of arguments, and answers a wrong one with the command's usage.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("usage: %s %s", cmd.Parent().CommandPath(), cmd.Use)
+		}
+		return nil
+	}
+}
+
+// optionalArg is an argument that may have been left out.
+func optionalArg(args []string, i int) string {
+	if i < len(args) {
+		return args[i]
+	}
+	return ""
+}
+
+// choice is the value of a flag that takes one of a few words.
 type choice struct {
 	value   *string
 	choices []string
 }
 
+func oneOf(value *string, choices ...string) choice { return choice{value: value, choices: choices} }
+
 func (c choice) String() string { return *c.value }
-func (c choice) Type() string   { return strings.Join(c.choices, "|") }
+
+func (c choice) Type() string { return strings.Join(c.choices, "|") }
 
 func (c choice) Set(text string) error {
 	if !slices.Contains(c.choices, text) {
@@ -25,6 +53,21 @@ func (c choice) Set(text string) error {
 	return nil
 }
 
-func choiceFlag(cmd *cobra.Command, value *string, name, usage string, choices ...string) {
-	cmd.Flags().Var(choice{value, choices}, name, usage)
+func addStreamFlag(cmd *cobra.Command, stream *string) {
+	kinds := oneOf(stream, eventmap.SSE, eventmap.NDJSON, eventmap.JSONL, eventmap.JSON)
+	cmd.Flags().Var(kinds, "stream", "the kind of reply (default: the one that streams)")
+}
+
+func addMoveFlags(cmd *cobra.Command, move *command.Move) {
+	flags := cmd.Flags()
+	flags.StringVar(&move.Ref, "ref", "", "the `REF`: a branch, tag or commit, or an npm version or dist-tag")
+	flags.StringArrayVar(&move.Drop, "drop", nil, "take `PATH` out of the pin")
+	flags.StringArrayVar(&move.Follow, "path", nil, "follow a file or folder that upstream moved, as `OLD=NEW`")
+}
+
+func (a *app) addVerifyFlags(cmd *cobra.Command, req *command.VerifyRequest) {
+	flags := cmd.Flags()
+	flags.BoolVar(&a.offline, "offline", false, "use only vendored and cached files")
+	flags.BoolVar(&req.Upstream, "upstream", false, "also ask each host whether the pinned revision is its own")
+	cmd.MarkFlagsMutuallyExclusive("offline", "upstream")
 }

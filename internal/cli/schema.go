@@ -11,8 +11,13 @@ import (
 	formats "evidence/schemas"
 )
 
-func (a *app) schema() *cobra.Command {
-	schemas := map[string][]byte{"canonical": adapter.BuiltIn, "ledger": formats.Ledger, "definition": formats.Definition, "contract": formats.Contract}
+func (a *app) schemaCommand() *cobra.Command {
+	schemas := map[string][]byte{
+		"canonical":  adapter.BuiltIn,
+		"ledger":     formats.Ledger,
+		"definition": formats.Definition,
+		"contract":   formats.Contract,
+	}
 	names := slices.Sorted(maps.Keys(schemas))
 	return &cobra.Command{
 		Use:       "schema " + strings.Join(names, "|"),

@@ -5,13 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evidence/eventmap"
+	"evidence/internal/command"
 	"evidence/internal/project"
 	"evidence/internal/report"
 )
 
-func (a *app) show() *cobra.Command {
-	var req project.ShowRequest
+func (a *app) showCommand() *cobra.Command {
+	var req command.ShowRequest
 	cmd := &cobra.Command{
 		Use:   "show PIN [ROOT] [EVENT]",
 		Short: "List what the pinned files declare",
@@ -22,16 +22,14 @@ form PATH=VALUE, in its place or after it, select among variants.`,
 		Example: `  evidence show parrot
   evidence show parrot 'POST /v1/say'
   evidence show parrot 'POST /v1/say' item item.kind=call`,
-		Args: takes(1, -1),
-		RunE: a.inProject(reads, func(ctx context.Context, p *project.Project, args []string) (*report.Result, error) {
-			req.Pin, req.Args = args[0], args[1:]
-			return p.Show(ctx, req)
+		Args:              takes(1, unlimited),
+		ValidArgsFunction: a.completeFirst(pinNames),
+		RunE: a.inProject(reads, func(ctx context.Context, p *project.Project, args []string) (report.Result, error) {
+			req.Pin = args[0]
+			req.Args = args[1:]
+			return command.Show(ctx, p, req)
 		}),
 	}
-	streamFlag(cmd, &req.Stream)
+	addStreamFlag(cmd, &req.Stream)
 	return cmd
-}
-
-func streamFlag(cmd *cobra.Command, stream *string) {
-	choiceFlag(cmd, stream, "stream", "the kind of reply (default: the one that streams)", eventmap.SSE, eventmap.NDJSON, eventmap.JSONL, eventmap.JSON)
 }

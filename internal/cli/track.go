@@ -6,37 +6,41 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evidence/internal/report/tracker"
+	"evidence/internal/command"
 )
 
 const trackFlag = "track-issue"
 
-// tracked gives a checking command --track-issue.
-func (a *app) tracked(cmd *cobra.Command) {
-	target := cmd.Flags().String(trackFlag, "", "keep one issue in `OWNER/REPO` open while this check fails")
-	run := cmd.RunE
+// addTracking gives a check the flag --track-issue, and wraps its RunE to follow it.
+func (a *app) addTracking(cmd *cobra.Command) {
+	repository := cmd.Flags().String(trackFlag, "", "keep one issue in `OWNER/REPO` open while this check fails")
+	check := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		err := run(cmd, args)
-		if err != nil || !cmd.Flags().Changed(trackFlag) {
+		if err := check(cmd, args); err != nil {
 			return err
 		}
-		issue, err := tracker.New(*target, a.checkName(cmd, args))
-		if a.result.Fail(err); err == nil {
-			issue.Update(cmd.Context(), a.result)
+		if cmd.Flags().Changed(trackFlag) {
+			req := command.TrackRequest{Repository: *repository, Check: a.checkName(cmd, args)}
+			a.result = command.Track(cmd.Context(), a.result, req)
 		}
 		return nil
 	}
 }
 
-// checkName is the command with all that changes what it checks.
+// scopeFlags are those that change what a check covers.
+var scopeFlags = []string{"ledger", "dir", "upstream", "pre"}
+
+// checkName spells a command line in one way, such as "verify acme -C services/api --upstream".
+// The issue is found again by it, so it must not depend on the order in which things were typed.
 func (a *app) checkName(cmd *cobra.Command, args []string) string {
-	words := slices.Concat(strings.Fields(cmd.CommandPath())[1:], slices.Sorted(slices.Values(args)))
-	if a.places.Prefix != "." {
-		words = append(words, "-C", a.places.Prefix)
+	words := strings.Fields(cmd.CommandPath())[1:]
+	words = append(words, slices.Sorted(slices.Values(args))...)
+	if a.output.Prefix != "." {
+		words = append(words, "-C", a.output.Prefix)
 	}
-	for _, name := range []string{"ledger", "dir", "upstream", "pre"} {
-		if f := cmd.Flags().Lookup(name); f != nil && f.Changed {
-			words = append(words, strings.TrimSuffix("--"+name+"="+f.Value.String(), "=true"))
+	for _, name := range scopeFlags {
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed {
+			words = append(words, strings.TrimSuffix("--"+name+"="+flag.Value.String(), "=true"))
 		}
 	}
 	return strings.Join(words, " ")

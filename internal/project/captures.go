@@ -8,95 +8,101 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/adapter"
-	"evidence/internal/conform"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
 	"evidence/internal/finding/suggest"
-	"evidence/internal/mapgen"
 	"evidence/internal/project/workspace"
 )
 
-// captures lists the recordings in a folder of research/captures. Hidden files and Markdown notes are not recordings.
-func (p *Project) captures(folder ...string) ([]string, error) {
-	files, err := p.folder.List(path.Join(workspace.CapturesDir, path.Join(folder...)))
-	return slices.DeleteFunc(files, func(file string) bool {
-		return strings.HasPrefix(path.Base(file), ".") || strings.EqualFold(path.Ext(file), ".md")
-	}), err
+// CapturesDir is the folder of a surface's captures.
+func CapturesDir(adapterName, surface string) string {
+	return path.Join(workspace.CapturesDir, adapterName, surface)
 }
 
-// witnessFrames reads the captures that an adapter's witnesses name. A witness
-// must be one of its surface's captures, so that verify also checks it.
-func (p *Project) witnessFrames(name string) func(surface, file, stream string) (iter.Seq[any], error) {
+// Captures lists a surface's recordings.
+func (p *Project) Captures(adapterName, surface string) ([]string, error) {
+	return p.capturesBelow(CapturesDir(adapterName, surface))
+}
+
+// capturesBelow lists the recordings in a folder. Hidden files and Markdown notes are not recordings.
+func (p *Project) capturesBelow(dir string) ([]string, error) {
+	files, err := p.Folder.List(dir)
+	files = slices.DeleteFunc(files, func(file string) bool {
+		return strings.HasPrefix(path.Base(file), ".") || strings.EqualFold(path.Ext(file), ".md")
+	})
+	return files, err
+}
+
+// OrphanCaptures reports each recording that is in the folder of no surface.
+func (p *Project) OrphanCaptures() finding.List {
+	files, err := p.capturesBelow(workspace.CapturesDir)
+	findings := finding.Of(err, finding.InputInvalid)
+	for _, file := range files {
+		if p.belongsToSurface(file) {
+			continue
+		}
+		orphan := finding.New(finding.CaptureOrphan, "no surface has this folder, so nothing checks the capture").
+			In(finding.Place{File: file}).
+			Fix("move it to %s/ADAPTER/SURFACE", workspace.CapturesDir)
+		findings = append(findings, orphan)
+	}
+	return findings
+}
+
+func (p *Project) belongsToSurface(capture string) bool {
+	adapterName, rest, _ := strings.Cut(strings.TrimPrefix(capture, workspace.CapturesDir+"/"), "/")
+	surfaceName, _, inSubfolder := strings.Cut(rest, "/")
+	if !inSubfolder || !p.HasAdapter(adapterName) {
+		return false
+	}
+	definition := p.adapters[adapterName].definition
+	if definition == nil {
+		return true // it cannot be read, so it may well have that surface
+	}
+	return slices.ContainsFunc(definition.Surfaces, func(s *adapter.Surface) bool { return s.Name == surfaceName })
+}
+
+// witnessFrames returns a reader of the captures that an adapter's witnesses
+// name. A witness must be one of its surface's captures, so that verify also checks it.
+func (p *Project) witnessFrames(adapterName string) func(surface, file, stream string) (iter.Seq[any], error) {
 	return func(surface, file, stream string) (iter.Seq[any], error) {
-		files, err := p.captures(name, surface)
+		captures, err := p.Captures(adapterName, surface)
 		if err != nil {
 			return nil, err
 		}
-		i := slices.IndexFunc(files, func(candidate string) bool { return strings.HasSuffix("/"+candidate, "/"+path.Clean(file)) })
-		if i < 0 {
-			return nil, finding.New(finding.WitnessAbsent, "%s is not in %s", file, path.Join(workspace.CapturesDir, name, surface)).Fix("%s", suggest.Hint(file, files))
+		for _, capture := range captures {
+			if strings.HasSuffix("/"+capture, "/"+path.Clean(file)) {
+				return p.frames(capture, stream), nil
+			}
 		}
-		// A capture that cannot be read shows nothing here, and verify says why.
-		return func(yield func(any) bool) {
-			r, err := p.folder.Open(files[i])
+		return nil, finding.New(finding.WitnessAbsent, "%s is not in %s", file, CapturesDir(adapterName, surface)).
+			Fix("%s", suggest.Hint(file, captures))
+	}
+}
+
+// frames yields those frames of a capture that can be read. It reports no
+// faults, since verify does when it checks the capture itself.
+func (p *Project) frames(capture, stream string) iter.Seq[any] {
+	return func(yield func(any) bool) {
+		file, err := p.Folder.Open(capture)
+		if err != nil {
+			return
+		}
+		defer func() { _ = file.Close() }()
+
+		reader := eventmap.NewFrameReader(stream, doc.Stream(file))
+		for {
+			frame, err := reader.Next()
 			if err != nil {
 				return
 			}
-			defer func() { _ = r.Close() }()
-			frames := eventmap.NewFrameReader(stream, doc.Stream(r))
-			for frame, err := frames.Next(); err == nil; frame, err = frames.Next() {
-				if v, err := eventmap.ParseJSON(frame.Data); err == nil && !yield(v) {
-					return
-				}
-			}
-		}, nil
-	}
-}
-
-// checkCaptures conforms an adapter's captures, and notes the bindings that none exercises.
-func (p *Project) checkCaptures(result *mapgen.Result, exercised map[*adapter.Binding]bool) finding.List {
-	var found finding.List
-	d := result.Definition
-	for _, s := range result.Surfaces {
-		files, err := p.captures(d.Name, s.Name)
-		if found = append(found, finding.Of(err, finding.InputInvalid)...); len(files) > 0 {
-			checker, err := conform.New(result, s)
+			value, err := eventmap.ParseJSON(frame.Data)
 			if err != nil {
-				found = append(found, finding.Of(err, finding.InputInvalid)...)
 				continue
 			}
-			checker.Exercised = exercised
-			for _, file := range files {
-				departures, _ := checkStream(checker, file, p.folder.Open)
-				found = append(found, departures...)
+			if !yield(value) {
+				return
 			}
 		}
-		var names []string
-		var at finding.Place
-		for _, b := range slices.Backward(s.Events) {
-			if !exercised[b] && d.Pin != "" { // the canonical contract has no service to depart from it
-				names, at = append(names, b.Type), b.At
-			}
-		}
-		if slices.Reverse(names); names != nil {
-			f := finding.New(finding.BindingUnobserved, "no capture in %s has exercised %s", path.Join(workspace.CapturesDir, d.Name, s.Name), strings.Join(slices.Compact(names), ", "))
-			f.Adapter, f.Surface = d.Name, s.Name
-			found = append(found, f.In(at))
-		}
 	}
-	return found
-}
-
-func (p *Project) orphanCaptures() finding.List {
-	files, err := p.captures()
-	found := finding.Of(err, finding.InputInvalid)
-	for _, file := range files {
-		steps := strings.Split(strings.TrimPrefix(file, workspace.CapturesDir+"/"), "/")
-		d, defined := p.adapters[steps[0]]
-		if len(steps) < 3 || !defined || d != nil && !slices.ContainsFunc(d.Surfaces, func(s *adapter.Surface) bool { return s.Name == steps[1] }) {
-			found = append(found, finding.New(finding.CaptureOrphan, "no surface has this folder, so nothing checks the capture").
-				In(finding.Place{File: file}).Fix("move it to %s/ADAPTER/SURFACE", workspace.CapturesDir))
-		}
-	}
-	return found
 }

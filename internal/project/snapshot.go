@@ -7,136 +7,131 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"evidence/eventmap"
-	"evidence/internal/adapter"
 	"evidence/internal/fetch"
 	"evidence/internal/finding"
 	"evidence/internal/ledger"
-	"evidence/internal/mapgen"
 	"evidence/internal/read"
 	"evidence/internal/read/source"
 )
 
-// sideBySide is how many pins are fetched at once.
-const sideBySide = 8
-
-// snapshot is some pins whose bytes have been checked.
-type snapshot struct {
-	pins    map[string]*loaded
-	library *read.Library
-}
-
-type loaded struct {
+// LoadedPin is a pin with its bytes, which have been checked against it.
+type LoadedPin struct {
 	*ledger.Pin
-	content *fetch.Content
-	source  *source.Pin
+	Content *fetch.Content
+	Sources *source.Pin // the same bytes, as the readers take them
 }
 
-func newLoaded(pin *ledger.Pin, content *fetch.Content) *loaded {
-	l := &loaded{pin, content, source.NewPin(pin.Name, content.Files)}
-	for _, f := range pin.Files {
-		for _, was := range f.Was {
-			l.source.Aliases[was] = f.Path
+// NewLoadedPin joins a pin and its checked bytes.
+func NewLoadedPin(pin *ledger.Pin, content *fetch.Content) *LoadedPin {
+	sources := source.NewPin(pin.Name, content.Files)
+	for _, file := range pin.Files {
+		for _, earlierPath := range file.Was {
+			sources.Aliases[earlierPath] = file.Path
 		}
 	}
-	return l
+	return &LoadedPin{Pin: pin, Content: content, Sources: sources}
 }
 
-func newSnapshot(pins map[string]*loaded) *snapshot {
+// Snapshot is some loaded pins, each at one revision, ready to be read.
+type Snapshot struct {
+	Pins    map[string]*LoadedPin
+	Library *read.Library
+}
+
+func newSnapshot(pins map[string]*LoadedPin) *Snapshot {
 	sources := map[string]*source.Pin{}
-	for name, l := range pins {
-		sources[name] = l.source
+	for name, pin := range pins {
+		sources[name] = pin.Sources
 	}
-	return &snapshot{pins, read.NewLibrary(sources)}
+	return &Snapshot{Pins: pins, Library: read.NewLibrary(sources)}
 }
 
-// with is the snapshot with one pin at another revision. The other pins' files are not parsed again.
-func (s *snapshot) with(l *loaded) *snapshot {
-	pins := maps.Clone(s.pins)
-	pins[l.Name] = l
+// With is the snapshot with one pin at another revision. The other pins' files are not parsed again.
+func (s *Snapshot) With(pin *LoadedPin) *Snapshot {
+	pins := maps.Clone(s.Pins)
+	pins[pin.Name] = pin
 	return newSnapshot(pins)
 }
 
-// loading says how pins are loaded.
-type loading int
+// LoadMode says where a pin's bytes may come from.
+type LoadMode int
 
 const (
-	// asCommitted takes the vendored copies if the project has any, and fails if they are wrong.
-	asCommitted loading = iota
-	// confirmed is asCommitted, and asks upstream too.
-	confirmed
-	// anyhow falls back on the cache and upstream, for commands that rewrite the vendored copies.
-	anyhow
+	// AsCommitted takes the vendored copies if the project has any, and fails
+	// if they are wrong. Otherwise it takes the cache, and then upstream.
+	AsCommitted LoadMode = iota
+	// ConfirmUpstream is AsCommitted, and also asks upstream whether the revision is its own.
+	ConfirmUpstream
+	// AnySource falls back on the cache and upstream when the vendored copies
+	// are wrong. It is for commands that replace those copies, or look past them.
+	AnySource
 )
 
-// snapshot loads the named pins of the ledger. One that fails is left out.
-func (p *Project) snapshot(ctx context.Context, names []string, how loading) (*snapshot, finding.List) {
-	pins := make([]*ledger.Pin, len(names))
-	for i, name := range names {
-		pins[i] = p.ledger.Pins[name]
-	}
-	return p.loadPins(ctx, pins, how)
+// Snapshot loads the named pins of the ledger. One that fails is left out, and has a finding.
+func (p *Project) Snapshot(ctx context.Context, names []string, mode LoadMode) (*Snapshot, finding.List) {
+	return p.SnapshotOf(ctx, p.Ledger, names, mode)
 }
 
-func (p *Project) loadPins(ctx context.Context, pins []*ledger.Pin, how loading) (*snapshot, finding.List) {
-	contents, found := make([]*fetch.Content, len(pins)), make([]finding.List, len(pins))
-	eachSideBySide(len(pins), func(i int) { contents[i], found[i] = p.loadPin(ctx, pins[i], how) })
-	good := map[string]*loaded{}
-	for i, pin := range pins {
-		if contents[i] != nil {
-			good[pin.Name] = newLoaded(pin, contents[i])
+// SnapshotOf is [Project.Snapshot] for the pins of another ledger.
+func (p *Project) SnapshotOf(
+	ctx context.Context, from *ledger.Ledger, names []string, mode LoadMode,
+) (*Snapshot, finding.List) {
+	loaded := make([]*LoadedPin, len(names))
+	findings := make([]finding.List, len(names))
+	EachPin(names, func(i int, name string) {
+		loaded[i], findings[i] = p.LoadPin(ctx, from.Pins[name], mode)
+	})
+
+	pins := map[string]*LoadedPin{}
+	for _, pin := range loaded {
+		if pin != nil {
+			pins[pin.Name] = pin
 		}
 	}
-	return newSnapshot(good), slices.Concat(found...)
+	return newSnapshot(pins), slices.Concat(findings...)
 }
 
-func eachSideBySide(n int, do func(i int)) {
+// maxParallelPins is how many pins are fetched at once.
+const maxParallelPins = 8
+
+// EachPin calls do for each name, several at a time, and waits for them all.
+func EachPin(names []string, do func(i int, name string)) {
 	var group errgroup.Group
-	group.SetLimit(sideBySide)
-	for i := range n {
-		group.Go(func() error { do(i); return nil })
+	group.SetLimit(maxParallelPins)
+	for i, name := range names {
+		group.Go(func() error {
+			do(i, name)
+			return nil
+		})
 	}
 	_ = group.Wait() // no task returns an error
 }
 
-func (p *Project) loadPin(ctx context.Context, pin *ledger.Pin, how loading) (*fetch.Content, finding.List) {
-	upstream := p.fetcher.Open(pin, false)
+// LoadPin gets one pin's bytes. It returns nil if they cannot be had, or are not what the ledger says.
+func (p *Project) LoadPin(ctx context.Context, pin *ledger.Pin, mode LoadMode) (*LoadedPin, finding.List) {
+	upstream := p.Fetcher.Open(pin, false)
 	defer upstream.Close()
-	var content *fetch.Content
-	var err error
-	if p.vendored != nil {
-		content, err = fetch.ReadVendored(p.folder.Read, pin)
-	}
-	if p.vendored == nil || err != nil && how == anyhow {
-		content, err = fetch.Load(ctx, upstream, pin)
-	}
-	found := finding.Of(err, finding.CheckIncomplete)
-	if how == confirmed && found.Exit() != finding.ExitIncomplete {
-		found = append(found, upstream.Confirm(ctx, pin)...)
+
+	content, err := p.readContent(ctx, upstream, pin, mode)
+	findings := finding.Of(err, finding.CheckIncomplete)
+	couldNotAnswer := findings.Exit() == finding.ExitIncomplete
+	if mode == ConfirmUpstream && !couldNotAnswer {
+		findings = append(findings, upstream.Confirm(ctx, pin)...)
 	}
 	if err != nil {
-		return nil, found
+		return nil, findings
 	}
-	return content, found
+	return NewLoadedPin(pin, content), findings
 }
 
-// judge checks a definition against a snapshot. It returns nil if a pin that the definition needs is not there.
-func (p *Project) judge(s *snapshot, d *adapter.Definition) *mapgen.Result {
-	in := mapgen.Input{Definition: d, Contract: p.contract, Sources: s.library.With(d.Imports), Capture: p.witnessFrames(d.Name)}
-	for _, name := range d.Pins() {
-		l := s.pins[name]
-		if l == nil {
-			return nil
-		}
-		block := &eventmap.Pin{Name: name, Commit: l.Commit, Version: l.Version, Integrity: l.Integrity, SHA256: map[string]string{}}
-		for _, f := range l.Files {
-			block.SHA256[f.Path] = f.SHA256
-		}
-		if in.Pin == nil {
-			in.Pin = block
-		} else {
-			in.Pin.Others = append(in.Pin.Others, block)
+func (p *Project) readContent(
+	ctx context.Context, upstream fetch.Upstream, pin *ledger.Pin, mode LoadMode,
+) (*fetch.Content, error) {
+	if p.IsVendored() {
+		content, err := fetch.ReadVendored(p.Folder.Read, pin)
+		if err == nil || mode != AnySource {
+			return content, err
 		}
 	}
-	return mapgen.Generate(in)
+	return fetch.Load(ctx, upstream, pin)
 }

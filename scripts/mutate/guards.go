@@ -22,7 +22,7 @@ var guards = []guard{
 	{"a tag has not moved", "internal/fetch/origin.go", "named && ref.IsTag() {", cli, "ATagMayNotMove"},
 	{"an LFS pointer is refused", "internal/fetch/repository.go", `target != ""`, cli, "PinRefusesWhatIsNotAPlainFile"},
 	{"a link or a submodule is refused", "internal/fetch/choose.go", "!chosen[name].IsFile()", cli, "PinRefusesWhatIsNotAPlainFile"},
-	{"a committed map is the generated one", "internal/project/generate.go", "!bytes.Equal(have, want)", cli, "VerifyCatchesEachEdit/edited_map"},
+	{"a committed map is the generated one", "internal/project/maps.go", "!bytes.Equal(committed, generated):", cli, "VerifyCatchesEachEdit/edited_map"},
 	{"a witness is of the adapter's own upstream", "internal/mapgen/exceptions.go", "!j.Definition.Owns(root.Pin)", "internal/mapgen", "Claims"},
 
 	// Boundaries.
@@ -40,7 +40,7 @@ var guards = []guard{
 	{"insteadOf keeps a login to its host", "internal/fetch/remote/gitconfig.go", "!strings.EqualFold(own.Host, rewritten.Host)", cli, "LedgerGetsNoToken"},
 	{"a subprocess gets an allow-list", "internal/subprocess/subprocess.go", "!slices.ContainsFunc(allowed, matches)", cli, "TheProbeHasNothing"},
 	{"a secret is masked", "internal/fetch/secret/secret.go", "len(value) >= shortest", cli, "TheProbeHasNothing"},
-	{"control characters are spelt out", "internal/report/text.go", "unicode.IsControl(r)", cli, "UpstreamTextStaysText"},
+	{"control characters are spelt out", "internal/report/escape.go", "unicode.IsControl(r)", cli, "UpstreamTextStaysText"},
 	{"no map binds a credential", "eventmap/load.go", "p.Credential()", "eventmap", "HeadersAndCredentials"},
 	{"a stranger's issue is not ours", "internal/report/tracker/tracker.go", `issue.GetUser().GetType() != "Bot"`, cli, "TheTrackingIssue"},
 	{"an incomplete run closes nothing", "internal/report/tracker/tracker.go", "exit != finding.ExitFails && exit != finding.ExitHolds", cli, "TheTrackingIssue"},

@@ -19,22 +19,32 @@ var (
 	script string
 )
 
+// page is what page.html is filled from.
+type page struct {
+	*Report
+	Policy string
+	Style  template.CSS
+	Script template.JS
+}
+
 // HTML is the report as one page that loads nothing. Its policy lets only its own script and style run.
 func (r *Report) HTML() ([]byte, error) {
-	page, err := template.New("audit").Funcs(template.FuncMap{"plain": report.Plain}).Parse(pageSource)
+	layout, err := template.New("audit").Funcs(template.FuncMap{"plain": report.Plain}).Parse(pageSource)
 	if err != nil {
 		return nil, err
 	}
-	hash := func(text string) string {
-		sum := sha256.Sum256([]byte(text))
-		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
-	}
-	var b bytes.Buffer
-	err = page.Execute(&b, struct {
-		*Report
-		Policy string
-		Style  template.CSS
-		Script template.JS
-	}{r, "default-src 'none'; style-src " + hash(style) + "; script-src " + hash(script), template.CSS(style), template.JS(script)})
-	return b.Bytes(), err
+	var out bytes.Buffer
+	err = layout.Execute(&out, page{
+		Report: r,
+		Policy: "default-src 'none'; style-src " + policyHash(style) + "; script-src " + policyHash(script),
+		Style:  template.CSS(style),
+		Script: template.JS(script),
+	})
+	return out.Bytes(), err
+}
+
+// policyHash is how a Content-Security-Policy allows one inline script or style.
+func policyHash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }

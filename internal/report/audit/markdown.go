@@ -9,91 +9,141 @@ import (
 	"evidence/internal/report"
 )
 
-var linkEscapes = strings.NewReplacer("(", "%28", ")", "%29")
+// Markdown is the report as text.
+func (r *Report) Markdown() []byte {
+	var m markdown
+	m.line("# Evidence audit\n\n**Verdict: %s**", r.Verdict)
+	m.attention(r)
+	m.exceptions(r.Exceptions)
+	m.pins(r.Chains)
+	m.capabilities(r)
+	m.unmapped(r.Surfaces)
+	m.claims(r.Surfaces)
+	return m.Bytes()
+}
+
+// markdown has a method for each section.
+type markdown struct{ bytes.Buffer }
+
+func (m *markdown) line(format string, args ...any) { fmt.Fprintf(m, format+"\n", args...) }
+
+func (m *markdown) tableHead(titles ...string) {
+	m.tableRow(titles...)
+	m.line("|%s", strings.Repeat("---|", len(titles)))
+}
+
+func (m *markdown) tableRow(cells ...string) { m.line("| %s |", strings.Join(cells, " | ")) }
+
+func (m *markdown) attention(r *Report) {
+	m.line("\n## Needs a reviewer's eye\n")
+	for _, f := range r.Attention {
+		m.WriteString("- **" + string(f.Severity) + "** " + strings.TrimPrefix(report.Item(f), "- "))
+	}
+	if len(r.Attention) == 0 && len(r.Exceptions) == 0 {
+		m.line("Nothing.")
+	}
+}
+
+func (m *markdown) exceptions(claims []Claim) {
+	if len(claims) == 0 {
+		return
+	}
+	m.line("\n### Exceptions\n")
+	m.tableHead("Surface", "Claim", "Grade", "Why", "Witness", "Upstream says")
+	for _, claim := range claims {
+		where, text := backingLine(claim)
+		m.tableRow(
+			report.Prose(claim.Surface),
+			report.Code(claim.Says),
+			claim.Grade,
+			report.Prose(claim.Why),
+			cmp.Or(where, "none"),
+			text,
+		)
+	}
+}
+
+func (m *markdown) pins(chains []Chain) {
+	m.line("\n## Pins")
+	for _, chain := range chains {
+		m.line("\n### %s (%s)\n", report.Prose(chain.Name), chain.Status)
+		m.line("- Upstream: %s", report.Code(chain.Source))
+		m.line("- Ref: %s", cmp.Or(report.Code(chain.Ref), "none"))
+		m.line("- Revision: %s", report.Code(chain.Revision))
+		m.line("- Origin: %s", report.Prose(chain.Origin))
+		m.line("- Proof: %s", report.Prose(chain.Proof))
+		for _, file := range chain.Files {
+			m.line("- %s: sha256 %s", link(file.Path, file.Link), report.Code(file.SHA256))
+		}
+	}
+}
+
+func (m *markdown) capabilities(r *Report) {
+	m.line("\n## Capabilities\n")
+	m.line("A cell is the weakest grade of the event's claims. † marks an event that no capture has exercised.\n")
+	titles := []string{"Surface"}
+	for _, event := range r.Events {
+		titles = append(titles, report.Code(event))
+	}
+	m.tableHead(titles...)
+	for _, surface := range r.Surfaces {
+		cells := []string{report.Prose(surface.Name)}
+		for _, cell := range surface.Cells {
+			cells = append(cells, cellText(cell))
+		}
+		m.tableRow(cells...)
+	}
+}
+
+func cellText(cell Cell) string {
+	switch {
+	case !cell.Supported():
+		return "–"
+	case !cell.Exercised:
+		return cell.Grade + " †"
+	}
+	return cell.Grade
+}
+
+func (m *markdown) unmapped(surfaces []Surface) {
+	m.line("\n## Upstream's unmapped events\n")
+	for _, surface := range surfaces {
+		var names []string
+		for _, name := range surface.Unmapped {
+			names = append(names, report.Code(name))
+		}
+		m.line("- %s: %s", report.Prose(surface.Name), cmp.Or(strings.Join(names, ", "), "none"))
+	}
+}
+
+func (m *markdown) claims(surfaces []Surface) {
+	m.line("\n## Claims")
+	for _, surface := range surfaces {
+		m.line("\n### %s (%s)\n", report.Prose(surface.Name), surface.Role)
+		m.tableHead("For", "Claim", "Grade", "Backed by", "Upstream says")
+		for _, claim := range surface.Claims {
+			where, text := backingLine(claim)
+			m.tableRow(report.Prose(claim.About), report.Code(claim.Says), claim.Grade, where, text)
+		}
+	}
+}
+
+// backingLine gives the place and the text of the line that a claim cites, if there is one.
+func backingLine(claim Claim) (where, text string) {
+	for _, line := range claim.Lines {
+		if line.Backs {
+			return link(claim.Upstream.String(), claim.Link), report.Code(strings.TrimSpace(line.Text))
+		}
+	}
+	return "", ""
+}
+
+// A bracket in an address would end its link.
+var addressEscapes = strings.NewReplacer("(", "%28", ")", "%29")
 
 func link(text, address string) string {
 	if address == "" {
 		return report.Code(text)
 	}
-	return "[" + report.Code(text) + "](" + linkEscapes.Replace(address) + ")"
-}
-
-// Markdown is the report as text.
-func (r *Report) Markdown() []byte {
-	var b bytes.Buffer
-	say := func(format string, args ...any) { fmt.Fprintf(&b, format+"\n", args...) }
-	row := func(cells ...string) { say("| %s |", strings.Join(cells, " | ")) }
-	head := func(cells ...string) {
-		row(cells...)
-		say("|%s", strings.Repeat("---|", len(cells)))
-	}
-	backing := func(c Claim) (where, text string) {
-		for _, l := range c.Lines {
-			if l.Backs {
-				where, text = link(c.Upstream.String(), c.Link), report.Code(strings.TrimSpace(l.Text))
-			}
-		}
-		return where, text
-	}
-
-	say("# Evidence audit\n\n**Verdict: %s**\n\n## Needs a reviewer's eye\n", r.Verdict)
-	for _, f := range r.Attention {
-		b.WriteString(strings.Replace(report.Item(f), "- ", "- **"+string(f.Severity)+"** ", 1))
-	}
-	if len(r.Attention)+len(r.Exceptions) == 0 {
-		say("Nothing.")
-	}
-	if len(r.Exceptions) > 0 {
-		say("\n### Exceptions\n")
-		head("Surface", "Claim", "Grade", "Why", "Witness", "Upstream says")
-	}
-	for _, c := range r.Exceptions {
-		where, text := backing(c)
-		row(report.Prose(c.Surface), report.Code(c.Says), c.Grade, report.Prose(c.Why), cmp.Or(where, "none"), text)
-	}
-
-	say("\n## Pins")
-	for _, c := range r.Chains {
-		say("\n### %s (%s)\n\n- Upstream: %s", report.Prose(c.Name), c.Status, report.Code(c.Source))
-		say("- Ref: %s\n- Revision: %s\n- Origin: %s\n- Proof: %s", cmp.Or(report.Code(c.Ref), "none"), report.Code(c.Revision), report.Prose(c.Origin), report.Prose(c.Proof))
-		for _, f := range c.Files {
-			say("- %s: sha256 %s", link(f.Path, f.Link), report.Code(f.SHA256))
-		}
-	}
-
-	say("\n## Capabilities\n\nA cell is the weakest grade of the event's claims. † marks an event that no capture has exercised.\n")
-	columns := []string{"Surface"}
-	for _, event := range r.Events {
-		columns = append(columns, report.Code(event))
-	}
-	head(columns...)
-	for _, s := range r.Surfaces {
-		cells := []string{report.Prose(s.Name)}
-		for _, c := range s.Cells {
-			if cells = append(cells, cmp.Or(c.Grade, "–")); c.Grade != "" && !c.Exercised {
-				cells[len(cells)-1] += " †"
-			}
-		}
-		row(cells...)
-	}
-
-	say("\n## Upstream's unmapped events\n")
-	for _, s := range r.Surfaces {
-		var names []string
-		for _, name := range s.Unmapped {
-			names = append(names, report.Code(name))
-		}
-		say("- %s: %s", report.Prose(s.Name), cmp.Or(strings.Join(names, ", "), "none"))
-	}
-
-	say("\n## Claims")
-	for _, s := range r.Surfaces {
-		say("\n### %s (%s)\n", report.Prose(s.Name), s.Role)
-		head("For", "Claim", "Grade", "Backed by", "Upstream says")
-		for _, c := range s.Claims {
-			where, text := backing(c)
-			row(report.Prose(c.About), report.Code(c.Says), c.Grade, where, text)
-		}
-	}
-	return b.Bytes()
+	return "[" + report.Code(text) + "](" + addressEscapes.Replace(address) + ")"
 }

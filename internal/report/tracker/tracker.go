@@ -18,96 +18,146 @@ import (
 	"evidence/internal/report"
 )
 
-var repository = regexp.MustCompile(`^([\w-]+)/([\w.-]*[\w-])$`)
+var ownerAndRepo = regexp.MustCompile(`^([\w-]+)/([\w.-]*[\w-])$`)
 
 // Tracker is the issue of one check in one repository.
 type Tracker struct {
-	owner, repo string
-	check       string
+	owner  string
+	repo   string
+	check  string
+	issues *github.IssuesService
 }
 
 // New returns the tracker of a check, such as "verify --upstream". Each
 // check has its own issue, so that a narrow run never closes a wider one's.
-func New(target, check string) (*Tracker, error) {
-	m := repository.FindStringSubmatch(target)
-	if m == nil {
+func New(repository, check string) (*Tracker, error) {
+	match := ownerAndRepo.FindStringSubmatch(repository)
+	if match == nil {
 		return nil, finding.New(finding.InputInvalid, "--track-issue takes OWNER/REPO")
 	}
-	return &Tracker{m[1], m[2], check}, nil
+	return &Tracker{owner: match[1], repo: match[2], check: check}, nil
 }
 
+// Update opens or refreshes the issue when the check fails, and closes it when
+// the check holds. It returns nil if there is no issue to speak of.
+func (t *Tracker) Update(ctx context.Context, outcome report.Outcome) (*report.Issue, error) {
+	exit := outcome.Findings.Exit()
+	if exit != finding.ExitFails && exit != finding.ExitHolds {
+		return nil, nil // a check that could not run shows neither drift nor recovery
+	}
+
+	site, err := hub.Own()
+	if err != nil {
+		return nil, t.failed(site, err)
+	}
+	if site.Token == "" {
+		return nil, t.failed(site, errors.New("neither GITHUB_TOKEN nor GH_TOKEN is set"))
+	}
+	t.issues = site.Client(web.NewClient(nil)).Issues
+
+	issue, err := t.update(ctx, outcome)
+	if err != nil {
+		return nil, t.failed(site, err)
+	}
+	return issue, nil
+}
+
+func (t *Tracker) failed(site hub.Site, err error) error {
+	return finding.New(finding.CheckIncomplete,
+		"could not track the issue in %s/%s: %v", t.owner, t.repo, site.Explain(err))
+}
+
+func (t *Tracker) update(ctx context.Context, outcome report.Outcome) (*report.Issue, error) {
+	open, err := t.findOpen(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if outcome.Findings.Holds() {
+		return t.recovered(ctx, open, outcome.Skipped)
+	}
+	return t.drifted(ctx, open, t.body(outcome.Findings))
+}
+
+// drifted makes sure that an issue is open, and has the given body.
+func (t *Tracker) drifted(ctx context.Context, open *github.Issue, body string) (*report.Issue, error) {
+	if open == nil {
+		request := &github.IssueRequest{Title: new(t.title()), Body: &body}
+		created, _, err := t.issues.Create(ctx, t.owner, t.repo, request)
+		return t.did("opened", created), err
+	}
+	if open.GetBody() == body {
+		return t.did("kept", open), nil
+	}
+	_, _, err := t.issues.Edit(ctx, t.owner, t.repo, open.GetNumber(), &github.IssueRequest{Body: &body})
+	return t.did("refreshed", open), err
+}
+
+// recovered closes the issue, unless that reports a rule which this run skipped.
+func (t *Tracker) recovered(ctx context.Context, open *github.Issue, skipped []finding.Rule) (*report.Issue, error) {
+	if open == nil {
+		return nil, nil
+	}
+	for _, rule := range skipped {
+		if strings.Contains(open.GetBody(), report.Code(string(rule))) {
+			return t.did("kept", open), nil
+		}
+	}
+	request := &github.IssueRequest{State: new("closed"), StateReason: new("completed")}
+	_, _, err := t.issues.Edit(ctx, t.owner, t.repo, open.GetNumber(), request)
+	return t.did("closed", open), err
+}
+
+func (t *Tracker) did(action string, issue *github.Issue) *report.Issue {
+	return &report.Issue{Action: action, Number: issue.GetNumber(), Repository: t.owner + "/" + t.repo}
+}
+
+// marker is the hidden first line by which the issue is found again, whatever becomes of its title.
 func (t *Tracker) marker() string {
 	return "<!-- evidence:" + digest.SHA256([]byte(t.check))[:16] + " -->"
 }
 
-// Update opens or refreshes the issue on drift, and closes it on recovery. It adds what it did to the result.
-func (t *Tracker) Update(ctx context.Context, r *report.Result) {
-	exit := r.Findings.Exit()
-	if exit != finding.ExitFails && exit != finding.ExitHolds {
-		return
-	}
-	site, err := hub.Own()
-	if err == nil && site.Token == "" {
-		err = errors.New("neither GITHUB_TOKEN nor GH_TOKEN is set")
-	}
-	var action string
-	var number int
-	if err == nil {
-		action, number, err = t.update(ctx, site.Client(web.NewClient(nil)).Issues, r, exit == finding.ExitFails)
-	}
-	if err != nil {
-		r.Add(finding.New(finding.CheckIncomplete, "could not track the issue in %s/%s: %v", t.owner, t.repo, site.Explain(err)))
-	} else if action != "" {
-		r.Close("%s the issue %s/%s#%d", action, t.owner, t.repo, number)
-		r.Set("issue", map[string]any{"action": action, "number": number})
-	}
+func (t *Tracker) title() string {
+	return fmt.Sprintf("%.200s", "Upstream drift: evidence "+report.Plain(t.check)) // GitHub refuses a long title
 }
 
-func (t *Tracker) update(ctx context.Context, issues *github.IssuesService, r *report.Result, drifts bool) (action string, number int, err error) {
-	open, err := t.find(ctx, issues)
-	if err != nil {
-		return "", 0, err
-	}
+func (t *Tracker) body(findings finding.List) string {
+	isNote := func(f finding.Finding) bool { return f.Severity == finding.Note }
+	drift := report.New(&report.Outcome{Findings: slices.DeleteFunc(slices.Clone(findings), isNote)})
+
 	var body strings.Builder
 	body.WriteString(t.marker() + "\n")
-	drift := slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return f.Severity == finding.Note })
-	_ = report.Write(&body, &report.Result{Findings: drift}, report.Options{Format: report.Markdown}) // to memory
-	fmt.Fprintf(&body, "%s keeps this issue up to date, and closes it once the check holds.\n", report.Code("evidence "+t.check))
-	change := &github.IssueRequest{Body: new(body.String())}
-	switch {
-	case open == nil && !drifts:
-		return "", 0, nil
-	case open == nil:
-		title := []rune("Upstream drift: evidence " + report.Plain(t.check))
-		change.Title = new(string(title[:min(len(title), 200)]))
-		created, _, err := issues.Create(ctx, t.owner, t.repo, change)
-		return "opened", created.GetNumber(), err
-	case drifts && open.GetBody() == body.String(), !drifts && slices.ContainsFunc(r.Skipped, func(rule finding.Rule) bool { return strings.Contains(open.GetBody(), report.Code(string(rule))) }):
-		return "kept", open.GetNumber(), nil
-	case drifts:
-		action = "refreshed"
-	default:
-		action, change = "closed", &github.IssueRequest{State: new("closed"), StateReason: new("completed")}
-	}
-	_, _, err = issues.Edit(ctx, t.owner, t.repo, open.GetNumber(), change)
-	return action, open.GetNumber(), err
+	_ = drift.Write(&body, report.Options{Format: report.FormatMarkdown}) // memory does not fail
+	command := report.Code("evidence " + t.check)
+	fmt.Fprintf(&body, "%s keeps this issue up to date, and closes it once the check holds.\n", command)
+	return body.String()
 }
 
-// find is the oldest open issue with the marker, unless a stranger wrote it.
-func (t *Tracker) find(ctx context.Context, issues *github.IssuesService) (*github.Issue, error) {
-	options := &github.IssueListByRepoOptions{State: "open", Direction: "asc", ListOptions: github.ListOptions{PerPage: 100, Page: 1}}
+// findOpen is the oldest open issue that is ours, or nil.
+func (t *Tracker) findOpen(ctx context.Context) (*github.Issue, error) {
+	options := &github.IssueListByRepoOptions{
+		State:       "open",
+		Direction:   "asc",
+		ListOptions: github.ListOptions{PerPage: 100, Page: 1},
+	}
 	for options.Page != 0 {
-		page, resp, err := issues.ListByRepo(ctx, t.owner, t.repo, options)
+		page, response, err := t.issues.ListByRepo(ctx, t.owner, t.repo, options)
 		if err != nil {
 			return nil, err
 		}
 		for _, issue := range page {
-			stranger := issue.GetUser().GetType() != "Bot" && !slices.Contains([]string{"", "OWNER", "MEMBER", "COLLABORATOR"}, issue.GetAuthorAssociation())
-			if !issue.IsPullRequest() && !stranger && strings.HasPrefix(issue.GetBody(), t.marker()) {
+			hasMarker := strings.HasPrefix(issue.GetBody(), t.marker())
+			if hasMarker && !issue.IsPullRequest() && !byStranger(issue) {
 				return issue, nil
 			}
 		}
-		options.Page = resp.NextPage
+		options.Page = response.NextPage
 	}
 	return nil, nil
+}
+
+var trustedAuthors = []string{"", "OWNER", "MEMBER", "COLLABORATOR"}
+
+// byStranger matters because anyone can copy the marker into an issue of their own.
+func byStranger(issue *github.Issue) bool {
+	return issue.GetUser().GetType() != "Bot" && !slices.Contains(trustedAuthors, issue.GetAuthorAssociation())
 }

@@ -1,0 +1,71 @@
+package command
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"evidence/internal/project"
+	"evidence/internal/project/workspace"
+	"evidence/internal/report/audit"
+)
+
+// AuditRequest says what to audit, and where the report goes.
+type AuditRequest struct {
+	VerifyRequest
+	Output   string // a file; "" and "-" leave the report in the result
+	Markdown bool   // write Markdown, whatever the file is called
+}
+
+// Audit verifies the record, and lays it out for a reviewer.
+func Audit(ctx context.Context, p *project.Project, req AuditRequest) (*audit.Result, error) {
+	if req.Output != "" && p.Folder.Keeps(p.AbsPath(req.Output)) {
+		return nil, invalid("%s is part of the record, and the audit would replace it", req.Output).
+			Fix("name another file")
+	}
+	v, err := verify(ctx, p, req.VerifyRequest)
+	if err != nil {
+		return nil, err
+	}
+	result := &audit.Result{Audit: audit.Build(v.auditInput())}
+	result.Findings = v.findings
+	if req.Output == "" || req.Output == "-" {
+		return result, nil
+	}
+
+	data, err := req.render(result.Audit)
+	if err != nil {
+		return nil, err
+	}
+	if err := workspace.WriteFile(p.AbsPath(req.Output), data); err != nil {
+		return nil, err
+	}
+	result.File = req.Output
+	return result, nil
+}
+
+func (req AuditRequest) render(page *audit.Report) ([]byte, error) {
+	ending := strings.ToLower(filepath.Ext(req.Output))
+	if req.Markdown || ending == ".md" || ending == ".markdown" {
+		return page.Markdown(), nil
+	}
+	return page.HTML()
+}
+
+func (v *verification) auditInput() audit.Input {
+	input := audit.Input{Findings: v.findings, Events: v.project.Contract.Events, Exercised: v.exercised}
+	for _, name := range v.pins {
+		pin := audit.Pin{Pin: v.project.Ledger.Pins[name], Status: v.verdictOnPin(name).Status, Asked: v.Upstream}
+		if loaded := v.snapshot.Pins[name]; loaded != nil {
+			pin.Contents = loaded.Content.Files
+			pin.Proof = loaded.Content.Proof
+			pin.Vendored = loaded.Content.Vendored
+		}
+		input.Pins = append(input.Pins, pin)
+	}
+	for _, name := range v.adapters {
+		verdict := v.verdictOnAdapter(name)
+		input.Adapters = append(input.Adapters, audit.Adapter{VerifiedAdapter: verdict, Result: v.judged[name]})
+	}
+	return input
+}

@@ -1,0 +1,129 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+
+	"evidence/internal/doc"
+	"evidence/internal/fetch"
+	"evidence/internal/finding"
+	"evidence/internal/ledger"
+	"evidence/internal/project"
+	"evidence/internal/report"
+)
+
+// BaseDiffRequest names a revision of the project's own repository.
+type BaseDiffRequest struct {
+	Base string
+	Pin  string // empty for all
+	Text bool   // add the unified diff
+}
+
+// review is one run of `evidence diff --base`.
+type review struct {
+	BaseDiffRequest
+	project *project.Project
+	base    *project.Base
+	result  *report.BaseDiff
+}
+
+// DiffBase says what the bumps of this branch do, from where it left the base. It writes nothing.
+func DiffBase(ctx context.Context, p *project.Project, req BaseDiffRequest) (*report.BaseDiff, error) {
+	base, err := p.Base(ctx, req.Base)
+	if err != nil {
+		return nil, err
+	}
+	r := &review{BaseDiffRequest: req, project: p, base: base, result: &report.BaseDiff{Base: req.Base}}
+	baseLedger, err := r.baseLedger()
+	if err != nil {
+		return nil, err
+	}
+
+	names := union(baseLedger.Names(), p.PinNames())
+	if req.Pin != "" {
+		// A pin that the branch removed may be named too.
+		if _, err := p.Pin(req.Pin); err != nil && baseLedger.Pins[req.Pin] == nil {
+			return nil, err
+		}
+		names = []string{req.Pin}
+	}
+	for _, name := range names {
+		change := report.PinChange{Before: baseLedger.Pins[name], After: p.Ledger.Pins[name]}
+		if doc.Compact(change.Before) == doc.Compact(change.After) {
+			continue
+		}
+		r.result.Changes = append(r.result.Changes, change)
+		if change.After != nil {
+			r.warnOfWeakerProvenance(change)
+			r.compare(ctx, change)
+		}
+	}
+	return r.result, nil
+}
+
+// baseLedger is empty if the branch is the one that adds the ledger.
+func (r *review) baseLedger() (*ledger.Ledger, error) {
+	file := r.project.Folder.Ledger
+	data, err := r.base.Read(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return ledger.New(), r.project.RequireContent()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return ledger.Parse(r.Base+":"+file, data)
+}
+
+// warnOfWeakerProvenance points a reviewer to what verify takes on trust: a new exemption, or another source.
+func (r *review) warnOfWeakerProvenance(change report.PinChange) {
+	old := change.Before
+	now := change.After
+	warn := func(format string, args ...any) {
+		warning := finding.New(finding.ChangeNotable, format, args...).Rated(finding.Warning).In(now.At)
+		warning.Pin = now.Name
+		r.result.Add(warning)
+	}
+
+	exemptBefore := old != nil && old.AllowUnreachable && old.Commit == now.Commit
+	if now.AllowUnreachable && !exemptBefore {
+		warn("%s is exempted from being on one of upstream's branches or tags", now.Name)
+	}
+	if old != nil && old.Source() != now.Source() {
+		warn("%s now comes from %s, and came from %s", now.Name, now.Source(), old.Source())
+	}
+}
+
+// compare adds what one pin's change does to its adapters.
+func (r *review) compare(ctx context.Context, change report.PinChange) {
+	var before *project.LoadedPin
+	if change.Before != nil {
+		before = r.loadAtBase(ctx, change.Before)
+	}
+	after, faults := r.project.LoadPin(ctx, change.After, project.AsCommitted)
+	r.result.Add(faults...)
+	if after == nil {
+		return
+	}
+	if before == nil {
+		r.result.Add(judgeAfresh(ctx, r.project, after).findings...)
+		return
+	}
+
+	b := judgeBump(ctx, r.project, before, after)
+	r.result.Add(b.findings...)
+	r.result.Bumps = append(r.result.Bumps, b.summary())
+	if r.Text {
+		r.result.Text += b.unifiedDiff()
+	}
+}
+
+// loadAtBase prefers the copies that were vendored at the base, which need no network.
+func (r *review) loadAtBase(ctx context.Context, pin *ledger.Pin) *project.LoadedPin {
+	if content, err := fetch.ReadVendored(r.base.Read, pin); err == nil {
+		return project.NewLoadedPin(pin, content)
+	}
+	loaded, faults := r.project.LoadPin(ctx, pin, project.AnySource)
+	r.result.Add(faults...)
+	return loaded
+}

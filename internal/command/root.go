@@ -1,0 +1,90 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"evidence/eventmap"
+	"evidence/internal/finding"
+	"evidence/internal/project"
+	"evidence/internal/shape"
+)
+
+// root is a route or a declaration that the user named, with its shapes.
+type root struct {
+	name    string
+	route   *shape.Route // nil for a declaration
+	stream  string
+	request *shape.Shape // nil if it has none
+	frames  *shape.Shape // nil if it has none
+}
+
+// loadForReading loads one pin, for a command that only looks at what it declares.
+func loadForReading(ctx context.Context, p *project.Project, pin string) (*project.Snapshot, error) {
+	if _, err := p.Pin(pin); err != nil {
+		return nil, err
+	}
+	// A source file's imports resolve as they do for the pin's adapters.
+	imports := map[string]string{}
+	definitions, _ := p.Definitions(p.AdaptersUsing(pin)) // their faults are no reason not to look
+	for _, definition := range definitions {
+		maps.Copy(imports, definition.Imports)
+	}
+	pins := union([]string{pin}, slices.Collect(maps.Values(imports)))
+
+	snapshot, faults := p.Snapshot(ctx, pins, project.AsCommitted)
+	snapshot.Library = snapshot.Library.With(imports)
+	return snapshot, faults.Err()
+}
+
+// splitRoot takes the root from the front of some arguments. A route that was typed without quotes comes as two.
+func splitRoot(args []string) (name string, rest []string) {
+	if len(args) > 1 {
+		joined := args[0] + " " + args[1]
+		if _, isRoute := shape.ParseRoute(joined); isRoute {
+			return joined, args[2:]
+		}
+	}
+	return args[0], args[1:]
+}
+
+// resolveRoot finds a route, a bare path to POST to, or a declaration. With no
+// stream, it takes the kind of reply that streams.
+func resolveRoot(snapshot *project.Snapshot, pin, name, stream string) (root, error) {
+	if strings.HasPrefix(name, "/") {
+		return resolveRoute(snapshot, pin, shape.Route{Method: "POST", Path: name}, stream)
+	}
+	if want, isRoute := shape.ParseRoute(name); isRoute {
+		return resolveRoute(snapshot, pin, want, stream)
+	}
+	frames, err := snapshot.Library.Root(pin, name)
+	return root{name: name, stream: cmp.Or(stream, eventmap.JSON), frames: frames}, err
+}
+
+func resolveRoute(snapshot *project.Snapshot, pin string, want shape.Route, stream string) (root, error) {
+	route, err := snapshot.Library.Route(pin, want)
+	if err != nil {
+		return root{}, err
+	}
+	streams := route.Streams()
+	if stream == "" && len(streams) > 0 {
+		stream = streams[0]
+	}
+	stream = cmp.Or(stream, eventmap.JSON)
+
+	frames, declared := route.Reply(stream)
+	if !declared && len(streams) > 0 {
+		return root{}, finding.New(finding.RouteAbsent, "%s declares no %s reply", route, stream).
+			From(route.At).
+			Fix("it replies with %s", strings.Join(streams, " or "))
+	}
+	for _, side := range []*shape.Shape{route.Request, frames} {
+		if fault := side.Fault(); fault != nil {
+			return root{}, *fault
+		}
+	}
+	return root{name: route.String(), route: &route, stream: stream, request: route.Request, frames: frames}, nil
+}

@@ -1,0 +1,215 @@
+package command
+
+import (
+	"context"
+	"slices"
+
+	"evidence/eventmap"
+	"evidence/internal/adapter"
+	"evidence/internal/finding"
+	"evidence/internal/finding/suggest"
+	"evidence/internal/mapgen"
+	"evidence/internal/project"
+	"evidence/internal/report"
+)
+
+// VerifyRequest says what to verify.
+type VerifyRequest struct {
+	Names    []string // adapters and pins; none for the whole project
+	Upstream bool     // also ask each host whether the pinned revision is its own
+}
+
+// Verify checks the pins, the claims, the maps and the captures. It writes nothing in the project.
+func Verify(ctx context.Context, p *project.Project, req VerifyRequest) (*report.Verify, error) {
+	v, err := verify(ctx, p, req)
+	if err != nil {
+		return nil, err
+	}
+	result := &report.Verify{Pins: []report.VerifiedPin{}, Adapters: []report.VerifiedAdapter{}}
+	result.Findings = v.findings.Sorted()
+	for _, name := range v.pins {
+		result.Pins = append(result.Pins, v.verdictOnPin(name))
+	}
+	for _, name := range v.adapters {
+		result.Adapters = append(result.Adapters, v.verdictOnAdapter(name))
+	}
+	return result, nil
+}
+
+// verification is all that a verify works out. The audit shows more of it than verify does.
+type verification struct {
+	project *project.Project
+	VerifyRequest
+
+	pins      []string
+	adapters  []string
+	snapshot  *project.Snapshot
+	judged    map[string]*mapgen.Result // lacks an adapter that could not be judged
+	exercised map[*adapter.Binding]bool // by a capture
+	findings  finding.List
+}
+
+func verify(ctx context.Context, p *project.Project, req VerifyRequest) (*verification, error) {
+	v := &verification{
+		project:       p,
+		VerifyRequest: req,
+		judged:        map[string]*mapgen.Result{},
+		exercised:     map[*adapter.Binding]bool{},
+	}
+	if err := v.selectNames(); err != nil {
+		return nil, err
+	}
+	definitions, faults := p.Definitions(v.adapters)
+	v.add(faults...)
+	v.pins = union(v.pins, project.PinsOf(definitions...))
+	v.checkPins(ctx)
+
+	if p.Record != nil {
+		v.checkRecord()
+		return v, nil
+	}
+	for _, definition := range definitions {
+		v.checkAdapter(definition)
+	}
+	v.checkOrphans()
+	return v, nil
+}
+
+func (v *verification) add(findings ...finding.Finding) { v.findings = append(v.findings, findings...) }
+
+func (v *verification) addError(err error) { v.add(finding.Of(err, finding.InputInvalid)...) }
+
+func (v *verification) wholeProject() bool { return len(v.Names) == 0 }
+
+// selectNames sorts the typed names into pins and adapters. A name may be both.
+func (v *verification) selectNames() error {
+	p := v.project
+	if err := p.RequireContent(); err != nil {
+		return err
+	}
+	if err := p.RequireNamedLedger(); err != nil {
+		return err
+	}
+	if v.wholeProject() {
+		v.pins = p.PinNames()
+		v.adapters = p.AdapterNames()
+		return nil
+	}
+	for _, name := range v.Names {
+		if !p.HasAdapter(name) && !p.HasPin(name) && !recordHas(p.Record, name) {
+			return invalid("there is no adapter or pin %q", name).
+				Fix("%s", suggest.Hint(name, union(p.AdapterNames(), p.PinNames())))
+		}
+		if p.HasPin(name) {
+			v.pins = append(v.pins, name)
+		}
+		v.adapters = union(v.adapters, adaptersMeant(p, name))
+	}
+	return nil
+}
+
+// adaptersMeant lists the adapters that verifying a name includes.
+//
+// The name of a pin alone means every adapter that uses it. When an adapter has
+// the name too, it means that adapter and the others whose own upstream the pin
+// is. One that only borrows from the pin is then left to its own name.
+func adaptersMeant(p *project.Project, name string) []string {
+	if !p.HasAdapter(name) {
+		return p.AdaptersUsing(name)
+	}
+	names := []string{name}
+	for _, other := range p.AdapterNames() {
+		definition, _ := p.Definition(other)
+		if definition != nil && definition.Owns(name) {
+			names = append(names, other)
+		}
+	}
+	return names
+}
+
+func (v *verification) checkAdapter(definition *adapter.Definition) {
+	judged := v.project.Judge(v.snapshot, definition)
+	if judged == nil {
+		return
+	}
+	v.judged[definition.Name] = judged
+	v.add(judged.Findings...)
+	if !judged.Findings.Holds() {
+		return // its map is not fit to compare or to run
+	}
+	v.add(v.project.CheckMap(judged)...)
+	for _, surface := range judged.Surfaces {
+		v.checkCaptures(judged, surface)
+	}
+}
+
+// checkOrphans reports the files that no other check would look at.
+func (v *verification) checkOrphans() {
+	p := v.project
+	if !v.wholeProject() {
+		v.addLeftovers(p.LeftoversOf(p.Ledger, v.pins...))
+		return
+	}
+	v.addLeftovers(p.Leftovers(p.Ledger))
+	orphanMaps, err := p.OrphanMaps()
+	v.addError(err)
+	v.add(slices.Concat(p.OrphanCaptures(), orphanMaps)...)
+}
+
+func (v *verification) addLeftovers(files []string) {
+	for _, file := range files {
+		v.add(finding.New(finding.VendorOrphan, "no pin has this file, so nothing proves it").
+			In(finding.Place{File: file}).
+			Fix("run `evidence vendor` to remove it"))
+	}
+}
+
+func (v *verification) verdictOnPin(name string) report.VerifiedPin {
+	pin := v.project.Ledger.Pins[name]
+	own := matching(v.findings, func(f finding.Finding) bool { return f.Pin == name })
+	_, loaded := v.snapshot.Pins[name]
+	return report.VerifiedPin{
+		Name:     name,
+		Source:   pin.Source(),
+		Revision: pin.Revision(),
+		Label:    pin.Short(),
+		Files:    len(pin.Files),
+		Status:   statusOf(own, loaded),
+	}
+}
+
+func (v *verification) verdictOnAdapter(name string) report.VerifiedAdapter {
+	own := matching(v.findings, func(f finding.Finding) bool { return f.Adapter == name })
+	judged, wasJudged := v.judged[name]
+	verdict := report.VerifiedAdapter{
+		Name:   name,
+		Status: statusOf(own, wasJudged),
+		Judged: wasJudged,
+		Grades: map[eventmap.Grade]int{},
+	}
+	if !wasJudged {
+		return verdict
+	}
+	for _, surface := range judged.Surfaces {
+		for _, claim := range surface.Claims {
+			if claim.Grade == "" {
+				verdict.Failed++
+			} else {
+				verdict.Grades[claim.Grade]++
+			}
+		}
+	}
+	return verdict
+}
+
+// statusOf never calls something ok merely because no check reached it.
+func statusOf(findings finding.List, reached bool) report.Status {
+	exit := findings.Exit()
+	switch {
+	case exit == finding.ExitFails || exit == finding.ExitUsage:
+		return report.StatusFailed
+	case exit == finding.ExitIncomplete || !reached:
+		return report.StatusUnchecked
+	}
+	return report.StatusOK
+}
