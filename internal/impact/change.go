@@ -7,81 +7,117 @@ import (
 	"evidence/internal/shape"
 )
 
-// kind is one way in which a shape can change, and whom that breaks.
+// kind is one way in which a shape can change, and whom that breaks: the
+// program that reads such messages, the one that writes them, both or neither.
 type kind struct {
-	name           string
-	reader, writer bool
+	name         string
+	breaksReader bool
+	breaksWriter bool
 }
 
 var (
-	fieldRemoved   = kind{"field removed", true, true}
-	fieldAdded     = kind{"field added", false, false}
-	newlyRequired  = kind{"newly required", false, true}
-	newlyOptional  = kind{"newly optional", true, false}
-	newlyNullable  = kind{"newly nullable", true, false}
-	nullRemoved    = kind{"null removed", false, true}
-	retyped        = kind{"retyped", true, true}
-	typeAdded      = kind{"type added", true, false}
-	typeRemoved    = kind{"type removed", false, true}
-	variantRemoved = kind{"variant removed", true, true}
-	variantAdded   = kind{"variant added", false, false}
-	valueRemoved   = kind{"value removed", true, true}
-	valueAdded     = kind{"value added", false, false}
-	narrowed       = kind{"narrowed", false, true}
-	loosened       = kind{"loosened", false, false}
+	fieldRemoved  = kind{name: "field removed", breaksReader: true, breaksWriter: true}
+	fieldAdded    = kind{name: "field added"}
+	newlyRequired = kind{name: "newly required", breaksWriter: true}
+	newlyOptional = kind{name: "newly optional", breaksReader: true}
+	newlyNullable = kind{name: "newly nullable", breaksReader: true}
+	nullRemoved   = kind{name: "null removed", breaksWriter: true}
+	retyped       = kind{name: "retyped", breaksReader: true, breaksWriter: true}
+	typeAdded     = kind{name: "type added", breaksReader: true}
+	typeRemoved   = kind{name: "type removed", breaksWriter: true}
+	variantAdded  = kind{name: "variant added"}
+	valueRemoved  = kind{name: "value removed", breaksReader: true, breaksWriter: true}
+	valueAdded    = kind{name: "value added"}
+	narrowed      = kind{name: "narrowed", breaksWriter: true}
+	loosened      = kind{name: "loosened"}
 )
 
-func (k kind) breaks(writes bool) bool { return writes && k.writer || !writes && k.reader }
+// variantRemoved is the name of a family of kinds. Whom the loss of a variant
+// breaks depends on the rest of its union.
+const variantRemoved = "variant removed"
 
-// spot is a place in a message.
-type spot struct {
+// breaks reports whether the change breaks an adapter, given whether that writes the message or reads it.
+func (k kind) breaks(writes bool) bool {
+	if writes {
+		return k.breaksWriter
+	}
+	return k.breaksReader
+}
+
+// removes reports whether the change takes away something that a claim could name.
+func (k kind) removes() bool {
+	switch k {
+	case fieldRemoved, valueRemoved, retyped:
+		return true
+	}
+	return k.name == variantRemoved
+}
+
+// concernsMember reports whether the change adds or removes a member of a union or an enum.
+func (k kind) concernsMember() bool {
+	switch k {
+	case variantAdded, valueAdded, valueRemoved:
+		return true
+	}
+	return k.name == variantRemoved
+}
+
+// location is a place in a message, with where each revision declares it.
+type location struct {
 	path     eventmap.Path
-	variants []string // the tags of the variants on the way
+	variants []string // the tags of the variants on the way, such as "type=text"
 	was, now shape.Place
-	// sometimes is set below an optional field or one of several variants,
-	// where a value that is passed through whole may never go.
-	sometimes bool
+
+	// avoidable is set below an optional field or one of several variants. A
+	// value that the adapter passes through whole may never reach such a place.
+	avoidable bool
 }
 
-func (s spot) field(name string, was, now shape.Place) spot {
-	s.path, s.was, s.now = s.path.Child(name), was, now
-	return s
+// child is the location one step further down.
+func (l location) child(name string, was, now shape.Place) location {
+	l.path = l.path.Child(name)
+	l.was = was
+	l.now = now
+	return l
 }
-
-func (s spot) wire() string { return s.path.String() }
 
 // change is one difference on the wire.
 type change struct {
 	kind
-	spot
-	says string // what follows the path in a message
+	location
+	says string // what follows the path in a message, such as "is now optional"
 	hint string
 
-	before, after *shape.Shape // for a change of type
-	request       bool         // it is on the side of requests
-	readOnly      bool
+	before, after *shape.Shape // set only where the change is one of type
+	inRequest     bool         // it is in the surface's requests, and not in its frames
+	readOnly      bool         // it makes a field required that only replies carry
 }
 
-// identity is the same for one change to a shared schema, by whatever path it is met.
-type identity struct {
-	kind
+// changeID is the same for one change to a shared schema, by whatever path it is met.
+type changeID struct {
+	kind     kind
 	was, now shape.Place
-	name     string
+	// name tells apart the changes on one line. A minified file has only one.
+	name string
 }
 
-func (c change) identity() identity {
-	id := identity{kind: c.kind, was: c.was, now: c.now}
-	if c.kind == variantAdded || c.name == variantRemoved.name || c.kind == valueAdded || c.kind == valueRemoved {
+func (c change) id() changeID {
+	id := changeID{kind: c.kind, was: c.was, now: c.now}
+	switch {
+	case c.concernsMember():
+		// In "lost the variant item.type=image", all up to the = depends on the path.
 		id.name = c.says[strings.LastIndex(c.says, "=")+1:]
-	} else if len(c.path) > 0 {
-		id.name = c.path[len(c.path)-1].Name() // a minified file has one line
+	case len(c.path) > 0:
+		id.name = c.path[len(c.path)-1].Name()
 	}
 	return id
 }
 
+// sentence words the change for the side of a surface with the given label, as
+// in "POST /v1/say events (type=word): text is now optional".
 func (c change) sentence(label string) string {
 	if len(c.variants) > 0 {
 		label += " (" + strings.Join(c.variants, ", ") + ")"
 	}
-	return label + ": " + strings.TrimSpace(c.wire()+" "+c.says)
+	return label + ": " + strings.TrimSpace(c.path.String()+" "+c.says)
 }

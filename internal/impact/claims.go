@@ -1,0 +1,210 @@
+package impact
+
+import (
+	"fmt"
+	"slices"
+
+	"evidence/internal/finding"
+	"evidence/internal/mapgen"
+	"evidence/internal/shape"
+)
+
+// changedClaims finds the breaks under claims that hold at both revisions.
+//
+// The claim "text is at message.content" holds as long as upstream declares that
+// path. The adapter can break all the same: on the way to the value, if message
+// becomes optional, or inside it, if content gains a type.
+func (s *surface) changedClaims() []candidate {
+	oldClaims := map[string]*mapgen.Claim{}
+	for _, claim := range s.before.Claims {
+		oldClaims[claimKey(s.before, claim)] = claim
+	}
+
+	var candidates []candidate
+	for _, now := range s.after.Claims {
+		was := oldClaims[claimKey(s.after, now)]
+		if was == nil || failed(was) || failed(now) {
+			continue
+		}
+		// A route has no side to compare, and a constant that is still allowed is still right.
+		if now.Side == nil || now.Kind == mapgen.KindSet {
+			continue
+		}
+
+		for _, c := range s.changesOnPath(was, now) {
+			candidates = append(candidates, s.report(c, now.Side, now.At, finding.Error))
+		}
+		candidates = append(candidates, s.changesInValue(was, now)...)
+	}
+	return candidates
+}
+
+// claimKey is the same for one claim of a definition at both revisions.
+func claimKey(of *mapgen.Surface, claim *mapgen.Claim) string {
+	binding := slices.Index(of.Events, claim.Binding)
+	inRequest := claim.Side != nil && claim.Side.Request
+	return fmt.Sprintln(binding, inRequest, claim.Kind, claim.Name, claim.Wire)
+}
+
+func failed(claim *mapgen.Claim) bool { return claim.Grade == "" }
+
+// changesOnPath finds where a path that the adapter reads has become less sure
+// to be there, or one that it writes can no longer be left out.
+func (s *surface) changesOnPath(was, now *mapgen.Claim) []change {
+	if now.Negated || !was.Found.Declared() || !now.Found.Declared() {
+		return nil
+	}
+
+	switch {
+	case now.Side.Writes && now.Kind == mapgen.KindField:
+		return newlyRequiredSteps(was, now)
+	case now.Side.Writes:
+		return nil
+	case now.Kind == mapgen.KindWhen:
+		return s.weakenedTests(now)
+	default:
+		return append(s.lostInSomeVariant(now), weakenedSteps(was, now)...)
+	}
+}
+
+// weakenedTests finds where a frame may now lack the value that a when tests.
+func (s *surface) weakenedTests(when *mapgen.Claim) []change {
+	var changes []change
+	for _, c := range s.changes {
+		weakens := c.kind == newlyOptional || c.kind == newlyNullable
+		onPath := !c.inRequest && shape.HasPrefix(when.Found.Path, c.path)
+		if weakens && onPath && selectsVariantOf(when, c) {
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+// selectsVariantOf reports whether a when selects the variant that a change is
+// in. Its path runs through every variant, but "type: text" is not harmed if
+// type becomes optional in a ping.
+func selectsVariantOf(when *mapgen.Claim, c change) bool {
+	if len(c.variants) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(when.Values, func(value any) bool {
+		tag := shape.Tag{Path: when.Found.Path, Value: value}
+		return slices.Contains(c.variants, tag.String())
+	})
+}
+
+// lostInSomeVariant finds the variants that no longer have a path which the
+// adapter reads. With no when, the claim holds while any variant has the path,
+// so the frames of a variant that loses it would fall silent unnoticed.
+func (s *surface) lostInSomeVariant(claim *mapgen.Claim) []change {
+	if claim.Binding != nil && claim.Binding.When != nil {
+		return nil
+	}
+
+	var changes []change
+	for _, c := range s.changes {
+		sameSide := c.inRequest == claim.Side.Request
+		if c.kind == fieldRemoved && sameSide && shape.HasPrefix(claim.Found.Path, c.path) {
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+// weakenedSteps finds the steps of a path that may now be absent or null.
+func weakenedSteps(was, now *mapgen.Claim) []change {
+	var changes []change
+	for i, after := range now.Found.Steps {
+		before := was.Found.Steps[i]
+		at := stepLocation(was, now, i)
+		if after.Optional && !before.Optional {
+			changes = append(changes, change{kind: newlyOptional, location: at, says: "is now optional"})
+		}
+		if after.Nullable && !before.Nullable {
+			changes = append(changes, change{kind: newlyNullable, location: at, says: "may now be null"})
+		}
+	}
+	return changes
+}
+
+// newlyRequiredSteps finds the steps of a path that now force callers to give the field.
+func newlyRequiredSteps(was, now *mapgen.Claim) []change {
+	var changes []change
+	for i, after := range now.Found.Steps {
+		becameRequired := was.Found.Steps[i].Optional && !after.Optional
+		restIsRequired := now.Found.RequiredFrom() <= i
+		if becameRequired && restIsRequired {
+			changes = append(changes, change{
+				kind:     newlyRequired,
+				location: stepLocation(was, now, i),
+				says:     "is now required, so " + now.Name + " can no longer be left out",
+			})
+		}
+	}
+	return changes
+}
+
+func stepLocation(was, now *mapgen.Claim, step int) location {
+	return location{
+		path: now.Found.Path[:step+1],
+		was:  was.Found.Steps[step].At,
+		now:  now.Found.Steps[step].At,
+	}
+}
+
+// changesInValue reports the changes at or below a bound field that matter to
+// the adapter. The others are among the surface's notes already.
+func (s *surface) changesInValue(was, now *mapgen.Claim) []candidate {
+	if was.Shape == nil || now.Shape == nil || now.Kind == mapgen.KindWhen {
+		return nil
+	}
+
+	var candidates []candidate
+	at := location{path: now.Found.Path, was: was.Upstream, now: now.Upstream}
+	for _, c := range differences(was.Shape, now.Shape, at) {
+		severity := severityFor(c, now)
+		if severity == finding.Note {
+			continue
+		}
+		if severity == finding.Warning && c.hint == "" {
+			c.hint = now.Name + " is passed through whole, so this breaks only callers that use that part"
+		}
+		candidates = append(candidates, s.report(c, now.Side, now.At, severity))
+	}
+	return candidates
+}
+
+// severityFor says how much a change at or below a bound field matters to its adapter.
+func severityFor(c change, claim *mapgen.Claim) finding.Severity {
+	writes := claim.Side.Writes
+	atField := len(c.path) == len(claim.Found.Path) // and not somewhere inside its value
+	changesFieldType := atField && c.before != nil
+
+	switch {
+	case !breaksSide(c, claim.Side):
+		return finding.Note
+	case !writes && c.kind == valueRemoved:
+		// If the definition names the value, that claim fails by itself.
+		return finding.Note
+	case atField && c.kind == nullRemoved:
+		// A canonical null is left out, never written.
+		return finding.Note
+	case writes && changesFieldType && !losesTypeOf(c, claim.Canonical):
+		return finding.Note
+	case c.avoidable, c.kind == nullRemoved:
+		// Whether this breaks depends on what callers put inside the value.
+		return finding.Warning
+	default:
+		return finding.Error
+	}
+}
+
+// losesTypeOf reports whether a change of type takes away one that the canonical field can have.
+func losesTypeOf(c change, canonical *shape.Shape) bool {
+	if isVague(canonical) {
+		return true
+	}
+	return slices.ContainsFunc(canonical.Types(), func(t shape.Type) bool {
+		return c.before.Takes(t) && !c.after.Takes(t)
+	})
+}

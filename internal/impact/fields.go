@@ -1,0 +1,111 @@
+package impact
+
+import (
+	"slices"
+
+	"evidence/internal/shape"
+)
+
+// anyKey is the step of a path that stands for the keys which an object does not declare.
+const anyKey = "{key}"
+
+// compareFields compares two objects key by key.
+func (d *differ) compareFields(before, after *shape.Alt, at location) {
+	var gone []shape.Field
+	for _, was := range before.Fields {
+		if now, kept := after.Field(was.Name); kept {
+			d.compareKeptField(was, now, at)
+		} else {
+			gone = append(gone, was)
+		}
+	}
+
+	var added []shape.Field
+	for _, now := range after.Fields {
+		if _, existed := before.Field(now.Name); !existed {
+			added = append(added, now)
+		}
+	}
+
+	for _, was := range gone {
+		here := at.child(was.Name, was.At, after.At)
+		here.avoidable = at.avoidable || !was.Required
+		c := d.add(fieldRemoved, here, "is gone")
+
+		// A field that is offered as the new name is not reported as new as well.
+		if renamed, ok := likelyRenamedField(was, len(gone), added); ok {
+			c.hint = renameHint(at.path.Child(renamed.Name).String())
+			c.now = renamed.At
+			added = slices.DeleteFunc(added, func(f shape.Field) bool { return f.Name == renamed.Name })
+		}
+	}
+
+	for _, now := range added {
+		d.addNewField(now, at)
+	}
+	d.compareOtherKeys(before, after, at)
+}
+
+func (d *differ) compareKeptField(was, now shape.Field, parent location) {
+	here := parent.child(was.Name, was.At, now.At)
+	switch {
+	case now.Required && !was.Required:
+		c := d.add(newlyRequired, here, "is now required")
+		c.readOnly = now.ReadOnly
+	case was.Required && !now.Required:
+		d.add(newlyOptional, here, "is now optional")
+	}
+
+	// Leaving an optional field out avoids what changes inside it, but not its becoming required.
+	here.avoidable = parent.avoidable || !was.Required
+	d.enqueue(was.Shape, now.Shape, here)
+}
+
+func (d *differ) addNewField(field shape.Field, parent location) {
+	here := parent.child(field.Name, shape.Place{}, field.At)
+	if !field.Required {
+		d.add(fieldAdded, here, "is a new optional field (%s)", field.Shape.TypeName())
+		return
+	}
+	c := d.add(newlyRequired, here, "is a new required field (%s)", field.Shape.TypeName())
+	c.readOnly = field.ReadOnly
+}
+
+// likelyRenamedField picks, among the new fields of the same type, the one that an old field became.
+func likelyRenamedField(was shape.Field, goneCount int, added []shape.Field) (shape.Field, bool) {
+	var candidates []shape.Field
+	var names []string
+	for _, field := range added {
+		if field.Shape.TypeName() == was.Shape.TypeName() {
+			candidates = append(candidates, field)
+			names = append(names, field.Name)
+		}
+	}
+
+	i, ok := likelyRename(was.Name, goneCount, names)
+	if !ok {
+		return shape.Field{}, false
+	}
+	return candidates[i], true
+}
+
+// compareOtherKeys compares what two objects say of the keys that they do not declare.
+func (d *differ) compareOtherKeys(before, after *shape.Alt, at location) {
+	if before.Closed || !isMap(before) {
+		return
+	}
+
+	switch {
+	case after.Closed:
+		d.add(narrowed, at, "no longer takes keys of the writer's choosing")
+	case isMap(after):
+		d.enqueue(before.Extra, after.Extra, at.child(anyKey, before.At, after.At))
+	}
+}
+
+// isMap reports whether an object that is not closed is meant to hold keys of
+// the writer's choosing. One that has fields, and says nothing of other keys,
+// allows them but is not taken to invite them.
+func isMap(object *shape.Alt) bool {
+	return len(object.Fields) == 0 || object.Extra != nil
+}

@@ -1,0 +1,247 @@
+package impact
+
+import (
+	"cmp"
+	"slices"
+
+	"evidence/internal/doc"
+	"evidence/internal/finding/suggest"
+	"evidence/internal/shape"
+)
+
+const (
+	// maxCandidates bounds the new variants that are weighed for one old one,
+	// so that a large union does not cost the square of its size.
+	maxCandidates = 200
+
+	// unmatchedBonus breaks a tie in favour of a variant that has no counterpart yet.
+	unmatchedBonus = 0.01
+
+	// minPairSimilarity is how alike two variants must be to be paired where one has no tag.
+	minPairSimilarity = 0.5
+
+	// A lost variant may have been renamed to a new one whose fields are this
+	// similar, or whose tag is within this many edits of its own.
+	minRenameSimilarity = 0.6
+	maxRenameDistance   = 2
+)
+
+// compareObjects compares the objects that one location allows at each revision.
+//
+// Where there are several, it must first work out which new variant each old
+// one became. The names of their schemas and their order play no part. Given
+//
+//	before: {type: "text", text}  |  {type: "ping"}   |  {id, result}
+//	after:  {id, result, meta}    |  {type: "image"}  |  {type: "text", delta}
+//
+// it pairs the two texts by their tag, and the two untagged variants by their
+// fields. Each pair is compared field by field. That leaves ping as lost, and
+// image as gained.
+func (d *differ) compareObjects(before, after []*shape.Alt, at location) {
+	if len(before) == 1 && len(after) == 1 {
+		d.compareFields(before[0], after[0], at)
+		return
+	}
+
+	u := newUnionDiff(d, before, after, at)
+	start := len(d.changes)
+	u.comparePairs()
+	u.markUnavoidable(d.changes[start:])
+	u.addUnpaired()
+}
+
+// unionDiff is the comparison of the old and the new variants at one location.
+type unionDiff struct {
+	differ        *differ
+	at            location
+	before, after []*variant
+
+	// These index the new variants. The untagged ones are under the tag nil.
+	bySignature map[string][]*variant
+	byTag       map[any][]*variant
+}
+
+func newUnionDiff(d *differ, before, after []*shape.Alt, at location) *unionDiff {
+	oldKey := shape.TagOf(before)
+	newKey := shape.TagOf(after)
+	u := &unionDiff{
+		differ:      d,
+		at:          at,
+		before:      variantsOf(before, cmp.Or(oldKey, newKey)),
+		after:       variantsOf(after, cmp.Or(newKey, oldKey)),
+		bySignature: map[string][]*variant{},
+		byTag:       map[any][]*variant{},
+	}
+	for _, v := range u.after {
+		u.bySignature[v.signature] = append(u.bySignature[v.signature], v)
+		u.byTag[v.tag.V] = append(u.byTag[v.tag.V], v)
+	}
+	return u
+}
+
+// comparePairs finds the old variants' counterparts in three rounds, from the
+// surest sign to the weakest, so that a guess never comes before a sure match.
+func (u *unionDiff) comparePairs() {
+	for _, old := range u.before {
+		u.pair(old, u.bySignature[old.signature])
+	}
+	// The tag's key may have been renamed, or another constant may have changed.
+	for _, old := range u.before {
+		u.pair(old, u.byTag[old.tag.V])
+	}
+	for _, old := range u.before {
+		u.pair(old, u.after)
+	}
+}
+
+// pair compares an old variant with the best of the candidates, unless it has
+// a counterpart already or none of them will do.
+func (u *unionDiff) pair(old *variant, candidates []*variant) {
+	if old.matched {
+		return
+	}
+	counterpart := u.bestMatch(old, candidates)
+	if counterpart == nil {
+		return
+	}
+	old.matched = true
+	counterpart.matched = true
+
+	here := u.inOldVariant()
+	if old.isTagged() {
+		here.variants = append(slices.Clip(here.variants), old.name(u.at))
+	}
+	u.differ.compareFields(old.Alt, counterpart.Alt, here)
+}
+
+// inOldVariant is the union's location, for a change that concerns only one of its old variants.
+func (u *unionDiff) inOldVariant() location {
+	here := u.at
+	here.avoidable = u.at.avoidable || len(u.before) > 1
+	return here
+}
+
+// bestMatch is the most similar of the candidates that an old variant may have become, or nil.
+func (u *unionDiff) bestMatch(old *variant, candidates []*variant) *variant {
+	var best *variant
+	var bestScore float64
+	for _, candidate := range capped(candidates) {
+		if !u.mayPair(old, candidate) {
+			continue
+		}
+		score := similarity(old, candidate)
+		if !candidate.matched {
+			score += unmatchedBonus
+		}
+		if best == nil || score > bestScore {
+			best = candidate
+			bestScore = score
+		}
+	}
+	return best
+}
+
+// mayPair reports whether an old variant can have become a new one. Several old
+// variants may become the same new one, as when upstream merges them.
+func (u *unionDiff) mayPair(old, candidate *variant) bool {
+	if !old.isTagged() || !candidate.isTagged() {
+		return !disjoint(old, candidate) && similarity(old, candidate) >= minPairSimilarity
+	}
+	if old.tag.V != candidate.tag.V {
+		return false
+	}
+
+	// The only variant with this tag is the counterpart, even if another of its constants has changed.
+	isOnlyChoice := len(u.byTag[candidate.tag.V]) == 1 && !candidate.matched
+	return isOnlyChoice || !disjoint(old, candidate)
+}
+
+// markUnavoidable looks among the pairs' changes for a field that every variant
+// now requires. A writer cannot get round that by choosing another variant.
+func (u *unionDiff) markUnavoidable(changes []change) {
+	wording := func(c change) string { return c.path.String() + c.says }
+
+	occurrences := map[string]int{}
+	for _, c := range changes {
+		occurrences[wording(c)]++
+	}
+	for i, c := range changes {
+		if c.kind == newlyRequired && occurrences[wording(c)] >= len(u.before) {
+			changes[i].avoidable = u.at.avoidable
+		}
+	}
+}
+
+// addUnpaired records the old variants with no counterpart as lost, and the new ones as gained.
+func (u *unionDiff) addUnpaired() {
+	gone := unmatched(u.before)
+	added := unmatched(u.after)
+	someSurvive := len(gone) < len(u.before)
+	takesAnyObject := slices.ContainsFunc(u.after, (*variant).isBlank)
+
+	noun := "variant"
+	if len(u.at.path) == 0 {
+		noun = "event"
+	}
+
+	for _, old := range gone {
+		// A reader has no tag by which to miss an untagged variant.
+		goesUnmissed := !old.isTagged() && someSurvive
+		removal := kind{
+			name:         variantRemoved,
+			breaksReader: !old.isBlank() && !goesUnmissed,
+			breaksWriter: !takesAnyObject,
+		}
+		here := u.inOldVariant()
+		here.was = old.tag.At
+		c := u.differ.add(removal, here, "lost the %s %s", noun, old.name(u.at))
+
+		if renamed := likelyRenamedVariant(old, len(gone), added); renamed != nil {
+			c.hint = renameHint(doc.Spell(renamed.tag.V))
+			c.now = renamed.tag.At
+			renamed.matched = true
+		}
+	}
+
+	for _, gained := range unmatched(added) {
+		here := u.at
+		here.was = shape.Place{}
+		here.now = gained.tag.At
+		u.differ.add(variantAdded, here, "gained the %s %s", noun, gained.name(u.at))
+	}
+}
+
+// likelyRenamedVariant picks the new variant that is a lost one under another tag, or nil.
+func likelyRenamedVariant(old *variant, goneCount int, added []*variant) *variant {
+	if !old.isTagged() {
+		return nil
+	}
+	oldTag := doc.Spell(old.tag.V)
+
+	var candidates []*variant
+	var tags []string
+	for _, candidate := range capped(added) {
+		if candidate.matched || !candidate.isTagged() {
+			continue
+		}
+		tag := doc.Spell(candidate.tag.V)
+		if similarity(old, candidate) >= minRenameSimilarity || suggest.Distance(oldTag, tag) <= maxRenameDistance {
+			candidates = append(candidates, candidate)
+			tags = append(tags, tag)
+		}
+	}
+
+	i, ok := likelyRename(oldTag, goneCount, tags)
+	if !ok {
+		return nil
+	}
+	return candidates[i]
+}
+
+func unmatched(variants []*variant) []*variant {
+	return slices.DeleteFunc(slices.Clone(variants), func(v *variant) bool { return v.matched })
+}
+
+func capped(candidates []*variant) []*variant {
+	return candidates[:min(len(candidates), maxCandidates)]
+}
