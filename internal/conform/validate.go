@@ -13,63 +13,22 @@ import (
 	"evidence/internal/shape"
 )
 
-// Kind is a way in which a value departs from a shape.
-type Kind int
-
-// The kinds.
-const (
-	Missing    Kind = iota // a required field is not there
-	Mistyped               // a value of another type
-	Disallowed             // a constant outside an enum, or a value past a limit
-	Untagged               // a tag that no variant has
-	Forbidden              // a key in an object that takes no others
-	Undeclared             // a key that the object lets through and does not declare
-)
-
-// Departure is one difference between a value and its shape.
-type Departure struct {
-	Kind     Kind
-	Path     eventmap.Path
-	Says     string // what follows the path in a message
-	Value    any
-	Upstream shape.Place
-}
-
-func (d Departure) String() string {
-	if len(d.Path) == 0 {
-		return "it " + d.Says
-	}
-	return d.Path.String() + " " + d.Says
-}
-
 // Validator checks values against shapes. Where a union leaves a choice, it
 // reports against the one variant that suits the value best.
+//
+// The zero value is ready to use. It indexes each union that it meets, so one
+// validator should serve many values. It is not safe for concurrent use.
 type Validator struct {
-	Request bool // read-only fields are not required
+	// Request says that the values are requests, of which read-only fields are not required.
+	Request bool
 
-	unions map[shape.Identity]*union
-	tried  map[attempt][]Departure
-}
-
-// union is a shape's objects, by their tag.
-type union struct {
-	tag      string
-	byValue  map[any][]*shape.Alt
-	untagged []*shape.Alt
-	objects  []*shape.Alt
-	others   []*shape.Alt
-}
-
-type attempt struct {
-	shape.Identity
-	path string
+	unions  map[shape.Identity]*union
+	choices map[choice][]Departure // the outcome of each choice so far in the current value
 }
 
 // Check lists how a value departs from a shape.
 func (v *Validator) Check(s *shape.Shape, value any) []Departure {
-	if v.tried = nil; v.unions == nil {
-		v.unions = map[shape.Identity]*union{}
-	}
+	v.choices = nil
 	return v.check(s, value, nil, s.At())
 }
 
@@ -78,137 +37,141 @@ func (v *Validator) Faults(s *shape.Shape, value any) []Departure {
 	return slices.DeleteFunc(v.Check(s, value), func(d Departure) bool { return d.Kind == Undeclared })
 }
 
-func (v *Validator) union(s *shape.Shape) *union {
-	u := v.unions[s.Identity()]
-	if u != nil {
-		return u
-	}
-	u = &union{objects: s.Objects(), byValue: map[any][]*shape.Alt{}}
-	if u.others = slices.DeleteFunc(slices.Clone(s.Alts()), func(a *shape.Alt) bool { return a.Type == shape.Object }); len(u.objects) > 1 {
-		u.tag = shape.TagOf(u.objects)
-	}
-	for _, a := range u.objects {
-		values := a.TagValues(u.tag)
-		for _, value := range values {
-			u.byValue[value.V] = append(u.byValue[value.V], a)
-		}
-		if len(values) == 0 {
-			u.untagged = append(u.untagged, a)
-		}
-	}
-	v.unions[s.Identity()] = u
-	return u
-}
-
+// check holds the value at a path to a shape, which upstream declares at the given place.
 func (v *Validator) check(s *shape.Shape, value any, path eventmap.Path, at shape.Place) []Departure {
-	t, u := shape.Type(eventmap.TypeOf(value)), v.union(s)
-	var candidates []*shape.Alt
-	for _, a := range u.others {
-		if a.Takes(t) {
-			candidates = append(candidates, a)
-		}
-	}
+	u := v.unionOf(s)
+	valueType := shape.Type(eventmap.TypeOf(value))
+	candidates := u.nonObjectsTaking(valueType)
+
 	if object, isObject := value.(map[string]any); isObject && len(u.objects) > 0 {
-		tag := object[u.tag]
-		switch kind := eventmap.TypeOf(tag); {
-		case u.tag == "":
-			candidates = append(candidates, u.objects...)
-		case kind != "object" && kind != "array" && u.byValue[tag] != nil:
-			candidates = slices.Concat(u.byValue[tag], u.untagged, candidates)
-		case tag == nil && u.untagged == nil:
-			candidates = append(candidates, slices.DeleteFunc(slices.Clone(u.objects), func(a *shape.Alt) bool { f, _ := a.Field(u.tag); return f.Required })...)
-		default:
-			candidates = append(candidates, u.untagged...)
-		}
-		if candidates == nil {
-			d := Departure{Untagged, path.Child(u.tag), "is " + doc.Spell(tag) + ", which no variant has", tag, at}
-			if tag == nil {
-				d.Kind, d.Says = Missing, "is missing, so no variant fits"
-			}
-			return []Departure{d}
+		tag := object[u.tagKey]
+		candidates = u.withObjectsFor(tag, candidates)
+		if len(candidates) == 0 {
+			return []Departure{noVariant(tag, path.Child(u.tagKey), at)}
 		}
 	}
+
 	switch len(candidates) {
 	case 0:
-		return []Departure{{Mistyped, path, fmt.Sprintf("is %s, and upstream says %s", t, s.TypeName()), value, at}}
+		says := fmt.Sprintf("is %s, and upstream says %s", valueType, s.TypeName())
+		return []Departure{{Kind: Mistyped, Path: path, Says: says, Value: value, Upstream: at}}
 	case 1:
-		return v.against(candidates[0], value, path, at)
+		return v.checkAlt(candidates[0], value, path, at)
+	default:
+		return v.checkBest(s, candidates, value, path, at)
 	}
-	key := attempt{s.Identity(), path.String()}
-	best, done := v.tried[key]
-	for i := 0; !done && i < len(candidates); i++ {
-		if found := v.against(candidates[i], value, path, at); i == 0 || weight(found, len(path)) < weight(best, len(path)) {
-			best, done = found, found == nil
-		}
-	}
-	if v.tried == nil {
-		v.tried = map[attempt][]Departure{}
-	}
-	v.tried[key] = best
-	return best
 }
 
-// weight says how badly a variant fits. A wrong constant of its own counts the most, then its own keys.
-func weight(found []Departure, depth int) int {
-	total := 0
-	for _, d := range found {
-		switch own := len(d.Path) <= depth+1; {
-		case d.Kind == Undeclared:
-			total++
-		case own && d.Kind == Disallowed:
-			total += 1 << 24
-		case own:
-			total += 1 << 16
-		default:
-			total += 1 << 8
-		}
+// noVariant is the departure of an object whose tag selects none of a union's variants.
+func noVariant(tag any, path eventmap.Path, at shape.Place) Departure {
+	if tag == nil {
+		return Departure{Kind: Missing, Path: path, Says: "is missing, so no variant fits", Upstream: at}
 	}
-	return total
+	says := "is " + doc.Spell(tag) + ", which no variant has"
+	return Departure{Kind: Untagged, Path: path, Says: says, Value: tag, Upstream: at}
 }
 
-func (v *Validator) against(a *shape.Alt, value any, path eventmap.Path, at shape.Place) []Departure {
-	if _, listed := a.Lists(value); a.Values != nil && !listed {
-		var names []string
-		for _, allowed := range a.Values {
-			names = append(names, doc.Spell(allowed.V))
-		}
-		return []Departure{{Disallowed, path, "is " + excerpt(value) + ", and upstream allows only " + phrase.List(names, 6), value, at}}
+// checkAlt holds a value to one alternative, which takes values of its type.
+func (v *Validator) checkAlt(alt *shape.Alt, value any, path eventmap.Path, at shape.Place) []Departure {
+	if _, listed := alt.Lists(value); alt.Values != nil && !listed {
+		return []Departure{{Kind: Disallowed, Path: path, Says: notListed(alt, value), Value: value, Upstream: at}}
 	}
+
 	var found []Departure
-	if breach := a.Breach(value); breach != "" {
-		found = append(found, Departure{Disallowed, path, breach, value, at})
+	if violation := alt.Breach(value); violation != "" {
+		found = append(found, Departure{Kind: Disallowed, Path: path, Says: violation, Value: value, Upstream: at})
 	}
-	if list, isList := value.([]any); isList && a.Type == shape.Array {
-		for i, item := range list {
-			if items := cmp.Or(a.Slots[strconv.Itoa(i)], a.Items); items != nil {
-				found = append(found, v.check(items, item, path.Child(strconv.Itoa(i)), at)...)
-			}
-		}
+
+	switch {
+	case alt.Type == shape.Array:
+		list, _ := value.([]any)
+		found = v.checkElements(found, alt, list, path, at)
+	case alt.Type == shape.Object && alt.Values == nil:
+		object, _ := value.(map[string]any)
+		found = v.checkFields(found, alt, object, path)
+		found = v.checkOtherKeys(found, alt, object, path)
 	}
-	object, _ := value.(map[string]any)
-	if a.Type != shape.Object || a.Values != nil {
-		return found
+	return found
+}
+
+// maxListedValues is how many of an enum's constants a message spells out.
+const maxListedValues = 6
+
+func notListed(enum *shape.Alt, value any) string {
+	var allowed []string
+	for _, constant := range enum.Values {
+		allowed = append(allowed, doc.Spell(constant.V))
 	}
-	for _, f := range a.Fields {
-		if inner, present := object[f.Name]; present {
-			found = append(found, v.check(f.Shape, inner, path.Child(f.Name), f.At)...)
-		} else if f.Required && (!v.Request || !f.ReadOnly) {
-			found = append(found, Departure{Missing, path.Child(f.Name), "is missing, and upstream requires it", nil, f.At})
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(object)) {
-		switch _, declared := a.Field(name); {
-		case declared || a.Open:
-		case a.Extra != nil:
-			found = append(found, v.check(a.Extra, object[name], path.Child(name), a.At)...)
-		case a.Closed:
-			found = append(found, Departure{Forbidden, path.Child(name), "is there, and upstream allows no other keys", object[name], a.At})
-		case len(a.Fields) > 0:
-			found = append(found, Departure{Undeclared, path.Child(name), "is not declared", object[name], a.At})
+	return "is " + excerpt(value) + ", and upstream allows only " + phrase.List(allowed, maxListedValues)
+}
+
+// checkElements appends the departures of an array's elements to found.
+func (v *Validator) checkElements(
+	found []Departure, alt *shape.Alt, list []any, path eventmap.Path, at shape.Place,
+) []Departure {
+	for i, element := range list {
+		index := strconv.Itoa(i)
+		if elementShape := cmp.Or(alt.Slots[index], alt.Items); elementShape != nil {
+			found = append(found, v.check(elementShape, element, path.Child(index), at)...)
 		}
 	}
 	return found
 }
 
-// excerpt is the start of a value, for a message.
-func excerpt(v any) string { return phrase.Shorten(doc.Spell(v), 60) }
+// checkFields appends the departures of the fields that an object's shape declares to found.
+func (v *Validator) checkFields(
+	found []Departure, alt *shape.Alt, object map[string]any, path eventmap.Path,
+) []Departure {
+	for _, field := range alt.Fields {
+		value, present := object[field.Name]
+		switch {
+		case present:
+			found = append(found, v.check(field.Shape, value, path.Child(field.Name), field.At)...)
+		case v.requires(field):
+			found = append(found, Departure{
+				Kind:     Missing,
+				Path:     path.Child(field.Name),
+				Says:     "is missing, and upstream requires it",
+				Upstream: field.At,
+			})
+		}
+	}
+	return found
+}
+
+// requires reports whether the validator refuses an object that lacks the field.
+func (v *Validator) requires(field shape.Field) bool {
+	if v.Request && field.ReadOnly {
+		return false
+	}
+	return field.Required
+}
+
+// checkOtherKeys appends the departures of the keys that an object's shape does not declare to found.
+func (v *Validator) checkOtherKeys(
+	found []Departure, alt *shape.Alt, object map[string]any, path eventmap.Path,
+) []Departure {
+	// The reader could not work out all of its fields, so any key may be one of them.
+	if alt.Open {
+		return found
+	}
+
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		if _, declared := alt.Field(key); declared {
+			continue
+		}
+		extraKey := func(kind Kind, says string) Departure {
+			return Departure{Kind: kind, Path: path.Child(key), Says: says, Value: object[key], Upstream: alt.At}
+		}
+
+		switch {
+		case alt.Extra != nil:
+			found = append(found, v.check(alt.Extra, object[key], path.Child(key), alt.At)...)
+		case alt.Closed:
+			found = append(found, extraKey(Forbidden, "is there, and upstream allows no other keys"))
+		case len(alt.Fields) > 0: // an object that declares no fields at all is free-form
+			found = append(found, extraKey(Undeclared, "is not declared"))
+		}
+	}
+	return found
+}

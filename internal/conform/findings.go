@@ -1,0 +1,90 @@
+package conform
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"evidence/eventmap"
+	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
+	"evidence/internal/shape"
+)
+
+const (
+	// maxGroups bounds the distinct findings of one stream, and its undeclared
+	// fields. That keeps the memory of a check constant.
+	maxGroups = 1000
+
+	// maxListedFields is how many undeclared fields the note about them names.
+	maxListedFields = 8
+
+	// wholeFile is the line of a finding that is about no one frame.
+	wholeFile = 0
+)
+
+// add counts a finding in with those like it. If it is the first, it starts a
+// new group at the end of s.found, which keeps this one's lines.
+func (s *stream) add(f finding.Finding, line int, upstream shape.Place) (isFirst bool) {
+	f.Adapter = s.definition.Name
+	f.Surface = s.surface.Name
+	if s.Strict && f.Severity == finding.Warning {
+		f.Severity = finding.Error
+	}
+
+	// The overflow keeps its rule and severity, so that the exit code stays right.
+	if _, known := s.groups[f]; !known && len(s.groups) >= maxGroups {
+		f.Message = "there are more kinds of departure than are listed"
+		f.Wire = ""
+		f.Hint = ""
+	}
+	if i, known := s.groups[f]; known {
+		s.found[i].Count++
+		return false
+	}
+
+	s.groups[f] = len(s.found)
+	f.Count = 1
+	s.found = append(s.found, f.In(finding.Place{File: s.file, Line: line}).From(upstream))
+	return true
+}
+
+// Refusal is the finding for an error of eventmap's about a stream, with the line that it names.
+func Refusal(err error) finding.Finding {
+	refusal, ok := errors.AsType[*eventmap.Error](err)
+	if !ok {
+		return finding.New(finding.InputInvalid, "it cannot be read: %v", err)
+	}
+
+	f := finding.New(finding.FrameInvalid, "%s: %s", refusal.Code, refusal.Message)
+	f.Code = string(refusal.Code)
+	f.At.Line = refusal.Line
+	if refusal.Code == eventmap.StreamTruncated {
+		f.Rule = finding.StreamTruncated
+	}
+	return f
+}
+
+// addRefusal reports an error of eventmap's at the given line, or at a later one if the error names it.
+func (s *stream) addRefusal(err error, line int) {
+	f := Refusal(err)
+	line = max(line, f.At.Line)
+	f.At.Line = 0 // or the same error on two lines would make two groups
+	s.add(f, line, shape.Place{})
+}
+
+func (s *stream) rememberUndeclared(path eventmap.Path) {
+	if len(s.undeclared) < maxGroups {
+		s.undeclared[path.String()] = true
+	}
+}
+
+// noteUndeclared makes one note of all the undeclared fields that the stream held.
+func (s *stream) noteUndeclared() {
+	if len(s.undeclared) == 0 {
+		return
+	}
+	fields := phrase.List(slices.Sorted(maps.Keys(s.undeclared)), maxListedFields)
+	f := finding.New(finding.FrameInvalid, "frames hold fields that upstream allows and does not declare: %s", fields)
+	s.add(f.Rated(finding.Note), wholeFile, shape.Place{})
+}
