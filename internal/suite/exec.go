@@ -3,25 +3,18 @@ package suite
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"os/exec"
-	"runtime"
-	"slices"
 	"time"
 
-	"evidence/eventmap"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
-	"evidence/internal/subprocess"
 )
 
 // Exec is the user's adapter, as a command for the shell.
 type Exec struct {
 	Command string
 	Dir     string
-	Env     []string // variables to pass on, besides the usual
-	Timeout time.Duration
+	Env     []string      // variables to pass on, besides the usual
+	Timeout time.Duration // for each case
 }
 
 // Tally counts the cases of a run. Those that are in none were not reached.
@@ -31,80 +24,48 @@ type Tally struct {
 	Skipped int `json:"skipped"`
 }
 
-// interpreters is what programs in common languages need to find their own packages.
-var interpreters = []string{"VIRTUAL_ENV", "PYTHONPATH", "PYTHONHOME", "PYENV_ROOT", "PYENV_VERSION", "NODE_PATH", "GOPATH", "GOCACHE", "GOMODCACHE", "JAVA_HOME"}
-
-// Run asks one process each case in turn. It stops at a case that gets no answer.
+// Run asks one process each case in turn. It goes on after a wrong answer, but
+// stops at a case that gets none, since later replies could not be told apart.
 func (s *Suite) Run(ctx context.Context, e Exec) (Tally, finding.List) {
 	var tally Tally
-	shell := []string{"sh", "-c"}
-	if runtime.GOOS == "windows" {
-		shell = []string{"cmd", "/C"}
-	}
-	running, stop := context.WithCancel(ctx)
-	defer stop()
-	cmd := subprocess.Command(running, slices.Concat(subprocess.Home, interpreters, e.Env), shell[0], shell[1], e.Command)
-	stderr := &subprocess.Output{Limit: 1 << 20}
-	cmd.Dir, cmd.Stderr = e.Dir, stderr
-	input, inErr := cmd.StdinPipe()
-	output, outErr := cmd.StdoutPipe()
-	if err := errors.Join(inErr, outErr); err != nil || cmd.Start() != nil {
+	adapter, err := startProcess(ctx, e)
+	if err != nil {
 		return tally, finding.List{finding.New(finding.CheckIncomplete, "could not start a shell for the adapter")}
 	}
-	defer func() { _ = subprocess.Kill(cmd); _ = cmd.Wait() }()
+	defer adapter.close()
 
 	var found finding.List
-	replies := eventmap.NewFrameReader(eventmap.JSONL, output)
 	for id, c := range s.Cases {
-		if c.Skip != "" {
+		if c.isSkipped() {
 			tally.Skipped++
 			continue
 		}
+
 		question := doc.Compact(map[string]any{"id": id, "op": c.Op, "input": c.Input, "surface": s.surface.Name})
-		timer := time.AfterFunc(e.Timeout, func() { stop(); _ = output.Close() })
-		_, _ = io.WriteString(input, question+"\n") // a process that has ended shows when its reply is read
-		reply, err := readReply(replies, id)
-		timedOut := !timer.Stop()
-		fault := ""
-		switch {
-		case ctx.Err() != nil:
-			return tally, append(found, finding.New(finding.CheckIncomplete, "interrupted"))
-		case timedOut:
-			fault = fmt.Sprintf("no answer in %s; is each reply flushed?", e.Timeout)
-		case errors.Is(err, io.EOF):
-			defer time.AfterFunc(e.Timeout, stop).Stop()
-			if exit, ok := errors.AsType[*exec.ExitError](cmd.Wait()); ok && (exit.ExitCode() == 126 || exit.ExitCode() == 127) {
-				return tally, append(found, finding.New(finding.CheckIncomplete, "could not start the adapter: %s", subprocess.LastLine(stderr.Bytes())))
-			}
-			fault = fmt.Sprintf("the adapter ended (%s) with no answer: %s", cmd.ProcessState, subprocess.LastLine(stderr.Bytes()))
-		case err != nil:
-			fault = err.Error()
-		default:
-			fault = c.judge(reply)
+		reply, err := adapter.ask(ctx, id, question)
+		if incomplete, ok := errors.AsType[finding.Finding](err); ok {
+			return tally, append(found, incomplete)
 		}
-		if fault == "" {
-			tally.Passed++
+		if err != nil {
+			tally.Failed++
+			return tally, append(found, s.failure(c, question, err))
+		}
+
+		if err := c.judge(reply); err != nil {
+			tally.Failed++
+			found = append(found, s.failure(c, question, err))
 			continue
 		}
-		tally.Failed++
-		f := finding.New(finding.CaseFailed, "%s: %s", c.Name, fault).In(s.surface.At)
-		f.Adapter, f.Surface, f.Detail = s.result.Definition.Name, s.surface.Name, question
-		if found = append(found, f); err != nil || timedOut {
-			break
-		}
+		tally.Passed++
 	}
 	return tally, found
 }
 
-func readReply(replies *eventmap.FrameReader, id int) (map[string]any, error) {
-	line, err := replies.Next()
-	if err != nil {
-		return nil, err
-	}
-	v, _ := eventmap.ParseJSON(line.Data) // what is not JSON has no id either
-	reply, _ := v.(map[string]any)
-	if differs(reply["id"], id) != "" {
-		return nil, fmt.Errorf("the reply is not a JSON object with the id %d (logs go to standard error): %s", id, subprocess.LastLine(line.Data))
-	}
-	return reply, nil
+// failure is the finding for a failed case. It has the question, for the user to try by hand.
+func (s *Suite) failure(c Case, question string, why error) finding.Finding {
+	f := finding.New(finding.CaseFailed, "%s: %v", c.Name, why).In(s.surface.At)
+	f.Adapter = s.definition.Name
+	f.Surface = s.surface.Name
+	f.Detail = question
+	return f
 }

@@ -1,5 +1,14 @@
-// Package suite is the one contract suite for every adapter. Its cases are
-// derived from a surface's map and pinned shapes, never from an adapter's name.
+// Package suite tests a user's adapter, in any language, with cases that it
+// derives from a surface's map and pinned shapes, never from the adapter's name.
+//
+// [Build] makes the cases (case.go) of four families: requests.go, events.go,
+// order.go and cancel.go. They need wire data that upstream would accept.
+// wirerequest.go and frames.go put that together from a sample for each bound
+// field (sample.go), and fill.go and scalar.go add whatever else a shape requires.
+//
+// [Suite.Run] (exec.go) puts the cases to the adapter's process (process.go).
+// [Serve] (exchange.go) is the other end of that exchange: an adapter that is
+// made of the map alone.
 package suite
 
 import (
@@ -10,42 +19,28 @@ import (
 	"evidence/internal/adapter"
 	"evidence/internal/conform"
 	"evidence/internal/mapgen"
+	"evidence/internal/shape"
 )
 
-// The operations of the exchange.
+// The ids of the run that the samples belong to, and of one that they do not.
 const (
-	EncodeRequest = "encode_request"
-	DecodeRequest = "decode_request"
-	EncodeEvents  = "encode_events"
-	DecodeEvents  = "decode_events"
-	CheckCancel   = "check_cancel"
+	runID      = "run_sample"
+	otherRunID = "run_other"
 )
-
-// Case is one question for an adapter, with its answer: an output or an error code.
-type Case struct {
-	Name   string        `json:"name"`
-	Op     string        `json:"op"`
-	Input  any           `json:"input"`
-	Output any           `json:"output,omitempty"`
-	Error  eventmap.Code `json:"error,omitempty"`
-	Skip   string        `json:"skip,omitempty"` // the capability that the map lacks
-
-	// check judges an output, and says what is wrong with it. Many outputs may be right.
-	check func(output any) string
-}
 
 // Suite is the cases of one surface.
 type Suite struct {
 	Cases   []Case
 	Unbuilt []string // cases for which no valid sample could be made, each with why
 
-	result   *mapgen.Result
-	surface  *mapgen.Surface
-	contract *adapter.Contract
-	codec    *eventmap.Codec
-	server   bool
-	frames   sampler
-	requests sampler
+	definition *adapter.Definition
+	surface    *mapgen.Surface
+	contract   *adapter.Contract
+	codec      *eventmap.Codec
+	isServer   bool
+
+	frameSampler   sampler
+	requestSampler sampler
 }
 
 // Build derives the suite of a surface whose claims all hold.
@@ -54,66 +49,89 @@ func Build(result *mapgen.Result, surface *mapgen.Surface, contract *adapter.Con
 	if err != nil {
 		return nil, err
 	}
-	s := &Suite{result: result, surface: surface, contract: contract, codec: codec, server: result.Map.Role == eventmap.Server}
-	s.requests.validator = conform.Validator{Request: true}
-	s.requests.bound = map[string]bool{}
-	for _, c := range surface.Claims {
-		for _, name := range c.Found.Path.Names() {
-			s.requests.bound[name] = s.requests.bound[name] || c.Side.Request && len(c.Found.Path) > 1
-		}
+
+	s := &Suite{
+		definition: result.Definition,
+		surface:    surface,
+		contract:   contract,
+		codec:      codec,
+		isServer:   result.Map.Role == eventmap.Server,
+		requestSampler: sampler{
+			validator: conform.Validator{Request: true},
+			reserved:  nestedRequestKeys(surface),
+		},
 	}
-	s.requestCases()
-	s.eventCases()
-	s.cancelCases()
+	s.addRequestCases()
+	s.addEventCases()
+	s.addCancelCases()
 	return s, nil
 }
 
-// needs reports whether the map has one of the capabilities, and otherwise records the case as skipped.
-func (s *Suite) needs(name, op string, capabilities ...string) bool {
-	if slices.ContainsFunc(capabilities, func(c string) bool { return slices.Contains(s.surface.Map.Capabilities, c) }) {
-		return true
+// nestedRequestKeys collects the keys of the request's paths that lead into an
+// object. If one field is bound to options and another to options.top_p, a
+// sample for the first must leave top_p to the second.
+func nestedRequestKeys(surface *mapgen.Surface) map[string]bool {
+	keys := map[string]bool{}
+	for _, claim := range surface.Claims {
+		if len(claim.Found.Path) > 1 && claim.Side.Request {
+			for _, step := range claim.Found.Path {
+				keys[step.Name()] = true
+			}
+		}
 	}
+	return keys
+}
+
+func (s *Suite) hasCapability(name string) bool {
+	return slices.Contains(s.surface.Map.Capabilities, name)
+}
+
+// skipWithout adds a case as skipped if the map has none of the capabilities, and reports whether it did.
+func (s *Suite) skipWithout(name, op string, capabilities ...string) (skipped bool) {
+	if slices.ContainsFunc(capabilities, s.hasCapability) {
+		return false
+	}
+	s.addSkipped(name, op, capabilities)
+	return true
+}
+
+// addSkipped adds a case that would need one of the capabilities.
+func (s *Suite) addSkipped(name, op string, capabilities []string) {
 	reason := "the map lacks the capability " + capabilities[0]
 	if len(capabilities) > 1 {
 		reason = fmt.Sprintf("the map lacks each of the capabilities %v", capabilities)
 	}
-	s.Cases = append(s.Cases, Case{Name: name, Op: op, Skip: reason})
-	return false
+	s.add(Case{Name: name, Op: op, Skip: reason})
 }
 
-func (s *Suite) refusal(name, op string, input any, code eventmap.Code) {
-	s.Cases = append(s.Cases, Case{Name: name, Op: op, Input: input, Error: code})
+func (s *Suite) add(c Case) { s.Cases = append(s.Cases, c) }
+
+// addRefusal adds a case whose input the adapter must refuse with the given code.
+func (s *Suite) addRefusal(name, op string, input any, code eventmap.Code) {
+	s.add(Case{Name: name, Op: op, Input: input, Error: code})
 }
 
-func (s *Suite) unbuilt(name string, err error) { s.Unbuilt = append(s.Unbuilt, name+": "+err.Error()) }
-
-// claim finds the claim behind a field's first path.
-func (s *Suite) claim(b *adapter.Binding, name string) *mapgen.Claim {
-	return s.surface.Claims[slices.IndexFunc(s.surface.Claims, func(c *mapgen.Claim) bool {
-		return c.Kind == mapgen.KindField && c.Binding == b && c.Name == name
-	})]
+// addUnbuilt records that a case applies to the surface, but could not be made.
+func (s *Suite) addUnbuilt(name string, why error) {
+	s.Unbuilt = append(s.Unbuilt, name+": "+why.Error())
 }
 
-func (s *Suite) cancelCases() {
-	if s.server {
-		return
-	}
-	for _, c := range []struct {
-		name, replyID string
-		code          eventmap.Code
-	}{{"cancel", runID, ""}, {"cancel answered for another run", otherRunID, eventmap.ForeignRunID}} {
-		if !s.needs(c.name, CheckCancel, "route.cancel") || !s.needs(c.name, CheckCancel, mapgen.KindRunID) {
-			continue
-		}
-		path := s.surface.Map.RunID.Path
-		reply, err := path[len(path)-1:].Put(nil, c.replyID)
-		if _, unusable := s.codec.Cancel(runID); err != nil || unusable != nil {
-			s.unbuilt(c.name, fmt.Errorf("the cancel route does not take a run id alone"))
-			continue
-		}
-		s.refusal(c.name, CheckCancel, map[string]any{"run_id": runID, "reply": reply}, c.code)
-		if last := &s.Cases[len(s.Cases)-1]; c.code == "" {
-			last.Output, last.check = true, func(output any) string { return differs(output, true) }
+// fieldClaim finds the claim behind the first path of a field. The binding is nil for a field of the request.
+func (s *Suite) fieldClaim(binding *adapter.Binding, name string) *mapgen.Claim {
+	i := slices.IndexFunc(s.surface.Claims, func(claim *mapgen.Claim) bool {
+		return claim.Kind == mapgen.KindField && claim.Binding == binding && claim.Name == name
+	})
+	return s.surface.Claims[i]
+}
+
+// validate returns the first way in which a value fails its shape, leaving aside what the definition excuses.
+func (s *Suite) validate(validator *conform.Validator, of *shape.Shape, value any) error {
+	for _, d := range validator.Faults(of, value) {
+		// A body that takes no other keys does not forbid other headers or query parameters.
+		isExtraParameter := d.Kind == conform.Forbidden && adapter.Outside(d.Path)
+		if !isExtraParameter && !conform.Excused(s.definition, s.surface, d) {
+			return fmt.Errorf("%s (%s)", d, d.Upstream)
 		}
 	}
+	return nil
 }

@@ -1,0 +1,46 @@
+package suite
+
+import (
+	"errors"
+
+	"evidence/eventmap"
+	"evidence/internal/mapgen"
+)
+
+// addCancelCases asks a client to check that the reply to a cancel is about the run that it cancelled.
+func (s *Suite) addCancelCases() {
+	if s.isServer {
+		return
+	}
+
+	s.addCancelCase(runID, Case{
+		Name:   "cancel",
+		Output: true,
+		check:  func(output any) error { return checkSame(output, true) },
+	})
+	s.addCancelCase(otherRunID, Case{
+		Name:  "cancel answered for another run",
+		Error: eventmap.ForeignRunID,
+	})
+}
+
+// addCancelCase gives a case its question, in which the reply names the given run, and adds it.
+func (s *Suite) addCancelCase(repliedID string, c Case) {
+	c.Op = CheckCancel
+	if s.skipWithout(c.Name, c.Op, "route.cancel") || s.skipWithout(c.Name, c.Op, mapgen.KindRunID) {
+		return
+	}
+
+	// Frames may have the id at response.id, but the reply is that response itself.
+	idPath := s.surface.Map.RunID.Path
+	lastStep := idPath[len(idPath)-1:]
+	reply, replyErr := lastStep.Put(nil, repliedID)
+	_, routeErr := s.codec.Cancel(runID)
+	if replyErr != nil || routeErr != nil {
+		s.addUnbuilt(c.Name, errors.New("the cancel route does not take a run id alone"))
+		return
+	}
+
+	c.Input = map[string]any{"run_id": runID, "reply": reply}
+	s.add(c)
+}
