@@ -1,9 +1,7 @@
 package shape
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,11 +10,14 @@ import (
 
 // Event is the variants of a root that share their tags.
 type Event struct {
-	Name  string // made from the wire alone, never from a schema's name
-	Tags  []Tag
+	Name  string // made from the wire alone, so that renaming a schema does not change it
+	Tags  []Tag  // from the outermost; nil for an event that is named by its keys
 	Shape *Shape
 	At    Place
 }
+
+func (e Event) hasTags() bool   { return e.Tags != nil }
+func (e Event) lacksTags() bool { return e.Tags == nil }
 
 // Tag is a constant that tells an event from the others.
 type Tag struct {
@@ -24,167 +25,148 @@ type Tag struct {
 	Value any
 }
 
-func (t Tag) String() string { return fmt.Sprintf("%s=%v", t.Path.String(), t.Value) }
+func (t Tag) String() string { return fmt.Sprintf("%s=%v", t.Path, t.Value) }
 
-// envelopeDepth is how far down a tag is looked for when a frame has none of its own.
+// envelopeDepth is how far down a tag is looked for when a frame has none that
+// tells events apart.
 const envelopeDepth = 2
 
-// Events splits a root into its events, in upstream's order. Variants with no
-// tag are named by their required keys, as in "{id, result}".
-func Events(s *Shape) []Event { return split(s.Objects(), nil, envelopeDepth) }
-
-func split(alts []*Alt, used []string, depth int) []Event {
-	tag := TagOf(alts, used...)
-	var (
-		order  []any
-		groups = map[any][]*Alt{}
-		events []Event
-		rest   []*Alt
-	)
-	for _, a := range alts {
-		values := a.TagValues(tag)
-		if len(values) == 0 {
-			rest = append(rest, a)
-		}
-		for _, v := range values {
-			if groups[v.V] == nil {
-				order = append(order, v.V)
-			}
-			groups[v.V] = append(groups[v.V], a.Tagged(tag, v))
-		}
-	}
-	used = append(slices.Clip(used), tag)
-	for _, v := range order {
-		group, own := groups[v], Tag{eventmap.Keys(tag), v}
-		var inner []Event
-		if len(group) > 1 {
-			inner = split(group, used, 0)
-		} else if len(order) == 1 {
-			inner = within(group[0], depth)
-		}
-		if len(inner) < 2 || slices.ContainsFunc(inner, func(e Event) bool { return e.Tags == nil }) {
-			events = append(events, Event{fmt.Sprint(v), []Tag{own}, Of(group...), group[0].At})
-			continue
-		}
-		for _, e := range inner {
-			if e.Tags = append([]Tag{own}, e.Tags...); len(order) > 1 {
-				e.Name = fmt.Sprintf("%v/%s", v, e.Name)
-			}
-			events = append(events, e)
-		}
-	}
-	return append(events, untagged(rest, depth)...)
+// Events splits a root into its events. Those with a tag come first, and both
+// kinds are in upstream's order. For example:
+//
+//	{type: "text", text: string}     is the event "text"
+//	{type: "system", step: "start"}  is "system/start", as another variant shares its type
+//	{type: "system", step: "stop"}   is "system/stop"
+//	{id: integer, result: any}       is "{id, result}", as it has no tag
+//
+// If the frame is only an envelope, the tag is looked for inside it. So the root
+//
+//	{method: "update", params: {kind: "plan"} | {kind: "chunk"}}
+//
+// has the events "plan" and "chunk". Each has two tags, method and params.kind, and
+// its shape is the whole frame.
+func Events(s *Shape) []Event {
+	return splitEvents(s.Objects(), nil, envelopeDepth)
 }
 
-func untagged(alts []*Alt, depth int) []Event {
+// splitEvents splits variants by their best tag that is not yet used. It may look
+// for tags up to depth levels below them.
+func splitEvents(variants []*Alt, usedTags []string, depth int) []Event {
+	key := TagOf(variants, usedTags...)
+	usedTags = append(slices.Clip(usedTags), key)
+
+	var byValue grouping[any, *Alt]
+	var untagged []*Alt
+	for _, variant := range variants {
+		values := variant.TagValues(key)
+		if len(values) == 0 {
+			untagged = append(untagged, variant)
+		}
+		for _, value := range values {
+			byValue.add(value.V, variant.Tagged(key, value))
+		}
+	}
+
+	// A tag with a single value tells nothing apart. It marks an envelope at most,
+	// and is left out of the names of the events inside.
+	soleValue := len(byValue.keys) == 1
+
 	var events []Event
-	var names []string
-	groups := map[string][]*Alt{}
-	for _, a := range alts {
-		if inner := within(a, depth); inner != nil {
-			events = append(events, inner...)
+	for value, group := range byValue.all() {
+		tag := Tag{Path: eventmap.Keys(key), Value: value}
+
+		var subevents []Event
+		if len(group) > 1 {
+			subevents = splitEvents(group, usedTags, 0) // by a second tag beside the first
+		} else if soleValue {
+			subevents = envelopeEvents(group[0], depth)
+		}
+
+		if len(subevents) < 2 || slices.ContainsFunc(subevents, Event.lacksTags) {
+			events = append(events, Event{
+				Name:  fmt.Sprint(value),
+				Tags:  []Tag{tag},
+				Shape: Of(group...),
+				At:    group[0].At,
+			})
 			continue
 		}
-		var keys []string
-		for _, f := range a.Fields {
-			if f.Required {
-				keys = append(keys, f.Name)
+		for _, event := range subevents {
+			event.Tags = append([]Tag{tag}, event.Tags...)
+			if !soleValue {
+				event.Name = fmt.Sprintf("%v/%s", value, event.Name)
 			}
+			events = append(events, event)
 		}
-		slices.Sort(keys)
-		name := "{" + strings.Join(keys, ", ") + "}"
-		if groups[name] == nil {
-			names = append(names, name)
-		}
-		groups[name] = append(groups[name], a)
 	}
-	for _, name := range names {
-		events = append(events, Event{Name: name, Shape: Of(groups[name]...), At: groups[name][0].At})
+	return append(events, untaggedEvents(untagged, depth)...)
+}
+
+// untaggedEvents makes events of variants that have no tag of their own. An
+// envelope gives the events inside it, and the rest are grouped by their required keys.
+func untaggedEvents(variants []*Alt, depth int) []Event {
+	var events []Event
+	var byKeys grouping[string, *Alt]
+	for _, variant := range variants {
+		if inside := envelopeEvents(variant, depth); inside != nil {
+			events = append(events, inside...)
+		} else {
+			byKeys.add(nameByKeys(variant), variant)
+		}
+	}
+	for name, group := range byKeys.all() {
+		events = append(events, Event{Name: name, Shape: Of(group...), At: group[0].At})
 	}
 	return events
 }
 
-// within finds the events in an envelope: the required field that splits into the most.
-func within(a *Alt, depth int) []Event {
+// nameByKeys names a variant by its required keys, as in "{id, result}".
+func nameByKeys(variant *Alt) string {
+	var keys []string
+	for _, field := range variant.Fields {
+		if field.Required {
+			keys = append(keys, field.Name)
+		}
+	}
+	slices.Sort(keys)
+	return "{" + strings.Join(keys, ", ") + "}"
+}
+
+// envelopeEvents returns the events that a variant carries in one of its fields,
+// each wrapped in that variant. It returns nil if the variant is no envelope.
+func envelopeEvents(envelope *Alt, depth int) []Event {
 	if depth == 0 {
 		return nil
 	}
-	var best []Event
-	var field Field
-	for _, f := range a.Fields {
-		if !f.Required {
+	payload, events := payloadField(envelope, depth)
+	for i := range events {
+		event := &events[i]
+		for j, tag := range event.Tags {
+			event.Tags[j].Path = slices.Concat(eventmap.Keys(payload.Name), tag.Path)
+		}
+		payload.Shape = event.Shape
+		event.Shape = Of(envelope.With(payload))
+	}
+	return events
+}
+
+// payloadField finds the required field that splits into the most events, and
+// returns it with those events. A tie goes to the first name in the alphabet, so
+// that the order of upstream's fields does not matter.
+func payloadField(envelope *Alt, depth int) (payload Field, events []Event) {
+	for _, field := range envelope.Fields {
+		if !field.Required {
 			continue
 		}
-		inner := split(f.Shape.Objects(), nil, depth-1)
-		tagged := slices.ContainsFunc(inner, func(e Event) bool { return e.Tags != nil })
-		if tagged && len(inner) > 1 && (len(inner) > len(best) || len(inner) == len(best) && f.Name < field.Name) {
-			best, field = inner, f
+		inside := splitEvents(field.Shape.Objects(), nil, depth-1)
+		if len(inside) < 2 || !slices.ContainsFunc(inside, Event.hasTags) {
+			continue
+		}
+		winsTie := len(inside) == len(events) && field.Name < payload.Name
+		if len(inside) > len(events) || winsTie {
+			payload = field
+			events = inside
 		}
 	}
-	for i, e := range best {
-		for j, t := range e.Tags {
-			e.Tags[j].Path = append(eventmap.Keys(field.Name), t.Path...)
-		}
-		field.Shape = e.Shape
-		best[i].Shape = Of(a.With(field))
-	}
-	return best
-}
-
-// TagOf picks the key, not among those used, whose constants tell the variants apart, or "".
-func TagOf(alts []*Alt, used ...string) string {
-	distinct := map[string]map[any]bool{}
-	for _, a := range alts {
-		for _, f := range a.Fields {
-			if values := a.TagValues(f.Name); len(values) == 1 && !slices.Contains(used, f.Name) {
-				if distinct[f.Name] == nil {
-					distinct[f.Name] = map[any]bool{}
-				}
-				distinct[f.Name][values[0].V] = true
-			}
-		}
-	}
-	if len(distinct) == 0 {
-		return ""
-	}
-	// Among keys that tell two or more apart, the one that most variants have is the outer tag.
-	score := map[string][3]int{}
-	for name, values := range distinct {
-		have := 0
-		for _, a := range alts {
-			have += min(len(a.TagValues(name)), 1)
-		}
-		score[name] = [3]int{min(len(values), 2), have, len(values)}
-	}
-	return slices.MaxFunc(slices.Sorted(maps.Keys(distinct)), func(a, b string) int {
-		x, y := score[a], score[b]
-		return cmp.Or(slices.Compare(x[:], y[:]), cmp.Compare(usualTag(a), usualTag(b)))
-	})
-}
-
-func usualTag(name string) int {
-	return slices.Index([]string{"object", "kind", "event", "type"}, name)
-}
-
-// TagValues is the constants of a field that allows nothing else.
-func (a *Alt) TagValues(name string) []Value {
-	f, ok := a.Field(name)
-	if !ok {
-		return nil
-	}
-	alts := f.Shape.Alts()
-	if len(alts) != 1 || alts[0].Type == Array || alts[0].Type == Object {
-		return nil
-	}
-	return alts[0].Values
-}
-
-// Tagged is the alternative with its tag fixed to one of its values.
-func (a *Alt) Tagged(tag string, v Value) *Alt {
-	if len(a.TagValues(tag)) == 1 {
-		return a
-	}
-	f, _ := a.Field(tag)
-	f.Shape = Enum(v)
-	return a.With(f)
+	return payload, events
 }

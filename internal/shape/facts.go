@@ -7,14 +7,6 @@ import (
 	"evidence/internal/finding"
 )
 
-// At is the place of the shape's first alternative.
-func (s *Shape) At() Place {
-	if alts := s.Alts(); len(alts) > 0 {
-		return alts[0].At
-	}
-	return Place{}
-}
-
 // facts is what is asked of a shape again and again. Every reference to one
 // declaration shares it, so a large union is scanned once however often it is met.
 type facts struct {
@@ -25,83 +17,102 @@ type facts struct {
 }
 
 func (s *Shape) facts() *facts {
-	alts := s.Alts()
 	if s == nil {
 		return &facts{types: []Type{Any}}
 	}
-	if s.same != nil {
-		return s.same.facts()
+	alts := s.Alts() // this sets aliasOf, so it comes first
+	if s.aliasOf != nil {
+		return s.aliasOf.facts()
 	}
-	if s.known != nil {
-		return s.known
+	if s.cachedFacts != nil {
+		return s.cachedFacts
 	}
-	f := &facts{}
-	for _, a := range alts {
-		if f.nullable, f.fault = f.nullable || a.Type == Null, cmp.Or(f.fault, a.Fault); a.Type == Object {
-			f.objects = append(f.objects, a)
-		}
-		if !slices.Contains(f.types, a.Type) {
-			f.types = append(f.types, a.Type)
-		}
-	}
-	hasNumber, several := slices.Contains(f.types, Number), len(f.types) > 1
-	f.types = slices.DeleteFunc(f.types, func(t Type) bool { return t == Null && several || t == Integer && hasNumber })
-	slices.Sort(f.types)
-	for _, vague := range []Type{Unknown, Any} {
-		if slices.Contains(f.types, vague) {
-			f.types = []Type{vague}
-		}
-	}
-	if f.objects = slices.Clip(f.objects); s.done {
-		s.known = f
+
+	f := gatherFacts(alts)
+	// A shape that is still being worked out has given only a stand-in.
+	if s.state == resolved {
+		s.cachedFacts = f
 	}
 	return f
 }
 
+func gatherFacts(alts []*Alt) *facts {
+	f := &facts{}
+	for _, alt := range alts {
+		f.fault = cmp.Or(f.fault, alt.Fault)
+		switch alt.Type {
+		case Null:
+			f.nullable = true
+		case Object:
+			f.objects = append(f.objects, alt)
+		}
+		if !slices.Contains(f.types, alt.Type) {
+			f.types = append(f.types, alt.Type)
+		}
+	}
+	f.objects = slices.Clip(f.objects) // so that a caller's append makes a copy
+	f.types = summarizeTypes(f.types)
+	return f
+}
+
+// summarizeTypes turns distinct types into what [Shape.Types] returns.
+func summarizeTypes(types []Type) []Type {
+	switch {
+	case slices.Contains(types, Unknown):
+		return []Type{Unknown}
+	case slices.Contains(types, Any):
+		return []Type{Any}
+	}
+	if len(types) > 1 {
+		types = slices.DeleteFunc(types, func(t Type) bool { return t == Null })
+	}
+	if slices.Contains(types, Number) {
+		types = slices.DeleteFunc(types, func(t Type) bool { return t == Integer })
+	}
+	slices.Sort(types)
+	return types
+}
+
+// At is the place of the shape's first alternative.
+func (s *Shape) At() Place {
+	if alts := s.Alts(); len(alts) > 0 {
+		return alts[0].At
+	}
+	return Place{}
+}
+
+// Empty reports whether no value fits the shape.
+func (s *Shape) Empty() bool { return len(s.Alts()) == 0 }
+
 // Nullable reports whether null is one of the shape's alternatives.
 func (s *Shape) Nullable() bool { return s.facts().nullable }
 
-// Fault is the first broken alternative's finding, or nil.
+// Fault is the finding of the first broken alternative, or nil if none is broken.
 func (s *Shape) Fault() *finding.Finding { return s.facts().fault }
 
-// Objects is the alternatives that are objects. The caller must not change it.
+// Objects is the alternatives that are objects. The caller must not change the list.
 func (s *Shape) Objects() []*Alt { return s.facts().objects }
 
-// Types lists the shape's types, sorted, with null only where it is alone. The caller must not change it.
+// Types lists the shape's types, sorted. A type that another covers is left out:
+// integer beside number, and everything beside Unknown or Any. Null is listed only
+// where it is alone; see [Shape.Nullable]. The caller must not change the list.
 func (s *Shape) Types() []Type { return s.facts().types }
 
-// TypeName is Types as a map stores it.
+// TypeName is [Shape.Types] as a map stores it, as in "integer|string". It is
+// "never" for a shape that no value fits.
 func (s *Shape) TypeName() string {
-	name := ""
-	for _, t := range s.Types() {
-		name += "|" + string(t)
-	}
-	if name == "" {
+	types := s.Types()
+	if len(types) == 0 {
 		return "never"
 	}
-	return name[1:]
-}
-
-// Constants lists the values that the shape names, and reports whether it
-// allows no others but null.
-func (s *Shape) Constants() (values []Value, closed bool) {
-	closed = true
-	for _, a := range s.Alts() {
-		values = append(values, a.Values...)
-		closed = closed && (a.Values != nil || a.Type == Null)
+	name := string(types[0])
+	for _, t := range types[1:] {
+		name += "|" + string(t)
 	}
-	return values, closed && values != nil
+	return name
 }
 
 // Takes reports whether some alternative takes values of type t.
 func (s *Shape) Takes(t Type) bool {
-	return slices.ContainsFunc(s.Alts(), func(a *Alt) bool { return a.Takes(t) })
-}
-
-// Domain is Constants, with a plain boolean as its two values.
-func (s *Shape) Domain() (values []Value, closed bool) {
-	if values, closed = s.Constants(); !closed && s.TypeName() == string(Boolean) {
-		return []Value{{true, s.At()}, {false, s.At()}}, true
-	}
-	return values, closed
+	return slices.ContainsFunc(s.Alts(), func(alt *Alt) bool { return alt.Takes(t) })
 }

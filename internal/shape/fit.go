@@ -2,7 +2,6 @@ package shape
 
 import (
 	"encoding/json"
-	"slices"
 	"strconv"
 
 	"evidence/eventmap"
@@ -15,122 +14,194 @@ type Write struct {
 	Value    any
 }
 
+// writesEmptyObject reports whether the write is of {}.
+func (w Write) writesEmptyObject() bool {
+	object, ok := w.Value.(map[string]any)
+	return ok && len(object) == 0
+}
+
 // Unsent is a required field that no write covers.
 type Unsent struct {
 	Path eventmap.Path
 	At   Place
 }
 
-// Fit picks, at each level, the one variant that suits a set of writes best,
-// since a message must be valid under a single variant. It returns that part
-// of s, and the fields that it requires and the writes lack.
+// Fit chooses the variant of s that a set of writes is meant for. A message must
+// be valid under a single variant, so it is not enough that each write is declared
+// by some variant.
+//
+// At each level it takes the variant with the fewest mismatches, then the one with
+// the fewest required fields missing, then the first. It returns that part of s,
+// and the missing fields. For example, given
+//
+//	{type: "text", text: string} | {type: "image", url: string, size: integer}
+//
+// and writes of type = "image" and of url, it returns the second variant, with
+// size missing. Writes of text and of url fit neither. One variant is chosen all the
+// same, and the caller then finds the other write undeclared in it.
+//
+// If s is the shape of a request, its read-only fields are not required.
 func Fit(s *Shape, writes []Write, request bool) (*Shape, []Unsent) {
-	f := fitter{request, map[attempt]fitting{}}.fit(s, nil, writes)
-	return f.shape, f.unsent
+	f := fitter{request: request, results: map[fitKey]candidate{}}
+	best := f.fit(s, nil, writes)
+	return best.shape, best.missing
 }
 
-type fitting struct {
-	shape  *Shape
-	wrong  int // writes that are undeclared or not allowed
-	unsent []Unsent
+// wrongConstantCost is what a constant that is refused adds to a candidate's
+// mismatches. An undeclared write adds one. A wrong tag counts for more, since it
+// is the surer sign that another variant is meant.
+const wrongConstantCost = 2
+
+// candidate is one choice of variants, and how well the writes suit it.
+type candidate struct {
+	shape      *Shape
+	mismatches int
+	missing    []Unsent
 }
 
+func (c candidate) betterThan(other candidate) bool {
+	if c.mismatches != other.mismatches {
+		return c.mismatches < other.mismatches
+	}
+	return len(c.missing) < len(other.missing)
+}
+
+// fitter is one call of [Fit].
 type fitter struct {
 	request bool
-	done    map[attempt]fitting // recursive variants lead to one shape many times
+
+	// results keeps the work linear in the length of a path. Recursive variants
+	// lead to the same shape many times at each step.
+	results map[fitKey]candidate
 }
 
-type attempt struct {
-	Identity
-	prefix string
+type fitKey struct {
+	shape Identity
+	path  string
 }
 
-func (t fitter) fit(s *Shape, prefix eventmap.Path, writes []Write) fitting {
-	key := attempt{s.Identity(), prefix.String()}
-	if _, known := t.done[key]; !known {
-		t.done[key] = t.choose(s, prefix, writes)
+// fit returns the best candidate for the value at path, whose shape is s. All the
+// writes are at or below that path.
+func (f fitter) fit(s *Shape, path eventmap.Path, writes []Write) candidate {
+	key := fitKey{shape: s.Identity(), path: path.String()}
+	best, known := f.results[key]
+	if !known {
+		best = f.choose(s, path, writes)
+		f.results[key] = best
 	}
-	return t.done[key]
+	return best
 }
 
-func (t fitter) choose(s *Shape, prefix eventmap.Path, writes []Write) fitting {
-	var names []string
-	below := map[string][]Write{}
-	for _, w := range writes {
-		if len(w.Path) == len(prefix) {
-			if empty, ok := w.Value.(map[string]any); ok && len(empty) == 0 {
-				continue // an empty object still needs its required fields
-			}
-			if standing, _ := s.Judge(w.Value); w.Constant && standing == Refused {
-				return fitting{shape: s, wrong: 2} // a wrong tag counts for more than a wrong field
-			}
-			return fitting{shape: s}
+func (f fitter) choose(s *Shape, path eventmap.Path, writes []Write) candidate {
+	var children grouping[string, Write]
+	for _, write := range writes {
+		switch {
+		case len(write.Path) > len(path):
+			children.add(write.Path[len(path)].Name(), write)
+		case write.writesEmptyObject():
+			// It has no children, but still needs the object's required fields.
+		default:
+			return fitWholeValue(s, write)
 		}
-		name := w.Path[len(prefix)].Name()
-		if below[name] == nil {
-			names = append(names, name)
-		}
-		below[name] = append(below[name], w)
 	}
-	var best *fitting
-	for _, a := range s.Alts() {
-		if a.Type != Object && (a.Type != Array || len(names) == 0) {
+
+	var best *candidate
+	for _, alt := range s.Alts() {
+		writtenAsArray := alt.Type == Array && len(children.keys) > 0
+		if alt.Type != Object && !writtenAsArray {
 			continue
 		}
-		var f fitting
-		chosen := a
-		for _, name := range names {
-			child, ok := a.Child(name)
-			if i, _ := strconv.Atoi(name); a.Type == Array && Tighter(a.Limits.MaxItems, json.Number(strconv.Itoa(i+1)), -1) {
-				chosen, ok = chosen.withChild(Field{Name: name, Shape: Of()}), false
-			}
-			if !ok {
-				f.wrong += len(below[name])
-				continue
-			}
-			inner := t.fit(child.Shape, prefix.Child(name), below[name])
-			f.wrong, f.unsent = f.wrong+inner.wrong, append(f.unsent, inner.unsent...)
-			child.Shape = inner.shape
-			chosen = chosen.withChild(child)
-		}
-		for _, field := range a.Fields {
-			if field.Required && below[field.Name] == nil && (!t.request || !field.ReadOnly) {
-				f.unsent = append(f.unsent, Unsent{prefix.Child(field.Name), field.At})
-			}
-		}
-		if a.Type == Array && below[eventmap.Each] == nil {
-			length, _ := a.Limits.MinItems.Int64()
-			for _, name := range names {
-				i, _ := strconv.ParseInt(name, 10, 0)
-				length = max(length, i)
-			}
-			for i := range min(length, eventmap.MaxIndex) {
-				if name := strconv.FormatInt(i, 10); below[name] == nil {
-					f.unsent = append(f.unsent, Unsent{prefix.Child(name), a.At})
-					break
-				}
-			}
-		}
-		f.shape = Of(chosen)
-		if best == nil || f.wrong < best.wrong || f.wrong == best.wrong && len(f.unsent) < len(best.unsent) {
-			best = &f
+		next := f.fitVariant(alt, path, children)
+		if best == nil || next.betterThan(*best) {
+			best = &next
 		}
 	}
 	if best == nil {
-		return fitting{shape: s, wrong: len(names)}
+		return candidate{shape: s, mismatches: len(children.keys)}
 	}
 	return *best
 }
 
-// SamePath compares two paths, taking any two array elements as the same.
-func SamePath(a, b eventmap.Path) bool {
-	return slices.EqualFunc(a, b, func(first, second eventmap.Step) bool {
-		x, y := first.Name(), second.Name()
-		return x == y || (x == eventmap.Each || y == eventmap.Each) && IsElement(x) && IsElement(y)
-	})
+// fitWholeValue is the candidate for a value that one write gives whole. What is
+// inside it is the caller's data, so nothing there counts as missing.
+func fitWholeValue(s *Shape, write Write) candidate {
+	if write.Constant {
+		if support, _ := s.Judge(write.Value); support == Refused {
+			return candidate{shape: s, mismatches: wrongConstantCost}
+		}
+	}
+	return candidate{shape: s}
 }
 
-// HasPrefix reports whether path is at or below prefix, as SamePath compares them.
-func HasPrefix(path, prefix eventmap.Path) bool {
-	return len(path) >= len(prefix) && SamePath(path[:len(prefix)], prefix)
+// fitVariant is the candidate in which the value at path is the given object or
+// array. The writes are grouped by the child that they go into.
+func (f fitter) fitVariant(alt *Alt, path eventmap.Path, children grouping[string, Write]) candidate {
+	var result candidate
+	chosen := alt
+	for name, writes := range children.all() {
+		if alt.Type == Array && pastMaxItems(alt, name) {
+			// With no value possible there, a later lookup finds the element undeclared.
+			chosen = chosen.withChild(Field{Name: name, Shape: Of()})
+			result.mismatches += len(writes)
+			continue
+		}
+		child, ok := alt.Child(name)
+		if !ok {
+			result.mismatches += len(writes)
+			continue
+		}
+
+		inner := f.fit(child.Shape, path.Child(name), writes)
+		result.mismatches += inner.mismatches
+		result.missing = append(result.missing, inner.missing...)
+		child.Shape = inner.shape
+		chosen = chosen.withChild(child)
+	}
+
+	for _, field := range alt.Fields {
+		if f.requires(field) && !children.has(field.Name) {
+			result.missing = append(result.missing, Unsent{Path: path.Child(field.Name), At: field.At})
+		}
+	}
+	if alt.Type == Array {
+		if index, ok := firstMissingElement(alt, children); ok {
+			result.missing = append(result.missing, Unsent{Path: path.Child(index), At: alt.At})
+		}
+	}
+
+	result.shape = Of(chosen)
+	return result
+}
+
+func (f fitter) requires(field Field) bool {
+	exempt := f.request && field.ReadOnly
+	return field.Required && !exempt
+}
+
+// pastMaxItems reports whether the array may not be long enough to have the
+// element. A step that is no index needs just one element.
+func pastMaxItems(array *Alt, name string) bool {
+	index, _ := strconv.Atoi(name)
+	length := json.Number(strconv.Itoa(index + 1))
+	return Tighter(array.Limits.MaxItems, length, UpperBound)
+}
+
+// firstMissingElement finds an index that must be written and is not. An array has
+// no gaps, so writing element 2 calls for 0 and 1, and so does a minimum length of 2.
+func firstMissingElement(array *Alt, children grouping[string, Write]) (string, bool) {
+	if children.has(eventmap.Each) {
+		return "", false
+	}
+	needed, _ := array.Limits.MinItems.Int64()
+	for _, name := range children.keys {
+		index, _ := strconv.ParseInt(name, 10, 0)
+		needed = max(needed, index)
+	}
+	for index := range min(needed, eventmap.MaxIndex) {
+		name := strconv.FormatInt(index, 10)
+		if !children.has(name) {
+			return name, true
+		}
+	}
+	return "", false
 }

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -11,62 +12,134 @@ import (
 	"evidence/eventmap"
 )
 
-// Breach says how a value of the alternative's type is ruled out, or "" when it is not.
+// Limits are bounds on a value. An empty one is absent.
+type Limits struct {
+	Min, Max             json.Number
+	AboveMin, BelowMax   bool // the bound itself is excluded
+	MinLength, MaxLength json.Number
+	MinItems, MaxItems   json.Number
+	Pattern, Format      string
+}
+
+// The directions in which [Tighter] compares two bounds.
+const (
+	LowerBound = 1  // the greater number is the tighter bound
+	UpperBound = -1 // the smaller number is the tighter bound
+)
+
+// Tighter reports whether bound a allows less than bound b. The direction is
+// [LowerBound] or [UpperBound]. Any bound is tighter than an absent one.
+func Tighter(a, b json.Number, direction int) bool {
+	if a == "" {
+		return false
+	}
+	return b == "" || eventmap.CompareNumbers(a, b) == direction
+}
+
+// tightest is the tighter of two bounds, or a if they allow the same.
+func tightest(a, b json.Number, direction int) json.Number {
+	if Tighter(b, a, direction) {
+		return b
+	}
+	return a
+}
+
+// intersect is the tighter of each pair of limits. There is room for only one
+// pattern and one format, so those of l win.
+func (l Limits) intersect(other Limits) Limits {
+	excludesSameMin := other.Min == l.Min && other.AboveMin
+	if excludesSameMin || Tighter(other.Min, l.Min, LowerBound) {
+		l.Min = other.Min
+		l.AboveMin = other.AboveMin
+	}
+	excludesSameMax := other.Max == l.Max && other.BelowMax
+	if excludesSameMax || Tighter(other.Max, l.Max, UpperBound) {
+		l.Max = other.Max
+		l.BelowMax = other.BelowMax
+	}
+	l.MinLength = tightest(l.MinLength, other.MinLength, LowerBound)
+	l.MaxLength = tightest(l.MaxLength, other.MaxLength, UpperBound)
+	l.MinItems = tightest(l.MinItems, other.MinItems, LowerBound)
+	l.MaxItems = tightest(l.MaxItems, other.MaxItems, UpperBound)
+	l.Pattern = cmp.Or(l.Pattern, other.Pattern)
+	l.Format = cmp.Or(l.Format, other.Format)
+	return l
+}
+
+// Breach says which of the alternative's limits or exclusions a value violates,
+// in words that follow the value in a message: "is below the minimum of 1". It
+// returns "" if the value violates none.
+//
+// It does not check the value's type, a format, or a pattern that Go cannot compile.
 func (a *Alt) Breach(v any) string {
 	if eventmap.Contains(a.Except, v) {
 		return "is ruled out"
 	}
-	return a.Limits.breach(v)
-}
-
-// breach says how a value is outside the limits, or "" when it is not. A
-// pattern that Go cannot compile, and a format, are not checked.
-func (l Limits) breach(v any) string {
 	switch v := v.(type) {
 	case json.Number:
-		if l.Min != "" {
-			if c := eventmap.CompareNumbers(v, l.Min); c < 0 || c == 0 && l.AboveMin {
-				return "is below the minimum of " + string(l.Min)
-			}
-		}
-		if l.Max != "" {
-			if c := eventmap.CompareNumbers(v, l.Max); c > 0 || c == 0 && l.BelowMax {
-				return "is above the maximum of " + string(l.Max)
-			}
-		}
+		return a.Limits.numberViolation(v)
 	case string:
-		if l.Pattern != "" {
-			if re := pattern(l.Pattern); re != nil && !re.MatchString(v) {
-				return "does not match the pattern " + l.Pattern
-			}
-		}
-		if l.MinLength != "" || l.MaxLength != "" {
-			return size(utf8.RuneCountInString(v), l.MinLength, l.MaxLength, "characters")
-		}
+		return a.Limits.stringViolation(v)
 	case []any:
-		return size(len(v), l.MinItems, l.MaxItems, "items")
+		return sizeViolation(len(v), a.Limits.MinItems, a.Limits.MaxItems, "items")
 	}
 	return ""
 }
 
-func size(n int, least, most json.Number, unit string) string {
-	count := json.Number(strconv.Itoa(n))
+func (l Limits) numberViolation(n json.Number) string {
+	if l.Min != "" {
+		order := eventmap.CompareNumbers(n, l.Min)
+		onExcludedBound := order == 0 && l.AboveMin
+		if order < 0 || onExcludedBound {
+			return "is below the minimum of " + string(l.Min)
+		}
+	}
+	if l.Max != "" {
+		order := eventmap.CompareNumbers(n, l.Max)
+		onExcludedBound := order == 0 && l.BelowMax
+		if order > 0 || onExcludedBound {
+			return "is above the maximum of " + string(l.Max)
+		}
+	}
+	return ""
+}
+
+func (l Limits) stringViolation(text string) string {
+	if l.Pattern != "" {
+		pattern, ok := compilePattern(l.Pattern)
+		if ok && !pattern.MatchString(text) {
+			return "does not match the pattern " + l.Pattern
+		}
+	}
+	if l.MinLength == "" && l.MaxLength == "" {
+		return "" // most strings have neither, and counting characters takes time
+	}
+	return sizeViolation(utf8.RuneCountInString(text), l.MinLength, l.MaxLength, "characters")
+}
+
+func sizeViolation(size int, least, most json.Number, unit string) string {
+	count := json.Number(strconv.Itoa(size))
 	switch {
-	case Tighter(least, count, 1):
+	case Tighter(least, count, LowerBound):
 		return fmt.Sprintf("has fewer than %s %s", least, unit)
-	case Tighter(most, count, -1):
+	case Tighter(most, count, UpperBound):
 		return fmt.Sprintf("has more than %s %s", most, unit)
 	}
 	return ""
 }
 
-var patterns sync.Map
+// compiledPatterns maps a pattern's text to its *regexp.Regexp, which is nil if
+// it does not compile.
+var compiledPatterns sync.Map
 
-func pattern(text string) *regexp.Regexp {
-	re, ok := patterns.Load(text)
+// compilePattern reports false for a pattern that Go cannot compile, such as
+// one with a lookahead.
+func compilePattern(text string) (*regexp.Regexp, bool) {
+	cached, ok := compiledPatterns.Load(text)
 	if !ok {
-		re, _ = regexp.Compile(text)
-		patterns.Store(text, re)
+		cached, _ = regexp.Compile(text)
+		compiledPatterns.Store(text, cached)
 	}
-	return re.(*regexp.Regexp)
+	pattern := cached.(*regexp.Regexp)
+	return pattern, pattern != nil
 }

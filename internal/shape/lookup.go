@@ -1,105 +1,52 @@
 package shape
 
 import (
-	"strconv"
+	"cmp"
+	"slices"
 
 	"evidence/eventmap"
 	"evidence/internal/finding"
 )
 
-// Child is what one step of a path leads to. An array's element counts as required.
-func (a *Alt) Child(name string) (Field, bool) {
-	if a.Type == Object {
-		f, ok := a.Field(name)
-		return f, ok && name != eventmap.Each
-	}
-	if a.Type != Array || !IsElement(name) {
-		return Field{}, false
-	}
-	f := Field{Name: name, Shape: a.Items, Required: true, At: a.At}
-	if slot := a.Slots[name]; slot != nil {
-		f.Shape = slot
-	} else if a.Items == nil {
-		f.Shape = Plain(Any, a.At)
-	}
-	return f, true
-}
-
-// withChild is a copy in which one step leads to f.
-func (a *Alt) withChild(f Field) *Alt {
-	if a.Type == Object {
-		return a.With(f)
-	}
-	c := a.Copy()
-	c.Slots = map[string]*Shape{f.Name: f.Shape}
-	for name, slot := range a.Slots {
-		if name != f.Name {
-			c.Slots[name] = slot
-		}
-	}
-	return c
-}
-
-// IsElement reports whether a step could address an array's element.
-func IsElement(name string) bool {
-	i, err := strconv.Atoi(name)
-	return name == eventmap.Each || err == nil && i >= 0 && i <= eventmap.MaxIndex && name == strconv.Itoa(i)
-}
-
 // Step is what a shape says of one step of a path, over all its variants.
 type Step struct {
-	Element  bool // it addresses an array
-	Required bool // every variant has it
-	Optional bool // a variant that declares it does not require it
-	Nullable bool
-	At       Place
+	Element  bool  // it addresses an array's element
+	Required bool  // every variant requires it
+	Optional bool  // some variant declares it without requiring it
+	Nullable bool  // its value may be null
+	At       Place // where the first variant that has it declares it
 }
 
-// Found is the result of following a path.
+// Found is the result of following a path with [Lookup].
 type Found struct {
 	Path  eventmap.Path
 	Steps []Step // one for each leading step that some variant declares
-	Shape *Shape // what the last declared step leads to
+	Shape *Shape // what the last declared step leads to, or the root if there is none
 
-	Lacking      *Alt // a variant on the way that does not declare its step
+	// Lacking is the first variant on the way that does not declare its step, or
+	// nil if all do. LackingDepth is the index of that step in Path.
+	Lacking      *Alt
 	LackingDepth int
-	Fault        *finding.Finding // something broken on the way
+
+	// Fault is the finding of something broken on the way, or nil.
+	Fault *finding.Finding
 }
 
-// Lookup follows a path through every variant of s.
+// Lookup follows a path through every variant of s at once, for as long as some
+// variant declares the next step. For example, in
+//
+//	{item: {name: string} | {id: integer}} | {item?: {name: null}}
+//
+// the path item.name is declared, and leads to string | null. Neither step is
+// required, and {id: integer} is the variant that lacks one. The path item.size
+// stops after one step, and the result's Shape is then the three objects that item
+// may be.
 func Lookup(s *Shape, path eventmap.Path) Found {
 	found := Found{Path: path, Shape: s}
-	for depth := range path {
-		step := Step{Required: true}
-		var next []*Shape
-		for _, a := range found.Shape.Alts() {
-			f, ok := a.Child(path[depth].Name())
-			switch {
-			case a.Type == Null:
-			case ok && len(f.Shape.Alts()) > 0:
-				if next = append(next, f.Shape); len(next) == 1 {
-					step.At, step.Element = f.At, a.Type == Array
-				}
-				step.Required, step.Optional = step.Required && f.Required, step.Optional || !f.Required
-			default:
-				step.Required = false
-				if found.Fault == nil {
-					found.Fault = a.Fault
-				}
-				if found.Lacking == nil {
-					found.Lacking, found.LackingDepth = a, depth
-				}
-			}
-		}
-		if len(next) == 0 {
+	for !found.Declared() {
+		if !found.descend() {
 			return found
 		}
-		if step.Element && depth > 0 {
-			step.At = found.Steps[depth-1].At
-		}
-		found.Shape = Union(next...)
-		step.Nullable = found.Shape.Nullable()
-		found.Steps = append(found.Steps, step)
 	}
 	if found.Fault == nil {
 		found.Fault = found.Shape.Fault()
@@ -107,10 +54,61 @@ func Lookup(s *Shape, path eventmap.Path) Found {
 	return found
 }
 
+// descend takes the next step of the path. It reports false if no variant
+// declares that step.
+func (f *Found) descend() bool {
+	depth := len(f.Steps)
+	name := f.Path[depth].Name()
+
+	step := Step{Required: true}
+	var children []*Shape
+	for _, alt := range f.Shape.Alts() {
+		if alt.Type == Null {
+			continue // the step before has recorded it as Nullable
+		}
+		child, ok := alt.Child(name)
+		// A field that can have no value is as good as undeclared.
+		if !ok || child.Shape.Empty() {
+			step.Required = false
+			f.noteLacking(alt, depth)
+			continue
+		}
+		if len(children) == 0 {
+			step.At = child.At
+			step.Element = alt.Type == Array
+		}
+		if !child.Required {
+			step.Required = false
+			step.Optional = true
+		}
+		children = append(children, child.Shape)
+	}
+	if len(children) == 0 {
+		return false
+	}
+
+	// An element has no line of its own, so point at the field that holds the array.
+	if step.Element && depth > 0 {
+		step.At = f.Steps[depth-1].At
+	}
+	f.Shape = Union(children...)
+	step.Nullable = f.Shape.Nullable()
+	f.Steps = append(f.Steps, step)
+	return true
+}
+
+func (f *Found) noteLacking(alt *Alt, depth int) {
+	f.Fault = cmp.Or(f.Fault, alt.Fault)
+	if f.Lacking == nil {
+		f.Lacking = alt
+		f.LackingDepth = depth
+	}
+}
+
 // Declared reports whether some variant declares the whole path.
 func (f Found) Declared() bool { return len(f.Steps) == len(f.Path) }
 
-// At is the place of the last step that is declared.
+// At is the place of the last step that is declared, or of the root if none is.
 func (f Found) At() Place {
 	if len(f.Steps) > 0 {
 		return f.Steps[len(f.Steps)-1].At
@@ -119,25 +117,36 @@ func (f Found) At() Place {
 }
 
 // RequiredFrom is the length of the shortest prefix of the path whose presence
-// means that the whole path is there. It is 0 for a path that always is.
+// means that the whole path is there. For usage.tokens it is
+//
+//	0 in {usage: {tokens: integer}}, where the path is always there
+//	1 in {usage?: {tokens: integer}} and in {usage: {tokens: integer} | null}
+//	2 in {usage: {tokens?: integer}}
 func (f Found) RequiredFrom() int {
-	for i := len(f.Steps) - 1; i >= 0; i-- {
-		if s := f.Steps[i]; !s.Required || s.Nullable && i < len(f.Steps)-1 {
+	last := len(f.Steps) - 1
+	for i, step := range slices.Backward(f.Steps) {
+		// A null at the end is a value that is there. One on the way cuts the path off.
+		mayCutOff := step.Nullable && i < last
+		if !step.Required || mayCutOff {
 			return i + 1
 		}
 	}
 	return 0
 }
 
-// Wire is the path as a map stores it. Where the shape is silent, digits are an index.
+// Wire is the path as a map stores it. A definition writes an index and a key
+// alike, as in choices.0, and only the shape can tell which is meant. Where the
+// shape is silent, digits are an index.
 func (f Found) Wire() eventmap.Path {
-	path := make(eventmap.Path, len(f.Path))
-	for i, name := range f.Path.Names() {
-		path[i].Key = name
-		if name != eventmap.Each && IsElement(name) && (i >= len(f.Steps) || f.Steps[i].Element) {
-			index, _ := strconv.Atoi(name)
-			path[i] = eventmap.Step{Index: index}
+	wire := make(eventmap.Path, len(f.Path))
+	for i, step := range f.Path {
+		name := step.Name()
+		declaredAsKey := i < len(f.Steps) && !f.Steps[i].Element
+		if index, ok := parseIndex(name); ok && !declaredAsKey {
+			wire[i] = eventmap.Step{Index: index}
+		} else {
+			wire[i] = eventmap.Step{Key: name}
 		}
 	}
-	return path
+	return wire
 }

@@ -6,162 +6,142 @@ import (
 	"evidence/eventmap"
 )
 
-// Standing is what a shape says of a constant.
-type Standing int
-
-// The standings, from the weakest.
-const (
-	Refused  Standing = iota
-	Possible          // a string or an untyped value lets it through, and nothing names it
-	Named             // it is listed, or it is a boolean or a number of the declared type
-)
-
-// Judge says how the shape stands to a constant, and where.
-func (s *Shape) Judge(v any) (Standing, Place) {
-	best, at := Refused, s.At()
-	for _, a := range s.Alts() {
-		if standing := a.judge(v); standing > best {
-			best, at = standing, a.At
-			if listed, ok := a.Lists(v); ok {
-				at = listed.At
-			}
-		}
+// Narrow is the part of s in which the value at path passes a test. An absent
+// value is tested as null. For example, of
+//
+//	{type: "text" | "note", text?: string} | {type: "end"} | {type: string}
+//
+// these tests leave:
+//
+//	type is "text"     {type: "text", text?: string}
+//	type is "ping"     {type: "ping"}
+//	type is not "end"  {type: "text" | "note", text?: string} | {type: string}
+//	text is not null   {type: "text" | "note", text: string}
+//
+// The last variant is a catch-all that would allow "text" too. But a constant
+// that some variant names selects those variants alone. Otherwise the catch-all
+// would come along with every tag, and no field would be in all that is selected.
+func Narrow(s *Shape, path eventmap.Path, match eventmap.Match) *Shape {
+	n := narrower{
+		match:        match,
+		absentPasses: match.Holds(nil),
+		unnamed:      unnamedConstants(s, path, match.Is),
+		results:      map[narrowKey]*Shape{},
 	}
-	return best, at
+	return n.narrow(s, path)
 }
 
-func (a *Alt) judge(v any) Standing {
-	_, listed := a.Lists(v)
-	switch {
-	case listed:
-		return Named
-	case a.Values != nil, !a.Takes(Type(eventmap.TypeOf(v))), a.Breach(v) != "":
-		return Refused
-	case a.Type == String, a.Vague():
-		return Possible
-	}
-	return Named
-}
-
-// Narrow is the part of s in which the value at path passes the test. A
-// constant that some variant names selects those variants alone, so that a
-// catch-all variant does not come along with every tag.
-func Narrow(s *Shape, path eventmap.Path, m eventmap.Match) *Shape {
-	n := narrowing{match: m, absentHolds: m.Holds(nil), done: map[visit]*Shape{}}
-	if found := Lookup(s, path); found.Declared() {
-		for _, v := range m.Is {
-			if standing, _ := found.Shape.Judge(v); standing == Possible {
-				n.unnamed = append(n.unnamed, v)
-			}
-		}
-	}
-	return n.apply(s, path)
-}
-
-type narrowing struct {
-	match       eventmap.Match
-	absentHolds bool
-	unnamed     []any
-	done        map[visit]*Shape // recursive variants lead to one shape many times
-}
-
-type visit struct {
-	Identity
-	left int // steps
-}
-
-func (n narrowing) apply(s *Shape, path eventmap.Path) *Shape {
-	key := visit{s.Identity(), len(path)}
-	if n.done[key] != nil {
-		return n.done[key]
-	}
-	var kept []*Alt
-	for _, a := range s.Alts() {
-		if len(path) == 0 {
-			kept = append(kept, n.leaf(a)...)
-			continue
-		}
-		f, ok := a.Child(path[0].Name())
-		if !ok {
-			if n.absentHolds {
-				kept = append(kept, a)
-			}
-			continue
-		}
-		f.Shape = n.apply(f.Shape, path[1:])
-		if len(f.Shape.Alts()) > 0 || n.absentHolds && (!f.Required || a.Type == Array) {
-			f.Required = f.Required || !n.absentHolds
-			kept = append(kept, a.withChild(f))
-		}
-	}
-	n.done[key] = Of(kept...)
-	return n.done[key]
-}
-
-func (n narrowing) leaf(a *Alt) []*Alt {
-	switch {
-	case a.Type == Null:
-		if n.absentHolds {
-			return []*Alt{a}
-		}
-	case a.Values != nil:
-		c := a.Copy()
-		c.Values = slices.DeleteFunc(slices.Clone(a.Values), func(v Value) bool { return !n.match.Holds(v.V) })
-		if len(c.Values) > 0 {
-			return []*Alt{c}
-		}
-	case n.match.Is == nil:
-		return []*Alt{a}
-	default:
-		var values []Value
-		for _, v := range n.match.Is {
-			if standing := a.judge(v); standing == Named || standing == Possible && eventmap.Contains(n.unnamed, v) {
-				values = append(values, Value{v, a.At})
-			}
-		}
-		return Enum(values...).Alts()
-	}
-	return nil
-}
-
-// Mount is s with inner in place of the value at path, in each variant that
-// leaves room for it there. It is how an envelope gets its payload. It is nil if no variant does.
-func Mount(s *Shape, path eventmap.Path, inner *Shape) *Shape {
-	if len(path) == 0 {
-		if slices.ContainsFunc(inner.Alts(), func(payload *Alt) bool { return !slices.ContainsFunc(s.Alts(), payload.suits) }) {
-			return nil
-		}
-		return inner
-	}
-	alts, mounted := slices.Clone(s.Alts()), false
-	for i, a := range alts {
-		if f, ok := a.Child(path[0].Name()); ok {
-			if f.Shape, f.Required = Mount(f.Shape, path[1:], inner), true; f.Shape != nil {
-				alts[i], mounted = a.withChild(f), true
-			}
-		}
-	}
-	if !mounted {
+// unnamedConstants picks the values that s allows at path, but no variant names.
+func unnamedConstants(s *Shape, path eventmap.Path, values []any) []any {
+	found := Lookup(s, path)
+	if !found.Declared() {
 		return nil
 	}
-	return Of(alts...)
+	var unnamed []any
+	for _, v := range values {
+		if support, _ := found.Shape.Judge(v); support == Possible {
+			unnamed = append(unnamed, v)
+		}
+	}
+	return unnamed
 }
 
-// suits reports whether a payload is a special case of what its envelope declares.
-func (a *Alt) suits(slot *Alt) bool {
-	if a.Vague() || a.Type == Null || slot.Type != Object {
-		return a.Vague() || a.Type == Null || slot.Takes(a.Type)
+// narrower is one call of [Narrow].
+type narrower struct {
+	match        eventmap.Match
+	absentPasses bool
+	unnamed      []any // the constants of the test that may select a catch-all
+
+	// results keeps the work linear in the length of the path. Recursive variants
+	// lead to the same shape many times at each step.
+	results map[narrowKey]*Shape
+}
+
+type narrowKey struct {
+	shape     Identity
+	stepsLeft int
+}
+
+// narrow applies the test to the value that the rest of the path leads to from s.
+func (n narrower) narrow(s *Shape, path eventmap.Path) *Shape {
+	key := narrowKey{shape: s.Identity(), stepsLeft: len(path)}
+	if known, ok := n.results[key]; ok {
+		return known
 	}
-	shared := 0
-	for _, f := range slot.Fields {
-		g, ok := a.Field(f.Name)
-		if ok {
-			shared++
-		}
-		if f.Required && !ok || ok && disjoint(f.Shape.Alts(), g.Shape.Alts()) {
-			return false
+
+	var kept []*Alt
+	for _, alt := range s.Alts() {
+		if len(path) == 0 {
+			kept = append(kept, n.narrowValue(alt)...)
+		} else if narrowed, ok := n.narrowParent(alt, path); ok {
+			kept = append(kept, narrowed)
 		}
 	}
-	// A slot with many fields of its own describes something else.
-	return a.Type == Object && (!slot.Closed || shared == len(a.Fields)) && len(slot.Fields)-shared <= 1
+
+	result := Of(kept...)
+	n.results[key] = result
+	return result
+}
+
+// narrowParent narrows an alternative that is on the way to the tested value. It
+// reports false if nothing of the alternative passes.
+func (n narrower) narrowParent(alt *Alt, path eventmap.Path) (*Alt, bool) {
+	child, ok := alt.Child(path[0].Name())
+	if !ok {
+		return alt, n.absentPasses
+	}
+
+	child.Shape = n.narrow(child.Shape, path[1:])
+	mayBeAbsent := !child.Required || alt.Type == Array
+	passesWithoutChild := n.absentPasses && mayBeAbsent
+	if child.Shape.Empty() && !passesWithoutChild {
+		return nil, false
+	}
+
+	if !n.absentPasses {
+		child.Required = true // whatever passes the test has it
+	}
+	return alt.withChild(child), true
+}
+
+// narrowValue is what passes the test of one alternative of the tested value.
+func (n narrower) narrowValue(alt *Alt) []*Alt {
+	switch {
+	case alt.Type == Null:
+		if !n.absentPasses {
+			return nil
+		}
+		return []*Alt{alt}
+
+	case alt.Values != nil:
+		fails := func(value Value) bool { return !n.match.Holds(value.V) }
+		enum := alt.Copy()
+		enum.Values = slices.DeleteFunc(slices.Clone(alt.Values), fails)
+		if len(enum.Values) == 0 {
+			return nil
+		}
+		return []*Alt{enum}
+
+	case n.match.Is == nil:
+		// The test only rules a few constants out, which leaves the type as it is.
+		return []*Alt{alt}
+	}
+
+	var values []Value
+	for _, v := range n.match.Is {
+		if n.selects(v, alt) {
+			values = append(values, Value{V: v, At: alt.At})
+		}
+	}
+	return Enum(values...).Alts()
+}
+
+// selects reports whether a constant of the test selects an alternative that
+// lists no constants itself.
+func (n narrower) selects(v any, alt *Alt) bool {
+	support := alt.supportFor(v)
+	if support == Possible {
+		return eventmap.Contains(n.unnamed, v)
+	}
+	return support == Named
 }

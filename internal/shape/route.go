@@ -16,16 +16,19 @@ type Decl struct {
 	At   Place
 }
 
-// Route is an operation that a client can call.
+// Route is an HTTP operation that a client can call.
 type Route struct {
 	Method, Path string
 	At           Place
+
 	// Request is the body, with headers and query parameters as prefixed keys.
 	// It is nil when upstream says nothing.
 	Request *Shape
+
 	// Replies is the shape of a successful reply's frames, by media type. A nil
 	// shape is a media type with no schema.
 	Replies map[string]*Shape
+
 	// Fault is set when the declaration cannot be read. Method is then empty
 	// if even that is not known.
 	Fault *finding.Finding
@@ -35,32 +38,40 @@ func (r Route) String() string { return r.Method + " " + r.Path }
 
 var routeSyntax = regexp.MustCompile(`^([A-Za-z]+)\s+(/\S*)$`)
 
-// ParseRoute splits "POST /v1/things".
+// ParseRoute reads a method and a path, as in "POST /v1/things". It reports false
+// for any other text.
 func ParseRoute(text string) (Route, bool) {
-	m := routeSyntax.FindStringSubmatch(strings.TrimSpace(text))
-	if m == nil {
+	match := routeSyntax.FindStringSubmatch(strings.TrimSpace(text))
+	if match == nil {
 		return Route{}, false
 	}
-	return Route{Method: strings.ToUpper(m[1]), Path: m[2]}, true
+	return Route{Method: strings.ToUpper(match[1]), Path: match[2]}, true
 }
 
-// Key is the same for two routes that differ only in their parameters' names.
+// Key is the same for two routes that differ only in their parameters' names, such
+// as GET /runs/{id} and GET /runs/:run.
 func (r Route) Key() string {
 	return r.Method + " " + eventmap.Parameter.ReplaceAllString(r.Path, "${1}{}")
 }
 
-// StreamOf is the kind of stream that a media type stands for, or "".
+// StreamOf is the kind of stream that a media type stands for, or "" if its body
+// is not made of JSON.
 func StreamOf(media string) string {
 	media, _, _ = strings.Cut(strings.ToLower(media), ";")
-	switch media = strings.TrimSpace(media); {
+	media = strings.TrimSpace(media)
+	switch {
 	case media == "text/event-stream":
 		return eventmap.SSE
-	case strings.HasSuffix(media, "ndjson"), strings.HasSuffix(media, "jsonl"), strings.HasSuffix(media, "jsonlines"), strings.HasSuffix(media, "stream+json"):
+	case hasAnySuffix(media, "ndjson", "jsonl", "jsonlines", "stream+json"):
 		return eventmap.NDJSON
-	case strings.HasSuffix(media, "/json"), strings.HasSuffix(media, "+json"), media == "*/*":
+	case hasAnySuffix(media, "/json", "+json"), media == "*/*":
 		return eventmap.JSON
 	}
 	return ""
+}
+
+func hasAnySuffix(text string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }
 
 // Streams lists the kinds of stream that the route replies with, JSON last.
@@ -74,11 +85,13 @@ func (r Route) Streams() []string {
 	return streams
 }
 
-// Reply is the shape of the frames of one kind of stream.
+// Reply is the shape of the frames of one kind of stream. It reports false if the
+// route has no such reply, and returns nil and true for one that has no schema.
 func (r Route) Reply(stream string) (*Shape, bool) {
 	if stream == eventmap.JSONL {
 		stream = eventmap.NDJSON
 	}
+	// Several media types count as JSON, and the plain one is preferred.
 	if s, ok := r.Replies["application/json"]; ok && stream == eventmap.JSON {
 		return s, true
 	}

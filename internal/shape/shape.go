@@ -1,14 +1,32 @@
 // Package shape is the one model of wire data. Readers build shapes, and
 // nothing after them knows a file format.
 //
-// A Shape is a lazy expression of unions, intersections and references. Alts
-// works it out one level deep, so a large or recursive schema costs only what
-// is looked at. Shapes are not safe for concurrent use.
+// A [Shape] is a set of JSON values, written as an expression of unions,
+// intersections and references. [Shape.Alts] works that expression out into a
+// flat list of alternatives, each an [Alt] of one type. It goes one level deep:
+// the fields of an alternative are shapes again, and stay untouched until
+// someone asks. So a large or recursive schema costs only what is looked at.
+// Because they remember what was worked out, shapes are not safe for
+// concurrent use.
+//
+// The files fall into three groups:
+//
+//   - The model. shape.go builds shapes, alt.go and limits.go describe one
+//     alternative, and route.go describes an HTTP operation.
+//   - Working a shape out. resolve.go follows unions and references, and
+//     intersect.go combines the members of an intersection.
+//   - Questions about a shape. facts.go asks for its types, constant.go whether
+//     it allows a constant, lookup.go what is at a path, walk.go what is below
+//     it, and events.go and tags.go which events it holds. narrow.go, mount.go
+//     and fit.go each derive a new shape from it.
+//
+// The examples in this package write shapes much as TypeScript does. So
+// {type: "text", id?: string} | null is either null or an object that requires
+// the key type and may have the key id.
 package shape
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -21,142 +39,114 @@ import (
 // Place is where upstream declares something.
 type Place = finding.Place
 
-// Type is the type of one alternative.
-type Type string
-
-// The types.
-const (
-	Null    Type = "null"
-	Boolean Type = "boolean"
-	Integer Type = "integer"
-	Number  Type = "number"
-	String  Type = "string"
-	Array   Type = "array"
-	Object  Type = "object"
-	Any     Type = "any"     // upstream allows every value
-	Unknown Type = "unknown" // the reader could not work it out
-)
-
-// Alt is one alternative of a shape. It is not changed once a shape holds it.
-type Alt struct {
-	Type Type
-	At   Place
-	Name string // upstream's name for it, for people only
-
-	Values []Value // every value allowed; nil when any of the type is
-	Except []any   // values that are ruled out
-	Limits Limits
-
-	Fields []Field
-	Extra  *Shape // the values of other keys; nil when nothing is said
-	Closed bool   // other keys are forbidden
-	Open   bool   // it has more fields, which the reader could not work out
-
-	Items *Shape            // nil when nothing is said
-	Slots map[string]*Shape // elements with a shape of their own, by index or eventmap.Each
-
-	// Implied marks an object or array that was told by its keywords alone. In
-	// an intersection it does not rule out other types.
-	Implied bool
-
-	Why   string           // why it is Unknown or Open
-	Fault *finding.Finding // an Unknown that is an error for any claim that meets it
-
-	index map[string]int
-}
-
-// Value is a constant.
-type Value struct {
-	V  any
-	At Place
-}
-
-// Limits are bounds on a value. An empty one is absent.
-type Limits struct {
-	Min, Max             json.Number
-	AboveMin, BelowMax   bool // the bound itself is excluded
-	MinLength, MaxLength json.Number
-	MinItems, MaxItems   json.Number
-	Pattern, Format      string
-}
-
-// Field is a declared key of an object.
-type Field struct {
-	Name     string
-	Shape    *Shape
-	Required bool
-	ReadOnly bool // sent in replies only, so never required of a request
-	Listed   bool // known only from a list of required names
-	Fallback bool // a tag that yields to constants which the variant declares itself
-	At       Place
-}
-
-// Shape is a set of JSON values.
+// Shape is a set of JSON values. A nil *Shape says nothing, and so allows every
+// value.
 type Shape struct {
-	id      uint64
-	op      op
-	members []*Shape
-	name    string
-	at      Place
-	load    func() *Shape
-	meets   map[string]*Shape // the intersections that this shape leads, by their members
+	id      uint64 // unique, and higher for a newer shape
+	kind    kind
+	members []*Shape // of a union or an intersection; for a loaded reference, what it refers to
 
-	alts  []*Alt
-	done  bool
-	same  *Shape // the shape whose alternatives it shares
-	known *facts
-	busy  bool // it is being worked out
+	// Only a reference has these.
+	name string
+	at   Place
+	load func() *Shape // nil once it has been called
+
+	// intersections holds the results of [All] in which this shape is the newest
+	// member. Keeping them here, and not in one table, frees them with the shape.
+	intersections map[string]*Shape
+
+	// These are filled in when the shape is first asked about.
+	state       state
+	alts        []*Alt
+	aliasOf     *Shape // the shape whose alternatives this reference shares
+	cachedFacts *facts
 }
 
-type op uint8
+// kind is how a shape is put together.
+type kind uint8
 
 const (
-	opAlts op = iota
-	opUnion
-	opAll
-	opRef
+	kindAlts kind = iota // its alternatives are given outright
+	kindUnion
+	kindIntersection
+	kindRef
 )
 
-var ids atomic.Uint64
+// state is how far a shape's alternatives have been worked out.
+type state uint8
+
+const (
+	unresolved state = iota
+	resolving        // a call of Alts is under way, so to meet the shape again is to have found a cycle
+	resolved
+)
+
+var lastID atomic.Uint64
 
 // Of is the shape with the given alternatives. With none, no value fits it.
-func Of(alts ...*Alt) *Shape { return &Shape{id: ids.Add(1), alts: alts, done: true} }
+func Of(alts ...*Alt) *Shape {
+	return &Shape{id: lastID.Add(1), kind: kindAlts, state: resolved, alts: alts}
+}
 
 // Plain is every value of a type.
-func Plain(t Type, at Place) *Shape { return Of(&Alt{Type: t, At: at}) }
+func Plain(t Type, at Place) *Shape {
+	return Of(&Alt{Type: t, At: at})
+}
 
 // ArrayOf is an array of items.
-func ArrayOf(items *Shape, at Place) *Shape { return Of(&Alt{Type: Array, Items: items, At: at}) }
+func ArrayOf(items *Shape, at Place) *Shape {
+	return Of(&Alt{Type: Array, Items: items, At: at})
+}
 
 // Enum is the shape of the given constants.
 func Enum(values ...Value) *Shape {
 	alts := make([]*Alt, len(values))
-	for i, v := range values {
-		alts[i] = &Alt{Type: Type(eventmap.TypeOf(v.V)), At: v.At}
-		if object, ok := v.V.(map[string]any); ok {
-			for _, key := range slices.Sorted(maps.Keys(object)) {
-				alts[i].Fields = append(alts[i].Fields, Field{Name: key, Shape: Enum(Value{object[key], v.At}), Required: true, At: v.At})
-			}
-			alts[i].Closed = true
-		} else if v.V != nil {
-			alts[i].Values = []Value{v}
-		}
+	for i, value := range values {
+		alts[i] = constantAlt(value)
 	}
-	return Of(tidy(alts)...)
+	return Of(simplify(alts)...)
 }
 
-// Unsure is what a reader gives for something that it cannot work out.
-func Unsure(at Place, why string) *Shape { return Of(&Alt{Type: Unknown, At: at, Why: why}) }
-
-// Broken is an unknown that fails every claim that needs it.
-func Broken(f finding.Finding) *Shape {
-	return Of(&Alt{Type: Unknown, At: f.Upstream, Why: f.Message, Fault: &f})
+// constantAlt is the alternative that allows one value. A constant object
+// becomes a closed object with constant fields, so that a path can lead into it.
+func constantAlt(value Value) *Alt {
+	alt := &Alt{Type: Type(eventmap.TypeOf(value.V)), At: value.At}
+	switch v := value.V.(type) {
+	case nil:
+		// The type null has only this value, so there is nothing to list.
+	case map[string]any:
+		alt.Closed = true
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			alt.Fields = append(alt.Fields, Field{
+				Name:     key,
+				Shape:    Enum(Value{V: v[key], At: value.At}),
+				Required: true,
+				At:       value.At,
+			})
+		}
+	default:
+		alt.Values = []Value{value}
+	}
+	return alt
 }
 
-// Ref is a shape that is loaded when it is first needed. A name, if given, is
-// that of a declaration.
+// Unsure is what a reader gives for something that it cannot work out. A claim
+// about its inside needs a witness.
+func Unsure(at Place, why string) *Shape {
+	return Of(&Alt{Type: Unknown, At: at, Why: why})
+}
+
+// Broken is what a reader gives for something that is faulty, such as a
+// reference to a file that is not pinned. The finding is reported for each claim
+// that needs this shape, and the rest of the file stays usable.
+func Broken(fault finding.Finding) *Shape {
+	return Of(&Alt{Type: Unknown, At: fault.Upstream, Why: fault.Message, Fault: &fault})
+}
+
+// Ref is a shape that is loaded when it is first needed, which is how a
+// declaration can refer to itself. A name, if given, is that of the declaration.
 func Ref(name string, at Place, load func() *Shape) *Shape {
-	return &Shape{id: ids.Add(1), op: opRef, name: name, at: at, load: load}
+	return &Shape{id: lastID.Add(1), kind: kindRef, name: name, at: at, load: load}
 }
 
 // Union is the values that fit any member.
@@ -164,98 +154,66 @@ func Union(members ...*Shape) *Shape {
 	if len(members) == 1 {
 		return members[0]
 	}
-	return &Shape{id: ids.Add(1), op: opUnion, members: members}
+	return &Shape{id: lastID.Add(1), kind: kindUnion, members: members}
 }
 
-// All is the values that fit every member; nil members are left out. The same
-// members give the same shape, so that a walk over recursive shapes ends.
+// All is the values that fit every member. Nil members say nothing and are left
+// out, so the result is nil if there are no others.
+//
+// The same members always give the same *Shape. Recursive shapes depend on that.
+// Given A = {next: A} and B = {next: B}, the field next of All(A, B) is
+// All(A, B) again. If that were a new shape each time, a walk would never end.
 func All(members ...*Shape) *Shape {
-	var flat []*Shape
-	for _, m := range members {
-		parts := []*Shape{m}
-		if m != nil && m.op == opAll {
-			parts = m.members
-		}
-		for _, p := range parts {
-			if p != nil && !slices.Contains(flat, p) {
-				flat = append(flat, p)
-			}
-		}
-	}
-	switch len(flat) {
+	members = distinctMembers(members)
+	switch len(members) {
 	case 0:
 		return nil
 	case 1:
-		return flat[0]
+		return members[0]
 	}
-	var key []byte
-	for _, m := range flat {
-		key = append(strconv.AppendUint(key, m.id, 36), ' ')
+
+	newest := slices.MaxFunc(members, func(a, b *Shape) int { return cmp.Compare(a.id, b.id) })
+	key := intersectionKey(members)
+	if known, ok := newest.intersections[key]; ok {
+		return known
 	}
-	lead := slices.MaxFunc(flat, func(a, b *Shape) int { return cmp.Compare(a.id, b.id) })
-	if lead.meets == nil {
-		lead.meets = map[string]*Shape{}
+
+	intersection := &Shape{id: lastID.Add(1), kind: kindIntersection, members: members}
+	if newest.intersections == nil {
+		newest.intersections = map[string]*Shape{}
 	}
-	if lead.meets[string(key)] == nil {
-		lead.meets[string(key)] = &Shape{id: ids.Add(1), op: opAll, members: flat}
-	}
-	return lead.meets[string(key)]
+	newest.intersections[key] = intersection
+	return intersection
 }
 
-// Field finds a declared key.
-func (a *Alt) Field(name string) (Field, bool) {
-	if len(a.Fields) > 16 {
-		if a.index == nil {
-			a.index = make(map[string]int, len(a.Fields))
-			for i, f := range a.Fields {
-				a.index[f.Name] = i
+// distinctMembers spreads nested intersections and drops nils and repeats, so
+// that All(All(A, B), A) has the members A and B.
+func distinctMembers(members []*Shape) []*Shape {
+	var distinct []*Shape
+	for _, member := range members {
+		if member == nil {
+			continue
+		}
+		parts := []*Shape{member}
+		if member.kind == kindIntersection {
+			parts = member.members
+		}
+		for _, part := range parts {
+			if !slices.Contains(distinct, part) {
+				distinct = append(distinct, part)
 			}
 		}
-		if i, ok := a.index[name]; ok {
-			return a.Fields[i], true
-		}
-		return Field{}, false
 	}
-	for _, f := range a.Fields {
-		if f.Name == name {
-			return f, true
-		}
-	}
-	return Field{}, false
+	return distinct
 }
 
-// Copy is a copy that may be changed.
-func (a *Alt) Copy() *Alt {
-	c := *a
-	c.Fields, c.index = slices.Clone(a.Fields), nil
-	return &c
-}
-
-// With is a copy in which f replaces the field of its name, or is added.
-func (a *Alt) With(f Field) *Alt {
-	c := a.Copy()
-	if i := slices.IndexFunc(c.Fields, func(x Field) bool { return x.Name == f.Name }); i >= 0 {
-		c.Fields[i] = f
-	} else {
-		c.Fields = append(c.Fields, f)
+// intersectionKey spells out the members' ids, in their order.
+func intersectionKey(members []*Shape) string {
+	const shortestBase = 36
+	var key []byte
+	for _, member := range members {
+		key = strconv.AppendUint(key, member.id, shortestBase)
+		key = append(key, ' ')
 	}
-	return c
-}
-
-// Vague reports whether the alternative says nothing of a value's type.
-func (a *Alt) Vague() bool { return a.Type == Any || a.Type == Unknown }
-
-// Lists finds v among the alternative's constants.
-func (a *Alt) Lists(v any) (Value, bool) {
-	for _, x := range a.Values {
-		if eventmap.Equal(x.V, v) {
-			return x, true
-		}
-	}
-	return Value{}, false
-}
-
-// Takes reports whether values of type t are of the alternative's type.
-func (a *Alt) Takes(t Type) bool {
-	return a.Vague() || a.Type == t || a.Type == Number && t == Integer
+	return string(key)
 }

@@ -1,56 +1,13 @@
 package shape
 
 import (
-	"maps"
-	"slices"
-
 	"evidence/eventmap"
 	"evidence/internal/finding"
 )
 
-// Children is every step that leads out of the alternative.
-func (a *Alt) Children() []Field {
-	if a.Type != Array {
-		return a.Fields
-	}
-	var children []Field
-	for _, name := range slices.Sorted(maps.Keys(a.Slots)) {
-		f, _ := a.Child(name)
-		children = append(children, f)
-	}
-	if a.Items != nil && a.Slots[eventmap.Each] == nil {
-		f, _ := a.Child(eventmap.Each)
-		children = append(children, f)
-	}
-	return children
-}
-
-// Walk visits the fields below s, shallow ones first, and enters each
-// alternative once. It goes below a field only if visit returns true.
-func Walk(s *Shape, visit func(path eventmap.Path, f Field) bool) {
-	type pending struct {
-		path  eventmap.Path
-		shape *Shape
-	}
-	entered, queued := map[*Alt]bool{}, map[Identity]bool{}
-	for queue := []pending{{nil, s}}; len(queue) > 0; queue = queue[1:] {
-		for _, a := range queue[0].shape.Alts() {
-			if entered[a] {
-				continue
-			}
-			entered[a] = true
-			for _, f := range a.Children() {
-				path := queue[0].path.Child(f.Name)
-				if visit(path, f) && !queued[f.Shape.Identity()] {
-					queued[f.Shape.Identity()] = true
-					queue = append(queue, pending{path, f.Shape})
-				}
-			}
-		}
-	}
-}
-
-// Identity is equal for shapes that are the same declaration, however they were reached.
+// Identity is equal for shapes that are the same declaration, however they were
+// reached. Such shapes share one list of alternatives, so its address and its
+// length identify them. All shapes that no value fits have the same identity.
 type Identity struct {
 	first **Alt
 	count int
@@ -59,17 +16,58 @@ type Identity struct {
 // Identity lets a walk remember where it has been, in constant time.
 func (s *Shape) Identity() Identity {
 	if alts := s.Alts(); len(alts) > 0 {
-		return Identity{&alts[0], len(alts)}
+		return Identity{first: &alts[0], count: len(alts)}
 	}
 	return Identity{}
 }
 
-// FirstFault is the shallowest broken part of everything that s leads to, or nil.
+// Walk visits the fields and elements below s, shallow ones first. It goes below
+// a field only if visit returns true.
+//
+// It enters each alternative once, by the shortest path, and so ends on a recursive
+// shape. For Node = {id: string, children: [Node]} it visits id, children and
+// children.*, and stops there.
+func Walk(s *Shape, visit func(path eventmap.Path, f Field) bool) {
+	type pending struct {
+		path  eventmap.Path
+		shape *Shape
+	}
+	queue := []pending{{shape: s}}
+	queued := map[Identity]bool{}
+	entered := map[*Alt]bool{}
+
+	for len(queue) > 0 {
+		parent := queue[0]
+		queue = queue[1:]
+
+		for _, alt := range parent.shape.Alts() {
+			if entered[alt] {
+				continue
+			}
+			entered[alt] = true
+
+			for _, child := range alt.Children() {
+				path := parent.path.Child(child.Name)
+				if !visit(path, child) {
+					continue
+				}
+				identity := child.Shape.Identity()
+				if !queued[identity] {
+					queued[identity] = true
+					queue = append(queue, pending{path: path, shape: child.Shape})
+				}
+			}
+		}
+	}
+}
+
+// FirstFault is the finding of the shallowest broken part of everything that s
+// leads to, or nil if nothing is broken.
 func (s *Shape) FirstFault() *finding.Finding {
 	fault := s.Fault()
-	Walk(s, func(_ eventmap.Path, f Field) bool {
+	Walk(s, func(_ eventmap.Path, field Field) bool {
 		if fault == nil {
-			fault = f.Shape.Fault()
+			fault = field.Shape.Fault()
 		}
 		return fault == nil
 	})

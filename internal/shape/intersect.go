@@ -1,0 +1,243 @@
+package shape
+
+import (
+	"cmp"
+	"slices"
+
+	"evidence/internal/finding"
+)
+
+// MaxAlts bounds the product of intersected unions, which grows exponentially
+// with their number.
+const MaxAlts = 200_000
+
+// intersect works out the alternatives of an intersection. It pairs every
+// alternative of one member with every alternative of the next, and keeps the
+// pairs that some value can satisfy. For example,
+//
+//	({type: "a", x: string} | {type: "b"} | null) & {type: "a" | "c", id: integer}
+//
+// has three pairs. In the second the required field type can have no value, and
+// in the third null is not an object. That leaves
+//
+//	{type: "a", x: string, id: integer}
+func intersect(members []*Shape) []*Alt {
+	alts := members[0].Alts()
+	for _, member := range members[1:] {
+		others := member.Alts()
+		if len(alts)*len(others) > MaxAlts {
+			fault := finding.New(finding.LimitExceeded,
+				"intersected unions come to more than the limit of %d variants", MaxAlts)
+			return Broken(fault.From(others[0].At)).alts
+		}
+		alts = intersectPairs(alts, others)
+	}
+	return simplify(alts)
+}
+
+func intersectPairs(left, right []*Alt) []*Alt {
+	var alts []*Alt
+	for _, a := range left {
+		for _, b := range right {
+			if both, ok := intersectAlts(a, b); ok {
+				alts = append(alts, both)
+			}
+		}
+	}
+	return alts
+}
+
+// intersectAlts is the values that fit both alternatives. It reports false if
+// there are none.
+func intersectAlts(a, b *Alt) (*Alt, bool) {
+	if a == b {
+		return a, true
+	}
+	// The result takes its type and its place from a, so put the one that says
+	// more first.
+	if b.outranks(a) {
+		a, b = b, a
+	}
+
+	switch {
+	case a.Fault != nil, b.allowsEverything():
+		return a, true
+	case a.Type == Object && b.Type == Unknown:
+		// What the reader could not work out may well declare more fields.
+		open := a.Copy()
+		open.Open = true
+		open.Why = b.Why
+		return open, true
+	case a.Takes(b.Type) || b.Takes(a.Type):
+		return merge(a, b)
+
+	// The types differ. That leaves nothing, unless one of them was only implied.
+	case b.Implied:
+		return a, true
+	case a.Implied:
+		return b, true
+	}
+	return nil, false
+}
+
+// outranks reports whether a, the later of two alternatives, should lead their
+// intersection. A fault comes first, then a declared type, then Unknown, then Any.
+func (a *Alt) outranks(earlier *Alt) bool {
+	if a.Fault != nil {
+		return true
+	}
+	return earlier.Fault == nil && earlier.Vague() && a.Type != Any
+}
+
+func (a *Alt) allowsEverything() bool {
+	return a.Type == Any && a.Limits == (Limits{}) && a.Except == nil
+}
+
+// merge is [intersectAlts] for two alternatives whose types agree.
+func merge(a, b *Alt) (*Alt, bool) {
+	both := a.Copy()
+	both.Name = "" // it is no longer the declaration of that name
+	if b.Type == Integer {
+		both.Type = Integer
+	}
+	both.Except = slices.Concat(a.Except, b.Except)
+	both.Limits = a.Limits.intersect(b.Limits)
+	both.Implied = a.Implied && b.Implied
+	both.Closed = a.Closed || b.Closed
+	both.Open = a.Open || b.Open
+	both.Why = cmp.Or(a.Why, b.Why)
+	both.Items = All(a.Items, b.Items)
+	both.Extra = All(a.Extra, b.Extra)
+	if both.Slots == nil {
+		both.Slots = b.Slots
+	}
+
+	if a.Values != nil || b.Values != nil {
+		violates := func(value Value) bool { return both.Breach(value.V) != "" }
+		both.Values = slices.DeleteFunc(commonValues(a, b), violates)
+		if len(both.Values) == 0 {
+			return nil, false
+		}
+	}
+
+	if !mergeFields(both, a, b) {
+		return nil, false
+	}
+	return both, true
+}
+
+// commonValues is a new list of the constants that a and b have in common. One
+// that lists none allows all of the other's.
+func commonValues(a, b *Alt) []Value {
+	switch {
+	case a.Values == nil:
+		return slices.Clone(b.Values)
+	case b.Values == nil:
+		return slices.Clone(a.Values)
+	}
+	var common []Value
+	for _, value := range a.Values {
+		if _, ok := b.Lists(value.V); ok {
+			common = append(common, value)
+		}
+	}
+	return common
+}
+
+// mergeFields adds the fields of b to both, which starts as a copy of a. It
+// reports false if no object can have them all.
+func mergeFields(both, a, b *Alt) bool {
+	for i, field := range a.Fields {
+		other, shared := b.Field(field.Name)
+		if !shared {
+			continue
+		}
+		merged, ok := mergeField(field, other)
+		if !ok {
+			return false
+		}
+		both.Fields[i] = merged
+	}
+	for _, field := range b.Fields {
+		if _, shared := a.Field(field.Name); !shared {
+			both.Fields = append(both.Fields, field)
+		}
+	}
+	return true
+}
+
+// mergeField combines two declarations of one key. It reports false if the key
+// is required and the two allow different constants, as the tags of two variants
+// do. Any other conflict shows only when the field's own shape is worked out.
+func mergeField(field, other Field) (Field, bool) {
+	if field.Listed {
+		field, other = other, field
+	}
+	field.Required = field.Required || other.Required
+	field.ReadOnly = field.ReadOnly || other.ReadOnly
+
+	_, hasOwnConstants := Of(field.Shape.peekAlts()...).Constants()
+	otherYields := other.Fallback && hasOwnConstants
+	if other.Listed || otherYields {
+		return field, true
+	}
+
+	if field.Required && disjointEnums(field.Shape.peekAlts(), other.Shape.peekAlts()) {
+		return Field{}, false
+	}
+	field.Shape = All(field.Shape, other.Shape)
+	return field, true
+}
+
+// peekBudget is the most shapes that [Shape.peekAlts] looks at.
+const peekBudget = 200
+
+// peekAlts is [Shape.Alts] for use while another shape is being worked out. A
+// field may lead back to that shape, and working it out now would report a cycle
+// where there is only recursion. So the result is nil for a shape that leads back,
+// or is too large to tell. A tag, which is what callers look for, is neither.
+func (s *Shape) peekAlts() []*Alt {
+	budget := peekBudget
+	if !s.safeToResolve(&budget) {
+		return nil
+	}
+	return s.Alts()
+}
+
+// safeToResolve reports whether s leads to no shape that is being worked out.
+// Each shape that it looks at is taken from the budget.
+func (s *Shape) safeToResolve(budget *int) bool {
+	*budget--
+	switch {
+	case *budget < 0, s.state == resolving:
+		return false
+	case s.state == resolved:
+		return true
+	case s.kind == kindRef:
+		return s.referent().safeToResolve(budget)
+	}
+	for _, member := range s.members {
+		if !member.safeToResolve(budget) {
+			return false
+		}
+	}
+	return true
+}
+
+// disjointEnums reports whether both lists are enums, with no constant in common.
+func disjointEnums(a, b []*Alt) bool {
+	if !isEnum(a) || !isEnum(b) {
+		return false
+	}
+	for _, value := range a[0].Values {
+		if _, ok := b[0].Lists(value.V); ok {
+			return false
+		}
+	}
+	return true
+}
+
+// isEnum reports whether the alternatives are constants of a single type.
+func isEnum(alts []*Alt) bool {
+	return len(alts) == 1 && alts[0].Values != nil
+}
