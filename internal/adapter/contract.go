@@ -2,12 +2,10 @@ package adapter
 
 import (
 	_ "embed"
-	"maps"
 	"slices"
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
-	"evidence/internal/finding"
 	"evidence/internal/finding/suggest"
 	"evidence/internal/read/schema"
 	"evidence/internal/read/source"
@@ -25,84 +23,148 @@ const (
 	EventRoot   = "Event"
 )
 
-// Contract is the canonical side of every adapter.
+// The keys of a canonical event.
+const (
+	typeKey     = "type"
+	payloadKey  = "payload"
+	runIDKey    = "run_id"
+	sequenceKey = "sequence"
+)
+
+// Contract is the canonical side of every adapter: the one request and the one set of
+// events that all upstreams are translated to and from.
 type Contract struct {
-	Roots          map[string]*shape.Shape            // RequestRoot and EventRoot
-	Request        map[string]*shape.Shape            // by dotted name
-	Events         []string                           // in the contract's order
-	Payloads       map[string]map[string]*shape.Shape // by event, then key
-	Terminal, Late []string
+	Roots    map[string]*shape.Shape            // RequestRoot and EventRoot
+	Request  map[string]*shape.Shape            // the request's fields, by dotted name
+	Events   []string                           // the types of event, in the contract's order
+	Payloads map[string]map[string]*shape.Shape // the fields of each event, by type and then key
+	Terminal []string                           // the events that end a run
+	Late     []string                           // the events that may still come after its end
 }
 
 const contractHint = "start from the built-in one: evidence schema canonical"
 
-// ParseContract reads a canonical contract.
+// ParseContract reads a canonical contract. It is a JSON Schema with the definitions
+// Request and Event, in which each variant of Event has a constant type and a payload.
 func ParseContract(file string, data []byte) (*Contract, error) {
 	form, top, err := doc.Open(file, data)
 	if err != nil {
 		return nil, err
 	}
-	c := &Contract{Roots: map[string]*shape.Shape{}, Request: map[string]*shape.Shape{}, Payloads: map[string]map[string]*shape.Shape{}}
-	f, reader := source.NewPin("", map[string][]byte{file: data}).Files[file], schema.New()
-	for _, name := range []string{RequestRoot, EventRoot} {
-		root, err := reader.Root(f, name)
-		if err != nil {
-			form.Fail(top.Line, contractHint, "the contract has no $defs/%s", name)
-			return nil, form.Err()
-		}
-		c.Roots[name] = root
-		if fault := root.FirstFault(); fault != nil {
-			form.Fail(fault.Upstream.Line, "keep the contract in one file", "%s", fault.Message)
-		}
+	roots, ok := readRoots(form, top, data)
+	if !ok {
+		return nil, form.Err()
 	}
-	c.gather(c.Roots[RequestRoot], nil, nil)
-	types, _ := shape.Lookup(c.Roots[EventRoot], eventmap.Keys("type")).Shape.Constants()
-	for _, t := range types {
-		name, _ := t.V.(string)
-		event := shape.Narrow(c.Roots[EventRoot], eventmap.Keys("type"), eventmap.Match{Is: []any{t.V}})
-		c.Events, c.Payloads[name] = append(c.Events, name), map[string]*shape.Shape{}
-		if payload := shape.Lookup(event, eventmap.Keys("payload")); payload.Declared() {
-			for _, a := range payload.Shape.Objects() {
-				for _, field := range a.Fields {
-					c.Payloads[name][field.Name] = field.Shape
-				}
-			}
-		}
+
+	c := &Contract{
+		Roots:    roots,
+		Request:  map[string]*shape.Shape{},
+		Payloads: map[string]map[string]*shape.Shape{},
 	}
-	c.Terminal = c.marked(form, top.Value.Entry("x-terminal"), "completed", "cancelled", "failed")
-	c.Late = c.marked(form, top.Value.Entry("x-late"), "usage")
-	if len(c.Events) == 0 {
-		form.Fail(c.Roots[EventRoot].At().Line, contractHint, "no variant of Event has a constant type")
-	} else if len(c.Terminal) == 0 {
-		form.Fail(top.Line, `list them at the top level: "x-terminal": [...]`, "the contract does not say which events end a run")
+	c.addRequestFields(roots[RequestRoot], nil, nil)
+	c.addEvents(roots[EventRoot])
+	c.Terminal = c.eventList(form, top.Value.Entry("x-terminal"), "completed", "cancelled", "failed")
+	c.Late = c.eventList(form, top.Value.Entry("x-late"), "usage")
+
+	switch {
+	case len(c.Events) == 0:
+		form.Fail(roots[EventRoot].At().Line, contractHint, "no variant of Event has a constant type")
+	case len(c.Terminal) == 0:
+		form.Fail(top.Line, `list them at the top level: "x-terminal": [...]`,
+			"the contract does not say which events end a run")
 	}
 	return c, form.Err()
 }
 
-// gather names a request's leaves. An object that declares keys is a group of
-// fields; one that holds itself is a leaf.
-func (c *Contract) gather(s *shape.Shape, prefix eventmap.Path, within []*shape.Alt) {
-	for _, a := range s.Objects() {
-		for _, f := range a.Fields {
-			path, inner := prefix.Child(f.Name), f.Shape.Objects()
-			if f.Shape.TypeName() == "object" && len(inner) == 1 && inner[0].Fields != nil && inner[0] != a && !slices.Contains(within, inner[0]) {
-				c.gather(f.Shape, path, append(slices.Clip(within), a))
+// readRoots reads the contract's two schemas. It reports false if one is missing.
+func readRoots(form *doc.Form, top doc.Entry, data []byte) (map[string]*shape.Shape, bool) {
+	// The reader takes its files from a pin, so the contract gets a nameless one of its own.
+	pin := source.NewPin("", map[string][]byte{form.File: data})
+	reader := schema.New()
+
+	roots := map[string]*shape.Shape{}
+	for _, name := range []string{RequestRoot, EventRoot} {
+		root, err := reader.Root(pin.Files[form.File], name)
+		if err != nil {
+			form.Fail(top.Line, contractHint, "the contract has no $defs/%s", name)
+			return nil, false
+		}
+		if fault := root.FirstFault(); fault != nil {
+			form.Fail(fault.Upstream.Line, "keep the contract in one file", "%s", fault.Message)
+		}
+		roots[name] = root
+	}
+	return roots, true
+}
+
+// addRequestFields names the fields of the part of the request that is at prefix, inside
+// the enclosing objects. An object that declares keys is a group, and no field itself. So
+//
+//	{model_ref: string, generation: {top_p: number, options: object}}
+//
+// has the fields model_ref, generation.top_p and generation.options.
+func (c *Contract) addRequestFields(s *shape.Shape, prefix eventmap.Path, enclosing []*shape.Alt) {
+	for _, object := range s.Objects() {
+		inside := append(slices.Clip(enclosing), object)
+		for _, field := range object.Fields {
+			path := prefix.Child(field.Name)
+			if isGroup(field.Shape, inside) {
+				c.addRequestFields(field.Shape, path, inside)
 			} else {
-				c.Request[path.String()] = f.Shape
+				c.Request[path.String()] = field.Shape
 			}
 		}
 	}
 }
 
-// marked reads a list of event types, or else takes those of the usual ones that exist.
-func (c *Contract) marked(form *doc.Form, e doc.Entry, usual ...string) []string {
-	if e.Value == nil {
-		return slices.DeleteFunc(usual, func(name string) bool { return c.Payloads[name] == nil })
+// isGroup reports whether a shape is a single object that declares keys. An object inside
+// itself is no group, since its names would never end.
+func isGroup(s *shape.Shape, enclosing []*shape.Alt) bool {
+	objects := s.Objects()
+	if s.TypeName() != string(shape.Object) || len(objects) != 1 {
+		return false
 	}
-	names := form.Strings(e)
+	return objects[0].Fields != nil && !slices.Contains(enclosing, objects[0])
+}
+
+// addEvents adds an event for each constant that the root allows as a type.
+func (c *Contract) addEvents(root *shape.Shape) {
+	typePath := eventmap.Keys(typeKey)
+	types, _ := shape.Lookup(root, typePath).Shape.Constants()
+	for _, eventType := range types {
+		name, _ := eventType.V.(string)
+		event := shape.Narrow(root, typePath, eventmap.Match{Is: []any{eventType.V}})
+		c.Events = append(c.Events, name)
+		c.Payloads[name] = payloadFields(event)
+	}
+}
+
+// payloadFields is the fields of an event's payload, by key. It is never nil.
+func payloadFields(event *shape.Shape) map[string]*shape.Shape {
+	fields := map[string]*shape.Shape{}
+	payload := shape.Lookup(event, eventmap.Keys(payloadKey))
+	if !payload.Declared() {
+		return fields
+	}
+	for _, object := range payload.Shape.Objects() {
+		for _, field := range object.Fields {
+			fields[field.Name] = field.Shape
+		}
+	}
+	return fields
+}
+
+// eventList reads a list of event types. If the contract has no such list, it takes those
+// of the usual types that the contract has.
+func (c *Contract) eventList(form *doc.Form, entry doc.Entry, usual ...string) []string {
+	isUnknown := func(name string) bool { return c.Payloads[name] == nil }
+	if entry.Value == nil {
+		return slices.DeleteFunc(usual, isUnknown)
+	}
+	names := form.Strings(entry)
 	for _, name := range names {
-		if c.Payloads[name] == nil {
-			form.Fail(e.Line, suggest.Hint(name, c.Events), "%s names %q, which is no event", e.Key, name)
+		if isUnknown(name) {
+			form.Fail(entry.Line, suggest.Hint(name, c.Events), "%s names %q, which is no event", entry.Key, name)
 		}
 	}
 	return names
@@ -110,40 +172,22 @@ func (c *Contract) marked(form *doc.Form, e doc.Entry, usual ...string) []string
 
 // Summary is the contract as a map holds it.
 func (c *Contract) Summary() eventmap.Contract {
-	types := func(fields map[string]*shape.Shape) map[string]string {
-		names := map[string]string{}
-		for name, s := range fields {
-			names[name] = s.TypeName()
-		}
-		return names
+	summary := eventmap.Contract{
+		Request:  typeNames(c.Request),
+		Events:   map[string]map[string]string{},
+		Terminal: c.Terminal,
+		Late:     c.Late,
 	}
-	summary := eventmap.Contract{Request: types(c.Request), Events: map[string]map[string]string{}, Terminal: c.Terminal, Late: c.Late}
 	for name, payload := range c.Payloads {
-		summary.Events[name] = types(payload)
+		summary.Events[name] = typeNames(payload)
 	}
 	return summary
 }
 
-// surface binds the contract to itself.
-func (c *Contract) surface(name string, at finding.Place) *Surface {
-	s := &Surface{
-		Name: name, At: at, Stream: eventmap.JSONL, Request: &Message{At: at},
-		RequestSchema: []Schema{{Root: Root{Name: RequestRoot, At: at}}},
-		EventSchema:   []Schema{{Root: Root{Name: EventRoot, At: at}}},
-		RunID:         &Ref{eventmap.Keys("run_id"), at}, Sequence: &Ref{eventmap.Keys("sequence"), at},
+func typeNames(fields map[string]*shape.Shape) map[string]string {
+	names := map[string]string{}
+	for name, field := range fields {
+		names[name] = field.TypeName()
 	}
-	for _, field := range slices.Sorted(maps.Keys(c.Request)) {
-		if path, err := eventmap.ParsePath(field); err == nil {
-			s.Request.Fields = append(s.Request.Fields, Field{Name: field, Wires: []Ref{{path, at}}})
-		}
-	}
-	for _, event := range c.Events {
-		b := &Binding{Type: event, When: []Condition{{Ref{eventmap.Keys("type"), at}, eventmap.Match{Is: []any{event}}}}}
-		b.At, b.Set = at, []Constant{{Ref{eventmap.Keys("payload"), at}, map[string]any{}}}
-		for _, key := range slices.Sorted(maps.Keys(c.Payloads[event])) {
-			b.Fields = append(b.Fields, Field{Name: key, Wires: []Ref{{eventmap.Keys("payload", key), at}}})
-		}
-		s.Events = append(s.Events, b)
-	}
-	return s
+	return names
 }

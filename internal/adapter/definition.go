@@ -1,5 +1,11 @@
 // Package adapter reads what a person writes: adapter definitions and the
-// canonical contract.
+// canonical contract. It checks their form, and that a definition names only
+// what the contract has. Whether a definition is true of upstream is for package
+// mapgen to judge.
+//
+// definition.go has the types of a definition. parse.go reads the top of its file,
+// and each parse_*.go reads one part below that. contract.go reads the canonical
+// contract, and canonical.go makes the surface of an adapter that speaks it directly.
 package adapter
 
 import (
@@ -14,75 +20,101 @@ import (
 // Definition is one file of research/adapters.
 type Definition struct {
 	Name          string
-	At            finding.Place // the pin: line, or the top of the file
-	Pin           string        // empty for an adapter that speaks the canonical contract
-	Role          string
-	Extensions    []Ref
-	Imports       map[string]string // package → pin
-	AllowUnproven bool
+	At            finding.Place     // the pin: line, or the top of the file
+	Pin           string            // its upstream; see [Definition.IsCanonical] for one that has none
+	Role          string            // eventmap.Client or eventmap.Server
+	Extensions    []Ref             // names of our own, which upstream must not use
+	Imports       map[string]string // the pin that holds each imported package
+	AllowUnproven bool              // an exception with no witness is only a warning
 	Surfaces      []*Surface
 
-	others map[string]finding.Place
+	otherPins map[string]finding.Place // each pin besides its own, and where it is first named
 }
 
+// IsCanonical reports whether the definition says pin: none. Such an adapter has no
+// upstream, and what it sends and receives is the canonical contract itself.
+func (d *Definition) IsCanonical() bool { return d.Pin == "" }
+
 // Others lists the pins besides its own that the definition names.
-func (d *Definition) Others() []string { return slices.Sorted(maps.Keys(d.others)) }
+func (d *Definition) Others() []string { return slices.Sorted(maps.Keys(d.otherPins)) }
 
 // Pins lists every pin that the definition needs, its own first.
 func (d *Definition) Pins() []string {
-	if d.Pin == "" {
+	if d.IsCanonical() {
 		return nil
 	}
 	return append([]string{d.Pin}, d.Others()...)
 }
 
-// Owns reports whether a pin is the adapter's own upstream, on one of its surfaces, and not one that it borrows from.
+// Owns reports whether a pin is the adapter's own upstream, for the whole definition or
+// for one of its surfaces. A pin that it only borrows shapes from is not.
 func (d *Definition) Owns(pin string) bool {
 	return pin == d.Pin || slices.ContainsFunc(d.Surfaces, func(s *Surface) bool { return s.Pin == pin })
 }
 
 // PinAt is where the definition names a pin.
 func (d *Definition) PinAt(pin string) finding.Place {
-	if at, ok := d.others[pin]; ok {
+	if at, ok := d.otherPins[pin]; ok {
 		return at
 	}
 	return d.At
 }
 
-// Surface is one request and its stream of events.
+// Surface is one request and its stream of events. A pointer or a list is nil where
+// the definition leaves its key out.
 type Surface struct {
-	Name          string
-	At            finding.Place
-	Pin           string // its own upstream: the definition's, unless it names another
-	Route         *Route
-	Routes        []*Route
-	Stream        string // empty to take it from the route
-	StreamAt      finding.Place
-	SSEEvent      *Ref
-	SSEDone       bool
+	Name string
+	At   finding.Place
+	Pin  string // its own upstream: the definition's, unless it names another
+
+	// How upstream is reached, and how it frames its reply.
+	Route    *Route
+	Routes   []*Route // further routes, by name
+	Stream   string   // empty to take it from the route
+	StreamAt finding.Place
+	SSEEvent *Ref // the path whose value is repeated on the event: line
+	SSEDone  bool // the stream ends with [DONE]
+
+	// The roots, where they are not the route's own. Each list is a union.
 	RequestSchema []Schema
 	EventSchema   []Schema
-	RunID         *Ref
-	Sequence      *Ref
-	Request       *Message
-	Events        []*Binding
-	Exceptions    []*Exception
+
+	// What the adapter binds.
+	RunID      *Ref
+	Sequence   *Ref
+	Request    *Message
+	Events     []*Binding
+	Exceptions []*Exception
 }
 
 // Unbound reports whether the surface binds nothing, so that all of it counts as used.
 func (s *Surface) Unbound() bool { return s.Request == nil && len(s.Events) == 0 }
 
-// Route is a claimed route. Name is empty for the surface's own.
+// HasRequestRoot reports whether the surface says where its requests' shape is.
+func (s *Surface) HasRequestRoot() bool { return s.Route != nil || s.RequestSchema != nil }
+
+// HasFrameRoot reports whether the surface says where its frames' shape is.
+func (s *Surface) HasFrameRoot() bool {
+	isEventsRoute := func(route *Route) bool { return route.Name == EventsRoute }
+	return s.Route != nil || s.EventSchema != nil || slices.ContainsFunc(s.Routes, isEventsRoute)
+}
+
+// EventsRoute is the name, under routes, of a route that replies with the frames in
+// place of the surface's own.
+const EventsRoute = "events"
+
+// Route is a route that the definition claims upstream has.
 type Route struct {
-	Name string
+	Name string // its key under routes; empty for the surface's own
 	Want shape.Route
 	At   finding.Place
 }
 
-// Schema is a root, or an envelope with other roots mounted in it.
+// Schema is a root, or an envelope with other roots mounted in it. In
+// {.: Frame, payload: Event} the root is Frame, and its one mount puts Event at payload.
 type Schema struct {
 	Root
-	Mounts []Mount
+	Mounts []Mount // the shallowest first
 }
 
 // Mount puts a union of schemas at a path of an envelope.
@@ -97,7 +129,8 @@ type Root struct {
 	At        finding.Place
 }
 
-// Ref is a wire path and the line that names it.
+// Ref is a wire path and the line that names it. Each step of the path is a key as
+// written, since only a shape can tell whether "0" is an index.
 type Ref struct {
 	Path eventmap.Path
 	At   finding.Place
@@ -112,14 +145,14 @@ type Message struct {
 	Fields []Field
 }
 
-// Binding ties a canonical event to frames.
+// Binding ties a canonical event to the frames that pass its tests.
 type Binding struct {
-	Type string
+	Type string // the canonical event
 	When []Condition
 	Message
 }
 
-// Condition is one entry of a when.
+// Condition is one test of a when.
 type Condition struct {
 	Ref
 	eventmap.Match
@@ -138,18 +171,20 @@ type Field struct {
 	eventmap.Conversion
 }
 
-// Exception vouches for a path, a constant or a route that the root does not declare.
+// Exception vouches for something that the root does not declare. That is a route if
+// Route is set, a constant at Path if HasValue is, and otherwise Path itself.
 type Exception struct {
 	At       finding.Place
 	Path     eventmap.Path
 	Value    any
-	HasValue bool
+	HasValue bool // needed because the constant may be null
 	Route    *shape.Route
 	Why      string
-	Witness  *Witness
+	Witness  *Witness // nil if the exception rests on its reason alone
 }
 
-// Witness is a quote in File, a Schema, or a Capture.
+// Witness is the evidence for an exception. It is of exactly one kind: a quote in File,
+// another Schema that declares the same thing, or a Capture of real frames.
 type Witness struct {
 	At           finding.Place
 	File         *Root

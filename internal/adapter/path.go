@@ -6,7 +6,9 @@ import (
 	"evidence/eventmap"
 )
 
-// Outside reports whether a path addresses a header or a query parameter.
+// Outside reports whether a path addresses something outside a request's body: a
+// header or a query parameter. The path must not be empty.
 func Outside(path eventmap.Path) bool {
-	return strings.HasPrefix(path[0].Key, eventmap.HeaderPrefix) || strings.HasPrefix(path[0].Key, eventmap.QueryPrefix)
+	first := path[0].Key
+	return strings.HasPrefix(first, eventmap.HeaderPrefix) || strings.HasPrefix(first, eventmap.QueryPrefix)
 }

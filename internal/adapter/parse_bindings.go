@@ -1,0 +1,138 @@
+package adapter
+
+import (
+	"slices"
+
+	"evidence/eventmap"
+	"evidence/internal/doc"
+	"evidence/internal/finding/suggest"
+)
+
+// bindings reads the binding of one canonical event, or a list of them.
+func (p *parser) bindings(event doc.Entry) []*Binding {
+	if _, known := p.contract.Payloads[event.Key]; !known {
+		hint := suggest.Hint(event.Key, p.contract.Events)
+		p.Fail(event.Line, hint, "the canonical contract has no event %q", event.Key)
+		return nil
+	}
+
+	items := p.Each(event)
+	if len(items) == 0 {
+		items = []doc.Entry{event} // an event with nothing under it is a fault, which reading it reports
+	}
+	var bindings []*Binding
+	for _, item := range items {
+		bindings = append(bindings, p.binding(event.Key, item))
+	}
+	return bindings
+}
+
+func (p *parser) binding(event string, entry doc.Entry) *Binding {
+	faultsBefore := len(p.Faults)
+	node := p.Object(entry, "when", "set", "fields")
+
+	binding := &Binding{Type: event, Message: p.message(entry, p.contract.Payloads[event], frameSide)}
+	for _, test := range p.Pairs(node.Entry("when")) {
+		if ref, ok := p.wirePath(test.Key, test.Line, frameSide); ok {
+			binding.When = append(binding.When, Condition{Ref: ref, Match: p.match(test)})
+		}
+	}
+
+	selectsNothing := binding.When == nil && binding.Fields == nil
+	if selectsNothing && len(p.Faults) == faultsBefore {
+		p.Fail(entry.Line, "give it a when or fields", "the binding of %s could never fire", event)
+	}
+	p.checkOneArray(binding)
+	return binding
+}
+
+// checkOneArray checks that the fields of a binding range over one array, or over arrays
+// inside each other. A binding fires once for each element. That is well defined for
+// calls.*.name with calls.*.args.*.text, but not for calls.*.name with parts.*.text.
+func (p *parser) checkOneArray(binding *Binding) {
+	var deepest eventmap.Path
+	for _, field := range binding.Fields {
+		for _, wire := range field.Wires {
+			array := throughLastEach(wire.Path)
+			common := min(len(array), len(deepest))
+			if !slices.Equal(array[:common], deepest[:common]) {
+				p.Fail(wire.At.Line, "write one binding for each array",
+					"%s ranges over another array than %s", wire, deepest)
+			} else if len(array) > len(deepest) {
+				deepest = array
+			}
+		}
+	}
+}
+
+// throughLastEach is a path up to and with its last *. It is empty if the path has none.
+func throughLastEach(path eventmap.Path) eventmap.Path {
+	for i, step := range slices.Backward(path) {
+		if step == eachStep {
+			return path[:i+1]
+		}
+	}
+	return nil
+}
+
+// match reads what one test of a when asks of its value. An absent value counts as null,
+// so every form comes down to a list that the value is in, or is not in:
+//
+//	text              is one of [text]
+//	[text, note]      is one of [text, note]
+//	{not: text}       is none of [text]
+//	{present: true}   is none of [null]
+//	{present: false}  is one of [null]
+func (p *parser) match(test doc.Entry) eventmap.Match {
+	node := test.Value
+	switch {
+	case !isCollection(node):
+		return eventmap.Match{Is: []any{node.Value()}}
+	case isListOfConstants(node):
+		return eventmap.Match{Is: node.Value().([]any)}
+	case node.Is(doc.Map) && len(node.Entries) == 1:
+		return p.operatorMatch(test)
+	}
+	p.failUnreadableTest(test)
+	return eventmap.Match{}
+}
+
+func isListOfConstants(node *doc.Node) bool {
+	items := node.Items()
+	isNested := func(item doc.Entry) bool { return isCollection(item.Value) }
+	return len(items) > 0 && !slices.ContainsFunc(items, isNested)
+}
+
+// operatorMatch reads a test that is a mapping with one key.
+func (p *parser) operatorMatch(test doc.Entry) eventmap.Match {
+	operator := test.Value.Entries[0]
+	switch {
+	case operator.Key == "not":
+		inner := p.match(operator)
+		return eventmap.Match{Is: inner.Not, Not: inner.Is}
+
+	case operator.Key == "present" && operator.Value.Is(doc.Bool):
+		if operator.Value.True() {
+			return eventmap.Match{Not: []any{nil}}
+		}
+		return eventmap.Match{Is: []any{nil}}
+
+	case isMisspeltOperator(operator.Key):
+		p.Object(test, "not", "present") // it reports the key, with the right spelling
+
+	default:
+		p.failUnreadableTest(test)
+	}
+	return eventmap.Match{}
+}
+
+func isMisspeltOperator(key string) bool {
+	operators := []string{"not", "present"}
+	return !slices.Contains(operators, key) && suggest.Nearest(key, operators, 1) != nil
+}
+
+func (p *parser) failUnreadableTest(test doc.Entry) {
+	const hint = "write a constant, a list of them, {not: …} or {present: true}; " +
+		"a deeper key goes in the path, as in item.type"
+	p.Fail(test.Line, hint, "the test on %s cannot be read", test.Key)
+}

@@ -1,0 +1,79 @@
+package adapter
+
+import (
+	"strings"
+
+	"evidence/internal/doc"
+)
+
+func (p *parser) exception(entry doc.Entry) *Exception {
+	entry.Key = "the exception" // what a message calls it
+	node := p.Object(entry, "wire", "value", "route", "why", "witness")
+	p.Require(entry, "why")
+
+	value := node.Entry("value")
+	exception := &Exception{
+		At:       p.At(entry.Line),
+		Why:      p.String(node.Entry("why")),
+		HasValue: value.Value != nil,
+		Value:    value.Value.Value(),
+	}
+	// Require has already reported a reason that is empty.
+	if exception.Why != "" && strings.TrimSpace(exception.Why) == "" {
+		p.Fail(node.Entry("why").Line, "say where upstream's schema is silent or wrong", "why is blank")
+	}
+
+	p.exceptionSubject(exception, entry)
+	if isCollection(value.Value) {
+		p.Fail(value.Line, "write one exception for each constant", "value must be one constant")
+	}
+	if witness := node.Entry("witness"); witness.Value != nil {
+		exception.Witness = p.witness(witness)
+	}
+	return exception
+}
+
+// exceptionSubject reads the path or the route that an exception is for.
+func (p *parser) exceptionSubject(exception *Exception, entry doc.Entry) {
+	wire := entry.Value.Entry("wire")
+	route := entry.Value.Entry("route")
+	hasWire := wire.Value != nil
+	hasRoute := route.Value != nil
+
+	switch {
+	case hasWire && !hasRoute:
+		ref, _ := p.ref(p.String(wire), wire.Line)
+		exception.Path = ref.Path
+	case hasRoute && !hasWire && !exception.HasValue:
+		p.Require(entry, "route")
+		if claimed := p.route(route); claimed != nil {
+			exception.Route = &claimed.Want
+		}
+	default:
+		p.Fail(entry.Line, "give wire, wire with value, or route", "the exception does not say what it is for")
+	}
+}
+
+func (p *parser) witness(entry doc.Entry) *Witness {
+	faultsBefore := len(p.Faults)
+	node := p.Object(entry, "file", "quote", "under", "schema", "capture")
+	witness := &Witness{
+		At:      p.At(entry.Line),
+		File:    p.root(node.Entry("file")),
+		Schema:  p.root(node.Entry("schema")),
+		Quote:   p.String(node.Entry("quote")),
+		Under:   p.String(node.Entry("under")),
+		Capture: p.String(node.Entry("capture")),
+	}
+
+	// A quote needs its file. A schema or a capture must be the witness's only key.
+	ofOneKind := witness.File != nil && strings.TrimSpace(witness.Quote) != ""
+	if witness.Schema != nil || witness.Capture != "" {
+		ofOneKind = len(node.Pairs()) == 1
+	}
+	if !ofOneKind && len(p.Faults) == faultsBefore {
+		p.Fail(entry.Line, "write {file: PATH, quote: TEXT}, {schema: ROOT} or {capture: FILE}",
+			"the witness is not of one kind")
+	}
+	return witness
+}
