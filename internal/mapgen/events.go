@@ -5,136 +5,157 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/adapter"
-	"evidence/internal/doc"
-	"evidence/internal/finding"
 	"evidence/internal/shape"
 )
 
-// events judges everything that a surface says of its frames.
-func (j *judge) events() {
+// markers is the claims on the paths that place a frame in its run. Each is nil if
+// the surface names no such path.
+type markers struct {
+	runID, sequence *Claim
+}
+
+// judgeFrames judges everything that a surface says of its frames.
+func (j *judge) judgeFrames() {
 	s := j.surface
-	whole := &site{Side: s.Frames, shape: s.Frames.Shape}
-	runID := j.marker(whole, KindRunID, s.RunID, shape.String, &s.Map.RunID)
-	sequence := j.marker(whole, KindSequence, s.Sequence, shape.Integer, &s.Map.Sequence)
+
+	var marks markers
+	if s.RunID != nil {
+		marks.runID = j.judgeMarker(KindRunID, *s.RunID, shape.String)
+		s.Map.RunID = new(marks.runID.mapWire())
+	}
+	if s.Sequence != nil {
+		marks.sequence = j.judgeMarker(KindSequence, *s.Sequence, shape.Integer)
+		s.Map.Sequence = new(marks.sequence.mapWire())
+	}
 	if s.SSEEvent != nil {
-		var name *eventmap.Wire
-		j.marker(whole, KindField, s.SSEEvent, shape.String, &name).Name = "sse.event"
-		s.Map.SSE.Event = name.Path
+		claim := j.judgeMarker(KindField, *s.SSEEvent, shape.String)
+		claim.Name = "sse.event"
+		s.Map.SSE.Event = claim.Found.Wire()
 	}
 	s.Map.SSE.Done = s.SSEDone
 
-	var sites []*site
-	for _, b := range s.Events {
-		at := &site{Side: s.Frames, shape: s.Frames.Shape, binding: b, every: b.When != nil}
-		first := len(s.Claims)
-		out := &eventmap.Binding{Type: b.Type, Grade: eventmap.Declared, When: j.when(at)}
-		s.Variants = append(s.Variants, at.shape)
-		if at.absent {
-			j.excuse(b)
-			continue
-		}
-		var written []shape.Write
-		if out.RunID = carries(at, runID); out.RunID {
-			written = append(written, shape.Write{Path: s.RunID.Path})
-		}
-		if out.Sequence = carries(at, sequence); out.Sequence {
-			written = append(written, shape.Write{Path: s.Sequence.Path})
-		}
-		selected := *at
-		sites = append(sites, &selected)
-		out.Message = j.message(at, &b.Message, written, j.Contract.Payloads[b.Type])
-		j.borrowedEvent(at, s.Claims[first:])
-		for i := range out.When {
-			out.When[i].Grade = s.Claims[first+i].Grade
-		}
-		for _, c := range s.Claims[first:] {
-			out.Grade = Weaker(out.Grade, c.Grade)
-		}
-		s.Map.Events = append(s.Map.Events, out)
-	}
-	for _, event := range shape.Events(s.Frames.Shape) {
-		if !slices.ContainsFunc(sites, func(at *site) bool { return at.selects(event) }) {
-			s.Map.Unmapped = append(s.Map.Unmapped, event.Name)
+	var selections []*selection
+	for _, binding := range s.Events {
+		if sel, ok := j.judgeBinding(binding, marks); ok {
+			selections = append(selections, sel)
 		}
 	}
-	slices.Sort(s.Map.Unmapped)
-	s.Map.Unmapped = slices.Compact(s.Map.Unmapped)
+	j.listUnmapped(selections)
 }
 
-// marker judges a path that the surface names for all its frames. One variant
-// that declares it is enough.
-func (j *judge) marker(at *site, kind string, ref *adapter.Ref, want shape.Type, out **eventmap.Wire) *Claim {
-	if ref == nil {
-		return nil
+// judgeMarker judges a path that the surface names for all its frames, and whose
+// value must be of the given type. One variant that declares it is enough.
+func (j *judge) judgeMarker(kind string, ref adapter.Ref, want shape.Type) *Claim {
+	sel := selectAll(j.surface.Frames)
+	claim := j.newClaim(sel, kind, ref)
+	claim.Name = kind
+	j.checkPath(sel, claim, someVariant)
+	j.checkType(claim, shape.Plain(want, shape.Place{}), eventmap.Conversion{})
+	return claim
+}
+
+// judgeBinding judges one binding, enters it in the map, and returns the frames that
+// it selects. It reports false, and enters nothing, if the binding's when leaves no
+// frames. Its fields then go unjudged, since each would only repeat that finding.
+func (j *judge) judgeBinding(binding *adapter.Binding, marks markers) (*selection, bool) {
+	s := j.surface
+	firstClaim := len(s.Claims)
+
+	sel := selectAll(s.Frames)
+	sel.binding = binding
+	tests, ok := j.judgeWhen(sel)
+	s.Variants = append(s.Variants, sel.shape)
+	if !ok {
+		j.spareExceptions(binding)
+		return nil, false
 	}
-	c := j.claim(at, kind, *ref)
-	c.Name = kind
-	j.declare(at, c, false)
-	j.types(at, c, shape.Plain(want, shape.Place{}), eventmap.Conversion{})
-	w := wire(c)
-	*out = &w
-	return c
+
+	entry := &eventmap.Binding{
+		Type:     binding.Type,
+		Grade:    eventmap.Declared,
+		RunID:    sel.carries(marks.runID),
+		Sequence: sel.carries(marks.sequence),
+	}
+	var markerWrites []shape.Write
+	if entry.RunID {
+		markerWrites = append(markerWrites, shape.Write{Path: s.RunID.Path})
+	}
+	if entry.Sequence {
+		markerWrites = append(markerWrites, shape.Write{Path: s.Sequence.Path})
+	}
+	entry.Message = j.judgeMessage(sel, &binding.Message, j.Contract.Payloads[binding.Type], markerWrites)
+
+	// This check may change the grade of a test, so the grades are read after it.
+	claims := s.Claims[firstClaim:]
+	j.checkBorrowedEvent(sel, claims)
+	for i, test := range tests {
+		entry.When = append(entry.When, eventmap.Condition{
+			Path:  test.Found.Wire(),
+			Match: binding.When[i].Match,
+			Grade: test.Grade,
+		})
+	}
+	for _, claim := range claims {
+		entry.Grade = Weaker(entry.Grade, claim.Grade)
+	}
+
+	s.Map.Events = append(s.Map.Events, entry)
+	return sel, true
 }
 
-// carries reports whether a binding's frames hold a run id or a sequence number.
-func carries(at *site, c *Claim) bool {
-	return c != nil && (!c.Found.Declared() || shape.Lookup(at.shape, c.Found.Path).Declared())
-}
-
-// selects reports whether the binding fires on some frames of an event.
-func (at *site) selects(event shape.Event) bool {
-	if at.invented {
+// carries reports whether the selected frames hold a run id or a sequence number.
+// If the root declares that marker nowhere, every frame is taken to hold it.
+func (sel *selection) carries(marker *Claim) bool {
+	if marker == nil {
 		return false
 	}
-	s := event.Shape
-	for _, c := range at.applied {
-		s = shape.Narrow(s, c.Path, c.Match)
-	}
-	// A test that only an exception backs says nothing of which declared events it selects.
-	if slices.ContainsFunc(at.applied, func(c adapter.Condition) bool { return !c.Holds(nil) }) || at.applied != nil && len(at.applied) == len(at.binding.When) {
-		return len(s.Alts()) > 0
-	}
-	return slices.ContainsFunc(at.binding.Fields, func(f adapter.Field) bool {
-		return slices.ContainsFunc(f.Wires, func(w adapter.Ref) bool { return shape.Lookup(s, w.Path).Declared() })
-	})
+	return !marker.Found.Declared() || shape.Lookup(sel.shape, marker.Found.Path).Declared()
 }
 
-// borrowedEvent requires a witness from the adapter's own pin for an event
-// whose shape is another upstream's. It must name the event by its constants,
-// or by one of its paths if it has none.
-func (j *judge) borrowedEvent(at *site, claims []*Claim) {
-	if !at.borrowed || !slices.ContainsFunc(claims, func(c *Claim) bool { return c.Grade == eventmap.Borrowed }) {
-		return
-	}
-	named := slices.DeleteFunc(slices.Clone(claims), func(c *Claim) bool { return c.Kind != KindWhen || !slices.ContainsFunc(c.Values, isText) || c.Negated })
-	if len(named) == 0 {
-		named = slices.DeleteFunc(slices.Clone(claims), func(c *Claim) bool { return c.Kind == KindSet })
-	}
-	witnessed := false
-	for _, c := range named {
-		exceptions := []*adapter.Exception{j.excepted(c.Found.Path)}
-		if c.Kind == KindWhen && slices.ContainsFunc(c.Values, isText) && !c.Negated {
-			exceptions = nil
-			for _, v := range c.Values {
-				exceptions = append(exceptions, j.exceptedValue(c.Found.Path, v))
-			}
+// listUnmapped enters in the map those of upstream's events that no binding fires on.
+func (j *judge) listUnmapped(selections []*selection) {
+	m := j.surface.Map
+	for _, event := range shape.Events(j.surface.Frames.Shape) {
+		mapped := slices.ContainsFunc(selections, func(sel *selection) bool { return sel.firesOn(event) })
+		if !mapped {
+			m.Unmapped = append(m.Unmapped, event.Name)
 		}
-		witnessed = witnessed || !slices.Contains(exceptions, nil)
-		for _, x := range exceptions {
-			if x != nil {
-				j.vouch(c, x)
+	}
+	slices.Sort(m.Unmapped)
+	m.Unmapped = slices.Compact(m.Unmapped)
+}
+
+// firesOn reports whether the binding fires on some frames of an event.
+func (sel *selection) firesOn(event shape.Event) bool {
+	if sel.outsideRoot {
+		return false
+	}
+	frames := event.Shape
+	for _, test := range sel.applied {
+		frames = shape.Narrow(frames, test.Path, test.Match)
+	}
+	if sel.whenDecides() {
+		return !frames.Empty()
+	}
+
+	// Otherwise it fires on the frames that have one of its fields.
+	for _, field := range sel.binding.Fields {
+		for _, wire := range field.Wires {
+			if shape.Lookup(frames, wire.Path).Declared() {
+				return true
 			}
 		}
 	}
-	if !witnessed {
-		c := named[0]
-		what := "wire: " + c.Wire
-		if c.Kind == KindWhen && slices.ContainsFunc(c.Values, isText) {
-			what += ", value: " + doc.Spell(c.Values[0])
-		}
-		j.fail(c, finding.New(finding.WitnessAbsent, "%s is bound on a borrowed root, and nothing in the pin %s shows that event", at.binding.Type, j.surface.Pin).
-			Fix("add an exception {%s} with a why and a witness from %s", what, j.surface.Pin))
-	}
+	return false
 }
 
-func isText(v any) bool { return eventmap.TypeOf(v) == "string" }
+// whenDecides reports whether the tests that were applied are enough to tell which
+// declared events the binding selects. They are if they make up the whole when, or if
+// one of them needs a value to be there. A test that only an exception backs tells
+// nothing about the events that the root declares.
+func (sel *selection) whenDecides() bool {
+	if len(sel.applied) == 0 {
+		return false
+	}
+	return len(sel.applied) == len(sel.binding.When) || slices.ContainsFunc(sel.applied, needsValue)
+}

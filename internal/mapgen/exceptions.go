@@ -8,194 +8,173 @@ import (
 	"evidence/internal/adapter"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
-	"evidence/internal/mapgen/witness"
 	"evidence/internal/shape"
 )
 
-func (j *judge) exception(is func(*adapter.Exception) bool) *adapter.Exception {
-	if i := slices.IndexFunc(j.surface.Exceptions, is); i >= 0 {
-		return j.surface.Exceptions[i]
+// pathException is the surface's exception for a path, or nil.
+func (j *judge) pathException(path eventmap.Path) *adapter.Exception {
+	for _, exception := range j.surface.Exceptions {
+		if !exception.HasValue && shape.SamePath(exception.Path, path) {
+			return exception
+		}
 	}
 	return nil
 }
 
-// excepted finds the exception for a path.
-func (j *judge) excepted(path eventmap.Path) *adapter.Exception {
-	return j.exception(func(x *adapter.Exception) bool { return !x.HasValue && shape.SamePath(x.Path, path) })
+// valueException is the surface's exception for a constant at a path, or nil.
+func (j *judge) valueException(path eventmap.Path, v any) *adapter.Exception {
+	for _, exception := range j.surface.Exceptions {
+		if exception.HasValue && shape.SamePath(exception.Path, path) && eventmap.Equal(exception.Value, v) {
+			return exception
+		}
+	}
+	return nil
 }
 
-// exceptedValue finds the exception for a constant at a path.
-func (j *judge) exceptedValue(path eventmap.Path, v any) *adapter.Exception {
-	return j.exception(func(x *adapter.Exception) bool {
-		return x.HasValue && shape.SamePath(x.Path, path) && eventmap.Equal(x.Value, v)
-	})
+// routeException is the surface's exception for a route, or nil.
+func (j *judge) routeException(route shape.Route) *adapter.Exception {
+	for _, exception := range j.surface.Exceptions {
+		if exception.Route != nil && exception.Route.Key() == route.Key() {
+			return exception
+		}
+	}
+	return nil
 }
 
-// excuse keeps the exceptions of a binding that went unjudged from being called stale.
-func (j *judge) excuse(b *adapter.Binding) {
-	var paths []eventmap.Path
-	for _, c := range b.When {
-		paths = append(paths, c.Path)
-	}
-	for _, c := range b.Set {
-		paths = append(paths, c.Path)
-	}
-	for _, f := range b.Fields {
-		for _, w := range f.Wires {
-			paths = append(paths, w.Path)
-		}
-	}
-	for _, x := range j.surface.Exceptions {
-		if slices.ContainsFunc(paths, func(path eventmap.Path) bool { return shape.SamePath(path, x.Path) }) {
-			j.needed[x] = true
-		}
-	}
-}
-
-func (j *judge) staleExceptions() {
-	for _, x := range j.surface.Exceptions {
-		if j.needed[x] || j.unrooted {
-			continue
-		}
-		f := finding.New(finding.ExceptionStale, "the exception for %s is not needed: no claim rests on it", subject(x)).Fix("remove it")
-		for _, c := range j.surface.Claims {
-			same := x.Route == nil && shape.SamePath(c.Found.Path, x.Path) && (!x.HasValue || eventmap.Contains(c.Values, x.Value)) ||
-				x.Route != nil && c.Wire == x.Route.String()
-			if same && c.Exception == nil && (c.Grade == eventmap.Declared || c.Grade == eventmap.Borrowed) {
-				f.Message, f.Upstream = "the exception for "+subject(x)+" is not needed: upstream's declaration covers it", c.Upstream
-			}
-		}
-		wire := x.Path.String()
-		if x.Route != nil {
-			wire = x.Route.String()
-		}
-		j.report(x.At, wire, f)
-	}
-}
-
-func subject(x *adapter.Exception) string {
-	switch {
-	case x.Route != nil:
-		return x.Route.String()
-	case x.HasValue:
-		return x.Path.String() + " " + doc.Compact(x.Value)
-	}
-	return x.Path.String()
-}
-
-// vouch rests a claim on an exception, and checks its witness.
-func (j *judge) vouch(c *Claim, x *adapter.Exception) {
-	j.needed[x], c.Exception = true, x
-	w := x.Witness
-	if w == nil {
-		f := finding.New(finding.ClaimUnproven, "%s rests on a reason alone", subject(x)).Fix("give the exception a witness")
-		if j.Definition.AllowUnproven {
-			f = f.Rated(finding.Warning)
-		}
-		c.Grade, c.Upstream = Weaker(c.Grade, eventmap.Unproven), shape.Place{}
-		j.report(x.At, c.Wire, f)
+// vouch rests a claim on an exception, and checks the exception's witness.
+//
+// An exception stands in where upstream's schema is silent or wrong. If a definition
+// binds done_reason and the root lacks that field, then
+//
+//	wire: done_reason
+//	why: The schema leaves it out, but the guide shows it.
+//	witness: {file: api.md, quote: '"done_reason": "stop"'}
+//
+// lets the claim hold, provided that the pinned api.md has that quote and the quote
+// shows that name. The claim then points at the quote's line, and its grade falls to
+// what the witness is worth: quoted for a file or a schema, observed for a capture, and
+// unproven for none. If the witness does not show the claim, the claim fails, and the
+// finding is on the witness's line.
+func (j *judge) vouch(claim *Claim, exception *adapter.Exception) {
+	j.usedExceptions[exception] = true
+	claim.Exception = exception
+	if exception.Witness == nil {
+		j.acceptUnproven(claim, exception)
 		return
 	}
-	var err error
-	grade := eventmap.Quoted
-	switch root := cmp.Or(w.File, w.Schema); {
-	case root != nil && !j.Definition.Owns(root.Pin):
-		err = finding.New(finding.WitnessAbsent, "the pin %s is another upstream, and shows nothing of this one", root.Pin).Fix("cite a file of the pin %s", j.surface.Pin)
-	case w.File != nil:
-		err = j.quote(c, x)
-	case w.Schema != nil:
-		err = j.schemaWitness(c, x)
-	default:
-		grade, err = eventmap.Observed, j.captureWitness(c, x)
-	}
-	c.Grade = Weaker(c.Grade, grade)
+
+	grade, err := j.checkWitness(claim, exception)
+	claim.weaken(grade)
 	for _, f := range finding.Of(err, finding.WitnessAbsent) {
-		c.Grade = ""
-		j.report(w.At, c.Wire, f)
+		claim.Grade = Failed
+		j.report(exception.Witness.At, claim.Wire, f)
 	}
 }
 
-func (j *judge) quote(c *Claim, x *adapter.Exception) error {
-	w := x.Witness
-	text, at, err := j.Sources.Text(w.File.Pin, w.File.Name)
-	if err != nil {
-		return err
+// acceptUnproven grades a claim whose exception has no witness. That is an error,
+// unless the definition allows it.
+func (j *judge) acceptUnproven(claim *Claim, exception *adapter.Exception) {
+	claim.weaken(eventmap.Unproven)
+	claim.Upstream = shape.Place{}
+
+	f := finding.New(finding.ClaimUnproven, "%s rests on a reason alone", subject(exception))
+	if j.Definition.AllowUnproven {
+		f = f.Rated(finding.Warning)
 	}
-	q := witness.Quote{Text: w.Quote, Under: w.Under, Route: x.Route}
-	if x.Route == nil {
-		// The quote shows the last name, and its section the others that the root lacks.
-		names := slices.DeleteFunc(x.Path.Names(), shape.IsElement)
-		if len(names) == 0 {
-			names = x.Path.Names()
+	j.report(exception.At, claim.Wire, f.Fix("give the exception a witness"))
+}
+
+// checkWitness returns the grade that an exception's witness gives, and an error if
+// the witness does not show the claim.
+func (j *judge) checkWitness(claim *Claim, exception *adapter.Exception) (eventmap.Grade, error) {
+	cited := exception.Witness
+	root := cmp.Or(cited.File, cited.Schema)
+	switch {
+	case root == nil:
+		return eventmap.Observed, j.checkCapture(claim, exception)
+	case !j.Definition.Owns(root.Pin):
+		f := finding.New(finding.WitnessAbsent,
+			"the pin %s is another upstream, and shows nothing of this one", root.Pin)
+		return Failed, f.Fix("cite a file of the pin %s", j.surface.Pin)
+	case cited.File != nil:
+		return eventmap.Quoted, j.checkQuote(claim, exception)
+	}
+	return eventmap.Quoted, j.checkSchema(claim, exception)
+}
+
+// spareExceptions keeps the exceptions of a binding that went unjudged from being
+// called stale.
+func (j *judge) spareExceptions(binding *adapter.Binding) {
+	paths := bindingPaths(binding)
+	for _, exception := range j.surface.Exceptions {
+		isItsPath := func(path eventmap.Path) bool { return shape.SamePath(path, exception.Path) }
+		if slices.ContainsFunc(paths, isItsPath) {
+			j.usedExceptions[exception] = true
 		}
-		if !x.HasValue || !c.Found.Declared() || !isText(x.Value) {
-			q.Name = names[len(names)-1]
+	}
+}
+
+// bindingPaths is every wire path that a binding names.
+func bindingPaths(binding *adapter.Binding) []eventmap.Path {
+	var paths []eventmap.Path
+	for _, test := range binding.When {
+		paths = append(paths, test.Path)
+	}
+	for _, write := range messageWrites(&binding.Message) {
+		paths = append(paths, write.Path)
+	}
+	return paths
+}
+
+// reportStaleExceptions reports each exception that no claim needed. Either nothing
+// uses its subject any more, or upstream has come to declare it.
+func (j *judge) reportStaleExceptions() {
+	if j.rootFailed {
+		return
+	}
+	for _, exception := range j.surface.Exceptions {
+		if j.usedExceptions[exception] {
+			continue
 		}
-		q.Key = names[len(names)-1]
-		q.Nearby = slices.DeleteFunc(x.Path[len(c.Found.Steps):].Names(), shape.IsElement)
-		if q.HasValue = x.HasValue; x.HasValue {
-			if q.Value, _ = x.Value.(string); !isText(x.Value) {
-				q.Value = doc.Compact(x.Value)
+
+		reason := "no claim rests on it"
+		var declaredAt shape.Place
+		for _, claim := range j.surface.Claims {
+			if isAbout(exception, claim) && claim.restsOnRoot() {
+				reason = "upstream's declaration covers it"
+				declaredAt = claim.Upstream
 			}
 		}
+
+		f := finding.New(finding.ExceptionStale, "the exception for %s is not needed: %s", subject(exception), reason)
+		j.report(exception.At, exceptionWire(exception), f.From(declaredAt).Fix("remove it"))
 	}
-	c.Upstream, err = q.Find(text, at)
-	return err
 }
 
-func (j *judge) schemaWitness(c *Claim, x *adapter.Exception) error {
-	root := *x.Witness.Schema
-	if x.Route != nil {
-		return finding.New(finding.WitnessAbsent, "a schema cannot show a route").Fix("cite a quote")
+// isAbout reports whether an exception is for the route, the path or the constant that
+// a claim names.
+func isAbout(exception *adapter.Exception, claim *Claim) bool {
+	if exception.Route != nil {
+		return claim.Wire == exception.Route.String()
 	}
-	s, err := j.root(root, c.Side.Request)
-	if err != nil {
-		return err
+	if !shape.SamePath(claim.Found.Path, exception.Path) {
+		return false
 	}
-	found := shape.Lookup(s, x.Path)
-	if found.Fault != nil {
-		return *found.Fault
-	}
-	if !found.Declared() {
-		hint, near := absentHint(s, found)
-		return finding.New(finding.WitnessAbsent, "%s does not declare %q", root.Name, x.Path.String()).From(near).Fix("%s", hint)
-	}
-	c.Upstream = found.At()
-	if !x.HasValue {
-		if c.Shape == nil {
-			c.Shape = found.Shape
-		}
-		return nil
-	}
-	standing, at := found.Shape.Judge(x.Value)
-	if standing != shape.Named {
-		return finding.New(finding.WitnessAbsent, "%s does not name %s", root.Name, subject(x)).From(found.At())
-	}
-	c.Upstream = at
-	return nil
+	return !exception.HasValue || eventmap.Contains(claim.Values, exception.Value)
 }
 
-// captureWitness wants a frame that the claim's binding selects, and that holds the path or the constant.
-func (j *judge) captureWitness(c *Claim, x *adapter.Exception) error {
-	if c.Side == nil || c.Side.Request {
-		return finding.New(finding.WitnessAbsent, "a capture holds frames, and shows no route or request").Fix("cite a quote")
+// exceptionWire is the route or the path that an exception is for.
+func exceptionWire(exception *adapter.Exception) string {
+	if exception.Route != nil {
+		return exception.Route.String()
 	}
-	frames, err := j.Capture(j.surface.Name, x.Witness.Capture, j.surface.Map.Stream)
-	if err != nil {
-		return err
+	return exception.Path.String()
+}
+
+// subject is [exceptionWire] for a message, with the exception's constant if it has one.
+func subject(exception *adapter.Exception) string {
+	if exception.HasValue {
+		return exceptionWire(exception) + " " + doc.Compact(exception.Value)
 	}
-	var selector eventmap.Binding
-	if c.Binding != nil {
-		for _, cond := range c.Binding.When {
-			selector.When = append(selector.When, eventmap.Condition{Path: shape.Lookup(c.Side.Shape, cond.Path).Wire(), Match: cond.Match})
-		}
-	}
-	c.Upstream = shape.Place{}
-	for frame := range frames {
-		values := c.Found.Wire().Values(frame)
-		if selector.Selects(frame) && slices.ContainsFunc(values, func(v any) bool { return !x.HasValue || eventmap.Equal(v, x.Value) }) {
-			return nil
-		}
-	}
-	return finding.New(finding.WitnessAbsent, "no frame of %s that the binding selects shows %s", x.Witness.Capture, subject(x))
+	return exceptionWire(exception)
 }

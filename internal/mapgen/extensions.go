@@ -10,64 +10,92 @@ import (
 	"evidence/internal/shape"
 )
 
-// extension reports whether an undeclared path is at or below a name of our own.
-func (j *judge) extension(found shape.Found) bool {
-	return slices.ContainsFunc(j.Definition.Extensions, func(x adapter.Ref) bool {
-		return shape.HasPrefix(found.Path, x.Path) || len(x.Path) == 1 && !found.Declared() && found.Path[len(found.Steps)] == x.Path[0]
+// An extension is a name that the adapter adds to upstream's protocol, so it needs no
+// evidence. In return upstream must not use that name. One with several steps, such as
+// meta.trace, is a path from the root. A bare name, such as x_acme, may be a key at any
+// depth, or the tag of an event.
+
+func isBareName(extension adapter.Ref) bool { return len(extension.Path) == 1 }
+
+// isExtensionPath reports whether a path is at or below a name of our own. A bare name
+// counts if it is the first step that upstream does not declare. So x_acme covers
+// meta.x_acme.text, provided that upstream declares meta.
+func (j *judge) isExtensionPath(found shape.Found) bool {
+	undeclared := found.Path[len(found.Steps):]
+	for _, extension := range j.Definition.Extensions {
+		if shape.HasPrefix(found.Path, extension.Path) {
+			return true
+		}
+		if isBareName(extension) && len(undeclared) > 0 && undeclared[0] == extension.Path[0] {
+			return true
+		}
+	}
+	return false
+}
+
+// isExtensionValue reports whether a constant, such as an event's tag, is a name of our own.
+func (j *judge) isExtensionValue(v any) bool {
+	return slices.ContainsFunc(j.Definition.Extensions, func(extension adapter.Ref) bool {
+		return v == extension.String()
 	})
 }
 
-// extensionValue reports whether a constant, such as an event's tag, is a name of our own.
-func (j *judge) extensionValue(v any) bool {
-	return slices.ContainsFunc(j.Definition.Extensions, func(x adapter.Ref) bool { return v == x.String() })
-}
-
-func (j *judge) collide(x adapter.Ref, side *Side, at shape.Place) {
-	j.report(x.At, x.String(), finding.New(finding.ExtensionCollision, "%q is listed as our own, but %s declare it", x, side.Label).
-		From(at).Fix("take it out of extensions, or rename ours"))
-}
-
-// collisions checks the extensions against each side, bound or not. A bare name collides at any depth.
-func (j *judge) collisions() {
-	for _, side := range []*Side{j.surface.Request, j.surface.Frames} {
-		if side == nil || j.Definition.Extensions == nil {
-			continue
-		}
+// checkExtensions reports each extension that upstream declares on either side, as a
+// field or as an event, whether or not a binding uses it.
+func (j *judge) checkExtensions() {
+	if len(j.Definition.Extensions) == 0 {
+		return
+	}
+	for _, side := range j.surface.sides() {
 		events := shape.Events(side.Shape)
-		for _, x := range j.Definition.Extensions {
-			if found := shape.Lookup(side.Shape, x.Path); found.Declared() {
-				j.collide(x, side, found.At())
-			} else if len(x.Path) == 1 {
-				var at shape.Place
-				shape.Walk(side.Shape, func(_ eventmap.Path, f shape.Field) bool {
-					if f.Name == x.Path[0].Name() {
-						at = cmp.Or(at, f.At)
-					}
-					return at.File == ""
-				})
-				if at.File != "" {
-					j.collide(x, side, at)
-				}
-			}
-			for _, e := range events {
-				if i := slices.IndexFunc(e.Tags, func(t shape.Tag) bool { return t.Value == x.String() }); i >= 0 {
-					_, at := shape.Lookup(side.Shape, e.Tags[i].Path).Shape.Judge(x.String())
-					j.collide(x, side, at)
-				}
+		for _, extension := range j.Definition.Extensions {
+			j.checkFieldCollision(extension, side)
+			j.checkTagCollisions(extension, side, events)
+		}
+	}
+}
+
+func (j *judge) checkFieldCollision(extension adapter.Ref, side *Side) {
+	if found := shape.Lookup(side.Shape, extension.Path); found.Declared() {
+		j.reportCollision(extension, side, found.At())
+		return
+	}
+	if !isBareName(extension) {
+		return
+	}
+	if at, ok := findField(side.Shape, lastName(extension.Path)); ok {
+		j.reportCollision(extension, side, at)
+	}
+}
+
+// findField returns where a file declares the shallowest field of a name, at any depth.
+func findField(s *shape.Shape, name string) (shape.Place, bool) {
+	var at shape.Place
+	found := false
+	shape.Walk(s, func(_ eventmap.Path, field shape.Field) bool {
+		if field.Name == name {
+			at = cmp.Or(at, field.At)
+			found = at.File != ""
+		}
+		return !found
+	})
+	return at, found
+}
+
+func (j *judge) checkTagCollisions(extension adapter.Ref, side *Side, events []shape.Event) {
+	name := extension.String()
+	for _, event := range events {
+		for _, tag := range event.Tags {
+			if tag.Value == name {
+				_, at := shape.Lookup(side.Shape, tag.Path).Shape.Judge(name)
+				j.reportCollision(extension, side, at)
+				break // once for each event
 			}
 		}
 	}
 }
 
-// ownValue checks the extensions against a constant that upstream names, and
-// points the claim at that constant.
-func (j *judge) ownValue(c *Claim, v any, at shape.Place) {
-	if _, closed := c.Shape.Constants(); closed && len(c.Values) == 1 && c.Kind == KindWhen && !c.Negated {
-		c.Upstream = at
-	}
-	for _, x := range j.Definition.Extensions {
-		if v == x.String() {
-			j.collide(x, c.Side, at)
-		}
-	}
+func (j *judge) reportCollision(extension adapter.Ref, side *Side, at shape.Place) {
+	f := finding.New(finding.ExtensionCollision, "%q is listed as our own, but %s declare it", extension, side.Label)
+	j.report(extension.At, extension.String(), f.From(at).Fix("take it out of extensions, or rename ours"))
 }

@@ -11,97 +11,145 @@ import (
 	"evidence/internal/shape"
 )
 
-// hintDepth is how far below a root a hint looks for a name.
-const hintDepth = 5
+const (
+	// The search for a name at another path goes no deeper than this, and stays out
+	// of a field with more variants than this. Among many variants some will have any
+	// common name, which would point nowhere useful.
+	maxNamesakeDepth    = 5
+	maxNamesakeVariants = 3
 
-// elsewhere finds the shallowest other path that ends in the same name.
-func elsewhere(s *shape.Shape, path eventmap.Path) (other eventmap.Path, at shape.Place) {
-	name := path[len(path)-1].Name()
-	shape.Walk(s, func(p eventmap.Path, f shape.Field) bool {
-		if other == nil && f.Name == name && !shape.IsElement(name) && !shape.SamePath(p, path) {
-			other, at = p, f.At
+	maxSpellings    = 3 // how many similar names are tried in place of an undeclared one
+	maxTypoDistance = 1 // a name this close is taken for a slip of the finger
+	maxListedFields = 10
+	maxListedValues = 12
+
+	pairOrderHint = "each pair of values is WIRE: CANONICAL"
+	exceptionHint = "if upstream has it all the same, add an exception with a witness"
+)
+
+// undeclaredHint says what to do about a path that s does not declare, and gives the
+// line to look at. It makes the likeliest guess that it can:
+//
+//  1. A typo, as in item.nme for item.name.
+//  2. The right name at the wrong depth, as in name for item.name.
+//  3. A name that is only similar.
+//
+// Failing those, it says what is known of the place where the path stops.
+func undeclaredHint(s *shape.Shape, found shape.Found) (string, shape.Place) {
+	missing := found.Path[len(found.Steps)].Name()
+	declared := childNames(found.Shape)
+	similar := suggest.Nearest(missing, declared, maxSpellings)
+
+	if len(similar) > 0 && suggest.Distance(similar[0], missing) <= maxTypoDistance {
+		if respelt := respell(s, found, similar[0]); respelt.Declared() {
+			return didYouMean(respelt.Path), respelt.At()
 		}
-		// Among many variants some will have any common name, which would point nowhere useful.
-		return other == nil && len(p) < hintDepth && len(f.Shape.Objects()) <= 3
-	})
-	return other, at
+	}
+	if other, at := findNamesake(s, found.Path); other != nil {
+		return didYouMean(other), at
+	}
+	for _, name := range similar {
+		if respelt := respell(s, found, name); respelt.Declared() {
+			return didYouMean(respelt.Path) + " Or, " + exceptionHint, respelt.At()
+		}
+	}
+	return describeFields(found.Shape, declared) + "; " + exceptionHint, found.At()
 }
 
-// absentHint says what to do about an undeclared path, with the line to look at.
-func absentHint(s *shape.Shape, found shape.Found) (string, shape.Place) {
-	depth := len(found.Steps)
+// childNames lists the steps that lead from s to some value, sorted.
+func childNames(s *shape.Shape) []string {
 	var names []string
-	for _, a := range found.Shape.Alts() {
-		for _, f := range a.Children() {
-			if len(f.Shape.Alts()) > 0 {
-				names = append(names, f.Name)
+	for _, alt := range s.Alts() {
+		for _, child := range alt.Children() {
+			if !child.Shape.Empty() {
+				names = append(names, child.Name)
 			}
 		}
 	}
 	slices.Sort(names)
-	names = slices.Compact(names)
-	try := func(name string) (string, shape.Place, bool) {
-		path := slices.Clone(found.Path)
-		path[depth] = eventmap.Keys(name)[0]
-		near := shape.Lookup(s, path)
-		return suggest.DidYouMean([]string{path.String()}), near.At(), near.Declared()
-	}
-	near := suggest.Nearest(found.Path[depth].Name(), names, 3)
-	if near != nil && suggest.Distance(near[0], found.Path[depth].Name()) <= 1 {
-		if hint, at, ok := try(near[0]); ok {
-			return hint, at
+	return slices.Compact(names)
+}
+
+// respell looks a path up again, with another name for its first undeclared step.
+func respell(s *shape.Shape, found shape.Found, name string) shape.Found {
+	depth := len(found.Steps)
+	path := append(found.Path[:depth].Child(name), found.Path[depth+1:]...)
+	return shape.Lookup(s, path)
+}
+
+func didYouMean(path eventmap.Path) string {
+	return suggest.DidYouMean([]string{path.String()})
+}
+
+// describeFields says what is known of the fields of s, whose names are given.
+func describeFields(s *shape.Shape, names []string) string {
+	for _, alt := range s.Alts() {
+		if alt.Why != "" {
+			return "this part is not fully known (" + alt.Why + ")"
 		}
-	}
-	if other, at := elsewhere(s, found.Path); other != nil {
-		return suggest.DidYouMean([]string{other.String()}), at
-	}
-	const cite = "if upstream has it all the same, add an exception with a witness"
-	for _, name := range near {
-		if hint, at, ok := try(name); ok {
-			return hint + " Or, " + cite, at
-		}
-	}
-	if i := slices.IndexFunc(found.Shape.Alts(), func(a *shape.Alt) bool { return a.Why != "" }); i >= 0 {
-		return "this part is not fully known (" + found.Shape.Alts()[i].Why + "); " + cite, found.At()
 	}
 	if len(names) == 0 {
-		return "upstream declares no fields there; " + cite, found.At()
+		return "upstream declares no fields there"
 	}
-	return "declared there: " + phrase.List(names, 10) + "; " + cite, found.At()
+	return "declared there: " + phrase.List(names, maxListedFields)
 }
 
-// partialHint proposes the test that would leave only variants that declare a path.
-func partialHint(s *shape.Shape, found shape.Found) string {
+// findNamesake returns the shallowest other path of s that ends in the same key as the
+// given one, and where it is declared. The path is nil if there is none.
+func findNamesake(s *shape.Shape, path eventmap.Path) (other eventmap.Path, at shape.Place) {
+	name := lastName(path)
+	shape.Walk(s, func(candidate eventmap.Path, field shape.Field) bool {
+		if other != nil {
+			return false
+		}
+		if field.Name == name && !shape.IsElement(name) && !shape.SamePath(candidate, path) {
+			other = candidate
+			at = field.At
+			return false
+		}
+		return len(candidate) < maxNamesakeDepth && len(field.Shape.Objects()) <= maxNamesakeVariants
+	})
+	return other, at
+}
+
+// narrowingHint is for a path that only some variants of s declare. It proposes the
+// tests that would leave only those, as in "item.kind: call" for the path item.name.
+func narrowingHint(s *shape.Shape, found shape.Found) string {
 	prefix := found.Path[:found.LackingDepth]
+	rest := found.Path[found.LackingDepth:]
+
 	var tests []string
-	for _, e := range shape.Events(shape.Lookup(s, prefix).Shape) {
-		if e.Tags != nil && shape.Lookup(e.Shape, found.Path[len(prefix):]).Declared() {
-			tag := e.Tags[len(e.Tags)-1]
-			tests = append(tests, slices.Concat(prefix, tag.Path).String()+": "+doc.Spell(tag.Value))
+	for _, event := range shape.Events(shape.Lookup(s, prefix).Shape) {
+		if len(event.Tags) > 0 && shape.Lookup(event.Shape, rest).Declared() {
+			innermost := event.Tags[len(event.Tags)-1]
+			path := slices.Concat(prefix, innermost.Path)
+			tests = append(tests, fmt.Sprintf("%s: %s", path, doc.Spell(innermost.Value)))
 		}
 	}
-	if tests == nil {
-		return "add to when: " + found.Path.String() + ": {present: true}"
+	if len(tests) == 0 {
+		return fmt.Sprintf("add to when: %s: {present: true}", found.Path)
 	}
-	return "add one of these to when: " + phrase.List(tests, 12)
+	return "add one of these to when: " + phrase.List(tests, maxListedValues)
 }
 
-// valueHint says what may stand in place of a constant that is not allowed.
+// valueHint says what may stand in place of a constant that s does not allow. It gives
+// a line to look at if one is more telling than the field's own.
 func valueHint(s *shape.Shape, v any) (string, shape.Place) {
 	values, _ := s.Constants()
 	names := make([]string, len(values))
-	for i, x := range values {
-		names[i] = doc.Spell(x.V)
+	for i, value := range values {
+		names[i] = doc.Spell(value.V)
 	}
-	if near := suggest.Nearest(doc.Spell(v), names, 1); near != nil {
-		return suggest.DidYouMean(near), values[slices.Index(names, near[0])].At
+	if similar := suggest.Nearest(doc.Spell(v), names, 1); similar != nil {
+		return suggest.DidYouMean(similar), values[slices.Index(names, similar[0])].At
 	}
 	if len(names) > 0 {
-		return "upstream has " + phrase.List(names, 12), shape.Place{}
+		return "upstream has " + phrase.List(names, maxListedValues), shape.Place{}
 	}
-	for _, a := range s.Alts() {
-		if breach := a.Breach(v); breach != "" {
-			return "it " + breach, a.At
+
+	for _, alt := range s.Alts() {
+		if violation := alt.Breach(v); violation != "" {
+			return "it " + violation, alt.At
 		}
 	}
 	return fmt.Sprintf("the field is %s, and this is %s", s.TypeName(), eventmap.TypeOf(v)), shape.Place{}

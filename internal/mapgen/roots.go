@@ -1,7 +1,6 @@
 package mapgen
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -11,215 +10,240 @@ import (
 	"evidence/internal/shape"
 )
 
-// roots judges the routes, and resolves the surface's two sides.
-func (j *judge) roots() {
+// resolveSides finds the roots of the surface: the shapes of its requests and of
+// its frames. Each is the schema that the definition names, or else the route's own.
+func (j *judge) resolveSides() {
 	s := j.surface
-	var called, streamed *shape.Route
-	if s.Route != nil {
-		called, s.Map.Route = j.route(s.Route)
-		streamed = called
-	}
-	hasStream := s.Route != nil
-	for _, r := range s.Routes {
-		if s.Map.Routes == nil {
-			s.Map.Routes = map[string]*eventmap.Route{}
-		}
-		var route *shape.Route
-		if route, s.Map.Routes[r.Name] = j.route(r); r.Name == "events" {
-			streamed, hasStream = route, true
-		}
-	}
-	s.Map.Stream = s.Stream
-	if streamed != nil && len(streamed.Streams()) > 0 {
-		s.Map.Stream = cmp.Or(s.Stream, streamed.Streams()[0])
-	}
-	s.Map.Stream = cmp.Or(s.Map.Stream, eventmap.JSON)
+	requestRoute, frameRoute := j.judgeRoutes()
+	s.Map.Stream = streamKind(s.Stream, frameRoute)
 
-	server := j.Definition.Role == eventmap.Server
-	request, frames := &Side{Request: true, Writes: !server}, &Side{Writes: server}
-	if s.RequestSchema != nil {
-		request.Shape, request.Label = j.schemas(request, s.RequestSchema, nil), label(s.RequestSchema)
-		if called != nil {
-			j.overrides(s.RequestSchema, request.Shape, called.Request, called)
-		}
-	} else if called != nil {
-		request.Shape, request.Label = orSilent(called.Request, called), called.String()
+	request := j.requestSide(requestRoute)
+	frames := j.frameSide(frameRoute)
+
+	bindsRequest := s.Surface.Request != nil
+	usesWholeRequest := s.Unbound() && s.HasRequestRoot()
+	if bindsRequest || usesWholeRequest {
+		s.Request = j.ifUsable(request)
 	}
+	if s.HasFrameRoot() {
+		s.Frames = j.ifUsable(frames)
+	}
+}
+
+// requestSide resolves the requests. The route may be nil. The side's shape is nil
+// if nothing gives it one.
+func (j *judge) requestSide(route *shape.Route) *Side {
+	side := &Side{Request: true, Writes: j.Definition.Role != eventmap.Server}
+	j.resolveRoot(side, j.surface.RequestSchema, route)
+	side.Label += " requests"
+	return side
+}
+
+// frameSide is [judge.requestSide] for the frames.
+func (j *judge) frameSide(route *shape.Route) *Side {
+	side := &Side{Writes: j.Definition.Role == eventmap.Server}
+	if route == nil || j.checkStream(route) {
+		j.resolveRoot(side, j.surface.EventSchema, route)
+	}
+	side.Label += " events"
+	return side
+}
+
+// resolveRoot gives a side its shape and its label, from the named schemas if there
+// are any, and otherwise from the route.
+func (j *judge) resolveRoot(side *Side, schemas []adapter.Schema, route *shape.Route) {
 	switch {
-	case streamed != nil && !j.streams(streamed):
-	case s.EventSchema != nil:
-		frames.Shape, frames.Label = j.schemas(frames, s.EventSchema, nil), label(s.EventSchema)
-		if streamed != nil {
-			reply, _ := streamed.Reply(s.Map.Stream)
-			j.overrides(s.EventSchema, frames.Shape, reply, streamed)
+	case schemas != nil:
+		side.Shape = j.resolveSchemas(side, schemas, nil)
+		side.Label = schemaLabel(schemas)
+		if route != nil {
+			j.warnIfRouteDiffers(side, schemas, route)
 		}
-	case streamed != nil:
-		reply, _ := streamed.Reply(s.Map.Stream)
-		frames.Shape, frames.Label = orSilent(reply, streamed), streamed.String()
-	}
-	request.Label, frames.Label = request.Label+" requests", frames.Label+" events"
-	if s.Surface.Request != nil || s.Unbound() && (s.Route != nil || s.RequestSchema != nil) {
-		s.Request = j.sound(request)
-	}
-	if hasStream || s.EventSchema != nil {
-		s.Frames = j.sound(frames)
+	case route != nil:
+		side.Shape = j.routeShape(route, side)
+		side.Label = route.String()
+		if side.Shape == nil {
+			// On an object with no known fields, every claim needs an exception.
+			side.Shape = unknownObject(route.At, "the route has no schema")
+		}
 	}
 }
 
-// orSilent stands in for the shape of a route that declares none: an object
-// with no fields, on which every claim needs an exception.
-func orSilent(s *shape.Shape, r *shape.Route) *shape.Shape {
-	if s != nil {
-		return s
+// routeShape is what a route declares for one side, or nil if it declares nothing.
+func (j *judge) routeShape(route *shape.Route, side *Side) *shape.Shape {
+	if side.Request {
+		return route.Request
 	}
-	return shape.Of(&shape.Alt{Type: shape.Object, At: r.At, Open: true, Why: "the route has no schema"})
+	reply, _ := route.Reply(j.surface.Map.Stream)
+	return reply
 }
 
-// sound returns the side if its shape resolved, and otherwise nil.
-func (j *judge) sound(side *Side) *Side {
-	if side.Shape != nil {
-		fault := side.Shape.Fault()
-		if fault == nil {
-			return side
-		}
+// unknownObject is an object of which no field is known, for the given reason.
+func unknownObject(at shape.Place, why string) *shape.Shape {
+	return shape.Of(&shape.Alt{Type: shape.Object, At: at, Open: true, Why: why})
+}
+
+// ifUsable returns the side if claims can be judged against it, and otherwise nil.
+func (j *judge) ifUsable(side *Side) *Side {
+	if side.Shape == nil {
+		j.rootFailed = true // the reason was reported when it was resolved
+		return nil
+	}
+	if fault := side.Shape.Fault(); fault != nil {
 		j.report(j.surface.At, "", *fault)
+		j.rootFailed = true
+		return nil
 	}
-	j.unrooted = true
-	return nil
+	return side
 }
 
-// route judges one route. The first result is nil if the claim fails.
-func (j *judge) route(r *adapter.Route) (*shape.Route, *eventmap.Route) {
-	c := &Claim{Kind: KindRoute, Name: r.Name, Wire: r.Want.String(), At: r.At, Grade: eventmap.Declared}
-	j.surface.Claims = append(j.surface.Claims, c)
-	route, err := j.Sources.Route(j.surface.Pin, r.Want)
-	c.Upstream = route.At
-	if x := j.exception(func(x *adapter.Exception) bool { return x.Route != nil && x.Route.Key() == r.Want.Key() }); x != nil && finding.Is(err, finding.RouteAbsent) {
-		j.vouch(c, x)
-		route.At = c.Upstream
-	} else {
-		for _, f := range finding.Of(err, finding.SourceUnreadable) {
-			j.fail(c, f)
-		}
-	}
-	claimed := &eventmap.Route{Method: r.Want.Method, Path: r.Want.Path, Grade: c.Grade}
-	if c.Grade == "" && c.Exception == nil {
-		j.unrooted = true
-		return nil, claimed
-	}
-	return &route, claimed
-}
-
-// streams checks the surface's stream against the route's media types. Beside
-// an event_schema, a route that names no stream at all is taken to be silent.
-func (j *judge) streams(r *shape.Route) bool {
-	s, offered := j.surface, r.Streams()
-	if _, ok := r.Reply(s.Map.Stream); ok || len(r.Replies) == 0 || s.Stream == "" {
-		return true
-	}
-	if s.EventSchema != nil && !slices.ContainsFunc(offered, func(stream string) bool { return stream != eventmap.JSON }) {
-		return true
-	}
-	f := finding.New(finding.RouteAbsent, "%s declares no %s reply", r, s.Stream).From(r.At).Fix("name the frames' shape with event_schema")
-	if offered != nil {
-		f = f.Fix("it replies with stream: %s", strings.Join(offered, " or "))
-	}
-	j.report(s.StreamAt, r.String(), f)
-	return false
-}
-
-func label(schemas []adapter.Schema) string {
+// schemaLabel names schemas for a message. It shortens "api.json#/$defs/Event" to
+// "Event", and names an envelope by its first payload.
+func schemaLabel(schemas []adapter.Schema) string {
 	var names []string
-	for _, s := range schemas {
-		name := s.Name
-		if _, fragment, ok := strings.Cut(name, "#"); ok && fragment != "" {
-			name = fragment[strings.LastIndex(fragment, "/")+1:]
+	for _, schema := range schemas {
+		_, fragment, _ := strings.Cut(schema.Name, "#")
+		switch {
+		case schema.Mounts != nil:
+			names = append(names, schemaLabel(schema.Mounts[0].Schemas))
+		case fragment != "":
+			names = append(names, fragment[strings.LastIndex(fragment, "/")+1:])
+		default:
+			names = append(names, schema.Name)
 		}
-		if s.Mounts != nil {
-			name = label(s.Mounts[0].Schemas)
-		}
-		names = append(names, name)
 	}
 	return strings.Join(names, " and ")
 }
 
-// schemas resolves a union of roots and envelopes, or reports why not and returns nil.
-func (j *judge) schemas(side *Side, schemas []adapter.Schema, prefix eventmap.Path) *shape.Shape {
+// resolveSchemas returns the union of some schemas, each with its payloads mounted.
+// The prefix is the path at which they are themselves mounted, if they are. If any
+// part fails, it reports why and returns nil.
+func (j *judge) resolveSchemas(side *Side, schemas []adapter.Schema, prefix eventmap.Path) *shape.Shape {
 	var members []*shape.Shape
 	for _, schema := range schemas {
-		side.borrowed = side.borrowed || schema.Pin != j.surface.Pin
-		s, err := j.root(schema.Root, side.Request)
-		for _, f := range finding.Of(err, finding.SourceUnreadable) {
-			j.report(schema.At, "", f)
-		}
-		for _, m := range schema.Mounts {
-			path := slices.Concat(prefix, m.Path)
-			side.mounts = append(side.mounts, path)
-			s = j.mount(s, schema.Name, m, j.schemas(side, m.Schemas, path))
-		}
-		members = append(members, s)
+		members = append(members, j.resolveSchema(side, schema, prefix))
 	}
-	if slices.Contains(members, nil) || members == nil {
+	if len(members) == 0 || slices.Contains(members, nil) {
 		return nil
 	}
 	return shape.Union(members...)
 }
 
-func (j *judge) mount(frame *shape.Shape, name string, m adapter.Mount, inner *shape.Shape) *shape.Shape {
-	if frame == nil || inner == nil {
+func (j *judge) resolveSchema(side *Side, schema adapter.Schema, prefix eventmap.Path) *shape.Shape {
+	if schema.Pin != j.surface.Pin {
+		side.borrowed = true
+	}
+	root, err := j.loadRoot(schema.Root, side)
+	for _, f := range finding.Of(err, finding.SourceUnreadable) {
+		j.report(schema.At, "", f)
+	}
+
+	// The payloads are resolved even if the envelope failed, to report their faults too.
+	for _, mount := range schema.Mounts {
+		path := slices.Concat(prefix, mount.Path)
+		side.mounts = append(side.mounts, path)
+		payload := j.resolveSchemas(side, mount.Schemas, path)
+		root = j.mountPayload(root, schema.Name, mount, payload)
+	}
+	return root
+}
+
+// mountPayload returns the envelope with the payload in it. It returns nil if
+// either has failed, or after reporting that the two do not go together.
+func (j *judge) mountPayload(
+	envelope *shape.Shape, name string, mount adapter.Mount, payload *shape.Shape,
+) *shape.Shape {
+	if envelope == nil || payload == nil {
 		return nil
 	}
-	found := shape.Lookup(frame, m.Path)
-	mounted := shape.Mount(frame, m.Path, inner)
-	if !found.Declared() {
-		hint, at := absentHint(frame, found)
-		j.report(m.At, m.String(), finding.New(finding.FieldAbsent, "the envelope %s declares no field %q", name, m.Ref).From(at).Fix("%s", hint))
-	} else if mounted == nil {
-		j.report(m.At, m.String(), finding.New(finding.TypeMismatch, "the envelope %s gives %s a shape of its own, and %s is not of that shape", name, m.Ref, label(m.Schemas)).From(found.At()))
+	found := shape.Lookup(envelope, mount.Path)
+	mounted := shape.Mount(envelope, mount.Path, payload)
+
+	switch {
+	case !found.Declared():
+		hint, near := undeclaredHint(envelope, found)
+		f := finding.New(finding.FieldAbsent, "the envelope %s declares no field %q", name, mount.Path)
+		j.report(mount.At, mount.Path.String(), f.From(near).Fix("%s", hint))
+	case mounted == nil:
+		f := finding.New(finding.TypeMismatch,
+			"the envelope %s gives %s a shape of its own, and %s is not of that shape",
+			name, mount.Path, schemaLabel(mount.Schemas))
+		j.report(mount.At, mount.Path.String(), f.From(found.At()))
 	}
 	return mounted
 }
 
-// overrides warns when a named schema has nothing in common with the one that the route itself gives.
-func (j *judge) overrides(schemas []adapter.Schema, named, own *shape.Shape, route *shape.Route) {
-	if named == nil || own == nil || named.At().File != route.At.File || named.At().Pin != route.At.Pin {
-		return // another file's account of the route, such as its source code, is no contradiction
+// loadRoot resolves a root's name. It is that of a declaration, or of a route, which
+// stands for what the route declares for the given side.
+func (j *judge) loadRoot(root adapter.Root, side *Side) (*shape.Shape, error) {
+	if j.Definition.IsCanonical() {
+		return j.Contract.Roots[root.Name], nil
 	}
-	places := map[shape.Place]bool{}
-	for _, a := range own.Objects() {
-		for _, f := range a.Fields {
-			if !adapter.Outside(eventmap.Keys(f.Name)) {
-				places[f.At] = true
-			}
-		}
-	}
-	if len(places) > 0 && !slices.ContainsFunc(named.Objects(), func(a *shape.Alt) bool {
-		return slices.ContainsFunc(a.Fields, func(f shape.Field) bool { return places[f.At] })
-	}) {
-		j.report(schemas[0].At, "", finding.New(finding.RootDiffers, "%s has a schema of its own here, and the claims are judged against %s instead", route, label(schemas)).
-			From(own.At()).Fix("remove this line, unless upstream's route is wrong"))
-	}
-}
-
-// root resolves a declaration, or one side of a route.
-func (j *judge) root(r adapter.Root, request bool) (*shape.Shape, error) {
-	if j.surface.Pin == "" {
-		return j.Contract.Roots[r.Name], nil
-	}
-	want, isRoute := shape.ParseRoute(r.Name)
+	want, isRoute := shape.ParseRoute(root.Name)
 	if !isRoute {
-		return j.Sources.Root(r.Pin, r.Name)
+		return j.Sources.Root(root.Pin, root.Name)
 	}
-	route, err := j.Sources.Route(r.Pin, want)
+
+	route, err := j.Sources.Route(root.Pin, want)
 	if err != nil {
 		return nil, err
 	}
-	s := route.Request
-	if !request {
-		s, _ = route.Reply(j.surface.Map.Stream)
+	declared := j.routeShape(&route, side)
+	if declared == nil {
+		f := finding.New(finding.RootAbsent,
+			"%s declares no schema for this side with stream: %s", route, j.surface.Map.Stream)
+		return nil, f.From(route.At)
 	}
-	if s == nil {
-		return nil, finding.New(finding.RootAbsent, "%s declares no schema for this side with stream: %s", route, j.surface.Map.Stream).From(route.At)
+	return declared, nil
+}
+
+// warnIfRouteDiffers warns when the schema that a definition names has no field in
+// common with the one that the route itself gives. It is then likely the wrong schema.
+func (j *judge) warnIfRouteDiffers(side *Side, schemas []adapter.Schema, route *shape.Route) {
+	own := j.routeShape(route, side)
+	if side.Shape == nil || own == nil {
+		return
 	}
-	return s, nil
+	// Another file's account of the route, such as its source code, is no contradiction.
+	if !sameFile(side.Shape.At(), route.At) {
+		return
+	}
+	ownFields := bodyFieldPlaces(own)
+	if len(ownFields) == 0 || hasFieldAt(side.Shape, ownFields) {
+		return
+	}
+
+	f := finding.New(finding.RootDiffers,
+		"%s has a schema of its own here, and the claims are judged against %s instead", route, schemaLabel(schemas))
+	j.report(schemas[0].At, "", f.From(own.At()).Fix("remove this line, unless upstream's route is wrong"))
+}
+
+func sameFile(a, b shape.Place) bool {
+	return a.Pin == b.Pin && a.File == b.File
+}
+
+// bodyFieldPlaces is where the top-level fields of a shape are declared, leaving out
+// headers and query parameters.
+func bodyFieldPlaces(s *shape.Shape) map[shape.Place]bool {
+	places := map[shape.Place]bool{}
+	for _, variant := range s.Objects() {
+		for _, field := range variant.Fields {
+			if !adapter.Outside(eventmap.Keys(field.Name)) {
+				places[field.At] = true
+			}
+		}
+	}
+	return places
+}
+
+// hasFieldAt reports whether a top-level field of s is declared at one of the places.
+func hasFieldAt(s *shape.Shape, places map[shape.Place]bool) bool {
+	for _, variant := range s.Objects() {
+		for _, field := range variant.Fields {
+			if places[field.At] {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -1,7 +1,6 @@
 package mapgen
 
 import (
-	"cmp"
 	"slices"
 
 	"evidence/eventmap"
@@ -11,154 +10,181 @@ import (
 	"evidence/internal/shape"
 )
 
-// when narrows the site to the variants that its binding selects.
-func (j *judge) when(at *site) []eventmap.Condition {
-	var out []eventmap.Condition
+// judgeWhen judges the tests of a binding's when, and narrows the selection to the
+// variants that pass them. It returns one claim for each test. It stops and reports
+// false at a test that leaves no frames.
+//
+// Each test is judged against what the tests before it have left. Given the frames
+//
+//	{type: "text", text: string}
+//	{type: "item", item: {kind: "call", name: string} | {kind: "note"}}
+//
+// the when {type: item, item.kind: call} first leaves the second variant, and then
+// {type: "item", item: {kind: "call", name: string}}. The binding's fields are judged
+// against that, so it may read item.name. The when {type: text, item.kind: call}
+// fails at its second test, since what the first has left declares no item.
+func (j *judge) judgeWhen(sel *selection) ([]*Claim, bool) {
 	var claims []*Claim
-	for _, cond := range at.binding.When {
-		c := j.claim(at, KindWhen, cond.Ref)
-		c.Negated = cond.Is == nil
-		c.Values = slices.DeleteFunc(slices.Concat(cond.Is, cond.Not), func(v any) bool { return v == nil })
-		if j.condition(at, c, cond); c.Grade == "" && c.Exception == nil && !cond.Holds(nil) && len(c.Values) <= 1 || len(at.shape.Alts()) == 0 {
-			at.absent = true
-			if c.Grade != "" {
-				j.fail(c, finding.New(finding.EventAbsent, "no variant of %s passes this test on %s", at.Label, c.Wire).From(c.Upstream))
+	for _, test := range sel.binding.When {
+		claim := j.newClaim(sel, KindWhen, test.Ref)
+		claim.Negated = test.Is == nil
+		claim.Values = slices.DeleteFunc(slices.Concat(test.Is, test.Not), isNull)
+		j.judgeTest(sel, claim, test)
+
+		// If one constant of a list fails, the others may still select something.
+		neverPasses := claim.failedOutright() && needsValue(test) && len(claim.Values) <= 1
+		if neverPasses || sel.shape.Empty() {
+			if !claim.Failed() {
+				f := finding.New(finding.EventAbsent,
+					"no variant of %s passes this test on %s", sel.side.Label, claim.Wire)
+				j.fail(claim, f.From(claim.Upstream))
 			}
-			return nil
+			return nil, false
 		}
-		claims = append(claims, c)
-		out = append(out, eventmap.Condition{Path: c.Found.Wire(), Match: cond.Match})
+		claims = append(claims, claim)
 	}
-	// A later test may have ruled out every variant that one constant of a list names.
-	for _, c := range claims {
-		if c.Negated || c.Exception != nil || c.Grade != eventmap.Declared && c.Grade != eventmap.Borrowed || at.invented {
-			continue
-		}
-		left := shape.Lookup(at.shape, c.Found.Path)
-		for _, v := range c.Values {
-			if standing, _ := left.Shape.Judge(v); !left.Declared() || standing == shape.Refused {
-				j.fail(c, finding.New(finding.EventAbsent, "no variant of %s with %s %s passes the rest of this when", at.Label, c.Wire, doc.Compact(v)).
-					From(c.Upstream).Fix("give that value a binding of its own"))
-			}
+
+	if !sel.outsideRoot {
+		for _, claim := range claims {
+			j.checkStillSelected(sel, claim)
 		}
 	}
-	return out
+	return claims, true
 }
 
-// condition judges one test, and narrows the site by it.
-func (j *judge) condition(at *site, c *Claim, cond adapter.Condition) {
-	if cond.Holds(nil) && !c.Found.Declared() {
+// needsValue reports whether a test fails on a frame that lacks its path.
+func needsValue(test adapter.Condition) bool {
+	return !test.Holds(nil)
+}
+
+// checkStillSelected fails a test if a later one has ruled out every variant that one
+// of its constants names. In {type: [text, item], item.kind: call} the constant text is
+// real, but the binding could never fire on it.
+func (j *judge) checkStillSelected(sel *selection, claim *Claim) {
+	if claim.Negated || !claim.restsOnRoot() {
+		return
+	}
+	left := shape.Lookup(sel.shape, claim.Found.Path)
+	for _, v := range claim.Values {
+		support, _ := left.Shape.Judge(v)
+		if left.Declared() && support != shape.Refused {
+			continue
+		}
+		f := finding.New(finding.EventAbsent,
+			"no variant of %s with %s %s passes the rest of this when", sel.side.Label, claim.Wire, doc.Compact(v))
+		j.fail(claim, f.From(claim.Upstream).Fix("give that value a binding of its own"))
+	}
+}
+
+// judgeTest judges one test, and narrows the selection by it.
+func (j *judge) judgeTest(sel *selection, claim *Claim, test adapter.Condition) {
+	if !needsValue(test) && !claim.Found.Declared() {
 		// A test for absence may name a field that only other variants have.
-		c.Found = shape.Lookup(at.Shape, cond.Path)
+		claim.Found = shape.Lookup(sel.side.Shape, test.Path)
 	}
-	if !c.Found.Declared() {
-		j.undeclaredCondition(at, c, cond)
+	if !claim.Found.Declared() {
+		j.judgeUndeclaredTest(sel, claim, test)
 		return
 	}
-	if j.declare(at, c, false); c.Grade == "" {
+	j.checkPath(sel, claim, someVariant)
+	if claim.Failed() {
 		return
 	}
-	real := cond
-	if c.Negated {
-		j.listed(c, c.Values)
-	} else {
-		real.Is = slices.DeleteFunc(slices.Clone(cond.Is), func(v any) bool { return v != nil && !j.constant(at, c, v) })
+
+	if claim.Negated {
+		j.checkAllowed(claim, claim.Values)
+		sel.apply(test)
+		return
+	}
+
+	var allowed []any
+	for _, v := range test.Is {
+		if isNull(v) || j.checkSelector(claim, v) {
+			allowed = append(allowed, v)
+		}
 	}
 	switch {
-	case c.Negated || len(real.Is) > 0:
-		at.shape, at.applied = shape.Narrow(at.shape, real.Path, real.Match), append(at.applied, real)
-	case c.Grade == "" && c.Exception == nil:
-		at.shape = shape.Of()
-	case isTag(at.shape, cond.Path):
-		// An event that the root lacks has none of the root's fields.
-		at.shape, at.invented = shape.Of(&shape.Alt{Type: shape.Object, At: c.Upstream, Open: true, Why: "the root lacks this event"}), true
+	case len(allowed) > 0:
+		test.Is = allowed
+		sel.apply(test)
+	case claim.failedOutright():
+		sel.selectNothing()
+	case isTag(sel.shape, test.Path):
+		// An exception or an extension adds a value to the tag. That is a new event,
+		// which has none of the root's fields. A new value of any other field leaves
+		// the variants as they are.
+		sel.shape = unknownObject(claim.Upstream, "the root lacks this event")
+		sel.outsideRoot = true
 	}
+}
+
+// apply narrows the selection to the variants that pass a test.
+func (sel *selection) apply(test adapter.Condition) {
+	sel.shape = shape.Narrow(sel.shape, test.Path, test.Match)
+	sel.applied = append(sel.applied, test)
+}
+
+func (sel *selection) selectNothing() {
+	sel.shape = shape.Of()
 }
 
 // isTag reports whether each variant that has the path fixes it to one constant.
 func isTag(s *shape.Shape, path eventmap.Path) bool {
-	for _, a := range shape.Lookup(s, path[:len(path)-1]).Shape.Alts() {
-		if f, ok := a.Child(path[len(path)-1].Name()); ok {
-			if values, closed := f.Shape.Constants(); !closed || len(values) > 1 {
-				return false
-			}
+	parent := shape.Lookup(s, path[:len(path)-1])
+	for _, alt := range parent.Shape.Alts() {
+		field, ok := alt.Child(lastName(path))
+		if !ok {
+			continue
+		}
+		if values, closed := field.Shape.Constants(); !closed || len(values) > 1 {
+			return false
 		}
 	}
 	return true
 }
 
-// constant judges one constant of a test on a declared path, and reports
-// whether some variant can hold it.
-func (j *judge) constant(at *site, c *Claim, v any) bool {
-	standing, place := c.Found.Shape.Judge(v)
-	switch x := j.exceptedValue(c.Found.Path, v); {
-	case standing == shape.Named:
-		j.ownValue(c, v, place)
-	case j.extensionValue(v):
-		c.Grade = Weaker(c.Grade, eventmap.Extension)
-	case x != nil:
-		j.vouch(c, x)
-	case standing == shape.Possible:
-		j.fail(c, unwitnessed(at, c, v))
-	default:
-		hint, near := valueHint(c.Found.Shape, v)
-		j.fail(c, finding.New(finding.EventAbsent, "%s have no variant whose %s is %s", at.Label, c.Wire, doc.Compact(v)).From(cmp.Or(near, c.Upstream)).Fix("%s", hint))
-	}
-	return standing != shape.Refused
-}
-
-func unwitnessed(at *site, c *Claim, v any) finding.Finding {
-	return finding.New(finding.EventAbsent, "%s do not constrain %s, so nothing shows that %s is real", at.Label, c.Wire, doc.Compact(v)).
-		From(c.Upstream).Fix("add an exception {wire: %s, value: %s} with a why and a witness", c.Wire, doc.Spell(v))
-}
-
-// undeclaredCondition judges a test on a path that no variant declares.
-func (j *judge) undeclaredCondition(at *site, c *Claim, cond adapter.Condition) {
-	texts := slices.DeleteFunc(slices.Clone(cond.Is), func(v any) bool { return !isText(v) })
-	switch {
-	case c.Found.Fault != nil, cond.Holds(nil) && len(texts) == 0, j.extension(c.Found):
-		j.declare(at, c, false)
-		return
-	case j.excepted(cond.Path) == nil && !slices.ContainsFunc(cond.Is, func(v any) bool { return j.exceptedValue(cond.Path, v) != nil }):
-		hint, near := absentHint(at.shape, c.Found)
-		j.fail(c, finding.New(finding.EventAbsent, "%s have no variant that declares %q", at.Label, c.Wire).From(near).Fix("%s", hint))
-		at.shape = shape.Of()
+// judgeUndeclaredTest judges a test on a path that no variant declares. Such a test
+// can hold by an extension or an exception, but it cannot narrow the selection.
+func (j *judge) judgeUndeclaredTest(sel *selection, claim *Claim, test adapter.Condition) {
+	// In these cases there is only the path to judge, and no constant.
+	testsAbsence := !needsValue(test) && !slices.ContainsFunc(test.Is, isText)
+	if claim.Found.Fault != nil || testsAbsence || j.isExtensionPath(claim.Found) {
+		j.checkPath(sel, claim, someVariant)
 		return
 	}
-	if x := j.excepted(cond.Path); x != nil {
-		j.vouch(c, x)
+
+	pathException := j.pathException(test.Path)
+	hasException := func(v any) bool { return j.valueException(test.Path, v) != nil }
+	if pathException == nil && !slices.ContainsFunc(test.Is, hasException) {
+		hint, near := undeclaredHint(sel.shape, claim.Found)
+		f := finding.New(finding.EventAbsent, "%s have no variant that declares %q", sel.side.Label, claim.Wire)
+		j.fail(claim, f.From(near).Fix("%s", hint))
+		sel.selectNothing()
+		return
 	}
-	for _, v := range cond.Is {
-		standing := shape.Possible
-		if c.Shape != nil {
-			standing, _ = c.Shape.Judge(v)
-		}
-		if x := j.exceptedValue(cond.Path, v); x != nil {
-			j.vouch(c, x)
-		} else if standing == shape.Refused || standing == shape.Possible && (isText(v) || j.excepted(cond.Path) == nil) {
-			j.fail(c, unwitnessed(at, c, v))
+
+	if pathException != nil {
+		j.vouch(claim, pathException)
+	}
+	for _, v := range test.Is {
+		if exception := j.valueException(test.Path, v); exception != nil {
+			j.vouch(claim, exception)
+		} else if pathException == nil || !pathWitnessCovers(claim, v) {
+			j.fail(claim, unwitnessedValue(claim, v))
 		}
 	}
 }
 
-// listed checks constants that the adapter names without selecting on them.
-func (j *judge) listed(c *Claim, values []any) {
-	if c.Shape == nil {
-		return
+// pathWitnessCovers reports whether the exception for a path is enough for a constant
+// at that path. Text needs a witness of its own, unless the path's witness is a schema
+// that names it. Any other constant needs only that no such schema refuses it.
+func pathWitnessCovers(claim *Claim, v any) bool {
+	support := shape.Possible
+	if claim.Shape != nil {
+		support, _ = claim.Shape.Judge(v)
 	}
-	for _, v := range values {
-		standing, place := c.Shape.Judge(v)
-		switch x := j.exceptedValue(c.Found.Path, v); {
-		case standing == shape.Named:
-			j.ownValue(c, v, place)
-		case standing == shape.Possible:
-		case x != nil:
-			j.vouch(c, x)
-		case j.extensionValue(v):
-			c.Grade = Weaker(c.Grade, eventmap.Extension)
-		default:
-			hint, near := valueHint(c.Shape, v)
-			j.fail(c, finding.New(finding.ValueAbsent, "%s do not allow %s as %s", c.Side.Label, doc.Compact(v), c.Wire).From(cmp.Or(near, c.Upstream)).Fix("%s", hint))
-		}
+	if isText(v) {
+		return support == shape.Named
 	}
+	return support != shape.Refused
 }

@@ -1,0 +1,121 @@
+package mapgen
+
+import (
+	"slices"
+	"strings"
+
+	"evidence/eventmap"
+	"evidence/internal/adapter"
+	"evidence/internal/doc"
+	"evidence/internal/finding"
+	"evidence/internal/shape"
+)
+
+// The kinds of claim.
+const (
+	KindRoute    = "route"
+	KindWhen     = "when"
+	KindSet      = "set"
+	KindField    = "field"
+	KindRunID    = "run_id"
+	KindSequence = "sequence"
+)
+
+// Claim is one thing that a definition says of upstream, and the verdict on it.
+type Claim struct {
+	// What the definition says.
+	Kind      string
+	Side      *Side            // nil for a route
+	Binding   *adapter.Binding // nil outside an event
+	Name      string           // the canonical field, or the route's name
+	Canonical *shape.Shape     // the canonical field's type
+	Wire      string           // the path or the route, as text
+	Values    []any            // the wire's constants that it names
+	Negated   bool             // a when that rules those constants out, or tests for presence
+	At        finding.Place
+
+	// What the judge found. The grade starts as the strongest, and each check may weaken it.
+	Grade     eventmap.Grade
+	Found     shape.Found  // what the root says of the path
+	Shape     *shape.Shape // the value's shape, from the root or a witness; nil if neither has one
+	Upstream  shape.Place
+	Exception *adapter.Exception // the exception that it rests on, if any
+}
+
+// Failed reports whether the claim does not hold.
+func (c *Claim) Failed() bool { return c.Grade == Failed }
+
+// failedOutright reports whether the claim failed with no exception behind it.
+//
+// If it has one, the fault may be in the witness alone. The judge then goes on as if
+// the claim held, so that mending the witness brings no new findings to light.
+func (c *Claim) failedOutright() bool { return c.Failed() && c.Exception == nil }
+
+// restsOnRoot reports whether the claim holds by the root's declaration alone.
+func (c *Claim) restsOnRoot() bool {
+	declared := c.Grade == eventmap.Declared || c.Grade == eventmap.Borrowed
+	return declared && c.Exception == nil
+}
+
+// weaken lowers the claim's grade, unless it is already lower.
+func (c *Claim) weaken(grade eventmap.Grade) { c.Grade = Weaker(c.Grade, grade) }
+
+// mapWire is the claim's path, with what is known of its value, as a map stores it.
+func (c *Claim) mapWire() eventmap.Wire {
+	wire := eventmap.Wire{Path: c.Found.Wire(), Type: string(shape.Unknown), Grade: c.Grade}
+	if c.Shape == nil {
+		return wire
+	}
+	wire.Type = c.Shape.TypeName()
+	wire.Nullable = c.Shape.Nullable()
+	wire.Enum = c.enum()
+
+	// A witness's shape says nothing of when the root's frames have the path.
+	shapeIsRoots := c.Shape == c.Found.Shape
+	if from := c.Found.RequiredFrom(); shapeIsRoots && from < len(wire.Path) {
+		wire.Required = from == 0
+		wire.RequiredUnder = wire.Path[:from]
+	}
+	return wire
+}
+
+// enum lists every value that the claim's path can hold, sorted. It is nil if
+// there is no such list.
+func (c *Claim) enum() []any {
+	values, closed := c.Shape.Constants()
+	// A constant that an exception or an extension adds makes upstream's list incomplete.
+	addedByException := c.Exception != nil && c.Exception.HasValue
+	if !closed || addedByException || c.Grade == eventmap.Extension {
+		return nil
+	}
+
+	var enum []any
+	for _, value := range values {
+		enum = append(enum, value.V)
+	}
+	slices.SortFunc(enum, func(a, b any) int { return strings.Compare(doc.Spell(a), doc.Spell(b)) })
+	return enum
+}
+
+// Failed is the grade of a claim that does not hold. No map that is written has it.
+const Failed eventmap.Grade = ""
+
+var gradesByStrength = []eventmap.Grade{
+	eventmap.Declared,
+	eventmap.Quoted,
+	eventmap.Borrowed,
+	eventmap.Observed,
+	eventmap.Extension,
+	eventmap.Unproven,
+	Failed,
+}
+
+// Weaker is the weaker of two grades. [Failed] is the weakest of all.
+func Weaker(a, b eventmap.Grade) eventmap.Grade {
+	return gradesByStrength[max(slices.Index(gradesByStrength, a), slices.Index(gradesByStrength, b))]
+}
+
+// Grades lists the grades of a claim that holds, from the strongest.
+func Grades() []eventmap.Grade {
+	return gradesByStrength[:slices.Index(gradesByStrength, Failed)]
+}

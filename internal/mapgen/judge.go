@@ -1,0 +1,148 @@
+package mapgen
+
+import (
+	"slices"
+
+	"evidence/eventmap"
+	"evidence/internal/adapter"
+	"evidence/internal/finding"
+	"evidence/internal/shape"
+)
+
+// judge works through one surface.
+type judge struct {
+	Input
+	surface  *Surface
+	findings finding.List
+
+	// usedExceptions holds the exceptions that some claim needs. The rest are stale.
+	usedExceptions map[*adapter.Exception]bool
+
+	// rootFailed is set once a route or a root has failed. Claims on it go unjudged,
+	// so no exception can be called stale.
+	rootFailed bool
+}
+
+// judgeSurface judges every claim of one surface, and builds its part of the map.
+func judgeSurface(in Input, defined *adapter.Surface) (*Surface, finding.List) {
+	surface := &Surface{
+		Surface: defined,
+		// A map writes an empty list as [], and not as null.
+		Map: &eventmap.Surface{
+			Events:       []*eventmap.Binding{},
+			Unmapped:     []string{},
+			Unsupported:  []string{},
+			Capabilities: []string{},
+		},
+	}
+	j := &judge{Input: in, surface: surface, usedExceptions: map[*adapter.Exception]bool{}}
+
+	j.resolveSides()
+	j.checkExtensions()
+	if defined.Request != nil && surface.Request != nil {
+		request := j.judgeMessage(selectAll(surface.Request), defined.Request, in.Contract.Request, nil)
+		surface.Map.Request = &request
+	}
+	if surface.Frames != nil {
+		j.judgeFrames()
+	}
+	if surface.Unbound() {
+		j.checkWholeRoots()
+	}
+	j.reportStaleExceptions()
+	j.listCapabilities()
+	return surface, j.findings
+}
+
+// checkWholeRoots reports a broken part anywhere in the surface's roots. It is for
+// a surface that binds nothing, all of which counts as used.
+func (j *judge) checkWholeRoots() {
+	for _, side := range j.surface.sides() {
+		if fault := side.Shape.FirstFault(); fault != nil {
+			j.report(j.surface.At, "", *fault)
+		}
+	}
+}
+
+// listCapabilities sums up in the map what the surface can and cannot do.
+func (j *judge) listCapabilities() {
+	m := j.surface.Map
+	for _, event := range j.Contract.Events {
+		bound := slices.ContainsFunc(m.Events, func(b *eventmap.Binding) bool { return b.Type == event })
+		if bound {
+			m.Capabilities = append(m.Capabilities, "event."+event)
+		} else {
+			m.Unsupported = append(m.Unsupported, event)
+		}
+	}
+	if m.Request != nil {
+		m.Capabilities = append(m.Capabilities, "request")
+		for _, field := range m.Request.Fields {
+			m.Capabilities = append(m.Capabilities, "request."+field.Name)
+		}
+	}
+	for name := range m.Routes {
+		m.Capabilities = append(m.Capabilities, "route."+name)
+	}
+	if m.RunID != nil {
+		m.Capabilities = append(m.Capabilities, KindRunID)
+	}
+	if m.Sequence != nil {
+		m.Capabilities = append(m.Capabilities, KindSequence)
+	}
+	slices.Sort(m.Capabilities)
+}
+
+// selection is the part of a side that claims are judged against: all of it, or
+// the frames that one binding selects.
+type selection struct {
+	side    *Side
+	binding *adapter.Binding // nil for the whole side
+
+	// shape starts as the side's. Each test of a when narrows it, and so does the
+	// choice of the variant that the adapter writes.
+	shape *shape.Shape
+
+	// applied is the tests of the when that narrowed the shape, less any constants
+	// that the root refuses. A test on a path that the root lacks is not among them.
+	applied []adapter.Condition
+
+	// outsideRoot marks an event that the root lacks, and only an exception or an
+	// extension vouches for.
+	outsideRoot bool
+}
+
+func selectAll(side *Side) *selection {
+	return &selection{side: side, shape: side.Shape}
+}
+
+// newClaim records a claim about a path, and looks the path up in the selection.
+func (j *judge) newClaim(sel *selection, kind string, ref adapter.Ref) *Claim {
+	claim := &Claim{
+		Kind:    kind,
+		Side:    sel.side,
+		Binding: sel.binding,
+		Wire:    ref.String(),
+		At:      ref.At,
+		Grade:   eventmap.Declared,
+		Found:   shape.Lookup(sel.shape, ref.Path),
+	}
+	j.surface.Claims = append(j.surface.Claims, claim)
+	return claim
+}
+
+// report records a finding on a line of the definition. The wire is the path or
+// the route that it is about, or "" if it is about neither.
+func (j *judge) report(at finding.Place, wire string, f finding.Finding) {
+	f.Adapter = j.Definition.Name
+	f.Surface = j.surface.Name
+	f.Wire = wire
+	f.At = at
+	j.findings = append(j.findings, f)
+}
+
+// fail marks a claim as failed, and reports why on the claim's line.
+func (j *judge) fail(claim *Claim, f finding.Finding) {
+	claim.Grade = Failed
+	j.report(claim.At, claim.Wire, f)
+}

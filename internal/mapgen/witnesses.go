@@ -1,0 +1,154 @@
+package mapgen
+
+import (
+	"slices"
+
+	"evidence/eventmap"
+	"evidence/internal/adapter"
+	"evidence/internal/doc"
+	"evidence/internal/finding"
+	"evidence/internal/mapgen/witness"
+	"evidence/internal/shape"
+)
+
+// This file checks the three kinds of witness. Each check returns an error if the
+// witness does not show what its exception is for, and otherwise points the claim at it.
+
+// checkQuote checks a witness that quotes a pinned file.
+func (j *judge) checkQuote(claim *Claim, exception *adapter.Exception) error {
+	file := exception.Witness.File
+	text, at, err := j.Sources.Text(file.Pin, file.Name)
+	if err != nil {
+		return err
+	}
+	claim.Upstream, err = wantedQuote(claim, exception).Find(text, at)
+	return err
+}
+
+// wantedQuote works out what an exception's quote must show. That is only what the root
+// does not. If the root declares item and type, then an exception for
+//
+//	item.usage.tokens     needs the name tokens in the quote, and usage in its section
+//	type with value ping  needs the value ping in the quote
+//	mode with value fast  needs both the name mode and the value fast in the quote
+func wantedQuote(claim *Claim, exception *adapter.Exception) witness.Quote {
+	quote := witness.Quote{
+		Text:  exception.Witness.Quote,
+		Under: exception.Witness.Under,
+		Route: exception.Route,
+	}
+	if exception.Route != nil {
+		return quote
+	}
+
+	quote.Key = lastName(exception.Path)
+	if keys := keyNames(exception.Path); len(keys) > 0 {
+		quote.Key = keys[len(keys)-1]
+	}
+	undeclared := exception.Path[len(claim.Found.Steps):]
+	quote.Nearby = keyNames(undeclared)
+
+	// Text is distinctive enough to stand alone, but true or 1 means nothing without its key.
+	valueIsEnough := exception.HasValue && isText(exception.Value) && claim.Found.Declared()
+	if !valueIsEnough {
+		quote.Name = quote.Key
+	}
+
+	if exception.HasValue {
+		quote.HasValue = true
+		quote.Value = asQuoted(exception.Value)
+	}
+	return quote
+}
+
+// keyNames is the names on a path without its array elements, which prose does not spell out.
+func keyNames(path eventmap.Path) []string {
+	return slices.DeleteFunc(path.Names(), shape.IsElement)
+}
+
+// asQuoted is a constant as a quote shows it. Text may have any quotation marks, or none.
+func asQuoted(v any) string {
+	if text, ok := v.(string); ok {
+		return text
+	}
+	return doc.Compact(v)
+}
+
+// checkSchema checks a witness that names another of upstream's schemas. That one must
+// declare the same path, and name the constant if the exception has one.
+func (j *judge) checkSchema(claim *Claim, exception *adapter.Exception) error {
+	if exception.Route != nil {
+		return finding.New(finding.WitnessAbsent, "a schema cannot show a route").Fix("cite a quote")
+	}
+	root := *exception.Witness.Schema
+	schema, err := j.loadRoot(root, claim.Side)
+	if err != nil {
+		return err
+	}
+
+	found := shape.Lookup(schema, exception.Path)
+	if found.Fault != nil {
+		return *found.Fault
+	}
+	if !found.Declared() {
+		hint, near := undeclaredHint(schema, found)
+		f := finding.New(finding.WitnessAbsent, "%s does not declare %q", root.Name, exception.Path)
+		return f.From(near).Fix("%s", hint)
+	}
+	claim.Upstream = found.At()
+
+	if !exception.HasValue {
+		// Unlike a quote, a schema also gives the value a type.
+		if claim.Shape == nil {
+			claim.Shape = found.Shape
+		}
+		return nil
+	}
+	support, at := found.Shape.Judge(exception.Value)
+	if support != shape.Named {
+		f := finding.New(finding.WitnessAbsent, "%s does not name %s", root.Name, subject(exception))
+		return f.From(found.At())
+	}
+	claim.Upstream = at
+	return nil
+}
+
+// checkCapture checks a witness that names a recording. It must have a frame that the
+// claim's binding selects, and that holds the path, or the constant at that path.
+func (j *judge) checkCapture(claim *Claim, exception *adapter.Exception) error {
+	if claim.Kind == KindRoute || claim.Side.Request {
+		f := finding.New(finding.WitnessAbsent, "a capture holds frames, and shows no route or request")
+		return f.Fix("cite a quote")
+	}
+	capture := exception.Witness.Capture
+	frames, err := j.Capture(j.surface.Name, capture, j.surface.Map.Stream)
+	if err != nil {
+		return err
+	}
+	claim.Upstream = shape.Place{} // a recording is ours, and is no place upstream
+
+	selector := frameSelector(claim)
+	path := claim.Found.Wire()
+	isShown := func(v any) bool { return !exception.HasValue || eventmap.Equal(v, exception.Value) }
+	for frame := range frames {
+		if selector.Selects(frame) && slices.ContainsFunc(path.Values(frame), isShown) {
+			return nil
+		}
+	}
+	return finding.New(finding.WitnessAbsent,
+		"no frame of %s that the binding selects shows %s", capture, subject(exception))
+}
+
+// frameSelector is the when of a claim's binding, in the form that tests real frames.
+// For a claim outside any binding it has no tests.
+func frameSelector(claim *Claim) *eventmap.Binding {
+	selector := &eventmap.Binding{}
+	if claim.Binding == nil {
+		return selector
+	}
+	for _, test := range claim.Binding.When {
+		path := shape.Lookup(claim.Side.Shape, test.Path).Wire()
+		selector.When = append(selector.When, eventmap.Condition{Path: path, Match: test.Match})
+	}
+	return selector
+}
