@@ -7,45 +7,192 @@ import (
 	"strings"
 )
 
-// ParseEvent checks that a value has the form of a canonical event.
-func ParseEvent(v any) (Event, error) {
-	object, err := as[map[string]any](v, "an event", "an object")
-	if err != nil {
-		return Event{}, err
-	}
-	var e Event
-	var ok [4]bool
-	e.RunID, ok[0] = object["run_id"].(string)
-	e.Sequence, ok[1] = integer(object["sequence"])
-	e.Type, ok[2] = object["type"].(string)
-	e.Payload, ok[3] = object["payload"].(map[string]any)
-	if slices.Contains(ok[:], false) || len(object) != len(ok) {
-		return e, fail(InvalidRequest, "an event has a run_id, an integer sequence, a type and a payload object, and nothing else")
-	}
-	return e, nil
-}
-
 // Encoder writes canonical events as a wire stream. It reads each frame back
 // before it writes it, so what it cannot carry exactly is refused. After a
 // refusal the run is as it was, and can still be ended with another event.
 type Encoder struct {
 	codec  *Codec
 	output io.Writer
-	emit   func(frame any) error
+	emit   func(frame any) error // writes a frame to output, or collects it for EncodeEvents
 
-	last   *Event
-	held   *Event // a late event that shares the terminal event's frame
-	frames int64
+	last          *Event // the latest event that was accepted
+	held          *Event // a late event that waits to share the terminal event's frame
+	framesEmitted int64
 }
 
-// NewEncoder writes the surface's kind of stream to w, one Write a frame.
+// NewEncoder returns an encoder that writes the surface's kind of stream to w, with one Write for each frame.
 func (c *Codec) NewEncoder(w io.Writer) *Encoder {
 	e := &Encoder{codec: c, output: w}
-	e.emit = e.write
+	e.emit = e.writeFrame
 	return e
 }
 
-func (e *Encoder) write(frame any) error {
+// Encode writes one event, with the first of its bindings that carries it exactly.
+// The events of a run must have the same RunID, and each a Sequence one more than the last.
+func (e *Encoder) Encode(event Event) error {
+	payload, err := normalize(event.Payload)
+	if err != nil {
+		return err
+	}
+	event.Payload, _ = payload.(map[string]any) // a nil payload stays nil
+	if err := e.check(event); err != nil {
+		return err
+	}
+
+	var firstRefusal error
+	for _, b := range e.codec.surface.Events {
+		if b.Type != event.Type {
+			continue
+		}
+		built, err := e.buildFrame(b, event)
+		if err == nil {
+			return e.accept(&event, built)
+		}
+		firstRefusal = cmp.Or(firstRefusal, withPrefix(event.Type, err))
+	}
+	if firstRefusal != nil {
+		return firstRefusal
+	}
+	return fail(CapabilityMismatch, "this surface has no %s event", event.Type)
+}
+
+// check refuses an event that is wrong on any surface.
+func (e *Encoder) check(event Event) error {
+	payloadTypes, known := e.codec.contract.Events[event.Type]
+	if !known {
+		return fail(InvalidRequest, "%s is no canonical event", shortJSON(event.Type))
+	}
+	if event.RunID == "" || event.Sequence < 0 {
+		return fail(InvalidRequest, "an event needs a run_id, and a sequence from 0")
+	}
+	if err := e.checkOrder(event); err != nil {
+		return err
+	}
+	return checkPayload(event, payloadTypes)
+}
+
+// checkOrder refuses an event that cannot come next in the run.
+func (e *Encoder) checkOrder(event Event) error {
+	last := e.last
+	if last == nil {
+		return nil
+	}
+	switch {
+	case event.RunID != last.RunID:
+		return fail(ForeignRunID, "the event is of the run %s, in a stream of %s",
+			shortJSON(event.RunID), shortJSON(last.RunID))
+	case e.codec.Terminal(last.Type):
+		return fail(EventAfterTerminal, "%s comes after %s", event.Type, last.Type)
+	case event.Sequence != last.Sequence+1:
+		return fail(SequenceGap, "sequence goes from %d to %d", last.Sequence, event.Sequence)
+	}
+	return nil
+}
+
+func checkPayload(event Event, payloadTypes map[string]string) error {
+	for _, key := range sortedKeys(event.Payload) {
+		want := payloadTypes[key]
+		if want == "" {
+			return fail(InvalidRequest, "%s has no payload key %s", event.Type, shortJSON(key))
+		}
+		if v := event.Payload[key]; v != nil && !hasType(v, want) {
+			return fail(InvalidRequest, "%s of %s must be %s, not %s", key, event.Type, want, TypeOf(v))
+		}
+	}
+	return nil
+}
+
+// builtFrame is a frame that has been read back, and found to carry its event.
+type builtFrame struct {
+	frame any
+
+	// endsRunEarly is set if the event is a late one whose frame is also the terminal
+	// event's. The event must then wait, and go out in that event's frame.
+	endsRunEarly bool
+}
+
+// buildFrame makes the frame for an event with one of its bindings, or says why that binding will not do.
+func (e *Encoder) buildFrame(b *Binding, event Event) (builtFrame, error) {
+	frame, err := e.addEvent(map[string]any{}, b, event)
+	if err != nil {
+		return builtFrame{}, err
+	}
+	check := readBack{
+		codec:       e.codec,
+		missing:     []Event{event},
+		mayEndEarly: e.held == nil && e.codec.isLate(event.Type),
+	}
+
+	if e.held != nil && e.codec.Terminal(event.Type) {
+		frame, err = e.addEvent(frame, e.codec.firstBinding(e.held.Type), *e.held)
+		if err != nil {
+			return builtFrame{}, err
+		}
+		check.missing = append(check.missing, *e.held)
+	}
+
+	if err := check.run(frame, b); err != nil {
+		return builtFrame{}, err
+	}
+	return builtFrame{frame: frame, endsRunEarly: check.endsEarly}, nil
+}
+
+// firstBinding returns the first binding of an event type that is known to have one.
+func (c *Codec) firstBinding(eventType string) *Binding {
+	i := slices.IndexFunc(c.surface.Events, func(b *Binding) bool { return b.Type == eventType })
+	return c.surface.Events[i]
+}
+
+// addEvent returns the frame with an event in it: its payload, the values that make
+// the binding select the frame, and the run's id and the frame's number.
+func (e *Encoder) addEvent(frame any, b *Binding, event Event) (any, error) {
+	frame, err := b.write(frame, event.Payload)
+	if err != nil {
+		return nil, err
+	}
+
+	for _, condition := range b.When {
+		needsValue := len(condition.Is) > 0 && !condition.Holds(nil)
+		if !needsValue {
+			continue
+		}
+		frame, err = condition.Path.putIfAbsent(frame, condition.Is[0])
+		if err != nil {
+			return nil, err
+		}
+	}
+
+	surface := e.codec.surface
+	if b.RunID && surface.RunID != nil {
+		frame, err = surface.RunID.Path.putIfAbsent(frame, event.RunID)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if b.Sequence && surface.Sequence != nil {
+		frame, err = surface.Sequence.Path.putIfAbsent(frame, e.framesEmitted)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return frame, b.fillRequired(frame)
+}
+
+// accept makes an event part of the run, and sends its frame unless that must wait.
+func (e *Encoder) accept(event *Event, built builtFrame) error {
+	if built.endsRunEarly {
+		e.held = event
+	} else {
+		if err := e.emit(built.frame); err != nil {
+			return err
+		}
+		e.framesEmitted++
+	}
+	e.last = event
+	return nil
+}
+
+func (e *Encoder) writeFrame(frame any) error {
 	data, err := marshal(frame)
 	if err != nil {
 		return err
@@ -53,148 +200,24 @@ func (e *Encoder) write(frame any) error {
 	if e.output == nil {
 		return fail(InvalidRequest, "the stream is nil")
 	}
-	text := string(data) + "\n"
-	if s := e.codec.surface; s.Stream == SSE {
-		text = "data: " + text + "\n"
-		if name, _ := s.SSE.Event.first(frame).(string); name != "" && !strings.ContainsAny(name, "\r\n") {
-			text = "event: " + name + "\n" + text
-		}
+
+	var text string
+	if surface := e.codec.surface; surface.Stream == SSE {
+		text = surface.SSE.eventLine(frame) + sseDataPrefix + string(data) + "\n\n"
+	} else {
+		text = string(data) + "\n"
 	}
 	_, err = io.WriteString(e.output, text)
 	return err
 }
 
-func (e *Encoder) check(event Event) (err error) {
-	types, known := e.codec.contract.Events[event.Type]
-	switch last := e.last; {
-	case !known:
-		return fail(InvalidRequest, "%s is no canonical event", brief(event.Type))
-	case event.RunID == "" || event.Sequence < 0:
-		return fail(InvalidRequest, "an event needs a run_id, and a sequence from 0")
-	case last == nil:
-	case event.RunID != last.RunID:
-		return fail(ForeignRunID, "the event is of the run %s, in a stream of %s", brief(event.RunID), brief(last.RunID))
-	case e.codec.Terminal(last.Type):
-		return fail(EventAfterTerminal, "%s comes after %s", event.Type, last.Type)
-	case event.Sequence != last.Sequence+1:
-		return fail(SequenceGap, "sequence goes from %d to %d", last.Sequence, event.Sequence)
+// eventLine returns the event: line for a frame, or nothing if the frame has no name that fits on a line.
+func (s SSEStyle) eventLine(frame any) string {
+	name, _ := s.Event.first(frame).(string)
+	if name == "" || strings.ContainsAny(name, "\r\n") {
+		return ""
 	}
-	for _, key := range sortedKeys(event.Payload) {
-		if v := event.Payload[key]; types[key] == "" {
-			return fail(InvalidRequest, "%s has no payload key %s", event.Type, brief(key))
-		} else if v != nil && !hasType(v, types[key]) {
-			return fail(InvalidRequest, "%s of %s must be %s, not %s", key, event.Type, types[key], TypeOf(v))
-		}
-	}
-	return nil
-}
-
-// Encode writes one event, with the first of its bindings that carries it exactly.
-func (e *Encoder) Encode(event Event) error {
-	payload, err := normal(event.Payload)
-	if event.Payload, _ = payload.(map[string]any); err == nil {
-		err = e.check(event)
-	}
-	if err != nil {
-		return err
-	}
-	var refusal error
-	for _, b := range e.codec.surface.Events {
-		if b.Type != event.Type {
-			continue
-		}
-		frame, hold, err := e.frame(b, event)
-		if err != nil {
-			refusal = cmp.Or(refusal, about(event.Type, err))
-			continue
-		}
-		if hold {
-			e.held = &event
-		} else if err = e.emit(frame); err != nil {
-			return err
-		} else {
-			e.frames++
-		}
-		e.last = &event
-		return nil
-	}
-	return cmp.Or(refusal, fail(CapabilityMismatch, "this surface has no %s event", event.Type))
-}
-
-// frame builds an event's frame. With hold, the wire has no frame for it but the terminal one.
-func (e *Encoder) frame(b *Binding, event Event) (frame any, hold bool, err error) {
-	c := e.codec
-	if frame, err = e.add(map[string]any{}, b, event); err != nil {
-		return nil, false, err
-	}
-	want := []Event{event}
-	if e.held != nil && c.Terminal(event.Type) {
-		first := slices.IndexFunc(c.surface.Events, func(b *Binding) bool { return b.Type == e.held.Type })
-		if frame, err = e.add(frame, c.surface.Events[first], *e.held); err != nil {
-			return nil, false, err
-		}
-		want = append(want, *e.held)
-	}
-	var extra string
-	ended := false
-	err = c.Fire(frame, func(b *Binding, payload map[string]any) {
-		if c.Terminal(b.Type) && ended {
-			return
-		}
-		ended = ended || c.Terminal(b.Type)
-		if i := slices.IndexFunc(want, func(w Event) bool { return w.Type == b.Type && Carries(payload, w.Payload) }); i >= 0 {
-			want = slices.Delete(want, i, i+1)
-		} else if c.Terminal(b.Type) && c.late(event.Type) && e.held == nil {
-			hold = true
-		} else {
-			extra = b.Type
-		}
-	})
-	// An event with nothing in it, such as empty text, is not missed.
-	want = slices.DeleteFunc(want, func(w Event) bool { return b.When == nil && !c.Terminal(w.Type) && Carries(nil, w.Payload) })
-	switch {
-	case err != nil:
-		return nil, false, err
-	case len(want) > 0:
-		return nil, false, fail(CapabilityMismatch, "its frame would not be read back as %s %s", want[0].Type, brief(want[0].Payload))
-	case extra != "":
-		return nil, false, fail(CapabilityMismatch, "its frame would also be read as %s", extra)
-	}
-	return frame, hold, nil
-}
-
-// Carries reports whether a payload has every value of another that is neither null nor "".
-func Carries(payload, of map[string]any) bool {
-	for key, v := range of {
-		if !empty(v) && !Equal(payload[key], v) {
-			return false
-		}
-	}
-	return true
-}
-
-func (e *Encoder) add(frame any, b *Binding, event Event) (any, error) {
-	frame, err := b.write(frame, event.Payload)
-	put := func(p Path, v any) {
-		if err == nil && v != nil && p.first(frame) == nil {
-			frame, err = p.Put(frame, v)
-		}
-	}
-	for _, c := range b.When {
-		if len(c.Is) > 0 && !c.Holds(nil) {
-			put(c.Path, c.Is[0])
-		}
-	}
-	if w := e.codec.surface.RunID; w != nil && b.RunID {
-		put(w.Path, event.RunID)
-	}
-	if w := e.codec.surface.Sequence; w != nil && b.Sequence {
-		put(w.Path, e.frames)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return frame, b.complete(frame)
+	return "event: " + name + "\n"
 }
 
 // Close ends the stream, but not the writer. With no terminal event it is [StreamTruncated].
@@ -202,28 +225,37 @@ func (e *Encoder) Close() error {
 	if e.last == nil || !e.codec.Terminal(e.last.Type) {
 		return fail(StreamTruncated, "the events end with no terminal one")
 	}
-	if s := e.codec.surface; s.Stream == SSE && s.SSE.Done && e.output != nil {
-		_, err := io.WriteString(e.output, "data: [DONE]\n\n")
-		e.output = nil
-		return err
+	surface := e.codec.surface
+	endsWithDone := surface.Stream == SSE && surface.SSE.Done
+	if !endsWithDone || e.output == nil {
+		return nil
 	}
-	return nil
+
+	_, err := io.WriteString(e.output, sseDataPrefix+sseDone+"\n\n")
+	e.output = nil // so that a second Close writes nothing
+	return err
 }
 
-// EncodeEvents encodes a whole run, given as a list of events, into a list of frames.
+// EncodeEvents encodes a whole run into a list of frames. The events are any value
+// that marshals to a JSON array of them, such as a []Event.
 func (c *Codec) EncodeEvents(events any) ([]any, error) {
-	list, err := as[[]any](events, "the events", "a list")
+	list, err := asList(events, "the events")
 	if err != nil {
 		return nil, err
 	}
+
 	var frames []any
-	encoder := &Encoder{codec: c, emit: func(frame any) error { frames = append(frames, frame); return nil }}
+	collect := func(frame any) error {
+		frames = append(frames, frame)
+		return nil
+	}
+	encoder := &Encoder{codec: c, emit: collect}
 	for _, item := range list {
 		event, err := ParseEvent(item)
-		if err == nil {
-			err = encoder.Encode(event)
-		}
 		if err != nil {
+			return nil, err
+		}
+		if err := encoder.Encode(event); err != nil {
 			return nil, err
 		}
 	}

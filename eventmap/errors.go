@@ -10,13 +10,13 @@ type Code string
 
 // The codes.
 const (
-	InvalidMap         Code = "INVALID_MAP"
-	InvalidRequest     Code = "INVALID_REQUEST"     // a request, an event or a frame is nil or of the wrong shape
-	CapabilityMismatch Code = "CAPABILITY_MISMATCH" // it is sound, and the surface cannot carry it exactly
-	SequenceGap        Code = "SEQUENCE_GAP"
-	ForeignRunID       Code = "FOREIGN_RUN_ID"
-	EventAfterTerminal Code = "EVENT_AFTER_TERMINAL"
-	StreamTruncated    Code = "STREAM_TRUNCATED"
+	InvalidMap         Code = "INVALID_MAP"          // the map cannot be loaded
+	InvalidRequest     Code = "INVALID_REQUEST"      // a request, an event or a frame is nil or of the wrong shape
+	CapabilityMismatch Code = "CAPABILITY_MISMATCH"  // the input is sound, but the surface cannot carry it exactly
+	SequenceGap        Code = "SEQUENCE_GAP"         // a sequence number is not one more than the last
+	ForeignRunID       Code = "FOREIGN_RUN_ID"       // a frame, an event or a reply belongs to another run
+	EventAfterTerminal Code = "EVENT_AFTER_TERMINAL" // the run goes on after its terminal event
+	StreamTruncated    Code = "STREAM_TRUNCATED"     // the stream ends inside a frame, or with no terminal event
 )
 
 // Error is a fault in an input.
@@ -33,7 +33,7 @@ func (e *Error) Error() string {
 	return string(e.Code) + ": " + e.Message
 }
 
-// CodeOf is the code of an error, or "" if it is not an [*Error].
+// CodeOf returns the code of the [*Error] that err is or wraps, or "" if there is none.
 func CodeOf(err error) Code {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e.Code
@@ -45,9 +45,18 @@ func fail(code Code, format string, args ...any) error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// atLine gives an [*Error] a line, unless it has one. Any other error, and nil, passes through.
 func atLine(err error, line int) error {
 	if e, ok := errors.AsType[*Error](err); ok && e.Line == 0 {
 		e.Line = line
+	}
+	return err
+}
+
+// withPrefix puts the name of what went wrong in front of an [*Error]'s message.
+func withPrefix(name string, err error) error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		e.Message = name + ": " + e.Message
 	}
 	return err
 }

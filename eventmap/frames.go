@@ -8,33 +8,43 @@ import (
 	"io"
 )
 
-// MaxFrame is the limit on one frame's size.
+// MaxFrame is the limit on one frame's size, in bytes.
 const MaxFrame = 16 << 20
 
-var byteOrderMark = []byte("\xef\xbb\xbf")
+const (
+	readBufferSize = 64 << 10
+
+	sseDataPrefix = "data: "
+	sseDone       = "[DONE]" // the data with which some servers end a stream
+
+	// maxLine leaves room for the largest frame as the data of a server-sent event.
+	maxLine = MaxFrame + len(sseDataPrefix)
+)
 
 // Frame is one JSON text of a stream.
 type Frame struct {
 	Data []byte // valid until the next frame is read
-	Line int
+	Line int    // where it starts, counted from 1
 }
 
-// FrameReader cuts a stream into frames. It holds one frame at a time.
+// FrameReader cuts a stream into frames. It holds one frame at a time, and does not parse it.
 type FrameReader struct {
 	stream  string
 	input   *bufio.Reader
 	started bool
-	line    int  // the number of lines that have ended
-	afterCR bool // a line feed that comes next ends no line
-	text    []byte
-	data    []byte
+
+	linesEnded int
+	afterCR    bool // the last line ended in CR, so an LF that comes next belongs to that line
+
+	line []byte // the buffer for the latest line
+	data []byte // the buffer for a frame that is not simply one line
 }
 
 // NewFrameReader reads frames of one kind: [SSE], [NDJSON], [JSONL] or [JSON].
 func NewFrameReader(stream string, r io.Reader) *FrameReader {
 	f := &FrameReader{stream: stream}
 	if r != nil {
-		f.input = bufio.NewReaderSize(r, 64<<10)
+		f.input = bufio.NewReaderSize(r, readBufferSize)
 	}
 	return f
 }
@@ -46,146 +56,235 @@ func (f *FrameReader) Next() (Frame, error) {
 	}
 	if !f.started {
 		f.started = true
-		if first, _ := f.input.Peek(1); bytes.Equal(first, byteOrderMark[:1]) { // a failed read fails again below
-			if start, _ := f.input.Peek(len(byteOrderMark)); bytes.Equal(start, byteOrderMark) {
-				_, _ = f.input.Discard(len(start))
-			}
-		}
+		f.skipByteOrderMark()
 	}
+
 	switch f.stream {
 	case SSE:
 		return f.nextEvent()
 	case NDJSON, JSONL:
 		return f.nextLine()
 	case JSON:
-		return f.nextValue()
+		return f.nextObject()
 	}
 	return Frame{}, fail(InvalidMap, "%q is no kind of stream", f.stream)
 }
 
-func tooLarge(line int) error {
+// skipByteOrderMark looks at one byte first, so that it does not wait for three on a
+// live stream that has no mark. It ignores a failed read, which fails again for the frame.
+func (f *FrameReader) skipByteOrderMark() {
+	if first, _ := f.input.Peek(1); !bytes.Equal(first, byteOrderMark[:1]) {
+		return
+	}
+	if start, _ := f.input.Peek(len(byteOrderMark)); bytes.Equal(start, byteOrderMark) {
+		f.discard(len(byteOrderMark))
+	}
+}
+
+// discard skips bytes that have been peeked at, which cannot fail.
+func (f *FrameReader) discard(n int) { _, _ = f.input.Discard(n) }
+
+func frameTooLarge(line int) error {
 	return atLine(fail(InvalidRequest, "the frame is past the limit of %d MiB", MaxFrame>>20), line)
 }
 
-func cutShort(line int, how string) error {
-	return atLine(fail(StreamTruncated, "the stream stops inside a frame%s", how), line)
+func frameCutShort(line int, detail string) error {
+	return atLine(fail(StreamTruncated, "the stream stops inside a frame%s", detail), line)
 }
 
-// readLine returns a line without its end, which is CR, LF or CRLF. With
-// io.EOF it returns what came after the last line end.
+// readLine returns a line without its end, which is CR, LF or CRLF. With io.EOF it
+// returns what came after the last line's end.
+//
+// A CR ends its line at once, because waiting to see whether an LF follows would
+// stall a live stream. The next call skips that LF.
 func (f *FrameReader) readLine() ([]byte, error) {
-	for f.text = f.text[:0]; ; {
+	f.line = f.line[:0]
+	for {
 		if _, err := f.input.Peek(1); err != nil {
-			return f.text, err
+			return f.line, err
 		}
-		chunk, _ := f.input.Peek(f.input.Buffered())
-		if f.afterCR && chunk[0] == '\n' {
-			chunk = chunk[1:]
-			_, _ = f.input.Discard(1)
+		buffered, _ := f.input.Peek(f.input.Buffered())
+		if f.afterCR && buffered[0] == '\n' {
+			buffered = buffered[1:]
+			f.discard(1)
 		}
-		end := bytes.IndexByte(chunk, '\n')
-		if end < 0 {
-			end = len(chunk)
+
+		length := lineLength(buffered)
+		lineEnds := length < len(buffered)
+		f.afterCR = lineEnds && buffered[length] == '\r'
+		f.line = append(f.line, buffered[:length]...)
+		if len(f.line) > maxLine {
+			return nil, frameTooLarge(f.linesEnded + 1)
 		}
-		if cr := bytes.IndexByte(chunk[:end], '\r'); cr >= 0 {
-			end = cr
+
+		if lineEnds {
+			f.discard(length + 1)
+			f.linesEnded++
+			return f.line, nil
 		}
-		f.afterCR = end < len(chunk) && chunk[end] == '\r'
-		if f.text = append(f.text, chunk[:end]...); len(f.text) > MaxFrame+len("data: ") {
-			return nil, tooLarge(f.line + 1)
-		}
-		if _, _ = f.input.Discard(min(end+1, len(chunk))); end < len(chunk) {
-			f.line++
-			return f.text, nil
-		}
+		f.discard(length)
 	}
 }
 
+// lineLength counts the bytes before the first CR or LF, or all of them if there is
+// neither. Two searches for one byte are much faster than one search for either.
+func lineLength(data []byte) int {
+	if lf := bytes.IndexByte(data, '\n'); lf >= 0 {
+		data = data[:lf]
+	}
+	if cr := bytes.IndexByte(data, '\r'); cr >= 0 {
+		return cr
+	}
+	return len(data)
+}
+
+// nextLine returns the next line that is not blank.
 func (f *FrameReader) nextLine() (Frame, error) {
 	for {
-		text, err := f.readLine()
-		switch blank := len(bytes.TrimSpace(text)) == 0; {
-		case len(text) > MaxFrame:
-			return Frame{}, tooLarge(f.line)
-		case err == nil && !blank:
-			return Frame{text, f.line}, nil
-		case errors.Is(err, io.EOF) && !blank && (json.Valid(text) || text[0] != '{'):
-			return Frame{text, f.line + 1}, nil
-		case errors.Is(err, io.EOF) && !blank:
-			return Frame{}, cutShort(f.line+1, "")
+		line, err := f.readLine()
+		if len(line) > MaxFrame {
+			return Frame{}, frameTooLarge(f.linesEnded)
+		}
+
+		hasText := len(bytes.TrimSpace(line)) > 0
+		switch {
+		case hasText && err == nil:
+			return Frame{Data: line, Line: f.linesEnded}, nil
+		case hasText && errors.Is(err, io.EOF):
+			return lastLine(line, f.linesEnded+1)
 		case err != nil:
 			return Frame{}, err
 		}
 	}
 }
 
-// nextEvent follows the HTML standard's rules for server-sent events. Only
-// data matters here; [DONE] and empty data are not frames.
+// lastLine judges a line that the stream stops in. Files often lack their last line
+// feed, so the line counts as cut short only if it is a broken JSON object.
+func lastLine(line []byte, number int) (Frame, error) {
+	if line[0] == '{' && !json.Valid(line) {
+		return Frame{}, frameCutShort(number, "")
+	}
+	return Frame{Data: line, Line: number}, nil
+}
+
+// nextEvent returns the data of the next server-sent event, by the rules of the HTML
+// standard. Empty data and [DONE] are not frames. This is one frame, {"a":\n1}, on line 3:
+//
+//	: a comment
+//	event: ignored
+//	data: {"a":
+//	data: 1}
+//	(a blank line)
 func (f *FrameReader) nextEvent() (Frame, error) {
-	f.data = f.data[:0]
-	for start := 0; ; {
-		text, err := f.readLine()
-		if name, value, _ := bytes.Cut(text, []byte(":")); string(name) == "data" {
-			if start == 0 {
-				start = f.line
-			}
-			if f.data = append(append(f.data, bytes.TrimPrefix(value, []byte(" "))...), '\n'); len(f.data) > MaxFrame+1 {
-				return Frame{}, tooLarge(start)
-			}
-		}
-		if len(text) > 0 && err == nil {
-			continue
-		}
+	for {
+		startLine, err := f.readEventData()
 		data := bytes.TrimSpace(f.data)
-		switch isFrame := len(data) > 0 && string(data) != "[DONE]"; {
+
+		isFrame := len(data) > 0 && string(data) != sseDone
+		switch {
 		case isFrame && err == nil:
-			return Frame{data, start}, nil
+			return Frame{Data: data, Line: startLine}, nil
 		case isFrame && errors.Is(err, io.EOF):
-			return Frame{}, cutShort(max(start, 1), ": no blank line ends its last event")
+			return Frame{}, frameCutShort(max(startLine, 1), ": no blank line ends its last event")
 		case err != nil:
 			return Frame{}, err
 		}
-		f.data, start = f.data[:0], 0
 	}
 }
 
-// nextValue reads objects that follow one another, or that are the elements of an array.
-func (f *FrameReader) nextValue() (Frame, error) {
+// readEventData reads up to a blank line, and gathers the data lines in f.data with
+// a line feed after each. It returns the number of the first of them.
+func (f *FrameReader) readEventData() (startLine int, err error) {
 	f.data = f.data[:0]
-	start, depth, quoted, escaped := 0, 0, false, false
 	for {
+		line, err := f.readLine()
+		field, value, _ := bytes.Cut(line, []byte(":"))
+		if string(field) == "data" {
+			if len(f.data) == 0 {
+				startLine = f.linesEnded
+			}
+			f.data = append(f.data, bytes.TrimPrefix(value, []byte(" "))...)
+			f.data = append(f.data, '\n')
+			if len(f.data) > MaxFrame+len("\n") {
+				return startLine, frameTooLarge(startLine)
+			}
+		}
+		if err != nil || len(line) == 0 {
+			return startLine, err
+		}
+	}
+}
+
+// nextObject returns the next of the objects that follow one another, or that are
+// the elements of an array. Both {"a":1} {"b":2} and [{"a":1}, {"b":2}] are two frames.
+func (f *FrameReader) nextObject() (Frame, error) {
+	if err := f.skipToObject(); err != nil {
+		return Frame{}, err
+	}
+	startLine := f.linesEnded + 1
+	f.data = append(f.data[:0], '{')
+
+	braces := braceCounter{open: 1}
+	for braces.open > 0 {
 		c, err := f.input.ReadByte()
-		if errors.Is(err, io.EOF) && depth > 0 {
-			return Frame{}, cutShort(start, "")
-		} else if err != nil {
+		if errors.Is(err, io.EOF) {
+			return Frame{}, frameCutShort(startLine, "")
+		}
+		if err != nil {
 			return Frame{}, err
 		}
 		if c == '\n' {
-			f.line++
+			f.linesEnded++
 		}
-		if depth == 0 {
-			if bytes.IndexByte([]byte(" \t\r\n[],"), c) >= 0 {
-				continue
-			}
-			if start = f.line + 1; c != '{' {
-				return Frame{}, atLine(fail(InvalidRequest, "a frame must be a JSON object"), start)
-			}
+
+		f.data = append(f.data, c)
+		if len(f.data) > MaxFrame {
+			return Frame{}, frameTooLarge(startLine)
 		}
-		switch f.data = append(f.data, c); {
-		case len(f.data) > MaxFrame:
-			return Frame{}, tooLarge(start)
-		case escaped:
-			escaped = false
-		case quoted:
-			quoted, escaped = c != '"', c == '\\'
-		case c == '"':
-			quoted = true
-		case c == '{':
-			depth++
-		case c == '}':
-			if depth--; depth == 0 {
-				return Frame{f.data, start}, nil
-			}
+		braces.count(c)
+	}
+	return Frame{Data: f.data, Line: startLine}, nil
+}
+
+// skipToObject reads past what stands between two objects, and past the brace that opens the next.
+func (f *FrameReader) skipToObject() error {
+	for {
+		c, err := f.input.ReadByte()
+		if err != nil {
+			return err
 		}
+		switch c {
+		case '{':
+			return nil
+		case '\n':
+			f.linesEnded++
+		case ' ', '\t', '\r', '[', ']', ',':
+			continue
+		default:
+			return atLine(fail(InvalidRequest, "a frame must be a JSON object"), f.linesEnded+1)
+		}
+	}
+}
+
+// braceCounter finds the end of a JSON object without parsing it. Braces inside a string do not count.
+type braceCounter struct {
+	open           int
+	inString       bool
+	afterBackslash bool
+}
+
+func (b *braceCounter) count(c byte) {
+	switch {
+	case b.afterBackslash:
+		b.afterBackslash = false
+	case b.inString:
+		b.inString = c != '"'
+		b.afterBackslash = c == '\\'
+	case c == '"':
+		b.inString = true
+	case c == '{':
+		b.open++
+	case c == '}':
+		b.open--
 	}
 }

@@ -3,12 +3,11 @@ package eventmap
 import (
 	"bytes"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 )
 
-// Load reads a generated map.
+// Load reads a generated map, and checks that each of its surfaces can be run.
 func Load(r io.Reader) (*Map, error) {
 	if r == nil {
 		return nil, fail(InvalidMap, "there is nothing to read")
@@ -18,10 +17,10 @@ func Load(r io.Reader) (*Map, error) {
 		return nil, err
 	}
 	data = bytes.TrimPrefix(data, byteOrderMark)
-	var version struct{ Format int }
-	if new(parser).parse(data, &version) == nil && version.Format != Format {
-		return nil, fail(InvalidMap, "the map is in format %d, and this package reads format %d", version.Format, Format)
+	if err := checkFormat(data); err != nil {
+		return nil, err
 	}
+
 	m := &Map{}
 	if err := new(parser).parse(data, m); err != nil {
 		return nil, fail(InvalidMap, "%v", err)
@@ -34,77 +33,44 @@ func Load(r io.Reader) (*Map, error) {
 	return m, nil
 }
 
+// checkFormat reads the format's number alone, so that a map in a later format is
+// refused for that reason, and not for some key whose type has changed.
+func checkFormat(data []byte) error {
+	var header struct{ Format int }
+	readable := new(parser).parse(data, &header) == nil // if not, parsing the whole map says why
+	if readable && header.Format != Format {
+		return fail(InvalidMap, "the map is in format %d, and this package reads format %d", header.Format, Format)
+	}
+	return nil
+}
+
 // Codec runs one surface of a map. It is safe for concurrent use, as long as the map is not changed.
 type Codec struct {
 	surface  *Surface
 	contract Contract
-	arrays   []Path // for each binding, the path to the elements that its fields range over
+	arrays   []Path // the arrayPath of each binding in surface.Events
 }
 
-// Codec returns the codec of a surface.
+// Codec returns the codec of a surface. If the map has no surface of that name,
+// the error is a [CapabilityMismatch] that lists those that it has.
 func (m *Map) Codec(surface string) (*Codec, error) {
 	if m == nil {
 		return nil, fail(InvalidMap, "the map is nil")
 	}
 	s := m.Surfaces[surface]
 	if s == nil {
-		return nil, fail(CapabilityMismatch, "%s has no surface %q; it has %s", m.Adapter, surface, strings.Join(slices.Sorted(maps.Keys(m.Surfaces)), ", "))
+		known := strings.Join(sortedKeys(m.Surfaces), ", ")
+		return nil, fail(CapabilityMismatch, "%s has no surface %q; it has %s", m.Adapter, surface, known)
 	}
-	if !slices.Contains([]string{SSE, NDJSON, JSONL, JSON}, s.Stream) {
-		return nil, fail(InvalidMap, "%s has the unknown stream %q", surface, s.Stream)
+	if err := s.check(surface, m.Canonical); err != nil {
+		return nil, err
 	}
+
 	c := &Codec{surface: s, contract: m.Canonical}
-	if s.Request != nil {
-		if err := s.Request.check(c.contract.Request); err != nil {
-			return nil, err
-		}
-	}
 	for _, b := range s.Events {
-		if b == nil || c.contract.Events[b.Type] == nil {
-			return nil, fail(InvalidMap, "%s binds an event that the contract lacks", surface)
-		}
-		if err := b.check(c.contract.Events[b.Type]); err != nil {
-			return nil, err
-		}
-		c.arrays = append(c.arrays, b.array())
+		c.arrays = append(c.arrays, b.arrayPath())
 	}
 	return c, nil
-}
-
-func (m *Message) check(canonical map[string]string) error {
-	var paths []Path
-	for _, c := range m.Set {
-		paths = append(paths, c.Path)
-	}
-	for _, f := range m.Fields {
-		if canonical[f.Name] == "" || f.Codec != "" && f.Codec != "json" {
-			return fail(InvalidMap, "the field %q is not in the contract, or has an unknown codec", f.Name)
-		}
-		for _, w := range f.Wires() {
-			paths = append(paths, w.Path)
-		}
-	}
-	for _, p := range paths {
-		if len(p) == 0 || p.Credential() {
-			return fail(InvalidMap, "the path %q is empty or carries a credential", p)
-		}
-	}
-	return nil
-}
-
-// array is the longest prefix of the binding's fields that ends in [Each].
-func (b *Binding) array() Path {
-	var longest Path
-	for _, f := range b.Fields {
-		for _, w := range f.Wires() {
-			for i, step := range w.Path {
-				if step.Key == Each && i >= len(longest) {
-					longest = w.Path[:i+1]
-				}
-			}
-		}
-	}
-	return longest
 }
 
 // Terminal reports whether an event of this type ends a run.
@@ -112,4 +78,54 @@ func (c *Codec) Terminal(eventType string) bool {
 	return slices.Contains(c.contract.Terminal, eventType)
 }
 
-func (c *Codec) late(eventType string) bool { return slices.Contains(c.contract.Late, eventType) }
+// isLate reports whether an event of this type may follow the terminal one on the wire, as usage often does.
+func (c *Codec) isLate(eventType string) bool {
+	return slices.Contains(c.contract.Late, eventType)
+}
+
+// check refuses a surface that cannot be run. The generator writes no such
+// surface, but a map is a file that anyone can edit.
+func (s *Surface) check(name string, contract Contract) error {
+	if !slices.Contains([]string{SSE, NDJSON, JSONL, JSON}, s.Stream) {
+		return fail(InvalidMap, "%s has the unknown stream %q", name, s.Stream)
+	}
+	if s.Request != nil {
+		if err := s.Request.check(contract.Request); err != nil {
+			return err
+		}
+	}
+	for _, b := range s.Events {
+		if b == nil || contract.Events[b.Type] == nil {
+			return fail(InvalidMap, "%s binds an event that the contract lacks", name)
+		}
+		if err := b.check(contract.Events[b.Type]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// check refuses a message with a field that cannot be run, or a path that must not be written.
+func (m *Message) check(canonicalTypes map[string]string) error {
+	var paths []Path
+	for _, constant := range m.Set {
+		paths = append(paths, constant.Path)
+	}
+	for _, f := range m.Fields {
+		inContract := canonicalTypes[f.Name] != ""
+		knownCodec := f.Codec == "" || f.Codec == jsonCodec
+		if !inContract || !knownCodec {
+			return fail(InvalidMap, "the field %q is not in the contract, or has an unknown codec", f.Name)
+		}
+		for _, w := range f.Wires() {
+			paths = append(paths, w.Path)
+		}
+	}
+
+	for _, p := range paths {
+		if len(p) == 0 || p.Credential() {
+			return fail(InvalidMap, "the path %q is empty or carries a credential", p)
+		}
+	}
+	return nil
+}

@@ -1,10 +1,3 @@
-// Package eventmap is the format of the maps that `evidence generate` writes,
-// and the code that runs them. It uses the standard library alone.
-//
-// [Load] a map, take the [Codec] of one surface, and use it to encode and decode
-// requests and events. Values are as encoding/json gives them with UseNumber,
-// so large integers keep their digits. Whatever is wrong with an input is an
-// [*Error] with a [Code]; an error of the caller's reader or writer is returned as it is.
 package eventmap
 
 // Format is the version of the map format that this package reads and writes.
@@ -18,13 +11,13 @@ const (
 
 // The ways in which a stream is cut into frames.
 const (
-	SSE    = "sse"
-	NDJSON = "ndjson"
-	JSONL  = "jsonl"
-	JSON   = "json"
+	SSE    = "sse"    // server-sent events, with a frame in the data of each
+	NDJSON = "ndjson" // one frame a line
+	JSONL  = "jsonl"  // the same as NDJSON
+	JSON   = "json"   // objects that follow one another, or that are the elements of an array
 )
 
-// Grade says what backs a claim.
+// Grade says what backs a claim that a map makes about upstream. It has no effect on how the map runs.
 type Grade string
 
 // The grades, from the strongest to the weakest.
@@ -37,7 +30,7 @@ const (
 	Unproven  Grade = "unproven"
 )
 
-// Map is one adapter's generated map.
+// Map is one adapter's generated map. [Load] reads one, and [Map.Codec] runs one of its surfaces.
 type Map struct {
 	Format    int                 `json:"format"`
 	Adapter   string              `json:"adapter"`
@@ -57,8 +50,9 @@ type Pin struct {
 	Others    []*Pin            `json:"others,omitempty"` // pins that it borrows from, imports or cites
 }
 
-// Contract is the canonical side of a map. A type is "any", or JSON type names
-// joined by "|".
+// Contract is the canonical side of a map: the requests and events that a program
+// deals in. Each type is either "any" or the names of JSON types joined by "|",
+// such as "integer|string".
 type Contract struct {
 	Request  map[string]string            `json:"request"`        // dotted name → type
 	Events   map[string]map[string]string `json:"events"`         // event type → payload key → type
@@ -94,7 +88,7 @@ type Route struct {
 	Grade  Grade  `json:"grade"`
 }
 
-// Wire is a path with what upstream says of it.
+// Wire is a place in a frame or a request, with what upstream says of the value there.
 type Wire struct {
 	Path     Path   `json:"wire"`
 	Type     string `json:"type"` // as in Contract, or "unknown"
@@ -102,29 +96,32 @@ type Wire struct {
 	Nullable bool   `json:"nullable,omitempty"`
 	Grade    Grade  `json:"grade"`
 
-	// RequiredUnder is set when an optional parent, once written, must hold the value.
+	// RequiredUnder is the path of an optional parent that, once it is written, must hold the value.
 	RequiredUnder Path `json:"required_under,omitempty"`
 	// Enum is every value that upstream allows, where it lists them.
 	Enum []any `json:"enum,omitempty"`
 }
 
-// Message is the wire form of a request or an event.
+// Message is the wire form of a request or an event: the constants that it always
+// holds, and the places of its canonical fields.
 type Message struct {
 	Set    []Constant `json:"set,omitempty"`
 	Fields []Field    `json:"fields,omitempty"`
 }
 
-// Binding ties a canonical event to the frames that carry it.
+// Binding ties a canonical event to the frames that carry it. A frame fires the
+// binding if it passes every condition in When. With no conditions, it fires the
+// binding if it has a value, other than "", for one of the fields.
 type Binding struct {
 	Type  string      `json:"type"`
 	Grade Grade       `json:"grade"` // the weakest of its claims
 	When  []Condition `json:"when,omitempty"`
 	Message
-	RunID    bool `json:"carries_run_id,omitempty"`
-	Sequence bool `json:"carries_sequence,omitempty"`
+	RunID    bool `json:"carries_run_id,omitempty"`   // an encoder writes the run's id into the frame
+	Sequence bool `json:"carries_sequence,omitempty"` // an encoder numbers the frame
 }
 
-// Condition selects frames.
+// Condition selects frames by testing the value at one path.
 type Condition struct {
 	Path Path `json:"wire"`
 	Match
@@ -138,7 +135,7 @@ type Constant struct {
 	Grade Grade `json:"grade"`
 }
 
-// Field ties a canonical name to the wire.
+// Field ties a canonical name, which is a request's field or a payload's key, to a place on the wire.
 type Field struct {
 	Name string `json:"name"`
 	Wire
@@ -146,14 +143,14 @@ type Field struct {
 	Conversion
 }
 
-// Wires is every path of the field.
+// Wires returns every place of the field: the first, and then those in Also.
 func (f Field) Wires() []Wire { return append([]Wire{f.Wire}, f.Also...) }
 
-// Conversion is how a value differs between the two sides.
+// Conversion is how a field's value differs between the wire and the canonical side.
 type Conversion struct {
 	Codec       string `json:"codec,omitempty"`        // "json": the wire holds the value as JSON text
 	StripPrefix string `json:"strip_prefix,omitempty"` // the canonical value has it and the wire's does not
-	Values      []Pair `json:"values,omitempty"`
+	Values      []Pair `json:"values,omitempty"`       // values that the two sides spell differently
 }
 
 // Pair is one value under its two names.

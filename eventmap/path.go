@@ -12,8 +12,11 @@ import (
 // Each is the key of the step that stands for every element of an array.
 const Each = "*"
 
-// A request's headers and query parameters are addressed as top-level keys
-// with these prefixes.
+// MaxIndex is the highest array index that a path may hold.
+const MaxIndex = 9999
+
+// A path addresses a request's headers and query parameters as top-level keys
+// with these prefixes, as in header:Idempotency-Key.
 const (
 	HeaderPrefix = "header:"
 	QueryPrefix  = "query:"
@@ -31,14 +34,11 @@ type Path []Step
 
 // MarshalJSON writes a key as a string and an index as a number.
 func (s Step) MarshalJSON() ([]byte, error) {
-	if s.Key == "" {
+	if s.isIndex() {
 		return json.Marshal(s.Index)
 	}
 	return json.Marshal(s.Key)
 }
-
-// MaxIndex is the highest array index that a path may hold.
-const MaxIndex = 9999
 
 // UnmarshalJSON is the reverse of MarshalJSON.
 func (s *Step) UnmarshalJSON(data []byte) error {
@@ -46,17 +46,29 @@ func (s *Step) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, &s.Key) == nil && s.Key != "" {
 		return nil
 	}
-	if i, err := strconv.Atoi(string(data)); err == nil && i >= 0 && i <= MaxIndex {
-		s.Index = i
-		return nil
+
+	index, err := strconv.Atoi(string(data))
+	if err != nil || !indexInRange(index) {
+		return fmt.Errorf("the path step %s is neither a key nor an index from 0 to %d", data, MaxIndex)
 	}
-	return fmt.Errorf("the path step %s is neither a key nor an index from 0 to %d", data, MaxIndex)
+	s.Index = index
+	return nil
 }
 
-// emptyKey stands for the key "", which a frame may have though no map binds it.
+func indexInRange(index int) bool { return index >= 0 && index <= MaxIndex }
+
+func (s Step) isIndex() bool { return s.Key == "" }
+
+func (s Step) isEach() bool { return s.Key == Each }
+
+func (s Step) isObjectKey() bool { return !s.isIndex() && !s.isEach() }
+
+// emptyKey stands for the key "", since Step{Key: ""} is the index 0. No map binds
+// that key, but a frame may have it, and a message must then be able to name it.
+// It leads to no value, because no array has such an index.
 var emptyKey = Step{Index: math.MinInt}
 
-// Keys is the path through the named keys.
+// Keys returns the path through the named keys.
 func Keys(names ...string) Path {
 	var path Path
 	for _, name := range names {
@@ -72,10 +84,10 @@ func keyStep(name string) Step {
 	return Step{Key: name}
 }
 
-// Child is the path to a key one step further down. It leaves p as it is.
+// Child returns the path to a key one step further down. It leaves p as it is.
 func (p Path) Child(name string) Path { return append(slices.Clip(p), keyStep(name)) }
 
-// Name is the step's key, or its index as text.
+// Name returns the step's key, or its index as text.
 func (s Step) Name() string {
 	if s.Key != "" || s == emptyKey {
 		return s.Key
@@ -83,7 +95,7 @@ func (s Step) Name() string {
 	return strconv.Itoa(s.Index)
 }
 
-// Names is the name of each step.
+// Names returns the name of each step.
 func (p Path) Names() []string {
 	names := make([]string, len(p))
 	for i, step := range p {
@@ -108,21 +120,34 @@ func (p Path) String() string {
 // Deprecated: Use [Keys] and [Path.String].
 func JoinPath(names []string) string { return Keys(names...).String() }
 
+// credentialEndings are how the names of credentials end, in lower case and with no separators.
+var credentialEndings = []string{
+	"authorization", "auth", "cookie", "apikey", "accesskey", "subscriptionkey", "secret", "password", "token",
+}
+
+var withoutSeparators = strings.NewReplacer("-", "", "_", "")
+
 // Credential reports whether the path names a header or query parameter that
 // carries a credential or a cookie. No map may bind one.
 func (p Path) Credential() bool {
 	if len(p) == 0 {
 		return false
 	}
-	name, ok := strings.CutPrefix(strings.ToLower(p[0].Key), HeaderPrefix)
-	if !ok {
-		if name, ok = strings.CutPrefix(name, QueryPrefix); !ok {
-			return false
+	key := strings.ToLower(p[0].Key)
+	for _, prefix := range []string{HeaderPrefix, QueryPrefix} {
+		if name, ok := strings.CutPrefix(key, prefix); ok {
+			return isCredentialName(withoutSeparators.Replace(name))
 		}
 	}
-	name = strings.NewReplacer("-", "", "_", "").Replace(name)
-	for _, ending := range []string{"authorization", "auth", "cookie", "apikey", "accesskey", "subscriptionkey", "secret", "password", "token"} {
-		if strings.HasSuffix(name, ending) && !strings.Contains(name, "idempotency") {
+	return false
+}
+
+func isCredentialName(name string) bool {
+	if strings.Contains(name, "idempotency") { // an idempotency token is no secret
+		return false
+	}
+	for _, ending := range credentialEndings {
+		if strings.HasSuffix(name, ending) {
 			return true
 		}
 	}

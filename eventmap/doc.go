@@ -1,0 +1,63 @@
+// Package eventmap runs the maps that `evidence generate` writes. A map says how
+// one upstream protocol spells requests and events. With it, a program deals only
+// in canonical requests and events, which are the same for every protocol.
+//
+// This is a client, with the handling of errors left out:
+//
+//	m, err := eventmap.Load(file)
+//	codec, err := m.Codec("chat")
+//
+//	request, err := codec.EncodeRequest(map[string]any{"model_ref": "small", "input": "Hello"})
+//	// Send request.Body as JSON, with request.Method, to request.Path.
+//
+//	decoder := codec.NewDecoder(response.Body)
+//	for {
+//		event, err := decoder.Next()
+//		if err == io.EOF {
+//			break
+//		}
+//		if event.Type == "output_delta" {
+//			fmt.Print(event.Payload["text"])
+//		}
+//	}
+//
+// A server does the reverse, with [Codec.DecodeRequest] and [Codec.NewEncoder].
+// Where frames arrive one by one, as on a WebSocket, use [Codec.NewRun] in place
+// of a decoder. The package opens no connection, and uses only the standard library.
+//
+// # Terms
+//
+// A surface is one way to send a request and get a stream back, such as one HTTP
+// route. The stream is made of frames, each a JSON object in upstream's own form,
+// which is called the wire form. A binding says which frames stand for a canonical
+// event, and where in them its payload is. Such a frame is said to fire the
+// binding. A run is all the events that answer one request. It ends with a
+// terminal event: completed, cancelled or failed.
+//
+// # Values and errors
+//
+// JSON values are as encoding/json decodes them with UseNumber. A number is
+// therefore a [encoding/json.Number], and a large integer keeps its digits.
+//
+// Whatever is wrong with an input is an [*Error], and [CodeOf] tells the kinds
+// apart. An error from the caller's own reader or writer is returned as it is.
+//
+// # Shared with the generator
+//
+// The generator must compare values exactly as this package does, so some helpers
+// are exported for it: [TypeOf], [Equal], [Contains], [CompareNumbers], [Carries],
+// [FieldPath] and [Parameter]. A program that only runs maps does not need them.
+package eventmap
+
+// How the files fit together:
+//
+//	map.go, load.go                  the format of a map, and the checks that make a Codec of it
+//	request_*.go, cancel.go          requests, in both directions
+//	frames.go, fire.go, run.go       bytes to frames, one frame to events, and the rules that span frames
+//	decode.go                        those three joined into a Decoder
+//	encode.go, readback.go           events to frames, each checked by decoding it again
+//	message.go, conversion.go        the fields of a request or an event, in both directions
+//	path*.go, parsepath.go           places inside a JSON value
+//	element.go                       paths that run through every element of an array
+//	event.go, value.go, json.go      canonical events and JSON values
+//	errors.go                        the one type of error
