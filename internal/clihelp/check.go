@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,233 +14,215 @@ import (
 	"evidence/internal/fetch/secret"
 	"evidence/internal/finding"
 	"evidence/internal/finding/suggest"
-	"evidence/internal/subprocess"
 )
 
 // The time limits, unless Options says otherwise.
 const (
-	HelpLimit   = 30 * time.Second
-	ModelsLimit = 60 * time.Second
+	HelpLimit    = 30 * time.Second
+	ModelsLimit  = 60 * time.Second
+	versionLimit = 10 * time.Second
 )
 
 // Options are the settings of a check.
 type Options struct {
-	Install bool
-	Timeout time.Duration // in place of both limits
+	Install bool          // install the program into a scratch folder, and check that copy
+	Timeout time.Duration // if set, the limit on each run of the program
 }
 
-// Outcome is the result of one contract. Other tools' scripts read its keys.
+// How far a check got.
+const (
+	coverageNone          = "none"
+	coverageHelpOnly      = "help-only"
+	coverageHelpAndModels = "help-and-models"
+)
+
+// Outcome is the result of checking one CLI's requirements. Other tools' scripts read its keys.
 type Outcome struct {
 	Name               string       `json:"name"`
 	Adapter            string       `json:"adapter"`
 	Binary             string       `json:"binary"`
 	BinaryInstalled    bool         `json:"binary_installed"`
 	Version            string       `json:"version"`
-	HelpExitCode       int          `json:"help_exit_code"` // -1 if the help did not run to its end
-	CapabilityFailures []string     `json:"capability_failures"`
-	ModelFailures      []string     `json:"model_failures"`
+	HelpExitCode       int          `json:"help_exit_code"`      // -1 if the help did not run to its end
+	CapabilityFailures []string     `json:"capability_failures"` // a message for each absent flag or subcommand
+	ModelFailures      []string     `json:"model_failures"`      // a message for each absent model
 	ModelsChecked      bool         `json:"models_checked"`
-	Coverage           string       `json:"coverage"` // none, help-only or help-and-models
-	SkippedReason      string       `json:"skipped_reason"`
-	RuntimeFailure     string       `json:"runtime_failure"`
+	Coverage           string       `json:"coverage"`        // none, help-only or help-and-models
+	SkippedReason      string       `json:"skipped_reason"`  // why a step was not tried
+	RuntimeFailure     string       `json:"runtime_failure"` // why the check could not finish
 	Passed             bool         `json:"passed"`
 	Findings           finding.List `json:"findings"`
 }
 
-type check struct {
-	*Requirements
-	Options
-	Outcome
-	sandbox sandbox
-	program string
+// checker is the state of one [Requirements.Check].
+type checker struct {
+	required    *Requirements
+	options     Options
+	sandbox     sandbox
+	programPath string // where required.Binary was found
+	outcome     Outcome
 }
 
-// Check probes the program. It never uses the user's home or login.
-func (c *Requirements) Check(ctx context.Context, o Options) Outcome {
-	k := &check{Requirements: c, Options: o, Outcome: Outcome{
-		Name: c.Name, Adapter: c.Adapter, Binary: c.Binary, HelpExitCode: -1, Coverage: "none",
-		CapabilityFailures: []string{}, ModelFailures: []string{}, Findings: append(finding.List{}, c.Notes...),
-	}}
-	if err := k.run(ctx); err != nil {
-		k.RuntimeFailure = secret.Mask(err.Error())
-		k.report(finding.New(finding.CheckIncomplete, "could not check %s: %s", c.Name, k.RuntimeFailure).In(c.At))
+// Check runs the program, and compares what it offers with the requirements. It never
+// uses the user's home or login. A check that cannot finish says so in a finding.
+func (r *Requirements) Check(ctx context.Context, o Options) Outcome {
+	c := &checker{required: r, options: o}
+	c.outcome = Outcome{
+		Name:         r.Name,
+		Adapter:      r.Adapter,
+		Binary:       r.Binary,
+		HelpExitCode: noExitCode,
+		Coverage:     coverageNone,
+
+		// Scripts expect lists in the JSON, and never null.
+		CapabilityFailures: []string{},
+		ModelFailures:      []string{},
+		Findings:           append(finding.List{}, r.Notes...),
 	}
-	k.Passed = k.Findings.Holds()
-	return k.Outcome
+
+	if err := c.run(ctx); err != nil {
+		reason := secret.Mask(err.Error())
+		c.outcome.RuntimeFailure = reason
+		c.report(finding.New(finding.CheckIncomplete, "could not check %s: %s", r.Name, reason).In(r.At))
+	}
+	c.outcome.Passed = c.outcome.Findings.Holds()
+	return c.outcome
 }
 
-func (k *check) report(f finding.Finding) {
-	f.Adapter = k.Requirements.Name
-	k.Findings = append(k.Findings, f)
+// run takes each step of the check. What the program lacks is a finding. The error is
+// for a step that could not be taken.
+func (c *checker) run(ctx context.Context) error {
+	dir, err := os.MkdirTemp("", "evidence-contract-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+
+	c.sandbox = sandbox{dir: dir}
+	if err := os.Mkdir(c.sandbox.home(), 0o700); err != nil {
+		return err
+	}
+	if c.options.Install {
+		if err := c.sandbox.install(ctx, c.required.Install); err != nil {
+			return err
+		}
+	}
+	if err := c.findProgram(); err != nil {
+		return err
+	}
+
+	if err := c.checkHelp(ctx); err != nil {
+		return err
+	}
+	c.outcome.Coverage = coverageHelpOnly
+	c.outcome.Version = c.readVersion(ctx)
+	return c.checkModels(ctx)
 }
 
-// secrets is those of the contract's variables that are set, if a command needs one.
-func (k *check) secrets(needed bool) (set []string, missing string) {
-	for _, name := range k.Secrets {
-		if secret.Keep(os.Getenv(name)) != "" && needed {
+func (c *checker) findProgram() error {
+	binary := c.required.Binary
+	path, err := c.sandbox.find(binary)
+	if err != nil {
+		if c.sandbox.hasInstall() {
+			return c.giveUp(c.required.Install.Spec + " installs no program " + binary)
+		}
+		return c.giveUp(binary + " is not installed")
+	}
+	c.programPath = path
+	c.outcome.BinaryInstalled = true
+	return nil
+}
+
+// giveUp records why the rest of the check is skipped, and returns that as an error.
+func (c *checker) giveUp(reason string) error {
+	c.outcome.SkippedReason = reason
+	return errors.New(reason)
+}
+
+var versionNumber = regexp.MustCompile(`\d+\.\d+(\.\d+)*([-+][\w.-]+)?`)
+
+// readVersion returns the program's version, or "" if it gives none. That is no fault.
+func (c *checker) readVersion(ctx context.Context) string {
+	r, err := c.probe(ctx, invocation{words: []string{c.required.Binary, "--version"}, limit: versionLimit})
+	if err != nil || r.exitCode != 0 {
+		return ""
+	}
+	return versionNumber.FindString(r.output)
+}
+
+// probe runs a command as the requirements spell it, with the program that was found
+// and the user's own time limit, if there is one.
+func (c *checker) probe(ctx context.Context, call invocation) (result, error) {
+	typed := strings.Join(call.words, " ")
+	call.limit = cmp.Or(c.options.Timeout, call.limit)
+	if call.words[0] == c.required.Binary {
+		call.words = slices.Concat([]string{c.programPath}, call.words[1:])
+	}
+
+	r, err := c.sandbox.run(ctx, call)
+	if err != nil {
+		return r, fmt.Errorf("`%s`: %w", typed, err)
+	}
+	return r, nil
+}
+
+// secretsFor returns the names of the secret variables that a command gets: those
+// that are set if it needs one, and otherwise none. The error says what to set.
+// Either way, the secrets are masked in all output from here on.
+func (c *checker) secretsFor(needsSecret bool) ([]string, error) {
+	var set []string
+	for _, name := range c.required.Secrets {
+		value := os.Getenv(name)
+		secret.Keep(value)
+		if value != "" {
 			set = append(set, name)
 		}
 	}
-	if needed && set == nil {
-		return nil, cmp.Or(strings.Join(k.Secrets, " or "), "a secret, which secret_env must name,") + " is not set"
+
+	switch {
+	case !needsSecret:
+		return nil, nil
+	case len(set) > 0:
+		return set, nil
+	case len(c.required.Secrets) == 0:
+		return nil, errors.New("a secret, which secret_env must name, is not set")
+	default:
+		return nil, fmt.Errorf("%s is not set", strings.Join(c.required.Secrets, " or "))
 	}
-	return set, ""
 }
 
-func (k *check) probe(ctx context.Context, limit time.Duration, allowed []string, words ...string) (probe, error) {
-	typed := strings.Join(words, " ")
-	if words = slices.Clone(words); words[0] == k.Requirements.Binary {
-		words[0] = k.program
-	}
-	p, err := k.sandbox.run(ctx, cmp.Or(k.Timeout, limit), allowed, nil, words...)
-	if err != nil {
-		err = fmt.Errorf("`%s`: %w", typed, err)
-	}
-	return p, err
+func (c *checker) report(f finding.Finding) {
+	f.Adapter = c.required.Name
+	c.outcome.Findings = append(c.outcome.Findings, f)
 }
 
-func (k *check) run(ctx context.Context) (err error) {
-	if k.sandbox.dir, err = os.MkdirTemp("", "evidence-contract-"); err != nil {
-		return err
+// reportAbsent reports a flag, subcommand or model that is not among those offered, and returns the message.
+func (c *checker) reportAbsent(rule finding.Rule, noun string, absent requirement, offered []string) string {
+	f := finding.New(rule, "%s has no %s %s", c.required.Binary, noun, absent.name).In(absent.at)
+	f.Wire = absent.name
+	if similar := similarNames(absent.name, offered); len(similar) > 0 {
+		f.Hint = suggest.DidYouMean(similar)
 	}
-	defer func() { _ = os.RemoveAll(k.sandbox.dir) }()
-	if err = os.Mkdir(k.sandbox.home(), 0o700); err == nil && k.Options.Install {
-		err = k.sandbox.install(ctx, k.Requirements.Install)
-	}
-	if err != nil {
-		return err
-	}
-	if k.program, err = k.sandbox.find(k.Requirements.Binary); err != nil {
-		if k.SkippedReason = k.Requirements.Binary + " is not installed"; k.sandbox.bin != "" {
-			k.SkippedReason = k.Requirements.Install.Spec + " installs no program " + k.Requirements.Binary
-		}
-		return errors.New(k.SkippedReason)
-	}
-	k.BinaryInstalled = true
-	if err := k.help(ctx); err != nil {
-		return err
-	}
-	k.Coverage = "help-only"
-	if p, err := k.probe(ctx, HelpLimit/3, nil, k.Requirements.Binary, "--version"); err == nil && p.exit == 0 {
-		k.Version = version.FindString(p.output)
-	}
-	return k.listModels(ctx)
+	c.report(f)
+	return f.Message
 }
 
-var version = regexp.MustCompile(`\d+\.\d+(\.\d+)*([-+][\w.-]+)?`)
+const maxSuggestions = 3
 
-// readHelp runs a help command. The reason is why its output cannot be taken as help.
-func (k *check) readHelp(ctx context.Context, allowed, words []string) (h help, exit int, reason, err error) {
-	p, err := k.probe(ctx, HelpLimit, allowed, words...)
-	if h = parseHelp(p.output); err == nil && (len(h.flags) == 0 || p.exit != 0 && (!h.hasUsage || len(words) > 2 && !slices.Contains(strings.Fields(h.usages), words[1]))) {
-		reason = fmt.Errorf("`%s` printed no help with options (%s)", strings.Join(words, " "), p.failure())
+// similarNames returns the offered names that an absent one may have become.
+func similarNames(absent string, offered []string) []string {
+	nearest := suggest.Nearest(absent, offered, 1)
+	letter := strings.TrimLeft(absent, "-")
+	if nearest != nil || len(letter) != 1 {
+		return nearest
 	}
-	return h, p.exit, reason, err
-}
 
-func (k *check) help(ctx context.Context) error {
-	allowed, missing := k.secrets(k.helpNeedsSecret)
-	if missing != "" {
-		k.SkippedReason = "its help needs a secret, and " + missing
-		return errors.New(k.SkippedReason)
-	}
-	h, exit, unusable, err := k.readHelp(ctx, allowed, k.helpCommand)
-	if k.HelpExitCode = exit; err != nil {
-		return err
-	}
-	program := filepath.Base(k.Requirements.Binary)
-	var commands []string
-	if unusable == nil {
-		commands = h.names(program)
-	}
-	// A subcommand's own help may not name it, and is an error once it is gone. The top of the program settles both.
-	judged := unusable == nil
-	asked := map[string]bool{strings.Join(k.helpCommand, " "): true}
-	for _, w := range k.subcommands {
-		// For "auth login", that is the program's own help and then auth's.
-		for words, n := strings.Fields(w.name), 0; n < len(words) && !slices.Contains(commands, w.name); n++ {
-			parent := slices.Concat([]string{k.Requirements.Binary}, words[:n], []string{"--help"})
-			if asked[strings.Join(parent, " ")] || n > 0 && !slices.Contains(commands, strings.Join(words[:n], " ")) {
-				continue
-			}
-			asked[strings.Join(parent, " ")] = true
-			above, _, bad, err := k.readHelp(ctx, allowed, parent)
-			if err != nil {
-				return err
-			}
-			for _, name := range above.names(program) {
-				commands = append(commands, name, strings.Join(append(words[:n:n], name), " "))
-			}
-			judged = judged || bad == nil
+	// A short flag is most often the first letter of a long one, as -m is of --model.
+	var longFlags []string
+	for _, name := range offered {
+		if strings.HasPrefix(name, "--"+letter) {
+			longFlags = append(longFlags, name)
 		}
 	}
-	for _, w := range k.subcommands {
-		if judged && !slices.Contains(commands, w.name) {
-			k.drift(&k.CapabilityFailures, w, finding.SubcommandAbsent, "subcommand", commands)
-		}
-	}
-	for _, w := range k.flags {
-		switch i := slices.IndexFunc(h.flags, func(flag string) bool { return strings.EqualFold(flag, w.name) }); {
-		case unusable != nil, slices.Contains(h.flags, w.name):
-		case i >= 0:
-			f := finding.New(finding.FlagAbsent, "%s declares %s only as %s, in another letter case", program, w.name, h.flags[i])
-			f.Wire = w.name
-			k.report(f.Rated(finding.Warning).In(w.at).Fix("most programs take these as two flags"))
-		default:
-			k.drift(&k.CapabilityFailures, w, finding.FlagAbsent, "flag", h.flags)
-		}
-	}
-	if len(k.CapabilityFailures) > 0 {
-		return nil
-	}
-	return unusable
-}
-
-func (k *check) drift(failures *[]string, w wanted, rule finding.Rule, what string, present []string) {
-	f := finding.New(rule, "%s has no %s %s", k.Requirements.Binary, what, w.name).In(w.at)
-	near := suggest.Nearest(w.name, present, 1)
-	if bare := strings.TrimLeft(w.name, "-"); near == nil && len(bare) == 1 {
-		// A short flag is most often the first letter of a long one.
-		near = slices.DeleteFunc(slices.Clone(present), func(flag string) bool { return !strings.HasPrefix(flag, "--"+bare) })
-	}
-	if f.Wire = w.name; len(near) > 0 {
-		f.Hint = suggest.DidYouMean(near[:min(3, len(near))])
-	}
-	*failures = append(*failures, f.Message)
-	k.report(f)
-}
-
-var modelName = regexp.MustCompile(`[\w@][\w@.:/+-]*\w|\w`)
-
-func (k *check) listModels(ctx context.Context) error {
-	if k.modelsCommand == nil {
-		return nil
-	}
-	allowed, missing := k.secrets(k.modelsNeedOne)
-	if missing != "" {
-		k.SkippedReason = "the model check needs a secret, and " + missing
-		k.note(k.At, "%s; coverage is help-only", k.SkippedReason)
-		k.Findings = append(k.Findings, k.Notes[len(k.Notes)-1])
-		return nil
-	}
-	p, err := k.probe(ctx, ModelsLimit, slices.Concat(allowed, subprocess.Network), k.modelsCommand...)
-	names := modelName.FindAllString(escapes.ReplaceAllString(cmp.Or(strings.TrimSpace(p.stdout), p.output), ""), -1)
-	if err == nil && (p.exit != 0 || names == nil) {
-		err = fmt.Errorf("`%s` listed no models (%s)", strings.Join(k.modelsCommand, " "), p.failure())
-	}
-	if err != nil {
-		return err
-	}
-	k.ModelsChecked, k.Coverage = true, "help-and-models"
-	for _, w := range k.models {
-		// A listing may put the provider in front, and a name may have spaces.
-		listed := func(name string) bool {
-			return strings.HasSuffix(strings.ToLower("/"+name), strings.ToLower("/"+w.name))
-		}
-		spaced := strings.Contains(w.name, " ") && strings.Contains(" "+strings.Join(names, " ")+" ", " "+strings.Join(modelName.FindAllString(w.name, -1), " ")+" ")
-		if !spaced && !slices.ContainsFunc(names, listed) {
-			k.drift(&k.ModelFailures, w, finding.ModelAbsent, "model", names)
-		}
-	}
-	return nil
+	return longFlags[:min(len(longFlags), maxSuggestions)]
 }

@@ -8,9 +8,15 @@ import (
 	kit "evidence/internal/testkit"
 )
 
-// Each text mentions --ghost and the command ghost, and declares neither.
-var helps = map[string]struct{ text, flags, commands string }{
-	"commander": {`Usage: tool [options] [command] [prompt]
+// helpTexts are in the styles of the common libraries. Each may mention the flag --ghost
+// and the command ghost, and declares neither.
+var helpTexts = []struct {
+	name, text      string
+	flags, commands []string // sorted
+}{
+	{
+		name: "commander",
+		text: `Usage: tool [options] [command] [prompt]
 
 Starts a chat; use --ghost for a quiet
 --ghost run, or the ghost command
@@ -31,8 +37,13 @@ Options:
 Commands:
   plugin|plugins [options]   Manage plugins, but no
                              ghost
-`, "--allowed-tools --allowedTools --debug --model --no-color -d -m", "plugin plugins"},
-	"yargs": {`tool run [message..]
+`,
+		flags:    []string{"--allowed-tools", "--allowedTools", "--debug", "--model", "--no-color", "-d", "-m"},
+		commands: []string{"plugin", "plugins"},
+	},
+	{
+		name: "yargs",
+		text: `tool run [message..]
 
 run it with --ghost
 
@@ -46,8 +57,17 @@ Options:
   -m, --model   the model, as in
                 --ghost  [string]
       --format  how to print  [choices: "default", "json"]
-`, "--format --model -m", "auth auth login in run"},
-	"clap": {"Run it\n\n\x1b[1m\x1b[4mUsage:\x1b[0m \x1b[1mtool exec\x1b[0m [OPTIONS] --input <FILE> [COMMAND]\n       tool exec <COMMAND>\n\n" + `Commands:
+`,
+		flags:    []string{"--format", "--model", "-m"},
+		commands: []string{"auth", "auth login", "in", "run"},
+	},
+	{
+		name: "clap",
+		text: "Run it\n\n" +
+			"\x1b[1m\x1b[4mUsage:\x1b[0m \x1b[1mtool exec\x1b[0m [OPTIONS] --input <FILE> [COMMAND]\n" +
+			`       tool exec <COMMAND>
+
+Commands:
   resume  Go on
 
 Options:
@@ -62,8 +82,13 @@ Options:
 
   -v, --verbose...
           Louder
-`, "--config --input --json --jsonl --verbose -c -v", "exec resume"},
-	"cobra": {`A tool.
+`,
+		flags:    []string{"--config", "--input", "--json", "--jsonl", "--verbose", "-c", "-v"},
+		commands: []string{"exec", "resume"},
+	},
+	{
+		name: "cobra",
+		text: `A tool.
 
 Usage:
   tool [flags]
@@ -83,8 +108,13 @@ Flags:
       --as a|b|c      how
 
 Use "tool [command] --ghost" for more.
-`, "--as --color --name --yolo -n", "serve"},
-	"argparse": {`usage: tool [-h] [--only-here X]
+`,
+		flags:    []string{"--as", "--color", "--name", "--yolo", "-n"},
+		commands: []string{"serve"},
+	},
+	{
+		name: "argparse",
+		text: `usage: tool [-h] [--only-here X]
             [--fast | --slow] {init,push} ...
 
 positional arguments:
@@ -99,10 +129,31 @@ options:
                 --ghost
   --mode {a,b}  how
   --git, --no-git
-`, "--fast --git --help --mode --model --no-git --only-here --slow -h -m", "init push"},
-	"click": {"Usage: tool [OPTIONS] COMMAND [ARGS]...\r\n\r\n  Does things. Pass\r\n  --ghost to do nothing at all.\r\n\r\nOptions:\r\n  --shout / --no-shout  Loud\r\n  -k, --kind [a|b]      Kind\r\n  --[no-]cache          Cache\r\n\r\nCommands:\r\n  sync  Sync\r\n",
-		"--cache --kind --no-cache --no-shout --shout -k", "sync"},
-	"typer": {`
+`,
+		flags:    []string{"--fast", "--git", "--help", "--mode", "--model", "--no-git", "--only-here", "--slow", "-h", "-m"},
+		commands: []string{"init", "push"},
+	},
+	{
+		name: "click, with CRLF",
+		text: strings.ReplaceAll(`Usage: tool [OPTIONS] COMMAND [ARGS]...
+
+  Does things. Pass
+  --ghost to do nothing at all.
+
+Options:
+  --shout / --no-shout  Loud
+  -k, --kind [a|b]      Kind
+  --[no-]cache          Cache
+
+Commands:
+  sync  Sync
+`, "\n", "\r\n"),
+		flags:    []string{"--cache", "--kind", "--no-cache", "--no-shout", "--shout", "-k"},
+		commands: []string{"sync"},
+	},
+	{
+		name: "typer",
+		text: `
  Usage: tool [OPTIONS] COMMAND [ARGS]...
 
 ╭─ Options ────────────────────────────────────────────────╮
@@ -115,32 +166,99 @@ options:
 │ create   Make one, never a                               │
 │          ghost                                           │
 ╰──────────────────────────────────────────────────────────╯
-`, "--force --name --no-force -n -q", "create"},
-	"prose": {"usage: tool [-h] {json,ghost} COMMAND ...\n\npositional arguments:\n  {json,ghost}  a format\n  COMMAND\n    run         Run\n\nFormats:\n  ghost  a kind\n\n" +
-		"Options:\n      --format <F>\n          --ghost replacement\n\nNotes:\n  Use this in place of the old\n  --ghost flag.\n\nFor example:\n  tool \\\n  --ghost\n\nIt replaces the old\n--ghost flag.\n",
-		"--format -h", "run"},
-	"flag": {"Usage of tool:\n  -count int\n    \thow many, or\n    \t--ghost\n  -v\tlouder\n", "-count -v", ""},
+`,
+		flags:    []string{"--force", "--name", "--no-force", "-n", "-q"},
+		commands: []string{"create"},
+	},
+	{
+		name: "prose",
+		text: `usage: tool [-h] {json,ghost} COMMAND ...
+
+positional arguments:
+  {json,ghost}  a format
+  COMMAND
+    run         Run
+
+Formats:
+  ghost  a kind
+
+Options:
+      --format <F>
+          --ghost replacement
+
+Notes:
+  Use this in place of the old
+  --ghost flag.
+
+For example:
+  tool \
+  --ghost
+
+It replaces the old
+--ghost flag.
+`,
+		flags:    []string{"--format", "-h"},
+		commands: []string{"run"},
+	},
+	{
+		name:  "Go's flag",
+		text:  "Usage of tool:\n  -count int\n    \thow many, or\n    \t--ghost\n  -v\tlouder\n",
+		flags: []string{"-count", "-v"},
+	},
+	{
+		name: "commands under headings of its own",
+		text: `Usage: tool <command>
+
+Basics:
+  init  Start
+
+Arguments:
+  ghost  A file
+`,
+		commands: []string{"init"},
+	},
+	{
+		name: "options under no heading",
+		text: `--quiet  Say less
+
+--ghost is gone for good.
+`,
+		flags: []string{"--quiet"},
+	},
+	{
+		name: "aliases with no dashes",
+		text: `Options:
+  --json  Print JSON [aliases: j, jsonl]
+  --out <file> Where to write, unlike --ghost
+`,
+		flags: []string{"--json", "--jsonl", "--out", "-j"},
+	},
 }
 
+func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
 func TestHelpDeclaresMoreNarrowlyThanItMentions(t *testing.T) {
-	sorted := func(names []string) string {
-		return strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), " ")
-	}
-	for name, c := range helps {
-		h := parseHelp(c.text)
-		commands := slices.DeleteFunc(h.names("tool"), func(s string) bool { return strings.HasPrefix(s, "COMMAND") })
-		kit.Equal(t, []string{name, sorted(h.flags), "/", sorted(commands)}, []string{name, c.flags, "/", c.commands})
+	// The COMMAND in a usage line is read as a name too. Nobody requires it, so it does no harm.
+	isPlaceholder := func(name string) bool { return strings.HasPrefix(name, "COMMAND") }
+
+	for _, c := range helpTexts {
+		t.Run(c.name, func(t *testing.T) {
+			h := parseHelp(c.text)
+			commands := slices.DeleteFunc(h.subcommandNames("tool"), isPlaceholder)
+			kit.Equal(t, sortedSet(h.flags), c.flags)
+			kit.Equal(t, sortedSet(commands), c.commands)
+		})
 	}
 }
 
 func FuzzHelp(f *testing.F) {
-	for _, c := range helps {
+	for _, c := range helpTexts {
 		f.Add(c.text)
 	}
 	f.Add("e\n\n  \f")
 	f.Fuzz(func(t *testing.T, text string) {
 		h := parseHelp(text)
-		h.names("tool")
+		h.subcommandNames("tool")
 		for _, flag := range h.flags {
 			if !strings.HasPrefix(flag, "-") {
 				t.Errorf("%q is no flag", flag)
