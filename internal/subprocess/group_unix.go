@@ -7,9 +7,14 @@ import (
 	"syscall"
 )
 
-// isolate gives the program a session of its own: a group to end, and no
-// terminal on which to prompt.
-func isolate(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+// isolate gives the program a session of its own. It then leads a process group, which
+// can be ended as a whole, and has no terminal on which to prompt for a password.
+func isolate(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+}
 
 // Kill ends a started command and its process group.
-func Kill(cmd *exec.Cmd) error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+func Kill(cmd *exec.Cmd) error {
+	group := -cmd.Process.Pid // a negative id names the group that the process leads
+	return syscall.Kill(group, syscall.SIGKILL)
+}

@@ -1,4 +1,9 @@
-// Package subprocess starts other programs, each with an allow-list of variables.
+// Package subprocess starts other programs. A program gets only the variables on an
+// allow-list, so that a token in the user's environment reaches nothing that has no
+// need of it. When it is stopped, so is everything that it started.
+//
+// subprocess.go prepares a program and its variables, and output.go keeps what it
+// prints. The group files end it on each operating system.
 package subprocess
 
 import (
@@ -7,84 +12,70 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 )
 
-// Allow-lists. A name that ends in * is a prefix.
+// The allow-lists that callers share. A name that ends in * stands for every name that
+// starts so. Letter case does not count, since https_proxy is as common as HTTPS_PROXY.
 var (
 	// Home is for the user's own tools, which must find their configuration.
-	Home = []string{"HOME", "USER", "LOGNAME", "USERPROFILE", "HOMEDRIVE", "HOMEPATH", "APPDATA", "LOCALAPPDATA", "XDG_*"}
+	Home = []string{
+		"HOME", "USER", "LOGNAME", "XDG_*",
+		"USERPROFILE", "HOMEDRIVE", "HOMEPATH", "APPDATA", "LOCALAPPDATA",
+	}
 	// Network is for programs that download.
-	Network = []string{"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS"}
+	Network = []string{
+		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY",
+		"SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS",
+	}
 	// Git is for git and its credential helpers.
-	Git = slices.Concat(Home, []string{"GIT_CONFIG_*", "GIT_EXEC_PATH", "DBUS_SESSION_BUS_ADDRESS", "GNUPGHOME", "GH_CONFIG_DIR"})
+	Git = slices.Concat(Home, []string{
+		"GIT_CONFIG_*", "GIT_EXEC_PATH", "DBUS_SESSION_BUS_ADDRESS", "GNUPGHOME", "GH_CONFIG_DIR",
+	})
 	// NPM is for npm, with the user's registry and login.
 	NPM = slices.Concat(Home, Network, []string{"NPM_CONFIG_*", "NPM_TOKEN", "NODE_AUTH_TOKEN"})
-
-	basics = []string{"PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "TMPDIR", "TEMP", "TMP", "LANG"}
 )
 
-// Environment is this process's variables that every program needs, and those allowed.
+// alwaysAllowed is the variables that any program needs in order to run.
+var alwaysAllowed = []string{"PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "TMPDIR", "TEMP", "TMP", "LANG"}
+
+// Environment returns those of this process's variables that are allowed, or that any
+// program needs. It is never nil, which to [exec.Cmd] would mean all of them.
 func Environment(allowed ...string) []string {
-	allowed = slices.Concat(basics, allowed)
-	return slices.DeleteFunc(append([]string{}, os.Environ()...), func(pair string) bool {
-		name, _, _ := strings.Cut(strings.ToUpper(pair), "=")
-		matches := func(want string) bool {
-			prefix, open := strings.CutSuffix(strings.ToUpper(want), "*")
-			return name == prefix || open && strings.HasPrefix(name, prefix)
+	allowed = slices.Concat(alwaysAllowed, allowed)
+	env := []string{}
+	for _, variable := range os.Environ() {
+		name, _, _ := strings.Cut(variable, "=")
+		matches := func(pattern string) bool { return matchesName(pattern, name) }
+		if !slices.ContainsFunc(allowed, matches) {
+			continue
 		}
-		return !slices.ContainsFunc(allowed, matches)
-	})
+		env = append(env, variable)
+	}
+	return env
 }
 
-// Command prepares a program with no standard input. When ctx ends, so does
-// everything that the program started.
+// matchesName reports whether an entry of an allow-list stands for a variable's name.
+func matchesName(pattern, name string) bool {
+	pattern = strings.ToUpper(pattern)
+	name = strings.ToUpper(name)
+	if prefix, isPrefix := strings.CutSuffix(pattern, "*"); isPrefix {
+		return strings.HasPrefix(name, prefix)
+	}
+	return name == pattern
+}
+
+// pipeGrace is how long Wait waits for a program's output to close after the program
+// has ended. A child that it left behind may hold that open for ever.
+const pipeGrace = time.Second
+
+// Command prepares a program with no standard input, and with the [Environment] that an
+// allow-list gives. When ctx ends, so do the program and everything that it started.
 func Command(ctx context.Context, allowed []string, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, name, args...)
-	cmd.Env, cmd.WaitDelay = Environment(allowed...), time.Second
+	cmd.Env = Environment(allowed...)
+	cmd.WaitDelay = pipeGrace
 	cmd.Cancel = func() error { return Kill(cmd) }
 	isolate(cmd)
 	return cmd
-}
-
-// LastLine is the end of a program's output, for a message.
-func LastLine(output []byte) string {
-	text := strings.TrimSpace(string(output))
-	line := text[strings.LastIndexByte(text, '\n')+1:]
-	return strings.ToValidUTF8(line[:min(len(line), 300)], "")
-}
-
-// Output keeps what a program writes, up to a limit.
-type Output struct {
-	Limit    int
-	Overflow func() // called, if set, on each write past the limit
-
-	mu       sync.Mutex
-	data     []byte
-	exceeded bool
-}
-
-func (o *Output) Write(p []byte) (int, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	room := min(len(p), o.Limit-len(o.data))
-	if o.data, o.exceeded = append(o.data, p[:room]...), o.exceeded || room < len(p); o.exceeded && o.Overflow != nil {
-		o.Overflow()
-	}
-	return len(p), nil
-}
-
-// Bytes is what was kept.
-func (o *Output) Bytes() []byte {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.data
-}
-
-// Exceeded reports whether anything was dropped.
-func (o *Output) Exceeded() bool {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.exceeded
 }
