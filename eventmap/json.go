@@ -99,8 +99,8 @@ func normalizeTo[T any](v any, subject, typeName string) (T, error) {
 const maxShownBytes = 60
 
 // shortJSON writes a value as JSON for a message, and cuts a long one short.
-// The rest of the project has a function for this too. This package keeps its own,
-// because it imports nothing but the standard library.
+// The rest of the project shares helpers for shortening text. This package keeps its
+// own, because it imports nothing but the standard library.
 func shortJSON(v any) string {
 	data, _ := marshal(v) // it came from JSON
 	if len(data) > maxShownBytes {

@@ -10,30 +10,51 @@ import (
 	"testing"
 
 	"evidence/eventmap"
-	"evidence/internal/doc"
 	kit "evidence/internal/testkit"
 )
 
-func randomValue(r *rand.Rand, f eventmap.Field, canonical string) any {
-	types := canonical
-	if types == "any" && f.Codec == "" && f.Type != "unknown" {
-		types = f.Type
-	}
+const (
+	runsPerSurface = 200
+	maxTriesPerRun = 200
+)
+
+// awkwardPieces make up text that would break a careless encoder or frame reader.
+var awkwardPieces = []string{"a", "\n", "\r", "\"", "\\", "é", "\u2028", "data: ", "😀", "}", "[DONE]", "\x00"}
+
+// generator makes random events for one surface. They are the same on every run.
+type generator struct {
+	random   *rand.Rand
+	contract eventmap.Contract
+	surface  *eventmap.Surface
+}
+
+func oneOf[T any](random *rand.Rand, choices []T) T { return choices[random.IntN(len(choices))] }
+
+// value makes a canonical value for a field.
+func (g generator) value(f eventmap.Field, canonicalType string) any {
 	if f.Enum != nil {
-		v, _ := f.Decode(f.Enum[r.IntN(len(f.Enum))])
+		v, _ := f.Decode(oneOf(g.random, f.Enum))
 		return v
 	}
-	text := f.StripPrefix
-	for range 1 + r.IntN(6) {
-		text += []string{"a", "\n", "\r", "\"", "\\", "é", "\u2028", "data: ", "😀", "}", "[DONE]", "\x00"}[r.IntN(12)]
+
+	types := canonicalType
+	wireLimitsType := f.Codec == "" && f.Type != "unknown"
+	if types == "any" && wireLimitsType {
+		types = f.Type
 	}
-	number := json.Number(new(big.Int).Lsh(big.NewInt(r.Int64()), uint(r.IntN(40))).String())
-	names := strings.Split(types, "|")
-	switch names[r.IntN(len(names))] {
+
+	text := f.StripPrefix
+	for range 1 + g.random.IntN(6) {
+		text += oneOf(g.random, awkwardPieces)
+	}
+	large := new(big.Int).Lsh(big.NewInt(g.random.Int64()), uint(g.random.IntN(40))) // most are past 64 bits
+	number := json.Number(large.String())
+
+	switch oneOf(g.random, strings.Split(types, "|")) {
 	case "integer", "number":
 		return number
 	case "boolean":
-		return r.IntN(2) == 0
+		return g.random.IntN(2) == 0
 	case "array":
 		return []any{text, nil}
 	case "object", "any":
@@ -42,54 +63,88 @@ func randomValue(r *rand.Rand, f eventmap.Field, canonical string) any {
 	return text
 }
 
+// payload fills in about four in five of a binding's fields.
+func (g generator) payload(b *eventmap.Binding) map[string]any {
+	payload := map[string]any{}
+	for _, f := range b.Fields {
+		if g.random.IntN(5) > 0 {
+			payload[f.Name] = g.value(f, g.contract.Events[b.Type][f.Name])
+		}
+	}
+	return payload
+}
+
+// encodeRun offers an encoder random events until it accepts a terminal one, and returns those that it accepted.
+func (g generator) encodeRun(t *testing.T, encoder *eventmap.Encoder) []eventmap.Event {
+	var accepted []eventmap.Event
+	for range maxTriesPerRun {
+		b := oneOf(g.random, g.surface.Events)
+		event := eventmap.Event{RunID: "r", Sequence: int64(len(accepted)), Type: b.Type, Payload: g.payload(b)}
+		if len(b.Fields) > 0 && len(event.Payload) == 0 {
+			continue
+		}
+
+		err := encoder.Encode(event)
+		if code := eventmap.CodeOf(err); code == eventmap.CapabilityMismatch || code == eventmap.InvalidRequest {
+			continue
+		}
+		kit.Check(t, err)
+
+		accepted = append(accepted, event)
+		if slices.Contains(g.contract.Terminal, event.Type) {
+			break
+		}
+	}
+	kit.Check(t, encoder.Close())
+	return accepted
+}
+
+// splitLate parts the late events from the others. A late event may travel in the
+// terminal frame, so only the order within each part is kept.
+func splitLate(contract eventmap.Contract, events []eventmap.Event) (others, late []eventmap.Event) {
+	for _, event := range events {
+		if slices.Contains(contract.Late, event.Type) {
+			late = append(late, event)
+		} else {
+			others = append(others, event)
+		}
+	}
+	return others, late
+}
+
+// decodesOnly reports whether a binding asks for some value, and has no field with which to give it.
+func decodesOnly(b *eventmap.Binding) bool {
+	namesNoValue := func(c eventmap.Condition) bool { return c.Is == nil }
+	return len(b.Fields) == 0 && slices.ContainsFunc(b.When, namesNoValue)
+}
+
 func TestDecodingWhatWasEncodedGivesBackTheBoundFields(t *testing.T) {
 	eachSurface(t, func(t *testing.T, m *eventmap.Map, s *eventmap.Surface, c *eventmap.Codec) {
-		r, encoded := rand.New(rand.NewPCG(5, 6)), map[string]bool{}
-		for range 200 {
+		g := generator{random: rand.New(rand.NewPCG(5, 6)), contract: m.Canonical, surface: s}
+		encodedTypes := map[string]bool{}
+
+		for range runsPerSurface {
 			var wire bytes.Buffer
-			var sent []eventmap.Event
-			encoder := c.NewEncoder(&wire)
-			for tries := 0; tries < 200 && (sent == nil || !c.Terminal(sent[len(sent)-1].Type)); tries++ {
-				b := s.Events[r.IntN(len(s.Events))]
-				e := eventmap.Event{RunID: "r", Sequence: int64(len(sent)), Type: b.Type, Payload: map[string]any{}}
-				for _, f := range b.Fields {
-					if r.IntN(5) > 0 {
-						e.Payload[f.Name] = randomValue(r, f, m.Canonical.Events[b.Type][f.Name])
-					}
-				}
-				if len(b.Fields) > 0 && len(e.Payload) == 0 {
-					continue
-				}
-				if err := encoder.Encode(e); err == nil {
-					sent, encoded[e.Type] = append(sent, e), true
-				} else if code := eventmap.CodeOf(err); code != eventmap.CapabilityMismatch && code != eventmap.InvalidRequest {
-					t.Fatal(err)
-				}
-			}
-			kit.Check(t, encoder.Close())
-			got, err := decodeAll(c, &wire)
+			sent := g.encodeRun(t, c.NewEncoder(&wire))
+			received, err := decodeAll(c, &wire)
 			kit.Check(t, err)
-			// A late event may travel in the terminal frame, so only the order within each kind is kept.
-			tell := func(events []eventmap.Event) (middle, late []string) {
-				for _, e := range events {
-					if text := e.Type + doc.Compact(e.Payload); slices.Contains(m.Canonical.Late, e.Type) {
-						late = append(late, text)
-					} else {
-						middle = append(middle, text)
-					}
-				}
-				return middle, late
-			}
-			gotMiddle, gotLate := tell(got)
-			wantMiddle, wantLate := tell(sent)
-			if kit.Equal(t, [][]string{gotMiddle, gotLate}, [][]string{wantMiddle, wantLate}); t.Failed() {
+
+			sentOthers, sentLate := splitLate(m.Canonical, sent)
+			receivedOthers, receivedLate := splitLate(m.Canonical, received)
+			kit.Equal(t, describe(receivedOthers), describe(sentOthers))
+			kit.Equal(t, describe(receivedLate), describe(sentLate))
+			if t.Failed() {
 				return
 			}
+			for _, event := range sent {
+				encodedTypes[event.Type] = true
+			}
 		}
+
 		for _, b := range s.Events {
-			// A binding that asks for a value and has no field to give it can only decode.
-			decodesOnly := len(b.Fields) == 0 && slices.ContainsFunc(b.When, func(c eventmap.Condition) bool { return c.Is == nil })
-			kit.Loose(t, []any{b.Type, encoded[b.Type] || decodesOnly}, []any{b.Type, true})
+			if !encodedTypes[b.Type] && !decodesOnly(b) {
+				t.Errorf("no %s event could be encoded", b.Type)
+			}
 		}
 	})
 }
