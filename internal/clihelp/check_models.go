@@ -20,8 +20,9 @@ func (c *checker) checkModels(ctx context.Context) error {
 	}
 	secrets, err := c.secretsFor(c.required.modelsNeedSecret)
 	if err != nil {
-		c.outcome.SkippedReason = "the model check needs a secret, and " + err.Error()
-		c.report(c.required.addNote(c.required.At, "%s; coverage is help-only", c.outcome.SkippedReason))
+		reason := "the model check needs a secret, and " + err.Error()
+		c.outcome.SkippedReason = reason
+		c.report(finding.New(finding.ContractNote, "%s; coverage is help-only", reason).In(c.required.At))
 		return nil
 	}
 

@@ -130,7 +130,9 @@ options:
   --mode {a,b}  how
   --git, --no-git
 `,
-		flags:    []string{"--fast", "--git", "--help", "--mode", "--model", "--no-git", "--only-here", "--slow", "-h", "-m"},
+		flags: []string{
+			"--fast", "--git", "--help", "--mode", "--model", "--no-git", "--only-here", "--slow", "-h", "-m",
+		},
 		commands: []string{"init", "push"},
 	},
 	{

@@ -88,18 +88,17 @@ func Parse(name, file string, data []byte) (*Requirements, error) {
 	return r, form.Err()
 }
 
-// addNote records a note about the file, and returns it.
-func (r *Requirements) addNote(at finding.Place, format string, args ...any) finding.Finding {
-	note := finding.New(finding.ContractNote, format, args...).In(at)
-	note.Adapter = r.Name
-	r.Notes = append(r.Notes, note)
-	return note
-}
-
 // parser fills in a CLI's requirements. Its form gathers the faults.
 type parser struct {
 	form   *doc.Form
 	result *Requirements
+}
+
+// note records a remark about a line, which does not make the file invalid.
+func (p parser) note(line int, format string, args ...any) {
+	note := finding.New(finding.ContractNote, format, args...).In(p.form.At(line))
+	note.Adapter = p.result.Name
+	p.result.Notes = append(p.result.Notes, note)
 }
 
 // demandingKeys plainly ask for something. If one of them in the wrong place were
@@ -125,7 +124,7 @@ func (p parser) object(e doc.Entry, known ...string) *doc.Node {
 			hint := "check its name and its indentation; " + suggest.Hint("", known)
 			p.form.Fail(pair.Line, hint, "%q would ask for nothing here", pair.Key)
 		default:
-			p.result.addNote(p.form.At(pair.Line), "the key %q is not used", pair.Key)
+			p.note(pair.Line, "the key %q is not used", pair.Key)
 		}
 	}
 	return e.Value
@@ -156,7 +155,7 @@ func (p parser) readInstall(install *doc.Node, line int) {
 	}
 
 	if _, known := installers[method]; !known {
-		p.result.addNote(p.form.At(install.Entry("method").Line),
+		p.note(install.Entry("method").Line,
 			"the install method %q is never run; %s must already be on PATH", method, p.result.Binary)
 		return
 	}
