@@ -1,16 +1,14 @@
 // Package read turns pinned files into shapes, with one reader for each format.
+//
+// A [Library] is the way in. It chooses a reader by the ending of a file's name
+// (library.go), resolves the roots that a definition names (roots.go), and
+// looks up routes (routes.go). Each reader is a package below this one, and
+// package source holds what they share.
 package read
 
 import (
-	"cmp"
-	"path"
-	"slices"
-	"strings"
-
 	"evidence/internal/doc"
 	"evidence/internal/finding"
-	"evidence/internal/finding/phrase"
-	"evidence/internal/finding/suggest"
 	"evidence/internal/read/golang"
 	"evidence/internal/read/proto"
 	"evidence/internal/read/python"
@@ -22,196 +20,127 @@ import (
 
 // format is a kind of file that declares shapes.
 type format struct {
-	endings []string
-	open    func(source.Imports) source.Reader
+	endings   []string
+	newReader func(source.Imports) source.Reader
 }
 
 var formats = []*format{
-	{schema.Endings, func(source.Imports) source.Reader { return schema.New() }},
-	{[]string{".ts", ".mts", ".cts"}, typescript.New},
-	{[]string{".py", ".pyi"}, python.New},
-	{[]string{".proto"}, proto.New},
-	{[]string{".go"}, golang.New},
+	{endings: schema.Endings, newReader: func(source.Imports) source.Reader { return schema.New() }},
+	{endings: []string{".ts", ".mts", ".cts"}, newReader: typescript.New},
+	{endings: []string{".py", ".pyi"}, newReader: python.New},
+	{endings: []string{".proto"}, newReader: proto.New},
+	{endings: []string{".go"}, newReader: golang.New},
 }
 
-// Library answers questions about a set of verified pins.
+// Library answers questions about a set of verified pins. It reads a file only
+// when a question needs it, and remembers what it has read.
 type Library struct {
 	pins    map[string]*source.Pin
 	imports source.Imports
+
 	readers map[*format]source.Reader
-	indexes map[*source.File]indexed
-	views   map[string]*Library
+	indexes map[*source.File]fileIndex
+	views   map[string]*Library // what With has returned, by its argument as JSON
 }
 
-type indexed struct {
+// fileIndex is the result of indexing one file. A file that can be read only
+// in part has both an index and an error.
+type fileIndex struct {
 	source.Index
 	err error
 }
 
-// NewLibrary reads the given pins.
+// NewLibrary returns a library of the given pins, which are keyed by name.
 func NewLibrary(pins map[string]*source.Pin) *Library {
-	return &Library{pins: pins, readers: map[*format]source.Reader{}, indexes: map[*source.File]indexed{}, views: map[string]*Library{}}
+	return &Library{
+		pins:    pins,
+		readers: map[*format]source.Reader{},
+		indexes: map[*source.File]fileIndex{},
+		views:   map[string]*Library{},
+	}
 }
 
-// With is the library as a definition with imports sees it. No file is parsed again for it.
+// With returns the library as a definition sees it whose imports map each
+// package to the name of a pin.
+//
+// Imports change what a name in a source file means, so the view has readers of
+// its own. Syntax trees are kept with the files, so nothing is parsed again.
 func (l *Library) With(imports map[string]string) *Library {
 	if len(imports) == 0 {
 		return l
 	}
 	key := doc.Compact(imports)
-	if l.views[key] == nil {
-		l.views[key] = NewLibrary(l.pins)
-		l.views[key].imports = source.Imports{}
-		for name, pin := range imports {
-			l.views[key].imports[name] = l.pins[pin]
-		}
+	if view, ok := l.views[key]; ok {
+		return view
 	}
-	return l.views[key]
-}
 
-// reader is the reader for a file, or nil for prose.
-func (l *Library) reader(f *source.File) source.Reader {
-	for _, kind := range formats {
-		if source.HasEnding(f.Path, kind.endings) {
-			if l.readers[kind] == nil {
-				l.readers[kind] = kind.open(l.imports)
-			}
-			return l.readers[kind]
-		}
+	view := NewLibrary(l.pins)
+	view.imports = source.Imports{}
+	for pkg, pin := range imports {
+		view.imports[pkg] = l.pins[pin]
 	}
-	return nil
+	l.views[key] = view
+	return view
 }
 
 // File finds a pinned file.
-func (l *Library) File(pin, name string) (*source.File, error) { return l.pins[pin].Find(name) }
-
-// Root resolves FILE#NAME, or a NAME that only one of the pin's files declares.
-func (l *Library) Root(pin, root string) (*shape.Shape, error) {
-	file, name, qualified := strings.Cut(root, "#")
-	f, err := l.File(pin, file)
-	if err != nil && !qualified && !strings.Contains(root, ".") {
-		return l.named(pin, root)
-	}
-	if err != nil {
-		return nil, err
-	}
-	r := l.reader(f)
-	if r == nil {
-		return nil, finding.New(finding.RootAbsent, "%s is not in a format that declares shapes", f.Path).
-			Fix("cite it in an exception, as a witness with a quote")
-	}
-	s, err := r.Root(f, name)
-	if err != nil {
-		return nil, err
-	}
-	if fault := s.Fault(); fault != nil {
-		return nil, *fault
-	}
-	if !slices.ContainsFunc(s.Alts(), func(a *shape.Alt) bool { return !a.Vague() }) {
-		why := "it says nothing of a value's shape"
-		if alts := s.Alts(); len(alts) > 0 {
-			why = cmp.Or(alts[0].Why, why)
-		}
-		return nil, finding.New(finding.RootAbsent, "%s yields nothing: %s", root, why).From(s.At()).
-			Fix("list what the pin declares: evidence show %s", pin)
-	}
-	return s, nil
+func (l *Library) File(pin, name string) (*source.File, error) {
+	return l.pins[pin].Find(name)
 }
 
-func (l *Library) named(pin, name string) (*shape.Shape, error) {
-	index, err := l.Index(pin)
-	var names, roots []string
-	for _, d := range index.Decls {
-		_, fragment, _ := strings.Cut(d.Root, "#")
-		if names = append(names, path.Base(fragment)); path.Base(fragment) == name {
-			roots = append(roots, d.Root)
-		}
+// Text returns a pinned file as text, with its place.
+func (l *Library) Text(pin, name string) (string, shape.Place, error) {
+	file, err := l.File(pin, name)
+	if err != nil {
+		return "", shape.Place{}, err
 	}
-	switch {
-	case len(roots) == 1:
-		return l.Root(pin, roots[0])
-	case len(roots) > 1:
-		return nil, finding.New(finding.RootAbsent, "%s is declared more than once", name).Fix("choose from %s", phrase.List(roots, 5))
-	case err != nil:
-		return nil, err
+	text, fault := doc.Text(file.Data)
+	if fault != nil {
+		text = file.Data // a stray byte elsewhere does not keep a quote from being found
 	}
-	return nil, finding.New(finding.RootAbsent, "the pin %s declares no %s", pin, name).Fix("%s", suggest.Hint(name, names))
+	return string(text), file.At(0), nil
 }
 
-// Index lists what a pin's files declare. With an error, it still lists what
-// the other files do.
+// Index lists what a pin's files declare. If some cannot be read, it returns
+// their faults as the error, and still lists what the other files declare.
 func (l *Library) Index(pin string) (source.Index, error) {
 	var all source.Index
 	var faults finding.List
 	for _, name := range l.pins[pin].Paths() {
-		index := l.index(l.pins[pin].Files[name])
-		all.Decls, all.Routes = append(all.Decls, index.Decls...), append(all.Routes, index.Routes...)
+		index := l.indexOf(l.pins[pin].Files[name])
+		all.Decls = append(all.Decls, index.Decls...)
+		all.Routes = append(all.Routes, index.Routes...)
 		faults = append(faults, finding.Of(index.err, finding.SourceUnreadable)...)
 	}
 	return all, faults.Err()
 }
 
-func (l *Library) index(f *source.File) indexed {
-	index, done := l.indexes[f]
-	if r := l.reader(f); !done && r != nil {
-		index.Index, index.err = r.Index(f)
-		l.indexes[f] = index
+// indexOf lists what one file declares. A file with no reader declares nothing.
+func (l *Library) indexOf(file *source.File) fileIndex {
+	if index, ok := l.indexes[file]; ok {
+		return index
 	}
-	return index
+	reader, ok := l.readerFor(file)
+	if !ok {
+		return fileIndex{}
+	}
+
+	index, err := reader.Index(file)
+	l.indexes[file] = fileIndex{Index: index, err: err}
+	return l.indexes[file]
 }
 
-// Route finds a route in a pin. The error is route-absent only if every file could be read.
-func (l *Library) Route(pin string, want shape.Route) (shape.Route, error) {
-	index, err := l.Index(pin)
-	key := want.Key()
-	var names, near []string
-	for _, r := range index.Routes {
-		if r.Method == "" {
-			r.Method = want.Method
+// readerFor returns the reader for a file's format. It reports false for a file
+// that declares no shapes, such as a page of prose.
+func (l *Library) readerFor(file *source.File) (source.Reader, bool) {
+	for _, format := range formats {
+		if !source.HasEnding(file.Path, format.endings) {
+			continue
 		}
-		switch _, tail, _ := strings.Cut(key, " "); {
-		case r.Key() != key:
-			if names = append(names, r.String()); strings.HasSuffix(r.Key(), tail) {
-				near = append(near, r.String())
-			}
-		case r.Fault != nil:
-			return r, *r.Fault
-		default:
-			return r, nil
+		if l.readers[format] == nil {
+			l.readers[format] = format.newReader(l.imports)
 		}
+		return l.readers[format], true
 	}
-	if err != nil {
-		return want, err
-	}
-	if near == nil {
-		near = suggest.Nearest(want.String(), names, 2)
-	}
-	hint := "list its routes with `evidence show " + pin + "`; one that only prose states needs an exception with a quote"
-	if near != nil {
-		hint = suggest.DidYouMean(near[:min(2, len(near))])
-	}
-	return want, finding.New(finding.RouteAbsent, "the pin %s declares no route %s", pin, want).Fix("%s", hint)
-}
-
-// Text is a pinned file as text, with its place.
-func (l *Library) Text(pin, name string) (string, shape.Place, error) {
-	f, err := l.File(pin, name)
-	if err != nil {
-		return "", shape.Place{}, err
-	}
-	text, fault := doc.Text(f.Data)
-	if fault != nil {
-		text = f.Data // a stray byte elsewhere does not keep a quote from being found
-	}
-	return string(text), f.At(0), nil
-}
-
-// Specified reports whether a pin has a schema file that declares routes, or one that cannot be read.
-func (l *Library) Specified(pin string) bool {
-	for _, f := range l.pins[pin].Files {
-		if source.HasEnding(f.Path, schema.Endings) && (l.index(f).Routes != nil || l.index(f).err != nil) {
-			return true
-		}
-	}
-	return false
+	return nil, false
 }

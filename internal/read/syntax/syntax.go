@@ -1,5 +1,8 @@
 // Package syntax parses TypeScript and Python into a plain tree. It is the one
 // place that uses tree-sitter, which needs cgo.
+//
+// syntax.go has the tree. treesitter.go builds it, and nocgo.go takes the place
+// of that file in a build without cgo.
 package syntax
 
 import (
@@ -17,7 +20,16 @@ const (
 	Python     Language = "Python"
 )
 
-// Node is a node of tree-sitter's grammar, comments left out. Every method is safe on nil.
+// Node is a node of a syntax tree, with comments left out. Its kinds and fields
+// are those of tree-sitter's grammar. The Python x = 1 is:
+//
+//	Kind "assignment"
+//	    Kind "identifier", Field "left", Text "x"
+//	    Kind "=", which is not Named
+//	    Kind "integer", Field "right", Text "1"
+//
+// Every method is safe on nil, so a chain such as n.Get("left").Str() needs no
+// checks on the way.
 type Node struct {
 	Kind     string // the grammar's name for it, or the text of a keyword or a sign
 	Field    string // its role in its parent, if it has one
@@ -43,43 +55,43 @@ func Parse(f *source.File, language Language) (*Node, error) {
 // Is reports whether the node is there and of the kind.
 func (n *Node) Is(kind string) bool { return n != nil && n.Kind == kind }
 
-// Get is the first child with a role, or nil.
+// Get returns the first child whose Field is the given one, or nil.
 func (n *Node) Get(field string) *Node {
-	return n.first(func(c *Node) bool { return c.Field == field })
+	return n.firstChild(func(child *Node) bool { return child.Field == field })
 }
 
-// Find is the first child of a kind, or nil.
+// Find returns the first child of a kind, or nil.
 func (n *Node) Find(kind string) *Node {
-	return n.first(func(c *Node) bool { return c.Kind == kind })
+	return n.firstChild(func(child *Node) bool { return child.Kind == kind })
 }
 
-func (n *Node) first(test func(*Node) bool) *Node {
+func (n *Node) firstChild(matches func(*Node) bool) *Node {
 	if n == nil {
 		return nil
 	}
-	for _, c := range n.Children {
-		if test(c) {
-			return c
+	for _, child := range n.Children {
+		if matches(child) {
+			return child
 		}
 	}
 	return nil
 }
 
-// Parts is the children that are not keywords or signs.
+// Parts returns the children that are not keywords or signs.
 func (n *Node) Parts() []*Node {
 	if n == nil {
 		return nil
 	}
 	var parts []*Node
-	for _, c := range n.Children {
-		if c.Named {
-			parts = append(parts, c)
+	for _, child := range n.Children {
+		if child.Named {
+			parts = append(parts, child)
 		}
 	}
 	return parts
 }
 
-// Str is the node's text, or "".
+// Str returns the node's text, or "" for a nil node.
 func (n *Node) Str() string {
 	if n == nil {
 		return ""

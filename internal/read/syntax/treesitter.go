@@ -17,60 +17,90 @@ import (
 // Available reports whether this build can parse.
 const Available = true
 
-var grammars = map[Language]func() *sitter.Language{TypeScript: typescript.GetLanguage, Python: python.GetLanguage}
+var grammars = map[Language]func() *sitter.Language{
+	TypeScript: typescript.GetLanguage,
+	Python:     python.GetLanguage,
+}
 
-// maxDepth is the limit on nesting, in nodes. One level of data takes several,
-// and a long union or sum takes one for each member.
-const maxDepth = 100 * doc.MaxDepth
+// maxNodeDepth is the limit on nesting, in nodes. It is far above the limit on
+// brackets, because one level of data takes several nodes, and a long union or
+// sum takes one for each member.
+const maxNodeDepth = 100 * doc.MaxDepth
 
 func parse(f *source.File, text []byte, language Language) (*Node, error) {
 	parser := sitter.NewParser()
 	defer parser.Close()
 	parser.SetLanguage(grammars[language]())
+
 	tree, err := parser.ParseCtx(context.Background(), nil, text)
 	if err != nil {
 		return nil, finding.New(finding.SourceUnreadable, "%s cannot be parsed: %v", f.Path, err).From(f.At(0))
 	}
 	defer tree.Close()
-	c := converter{cursor: sitter.NewTreeCursor(tree.RootNode()), text: string(text)}
-	defer c.cursor.Close()
-	root := c.convert(0, 0)
-	if c.tooDeep > 0 {
-		return nil, *source.TooDeep(f.At(c.tooDeep))
+
+	cursor := sitter.NewTreeCursor(tree.RootNode())
+	defer cursor.Close()
+	c := converter{file: f, cursor: cursor, text: string(text)}
+	root, fault := c.convert(nesting{})
+	if fault != nil {
+		return nil, *fault
 	}
 	return root, nil
 }
 
+// converter copies tree-sitter's tree, which lives in C's memory, into Nodes.
 type converter struct {
-	cursor  *sitter.TreeCursor
-	text    string
-	tooDeep int // the line on which the limit was passed
+	file   *source.File
+	cursor *sitter.TreeCursor
+	text   string
 }
 
-func (c *converter) convert(depth, brackets int) *Node {
-	raw := c.cursor.CurrentNode()
-	n := &Node{
-		Kind: raw.Type(), Field: c.cursor.CurrentFieldName(), Text: c.text[raw.StartByte():raw.EndByte()],
-		Line: int(raw.StartPoint().Row) + 1, Named: raw.IsNamed(), Broken: raw.HasError(),
+// nesting is how deep a node lies, by both of the measures that have a limit.
+type nesting struct {
+	nodes    int // its ancestors
+	brackets int // the brackets that are open where it starts
+}
+
+// convert copies the node under the cursor with all that it holds, and leaves
+// the cursor on that node. It gives up at the first node that lies too deep.
+func (c *converter) convert(depth nesting) (*Node, *finding.Finding) {
+	node := c.current()
+	if depth.nodes > maxNodeDepth || depth.brackets > doc.MaxDepth {
+		return nil, source.TooDeep(c.file.At(node.Line))
 	}
-	if depth > maxDepth || brackets > doc.MaxDepth {
-		c.tooDeep = n.Line
+	if !c.cursor.GoToFirstChild() {
+		return node, nil
 	}
-	if c.tooDeep > 0 || !c.cursor.GoToFirstChild() {
-		return n
-	}
-	for more := true; more && c.tooDeep == 0; more = c.cursor.GoToNextSibling() {
-		child := c.convert(depth+1, brackets)
+
+	depth.nodes++
+	for more := true; more; more = c.cursor.GoToNextSibling() {
+		child, fault := c.convert(depth)
+		if fault != nil {
+			return nil, fault
+		}
 		switch child.Kind {
 		case "comment":
 			continue
 		case "(", "[", "{":
-			brackets++
+			depth.brackets++
 		case ")", "]", "}":
-			brackets--
+			depth.brackets--
 		}
-		n.Children = append(n.Children, child)
+		node.Children = append(node.Children, child)
 	}
 	c.cursor.GoToParent()
-	return n
+	return node, nil
+}
+
+// current copies the node under the cursor, without its children.
+func (c *converter) current() *Node {
+	raw := c.cursor.CurrentNode()
+	return &Node{
+		Kind:   raw.Type(),
+		Field:  c.cursor.CurrentFieldName(),
+		Text:   c.text[raw.StartByte():raw.EndByte()],
+		Line:   int(raw.StartPoint().Row) + 1,
+		Named:  raw.IsNamed(),
+		Broken: raw.HasError(),
+	}
 }
