@@ -3,7 +3,6 @@ package schema
 import (
 	"maps"
 	"net/textproto"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,173 +12,199 @@ import (
 	"evidence/internal/shape"
 )
 
+// methods are the keys of a path item that hold operations.
 var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace"}
 
-func (r *Reader) routes(top spot) []shape.Route {
+// routes lists the routes of an OpenAPI document. Any other document has none.
+func (r *Reader) routes(top cursor) []shape.Route {
 	if top.Value.Get("openapi") == nil {
 		return nil
 	}
 	var routes []shape.Route
-	for _, e := range top.Value.Get("paths").Pairs() {
-		item, err := r.inline(top.enter(e))
-		if err != nil {
-			// Its methods are not known, so the fault stands for any of them.
-			fault := finding.Of(err, finding.SourceUnreadable)[0]
-			for _, base := range basePaths(top.Value) {
-				routes = append(routes, shape.Route{Path: base + e.Key, At: top.file.At(e.Line), Fault: &fault})
-			}
-			continue
-		}
-		for _, m := range item.Value.Pairs() {
-			if !slices.Contains(methods, m.Key) || !m.Value.Is(doc.Map) {
-				continue
-			}
-			op := item.enter(m)
-			route := shape.Route{Method: strings.ToUpper(m.Key), At: op.at(), Request: r.request(item, op)}
-			route.Replies, route.Fault = r.replies(op)
-			for _, base := range basePaths(op.Value, item.Value, top.Value) {
-				route.Path = base + e.Key
-				routes = append(routes, route)
-			}
-		}
+	for _, entry := range top.Value.Get("paths").Pairs() {
+		routes = append(routes, r.pathRoutes(top, entry)...)
 	}
 	return routes
 }
 
-// inline follows the references of an OpenAPI object that is not a schema.
-func (r *Reader) inline(s spot) (spot, error) {
-	seen := map[*doc.Node]bool{}
-	for s.Value.Get("$ref") != nil {
-		if seen[s.Value] {
-			return s, finding.New(finding.SourceUnreadable, "a reference leads only to itself: %s", s.Value.Get("$ref").Str()).From(s.at())
+// pathRoutes lists the routes of one entry under paths. There is one for each of
+// its operations under each base path.
+func (r *Reader) pathRoutes(top cursor, path doc.Entry) []shape.Route {
+	item, err := r.dereference(top.enter(path))
+	if err != nil {
+		// Its methods are not known, so the fault stands for any of them.
+		fault := faultOf(err)
+		route := shape.Route{Path: path.Key, At: top.file.At(path.Line), Fault: &fault}
+		return underEach(basePaths(top.Value), route)
+	}
+
+	var routes []shape.Route
+	for _, entry := range item.Value.Pairs() {
+		if !slices.Contains(methods, entry.Key) || !entry.Value.Is(doc.Map) {
+			continue
 		}
-		seen[s.Value] = true
-		var err error
-		if s, err = r.follow(s, "$ref"); err != nil {
-			return s, err
+		operation := item.enter(entry)
+		route := shape.Route{
+			Method:  strings.ToUpper(entry.Key),
+			Path:    path.Key,
+			At:      operation.at(),
+			Request: shape.Ref("", operation.at(), func() *shape.Shape { return r.request(item, operation) }),
+		}
+		route.Replies, route.Fault = r.replies(operation)
+
+		bases := basePaths(operation.Value, item.Value, top.Value)
+		routes = append(routes, underEach(bases, route)...)
+	}
+	return routes
+}
+
+// underEach returns a copy of a route under each base path.
+func underEach(bases []string, route shape.Route) []shape.Route {
+	routes := make([]shape.Route, len(bases))
+	for i, base := range bases {
+		routes[i] = route
+		routes[i].Path = base + route.Path
+	}
+	return routes
+}
+
+// request is the shape of an operation's body, with its headers and query
+// parameters as further fields, such as query:limit.
+func (r *Reader) request(item, operation cursor) *shape.Shape {
+	requestBody, err := r.dereference(operation.get("requestBody"))
+	if err != nil {
+		return shape.Broken(faultOf(err))
+	}
+	parameters, err := r.parameters(item, operation)
+	if err != nil {
+		return shape.Broken(faultOf(err))
+	}
+
+	body := preferredBody(r.content(requestBody))
+	if body != nil && parameters.Fields == nil {
+		return body
+	}
+	return shape.All(body, shape.Of(parameters))
+}
+
+// preferredBody chooses among the media types of a request that have a schema:
+// application/json, then any other kind of JSON, then whatever there is. It
+// returns nil if none has a schema.
+func preferredBody(content map[string]*shape.Shape) *shape.Shape {
+	if body := content["application/json"]; body != nil {
+		return body
+	}
+
+	mediaTypes := slices.Sorted(maps.Keys(content))
+	for _, mediaType := range mediaTypes {
+		if content[mediaType] != nil && shape.StreamOf(mediaType) == eventmap.JSON {
+			return content[mediaType]
 		}
 	}
-	return s, nil
-}
-
-var origin = regexp.MustCompile(`^([^/]*:)?//[^/]*|^[^/]+`)
-
-// basePaths is the paths of the servers of the first owner that lists any.
-func basePaths(owners ...*doc.Node) []string {
-	for _, owner := range owners {
-		var bases []string
-		for _, server := range owner.Get("servers").Items() {
-			addresses := []string{server.Value.Get("url").Str()}
-			for _, v := range server.Value.Get("variables").Pairs() {
-				var next []string
-				for _, choice := range append([]doc.Entry{v.Value.Entry("default")}, v.Value.Get("enum").Items()...) {
-					for _, address := range addresses[:min(len(addresses), 20)] {
-						next = append(next, strings.ReplaceAll(address, "{"+v.Key+"}", choice.Value.Str()))
-					}
-				}
-				addresses = next
-			}
-			for _, address := range addresses {
-				if base := strings.TrimRight(origin.ReplaceAllString(address, ""), "/"); !slices.Contains(bases, base) {
-					bases = append(bases, base)
-				}
-			}
-		}
-		if bases != nil {
-			return bases
+	for _, mediaType := range mediaTypes {
+		if content[mediaType] != nil {
+			return content[mediaType]
 		}
 	}
-	return []string{""}
+	return nil
 }
 
-func broken(err error) *shape.Shape {
-	return shape.Broken(finding.Of(err, finding.SourceUnreadable)[0])
-}
-
-func (r *Reader) request(item, op spot) *shape.Shape {
-	return shape.Ref("", op.at(), func() *shape.Shape {
-		body, err := r.inline(op.get("requestBody"))
-		if err != nil {
-			return broken(err)
-		}
-		outside := &shape.Alt{Type: shape.Object, Implied: true, At: op.at()}
-		for _, owner := range []spot{item, op} {
-			for _, e := range owner.Value.Get("parameters").Items() {
-				p, err := r.inline(owner.enter(e))
-				if err != nil {
-					return broken(err)
-				}
-				if f, ok := r.parameter(p); ok {
-					outside = outside.With(f)
-				}
+// parameters is an object with a field for each header and query parameter. One
+// that the operation declares replaces one of the same name in its path item.
+func (r *Reader) parameters(item, operation cursor) (*shape.Alt, error) {
+	object := &shape.Alt{Type: shape.Object, Implied: true, At: operation.at()}
+	for _, owner := range []cursor{item, operation} {
+		for _, entry := range owner.Value.Get("parameters").Items() {
+			parameter, err := r.dereference(owner.enter(entry))
+			if err != nil {
+				return nil, err
+			}
+			if field, ok := r.parameterField(parameter); ok {
+				object = object.With(field)
 			}
 		}
-		content := r.content(body)
-		chosen := content["application/json"]
-		for _, onlyJSON := range []bool{true, false} {
-			for _, media := range slices.Sorted(maps.Keys(content)) {
-				if chosen == nil && (!onlyJSON || shape.StreamOf(media) == eventmap.JSON) {
-					chosen = content[media]
-				}
-			}
-		}
-		if chosen != nil && outside.Fields == nil {
-			return chosen
-		}
-		return shape.All(chosen, shape.Of(outside))
-	})
+	}
+	return object, nil
 }
 
-func (r *Reader) parameter(p spot) (shape.Field, bool) {
-	name := p.get("name")
-	f := shape.Field{Required: p.Value.Get("required").True(), At: name.at(), Shape: r.optional(p.get("schema"))}
-	switch p.Value.Get("in").Str() {
+// parameterField turns a parameter into a field of the request. It reports false
+// for one that a map does not fill, such as a cookie.
+func (r *Reader) parameterField(parameter cursor) (shape.Field, bool) {
+	name := parameter.get("name")
+	field := shape.Field{
+		Shape:    r.shapeOf(parameter.get("schema")),
+		Required: parameter.Value.Get("required").True(),
+		At:       name.at(),
+	}
+	if field.Shape == nil {
+		field.Shape = shape.Plain(shape.String, field.At)
+	}
+
+	switch parameter.Value.Get("in").Str() {
 	case "header":
-		f.Name = eventmap.HeaderPrefix + textproto.CanonicalMIMEHeaderKey(name.Value.Str())
+		field.Name = eventmap.HeaderPrefix + textproto.CanonicalMIMEHeaderKey(name.Value.Str())
 	case "query":
-		f.Name = eventmap.QueryPrefix + name.Value.Str()
+		field.Name = eventmap.QueryPrefix + name.Value.Str()
 	default:
-		return f, false
+		return shape.Field{}, false
 	}
-	if f.Shape == nil {
-		f.Shape = shape.Plain(shape.String, f.At)
-	}
-	// OpenAPI ignores these two, and credentials are the caller's to add.
-	ignored := f.Name == eventmap.HeaderPrefix+"Accept" || f.Name == eventmap.HeaderPrefix+"Content-Type"
-	return f, !ignored && !(eventmap.Path{{Key: f.Name}}).Credential()
+
+	// OpenAPI ignores these two headers, and credentials are the caller's to add.
+	isIgnored := field.Name == eventmap.HeaderPrefix+"Accept" || field.Name == eventmap.HeaderPrefix+"Content-Type"
+	isCredential := eventmap.Path{{Key: field.Name}}.Credential()
+	return field, !isIgnored && !isCredential
 }
 
-func (r *Reader) content(owner spot) map[string]*shape.Shape {
+// content gives the shapes of a request body or a response, by media type. The
+// shape is nil for a media type with no schema. For a stream, itemSchema
+// describes one frame, and so it comes before schema.
+func (r *Reader) content(owner cursor) map[string]*shape.Shape {
 	content := map[string]*shape.Shape{}
-	for _, e := range owner.Value.Get("content").Pairs() {
-		media := owner.enter(e)
-		if content[e.Key] = r.optional(media.get("itemSchema")); content[e.Key] == nil {
-			content[e.Key] = r.optional(media.get("schema"))
+	for _, entry := range owner.Value.Get("content").Pairs() {
+		media := owner.enter(entry)
+		schema := media.get("itemSchema")
+		if schema.Value == nil {
+			schema = media.get("schema")
 		}
+		content[entry.Key] = r.shapeOf(schema)
 	}
 	return content
 }
 
-// replies is the content of the 2xx responses, or of the default one if there is no other.
-func (r *Reader) replies(op spot) (map[string]*shape.Shape, *finding.Finding) {
-	responses := op.Value.Get("responses")
-	successes := slices.DeleteFunc(slices.Clone(responses.Pairs()), func(e doc.Entry) bool { return !strings.HasPrefix(e.Key, "2") })
-	if len(successes) == 0 && responses.Get("default") != nil {
-		successes = []doc.Entry{responses.Entry("default")}
-	}
+// replies gives the shapes of an operation's successful responses, by media
+// type. Responses that share a media type make a union.
+func (r *Reader) replies(operation cursor) (map[string]*shape.Shape, *finding.Finding) {
 	replies := map[string]*shape.Shape{}
-	for _, e := range successes {
-		response, err := r.inline(op.enter(e))
+	for _, entry := range successes(operation.Value.Get("responses")) {
+		response, err := r.dereference(operation.enter(entry))
 		if err != nil {
-			return nil, &finding.Of(err, finding.SourceUnreadable)[0]
+			fault := faultOf(err)
+			return nil, &fault
 		}
-		for media, s := range r.content(response) {
-			if earlier := replies[media]; earlier == nil {
-				replies[media] = s
-			} else if s != nil {
-				replies[media] = shape.Union(earlier, s)
+
+		for mediaType, reply := range r.content(response) {
+			earlier := replies[mediaType]
+			switch {
+			case earlier == nil:
+				replies[mediaType] = reply
+			case reply != nil:
+				replies[mediaType] = shape.Union(earlier, reply)
 			}
 		}
 	}
 	return replies, nil
+}
+
+// successes picks the 2xx responses, or the default one if there are none.
+func successes(responses *doc.Node) []doc.Entry {
+	var found []doc.Entry
+	for _, entry := range responses.Pairs() {
+		if strings.HasPrefix(entry.Key, "2") {
+			found = append(found, entry)
+		}
+	}
+	if found == nil && responses.Get("default") != nil {
+		return []doc.Entry{responses.Entry("default")}
+	}
+	return found
 }

@@ -1,11 +1,20 @@
 // Package schema reads JSON Schema, from draft 4 to 2020-12, and OpenAPI 3,
 // written in YAML or JSON.
+//
+// Everything works on a cursor (cursor.go), which is a node of a file together
+// with what a reference inside it would be relative to.
+//
+//   - reader.go lists a file's schemas, and finds one by name.
+//   - refs.go follows references, and ids.go collects the $ids and anchors that
+//     they may name.
+//   - keywords.go turns a schema into a shape. It leaves type and the keywords
+//     that belong to a type to types.go, and discriminators to discriminator.go.
+//   - openapi.go turns operations into routes, whose paths start with what
+//     servers.go finds.
 package schema
 
 import (
-	"net/url"
 	"path"
-	"strconv"
 	"strings"
 
 	"evidence/internal/doc"
@@ -14,69 +23,26 @@ import (
 	"evidence/internal/shape"
 )
 
+// Endings is how the names of schema files end.
+var Endings = []string{".json", ".yaml", ".yml"}
+
+// schemaTables are the JSON pointers at which a file keeps its named schemas.
+var schemaTables = []string{"/components/schemas", "/$defs", "/definitions"}
+
 // Reader reads schemas. It gives one shape for each schema, however it is reached.
 type Reader struct {
 	shapes   map[*doc.Node]*shape.Shape
-	scopes   map[*source.File]*scopes
-	families map[*doc.Node]*family
+	ids      map[*source.File]*identifiers
+	variants map[*doc.Node]*variants // by the schema that they are variants of
 }
 
 // New returns a reader.
 func New() *Reader {
-	return &Reader{map[*doc.Node]*shape.Shape{}, map[*source.File]*scopes{}, map[*doc.Node]*family{}}
-}
-
-// spot is a node with what is needed to resolve the references inside it.
-type spot struct {
-	file *source.File
-	doc.Entry
-	resource  *doc.Node // what "#" means here: the document, or the nearest schema with an $id
-	recursive *doc.Node // the nearest schema with a $recursiveAnchor
-}
-
-func (s spot) at() shape.Place { return s.file.At(s.Line) }
-
-// enter moves to an entry of the spot's node.
-func (s spot) enter(e doc.Entry) spot {
-	s.Entry = e
-	if id := idOf(e.Value); id != "" && id[0] != '#' {
-		s.resource = e.Value
+	return &Reader{
+		shapes:   map[*doc.Node]*shape.Shape{},
+		ids:      map[*source.File]*identifiers{},
+		variants: map[*doc.Node]*variants{},
 	}
-	if e.Value.Get("$recursiveAnchor").True() {
-		s.recursive = e.Value
-	}
-	return s
-}
-
-func (s spot) get(key string) spot { return s.enter(s.Value.Entry(key)) }
-
-func idOf(n *doc.Node) string {
-	if id := n.Get("$id"); id.Is(doc.String) {
-		return id.Text
-	}
-	if id := n.Get("id"); id.Is(doc.String) && (n.Get("$schema") != nil || strings.HasPrefix(id.Text, "#")) {
-		return id.Text
-	}
-	return ""
-}
-
-func open(f *source.File) (spot, error) {
-	root, err := source.Parsed(f, func(f *source.File) (*doc.Node, error) {
-		root, err := doc.Parse(f.Path, f.Data)
-		if err == nil {
-			return root, nil
-		}
-		rule := finding.SourceUnreadable
-		if err.Limit {
-			rule = finding.LimitExceeded
-		}
-		return nil, finding.New(rule, "%s, line %d: %s", f.Path, err.Line, err.Message).
-			From(f.At(err.Line)).Fix("pin a revision in which the file can be read")
-	})
-	if err != nil {
-		return spot{}, err
-	}
-	return spot{file: f, resource: root, recursive: root}.enter(doc.Entry{Line: root.Line, Value: root}), nil
 }
 
 // Index lists the file's named schemas, and its routes if it is OpenAPI.
@@ -85,21 +51,26 @@ func (r *Reader) Index(f *source.File) (source.Index, error) {
 	if err != nil {
 		return source.Index{}, err
 	}
-	var index source.Index
-	for _, key := range []string{"type", "properties", "oneOf", "anyOf", "allOf", "$ref"} {
-		if top.Value.Get(key) != nil {
-			index.Decls = []shape.Decl{{Root: f.Path + "#", At: top.at()}}
+	return source.Index{Decls: declarations(top), Routes: r.routes(top)}, nil
+}
+
+// declarations lists a document's named schemas, after the document itself if
+// that is a schema too.
+func declarations(top cursor) []shape.Decl {
+	file := top.file
+	var decls []shape.Decl
+	if hasAny(top.Value, "type", "properties", "oneOf", "anyOf", "allOf", "$ref") {
+		decls = append(decls, shape.Decl{Root: file.Path + "#", At: top.at()})
+	}
+
+	for _, pointer := range schemaTables {
+		table, _ := top.descend(pointer) // an absent table has no pairs
+		for _, entry := range table.Value.Pairs() {
+			root := file.Path + "#" + pointer + "/" + tokenEscaper.Replace(entry.Key)
+			decls = append(decls, shape.Decl{Root: root, At: file.At(entry.Line)})
 		}
 	}
-	escape := strings.NewReplacer("~", "~0", "/", "~1")
-	for _, pointer := range []string{"/components/schemas", "/$defs", "/definitions"} {
-		table, _ := descend(top, pointer)
-		for _, e := range table.Value.Pairs() {
-			index.Decls = append(index.Decls, shape.Decl{Root: f.Path + "#" + pointer + "/" + escape.Replace(e.Key), At: f.At(e.Line)})
-		}
-	}
-	index.Routes = r.routes(top)
-	return index, nil
+	return decls
 }
 
 // Root resolves a JSON pointer, an anchor or the bare name of a schema.
@@ -108,46 +79,54 @@ func (r *Reader) Root(f *source.File, name string) (*shape.Shape, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, pointer := range []string{name, "/components/schemas/" + name, "/$defs/" + name, "/definitions/" + name} {
-		if s, ok := r.fragment(top, pointer); ok && (s.Value.Is(doc.Map) || s.Value.Is(doc.Bool)) {
-			return r.shape(s, s.Key), nil
+
+	fragments := []string{name}
+	for _, table := range schemaTables {
+		fragments = append(fragments, table+"/"+name)
+	}
+	for _, fragment := range fragments {
+		if target, ok := r.findFragment(top, fragment); ok && isSchema(target.Value) {
+			return r.namedShape(target), nil
 		}
 	}
+	return nil, r.absentRoot(f, name)
+}
+
+// absentRoot is the finding for a root that a document lacks. If only the way to
+// the schema is wrong, as with /$defs/Pet for /definitions/Pet, the hint gives
+// the right one.
+func (r *Reader) absentRoot(f *source.File, name string) finding.Finding {
 	index, _ := r.Index(f) // the file has parsed
-	var names []string
-	for _, d := range index.Decls {
-		if _, pointer, _ := strings.Cut(d.Root, "#"); path.Base(pointer) == path.Base(name) {
-			return nil, f.Absent(name, nil).Fix("did you mean %s?", d.Root)
-		} else if pointer != "" {
-			names = append(names, path.Base(pointer))
+	wanted := path.Base(name)
+	var declared []string
+	for _, decl := range index.Decls {
+		_, pointer, _ := strings.Cut(decl.Root, "#")
+		if path.Base(pointer) == wanted {
+			return f.Absent(name, nil).Fix("did you mean %s?", decl.Root)
+		}
+		if pointer != "" {
+			declared = append(declared, path.Base(pointer))
 		}
 	}
-	return nil, f.Absent(path.Base(name), names)
+	return f.Absent(wanted, declared)
 }
 
-// fragment resolves what follows a # within one resource.
-func (r *Reader) fragment(resource spot, fragment string) (spot, bool) {
-	if unescaped, err := url.PathUnescape(fragment); err == nil {
-		fragment = unescaped
-	}
-	if fragment == "" || fragment[0] == '/' {
-		return descend(resource, fragment)
-	}
-	s, ok := r.scopesOf(resource.file).anchors[anchor{resource.Value, fragment}]
-	return s, ok
+// isSchema reports whether a node can be a schema: a mapping, true or false.
+func isSchema(node *doc.Node) bool {
+	return node.Is(doc.Map) || node.Is(doc.Bool)
 }
 
-var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
+// isFalse reports whether a node is the boolean false, which an absent one is not.
+func isFalse(node *doc.Node) bool {
+	return node.Is(doc.Bool) && !node.True()
+}
 
-func descend(s spot, pointer string) (spot, bool) {
-	for _, token := range strings.Split(pointer, "/")[1:] {
-		e := s.Value.Entry(pointerEscapes.Replace(token))
-		if i, err := strconv.Atoi(token); err == nil && i >= 0 && i < len(s.Value.Items()) {
-			e = s.Value.Items()[i]
-		}
-		if s = s.enter(e); e.Value == nil {
-			return s, false
+// hasAny reports whether a node is a mapping with at least one of the keys.
+func hasAny(node *doc.Node, keys ...string) bool {
+	for _, key := range keys {
+		if node.Get(key) != nil {
+			return true
 		}
 	}
-	return s, true
+	return false
 }

@@ -11,135 +11,146 @@ import (
 	"evidence/internal/shape"
 )
 
-// Endings is how the names of schema files end.
-var Endings = []string{".json", ".yaml", ".yml"}
+// referenceKeywords are the keywords whose value is a reference to a schema.
+var referenceKeywords = []string{"$ref", "$recursiveRef", "$dynamicRef"}
 
-// follow resolves the reference under a key of s. It never leaves the pin.
-func (r *Reader) follow(s spot, key string) (spot, error) {
-	ref := s.get(key)
-	address, fragment, _ := strings.Cut(ref.Value.Str(), "#")
-	resource := s.enter(doc.Entry{Line: s.resource.Line, Value: s.resource})
-	switch {
-	case key == "$recursiveRef":
-		return s.enter(doc.Entry{Line: s.recursive.Line, Value: s.recursive}), nil
-	case address != "":
-		var err error
-		if resource, err = r.resource(s, address); err != nil {
-			f := finding.Of(err, finding.SourceUnreadable)[0]
-			if f.Upstream.File == "" {
-				f.Upstream = ref.at()
-			}
-			return spot{}, f
-		}
+// referencedShape is the shape that the reference under a keyword leads to.
+func (r *Reader) referencedShape(schema cursor, keyword string) *shape.Shape {
+	target, err := r.follow(schema, keyword)
+	if err != nil {
+		return shape.Broken(faultOf(err))
 	}
-	if target, ok := r.fragment(resource, fragment); ok {
+	return r.namedShape(target)
+}
+
+// dereference follows $ref after $ref, until it comes to a node that has none.
+// Keys beside a $ref are passed over. That is the rule for OpenAPI's objects,
+// such as parameters; for a schema it tells which declaration is meant.
+func (r *Reader) dereference(c cursor) (cursor, error) {
+	seen := map[*doc.Node]bool{}
+	for c.Value.Get("$ref") != nil {
+		if seen[c.Value] {
+			ref := c.Value.Get("$ref").Str()
+			return c, finding.New(finding.SourceUnreadable, "a reference leads only to itself: %s", ref).From(c.at())
+		}
+		seen[c.Value] = true
+
+		target, err := r.follow(c, "$ref")
+		if err != nil {
+			return cursor{}, err
+		}
+		c = target
+	}
+	return c, nil
+}
+
+// follow takes one step, along the reference under a keyword. It never leaves
+// the pin.
+//
+// A reference has two parts, and either may be empty. In pets.yaml#/$defs/Cat,
+// the address pets.yaml names a resource, and the fragment /$defs/Cat names a
+// node inside it. With no address, the resource is the one around the reference.
+func (r *Reader) follow(from cursor, keyword string) (cursor, error) {
+	if keyword == "$recursiveRef" {
+		return from.jumpTo(from.recursiveAnchor), nil
+	}
+	ref := from.get(keyword)
+	address, fragment, _ := strings.Cut(ref.Value.Str(), "#")
+
+	resource, err := r.findResource(from, address)
+	if err != nil {
+		fault := faultOf(err)
+		if fault.Upstream.File == "" {
+			fault.Upstream = ref.at()
+		}
+		return cursor{}, fault
+	}
+	if target, ok := r.findFragment(resource, fragment); ok {
 		return target, nil
 	}
+
 	// Bundlers leave an $id on inlined schemas whose pointers still mean the document.
 	if top, err := open(resource.file); err == nil && address == "" {
-		if target, ok := r.fragment(top, fragment); ok {
+		if target, ok := r.findFragment(top, fragment); ok {
 			return target, nil
 		}
 	}
-	return spot{}, finding.New(finding.SourceUnreadable, "the reference %s leads nowhere", ref.Value.Str()).
-		From(ref.at()).Fix("pin a revision in which upstream has mended it")
+	return cursor{}, finding.New(finding.SourceUnreadable, "the reference %s leads nowhere", ref.Value.Str()).
+		From(ref.at()).
+		Fix("pin a revision in which upstream has mended it")
 }
 
-// resource finds the schema that the part of a reference before its # names:
-// by an $id in the same file, then by path, then by an $id in another file.
-func (r *Reader) resource(from spot, address string) (spot, error) {
-	own := r.scopesOf(from.file)
-	id := resolve(own.bases[from.resource], address)
-	if s, ok := own.resources[id]; ok {
-		return s, nil
+// findResource finds the schema that the address of a reference names. It looks
+// for an $id in the same file, then for a file at that path, and then for an $id
+// in any other file.
+func (r *Reader) findResource(from cursor, address string) (cursor, error) {
+	if address == "" {
+		return from.jumpTo(from.resource), nil
 	}
-	pin, relative := from.file.Pin, ""
-	if u, err := url.Parse(address); err == nil && u.Scheme == "" && u.Host == "" {
-		relative = path.Join(path.Dir(from.file.Path), u.Path)
-		if f := pin.Files[relative]; f != nil {
-			return open(f)
-		}
+
+	ids := r.identifiersOf(from.file)
+	uri := resolveURI(ids.baseURIs[from.resource], address)
+	if resource, ok := ids.resources[uri]; ok {
+		return resource, nil
 	}
+
+	pin := from.file.Pin
+	filePath, isPath := pathInPin(from.file, address)
+	if file := pin.Files[filePath]; isPath && file != nil {
+		return open(file)
+	}
+	if resource, ok := r.findByID(pin, uri); ok {
+		return resource, nil
+	}
+
+	isAbovePin := filePath == ".." || strings.HasPrefix(filePath, "../")
+	if isPath && !isAbovePin {
+		return cursor{}, pin.Unpinned(filePath)
+	}
+	const format = "the reference %s leads out of the pin %s, and nothing is fetched for it"
+	return cursor{}, finding.New(finding.SourceUnpinned, format, address, pin.Name).
+		Fix("if upstream has a file with that $id, add it: evidence pin %s PATH", pin.Name)
+}
+
+// pathInPin reads an address as a path that is relative to a file: ../b.yaml in
+// api/v1/a.yaml is api/b.yaml. It reports false for one with a scheme or a host.
+func pathInPin(from *source.File, address string) (string, bool) {
+	uri, err := url.Parse(address)
+	if err != nil || uri.Scheme != "" || uri.Host != "" {
+		return "", false
+	}
+	return path.Join(path.Dir(from.Path), uri.Path), true
+}
+
+// findByID searches all of a pin's schema files for the schema with an $id.
+func (r *Reader) findByID(pin *source.Pin, uri string) (cursor, bool) {
 	for _, name := range pin.Paths() {
-		if source.HasEnding(name, Endings) {
-			if s, ok := r.scopesOf(pin.Files[name]).resources[id]; ok {
-				return s, nil
-			}
+		if !source.HasEnding(name, Endings) {
+			continue
+		}
+		if resource, ok := r.identifiersOf(pin.Files[name]).resources[uri]; ok {
+			return resource, true
 		}
 	}
-	if relative == "" || relative == ".." || strings.HasPrefix(relative, "../") {
-		return spot{}, finding.New(finding.SourceUnpinned, "the reference %s leads out of the pin %s, and nothing is fetched for it", address, pin.Name).
-			Fix("if upstream has a file with that $id, add it: evidence pin %s PATH", pin.Name)
-	}
-	return spot{}, pin.Unpinned(relative)
+	return cursor{}, false
 }
 
-func resolve(base, address string) string {
-	b, err := url.Parse(base)
-	if err != nil {
-		return address
+// findFragment finds the node of a resource that a JSON pointer or an anchor names.
+func (r *Reader) findFragment(resource cursor, fragment string) (cursor, bool) {
+	if unescaped, err := url.PathUnescape(fragment); err == nil {
+		fragment = unescaped
 	}
-	u, err := b.Parse(address)
-	if err != nil {
-		return address
+	isPointer := fragment == "" || strings.HasPrefix(fragment, "/")
+	if isPointer {
+		return resource.descend(fragment)
 	}
-	u.Fragment = ""
-	return u.String()
+
+	anchors := r.identifiersOf(resource.file).anchors
+	target, ok := anchors[anchor{resource: resource.Value, name: fragment}]
+	return target, ok
 }
 
-// scopes is a file's ids and anchors. It is built only when a reference is not
-// a plain pointer.
-type scopes struct {
-	resources map[string]spot
-	bases     map[*doc.Node]string
-	anchors   map[anchor]spot
-}
-
-type anchor struct {
-	resource *doc.Node
-	name     string
-}
-
-func (r *Reader) scopesOf(f *source.File) *scopes {
-	if r.scopes[f] == nil {
-		r.scopes[f] = &scopes{map[string]spot{}, map[*doc.Node]string{}, map[anchor]spot{}}
-		if top, err := open(f); err == nil { // a file that does not parse has no ids
-			base := (&url.URL{Scheme: "pin", Path: "/" + f.Path}).String()
-			r.scopes[f].bases[top.Value] = base
-			r.scopes[f].gather(top, base)
-		}
-	}
-	return r.scopes[f]
-}
-
-func (sc *scopes) gather(s spot, base string) {
-	id := idOf(s.Value)
-	if name, isAnchor := strings.CutPrefix(id, "#"); isAnchor {
-		sc.anchors[anchor{s.resource, name}] = s
-	} else if id != "" {
-		base = resolve(base, id)
-		sc.bases[s.Value] = base
-		if _, taken := sc.resources[base]; !taken {
-			sc.resources[base] = s
-		}
-	}
-	for _, key := range []string{"$anchor", "$dynamicAnchor"} {
-		if name := s.Value.Get(key); name.Is(doc.String) {
-			sc.anchors[anchor{s.resource, name.Text}] = s
-		}
-	}
-	for _, e := range s.Value.Entries {
-		if len(e.Value.Entries) > 0 {
-			sc.gather(s.enter(e), base)
-		}
-	}
-}
-
-// reference is the shape that a reference leads to.
-func (r *Reader) reference(s spot, key string) *shape.Shape {
-	target, err := r.follow(s, key)
-	if err != nil {
-		return broken(err)
-	}
-	return r.shape(target, target.Key)
+// faultOf returns the finding that an error from following a reference holds.
+func faultOf(err error) finding.Finding {
+	return finding.Of(err, finding.SourceUnreadable)[0]
 }
