@@ -6,55 +6,74 @@ import (
 	"evidence/internal/shape"
 )
 
-// predeclared is a type of the language itself, or nil.
-func predeclared(name string, at shape.Place) *typ {
-	a := &shape.Alt{At: at}
+// predeclaredType returns a type of the language itself, or nil for any other name.
+func predeclaredType(name string, at shape.Place) *goType {
+	alt := &shape.Alt{At: at}
 	switch name {
 	case "bool":
-		a.Type = shape.Boolean
+		alt.Type = shape.Boolean
 	case "string":
-		a.Type = shape.String
+		alt.Type = shape.String
 	case "int", "int8", "int16", "int32", "int64", "rune":
-		a.Type = shape.Integer
+		alt.Type = shape.Integer
 	case "uint", "uint8", "uint16", "uint32", "uint64", "uintptr", "byte":
-		a.Type, a.Limits.Min = shape.Integer, "0"
+		alt.Type = shape.Integer
+		alt.Limits.Min = "0"
 	case "float32", "float64":
-		a.Type = shape.Number
+		alt.Type = shape.Number
 	case "any":
-		return &typ{kind: kindInterface, at: at, shape: shape.Plain(shape.Any, at)}
+		return &goType{kind: kindInterface, at: at, shape: shape.Plain(shape.Any, at)}
 	case "error":
-		return &typ{kind: kindInterface, at: at, shape: shape.Unsure(at, dynamic)}
+		return &goType{kind: kindInterface, at: at, shape: shape.Unsure(at, whyInterface)}
 	case "complex64", "complex128":
-		return unknown(at, "encoding/json cannot write a %s", name)
+		return unknownType(at, "encoding/json cannot write a %s", name)
 	default:
 		return nil
 	}
-	return &typ{kind: kindBasic, at: at, name: name, shape: shape.Of(a)}
+	return &goType{kind: kindBasic, at: at, name: name, shape: shape.Of(alt)}
 }
 
-// library is a type of the standard library whose JSON is documented, or nil.
-func library(importPath, name string, at shape.Place) *typ {
-	t := &typ{kind: kindDefined, at: at, name: name}
-	empty := &typ{kind: kindStruct, at: at, node: &ast.StructType{Fields: &ast.FieldList{}}}
+// standardType returns a type of the standard library whose JSON is documented,
+// or nil for any other.
+//
+// Besides its shape, each has what it is defined as and its marshalling method.
+// Those matter when another type is defined as it or embeds it: a field of
+// type N json.Number is written as a string, and not as a number.
+func standardType(importPath, name string, at shape.Place) *goType {
+	t := &goType{kind: kindDefined, at: at, name: name}
 	switch importPath + "." + name {
 	case "time.Time":
-		t.elem, t.marshaler = empty, "MarshalJSON"
-		t.shape = shape.Of(&shape.Alt{Type: shape.String, At: at, Limits: shape.Limits{Format: "date-time"}})
+		t.definedAs = opaqueStruct(at)
+		t.marshaler = "MarshalJSON"
+		t.shape = formattedString("date-time", at)
 	case "time.Duration", "time.Month", "time.Weekday":
-		t.elem = predeclared("int64", at)
+		t.definedAs = predeclaredType("int64", at)
 	case "encoding/json.RawMessage":
-		t.elem, t.marshaler = &typ{kind: kindSlice, at: at, elem: predeclared("byte", at)}, "MarshalJSON"
+		t.definedAs = &goType{kind: kindSlice, at: at, elem: predeclaredType("byte", at)}
+		t.marshaler = "MarshalJSON"
 		t.shape = shape.Plain(shape.Any, at)
 	case "encoding/json.Number":
-		t.elem, t.shape = predeclared("string", at), shape.Plain(shape.Number, at)
+		t.definedAs = predeclaredType("string", at)
+		t.shape = shape.Plain(shape.Number, at)
 	case "encoding/json.Marshaler":
-		t.elem, t.marshaler = predeclared("any", at), "MarshalJSON"
+		t.definedAs = predeclaredType("any", at)
+		t.marshaler = "MarshalJSON"
 	case "encoding.TextMarshaler":
-		t.elem, t.marshaler = predeclared("any", at), "MarshalText"
+		t.definedAs = predeclaredType("any", at)
+		t.marshaler = "MarshalText"
 	case "sync.Mutex", "sync.RWMutex":
-		t.elem = empty
+		t.definedAs = opaqueStruct(at)
 	default:
 		return nil
 	}
 	return t
+}
+
+// opaqueStruct is a struct with no exported fields.
+func opaqueStruct(at shape.Place) *goType {
+	return &goType{kind: kindStruct, at: at, node: &ast.StructType{Fields: &ast.FieldList{}}}
+}
+
+func formattedString(format string, at shape.Place) *shape.Shape {
+	return shape.Of(&shape.Alt{Type: shape.String, At: at, Limits: shape.Limits{Format: format}})
 }

@@ -51,23 +51,52 @@ type (
 func TestReadingsAgreeWithEncodingJSON(t *testing.T) {
 	s := root(t, kit.Files{"a.go": kit.Read(t, "marshal_test.go")}, "a.go#Sample")
 	var required, all []string
-	for _, f := range s.Alts()[0].Fields {
-		if all = append(all, f.Name); f.Required {
-			required = append(required, f.Name)
+	for _, field := range s.Alts()[0].Fields {
+		all = append(all, field.Name)
+		if field.Required {
+			required = append(required, field.Name)
 		}
 	}
-	full := Sample{
-		left: left{Own: 1}, Maybe: &Maybe{1.5}, Page: Page[Label]{[]Label{"a"}}, Since: time.Unix(1, 0), Wait: 1,
-		Blob: []byte("b"), Raw: json.RawMessage("[1]"), Amount: "2.5", ByID: map[int]*Label{1: nil},
+
+	full := &Sample{
+		left:   left{Own: 1},
+		Maybe:  &Maybe{Perhaps: 1.5},
+		Page:   Page[Label]{Items: []Label{"a"}},
+		Since:  time.Unix(1, 0),
+		Wait:   1,
+		Blob:   []byte("b"),
+		Raw:    json.RawMessage("[1]"),
+		Amount: "2.5",
+		ByID:   map[int]*Label{1: nil},
 	}
-	for value, keys := range map[*Sample][]string{{}: required, &full: all} {
-		text, err := json.Marshal(value)
-		kit.Check(t, err)
-		var object map[string]any
-		decoder := json.NewDecoder(bytes.NewReader(text))
-		decoder.UseNumber()
-		kit.Check(t, decoder.Decode(&object))
-		kit.Equal(t, slices.Sorted(slices.Values(keys)), slices.Sorted(maps.Keys(object)))
-		kit.Loose(t, new(conform.Validator).Check(s, object), "[]")
+	cases := []struct {
+		name  string
+		value *Sample
+		keys  []string
+	}{
+		{name: "the zero value has the required keys", value: &Sample{}, keys: required},
+		{name: "a full value has every key", value: full, keys: all},
 	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			written := marshalled(t, c.value)
+			kit.Equal(t, slices.Sorted(slices.Values(c.keys)), slices.Sorted(maps.Keys(written)))
+			if departures := new(conform.Validator).Check(s, written); len(departures) > 0 {
+				t.Errorf("what encoding/json wrote does not fit the shape: %v", departures)
+			}
+		})
+	}
+}
+
+// marshalled is the object that encoding/json writes for a value.
+func marshalled(t *testing.T, value *Sample) map[string]any {
+	t.Helper()
+	text, err := json.Marshal(value)
+	kit.Check(t, err)
+
+	var object map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	kit.Check(t, decoder.Decode(&object))
+	return object
 }

@@ -7,11 +7,9 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"evidence/internal/doc"
 	"evidence/internal/finding"
@@ -21,21 +19,27 @@ import (
 
 // file is what one file declares, with no name resolved.
 type file struct {
-	src        *source.File
-	pkg        string
-	imports    []dependency
-	decls      []*decl
-	named      map[string]*decl
-	marshalers map[string]string // a marshalling method, by the name of its receiver's type
-	damaged    []damage
+	src         *source.File
+	packageName string // empty if the package clause does not parse
+	imports     []importSpec
+	decls       []*decl
+	byName      map[string]*decl
+	marshalers  map[string]string // the name of a marshalling method, by the name of its receiver's type
+	brokenDecls []brokenDecl
 
-	positions *token.FileSet
-	lines     map[*token.File]int // how many lines come before each part that was parsed
+	// A file with a syntax error is parsed in parts, and the parser takes each
+	// part for a file that starts on line 1.
+	positions   *token.FileSet
+	linesBefore map[*token.File]int
 }
 
-type dependency struct{ name, path string }
+// importSpec is one import of a file.
+type importSpec struct {
+	alias string // the name before the path, if there is one
+	path  string
+}
 
-// decl is a type declaration. It has a spec or a fault.
+// decl is a type declaration. It has either a spec or a fault.
 type decl struct {
 	file  *file
 	name  string
@@ -44,165 +48,144 @@ type decl struct {
 	fault *finding.Finding
 }
 
-// damage is a top-level declaration that does not parse.
-type damage struct {
-	words []string
-	fault *finding.Finding
+// isAlias reports whether the declaration has the form type A = B.
+func (d *decl) isAlias() bool {
+	return d.spec != nil && d.spec.Assign.IsValid()
 }
 
-var marshalMethods = []string{"MarshalJSON", "MarshalJSONTo", "MarshalText"}
-
+// open returns what a file declares. It cannot fail: a syntax error is kept, and
+// is reported only if a root needs what it hides.
 func open(src *source.File) *file {
 	f, _ := source.Parsed(src, func(src *source.File) (*file, error) { return parse(src), nil })
 	return f
 }
 
-// parse reads a file with a syntax error one top-level declaration at a time.
-// The parser's own recovery can swallow a later marshaller, or lift a local
-// type out of its function.
 func parse(src *source.File) *file {
 	f := &file{
-		src: src, named: map[string]*decl{}, marshalers: map[string]string{},
-		positions: token.NewFileSet(), lines: map[*token.File]int{},
+		src:         src,
+		byName:      map[string]*decl{},
+		marshalers:  map[string]string{},
+		positions:   token.NewFileSet(),
+		linesBefore: map[*token.File]int{},
 	}
 	text, fault := doc.Text(src.Data)
 	if fault != nil {
 		text = bytes.ToValidUTF8(src.Data, []byte("\uFFFD")) // a stray byte in a comment does no harm
 	}
-	if f.read(text, 0) == nil {
-		return f
-	}
-	code := source.Blanked(text, inert)
-	start, lines := 0, 0
-	for i, span := range append(margin.FindAllIndex(code, -1), []int{len(text)}) {
-		part := text[start:span[0]]
-		if i > 0 {
-			part = slices.Concat([]byte("package _;"), part)
-		}
-		if fault := f.read(part, lines); fault != nil {
-			f.salvage(code[start:span[0]], lines, fault)
-		}
-		start, lines = span[0], lines+bytes.Count(part, []byte("\n"))
+
+	if fault := f.read(text, 0); fault != nil {
+		f.readInParts(text)
 	}
 	return f
 }
 
-var (
-	margin  = regexp.MustCompile(`(?m)^(import|type|func|var|const)\b`)
-	inert   = regexp.MustCompile("//.*|/\\*(?s:.*?)\\*/|`[^`]*`" + `|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
-	heading = regexp.MustCompile(`^type\s+([\pL_][\pL\pN_]*)`)
-	method  = regexp.MustCompile(`(?m)^\s*func\b(.*)\b(` + strings.Join(marshalMethods, "|") + `)\b`)
-)
-
-func words(code []byte) []string {
-	return strings.FieldsFunc(string(code), func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-// salvage notes what a declaration with a syntax error would have declared.
-func (f *file) salvage(code []byte, lines int, fault *finding.Finding) {
-	if m := heading.FindSubmatch(code); m != nil {
-		f.declare(&decl{name: string(m[1]), at: f.src.At(lines + 1), fault: fault})
-	}
-	// An unclosed string upsets what was blanked, so marshallers are looked for in the text itself.
-	if f.damaged == nil {
-		for _, m := range method.FindAllSubmatch(f.src.Data, -1) {
-			for _, name := range words(m[1]) {
-				f.marshalers[name] = string(m[2])
-			}
-		}
-	}
-	f.damaged = append(f.damaged, damage{words(code), fault})
-}
-
-// hides is the first syntax error that may have cost a type or an import of that name, or nil.
-func (f *file) hides(name string) *finding.Finding {
-	for _, d := range f.damaged {
-		declares := slices.Contains(d.words, "type") || slices.Contains(d.words, "import")
-		if declares && slices.Contains(d.words, name) {
-			return d.fault
-		}
-	}
-	return nil
-}
-
-// read adds what a text declares, or nothing if it has a syntax error. The
-// text begins after the given number of lines.
-func (f *file) read(text []byte, lines int) *finding.Finding {
+// read adds what a text declares. The text is the whole file or a part of it. If
+// it has a syntax error, read adds nothing and returns the error.
+func (f *file) read(text []byte, linesBefore int) *finding.Finding {
 	tree, err := parser.ParseFile(f.positions, "", text, parser.SkipObjectResolution)
 	if err != nil {
-		line, why := 1, err.Error()
-		var list scanner.ErrorList
-		if errors.As(err, &list) && len(list) > 0 {
-			// The offset, unlike the line, is not moved by a line directive.
-			line, why = doc.LineAt(text, min(list[0].Pos.Offset, len(bytes.TrimRight(text, "\r\n")))), list[0].Msg
-		}
+		line, why := firstError(err, text)
+		at := f.src.At(linesBefore + line)
 		if strings.Contains(why, "max nesting depth") {
-			return source.TooDeep(f.src.At(lines + line))
+			return source.TooDeep(at)
 		}
-		return source.Unreadable(f.src.At(lines+line), why)
+		return source.Unreadable(at, why)
 	}
-	f.lines[f.positions.File(tree.Pos())] = lines
-	if tree.Name.Name != "_" {
-		f.pkg = tree.Name.Name
+
+	f.linesBefore[f.positions.File(tree.Pos())] = linesBefore
+	if tree.Name.Name != placeholderPackage {
+		f.packageName = tree.Name.Name
 	}
-	for _, n := range tree.Decls {
-		switch n := n.(type) {
+	for _, node := range tree.Decls {
+		switch node := node.(type) {
 		case *ast.GenDecl:
-			for _, spec := range n.Specs {
-				f.spec(spec)
+			for _, spec := range node.Specs {
+				f.addSpec(spec)
 			}
 		case *ast.FuncDecl:
-			if n.Recv.NumFields() > 0 && slices.Contains(marshalMethods, n.Name.Name) {
-				f.marshalers[baseName(n.Recv.List[0].Type)] = n.Name.Name
-			}
+			f.addFunc(node)
 		}
 	}
 	return nil
 }
 
-func (f *file) spec(spec ast.Spec) {
+// firstError gives the line and the message of the parser's first complaint.
+func firstError(err error, text []byte) (line int, message string) {
+	list, ok := errors.AsType[scanner.ErrorList](err)
+	if !ok || len(list) == 0 {
+		return 1, err.Error()
+	}
+	// The offset, unlike the line, is not moved by a //line directive. An error at
+	// the end of the text belongs on the last line that is not empty.
+	end := len(bytes.TrimRight(text, "\r\n"))
+	return doc.LineAt(text, min(list[0].Pos.Offset, end)), list[0].Msg
+}
+
+// addSpec notes a type or an import. Constants and variables say nothing of JSON.
+func (f *file) addSpec(spec ast.Spec) {
 	switch spec := spec.(type) {
 	case *ast.TypeSpec:
 		f.declare(&decl{name: spec.Name.Name, at: f.at(spec.Name), spec: spec})
 	case *ast.ImportSpec:
-		var dep dependency
-		if dep.path, _ = strconv.Unquote(spec.Path.Value); spec.Name != nil {
-			dep.name = spec.Name.Name
+		path, _ := strconv.Unquote(spec.Path.Value) // the parser has checked the literal
+		imported := importSpec{path: path}
+		if spec.Name != nil {
+			imported.alias = spec.Name.Name
 		}
-		f.imports = append(f.imports, dep)
+		f.imports = append(f.imports, imported)
 	}
 }
 
+// addFunc notes a function if it is a marshalling method.
+func (f *file) addFunc(fn *ast.FuncDecl) {
+	isMethod := fn.Recv.NumFields() > 0
+	if isMethod && slices.Contains(marshalMethods, fn.Name.Name) {
+		receiver := baseName(fn.Recv.List[0].Type)
+		f.marshalers[receiver] = fn.Name.Name
+	}
+}
+
+// declare adds a type. If the name is taken, there is no telling which of the
+// two is meant, so the first one gets a fault.
 func (f *file) declare(d *decl) {
-	d.file = f
-	if first := f.named[d.name]; first != nil {
-		first.spec, first.fault = nil, source.Unreadable(d.at, d.name+" is declared twice")
-	} else if d.name != "_" {
-		f.decls, f.named[d.name] = append(f.decls, d), d
+	if d.name == "_" {
+		return
 	}
+	if first := f.byName[d.name]; first != nil {
+		first.spec = nil
+		first.fault = source.Unreadable(d.at, d.name+" is declared twice")
+		return
+	}
+
+	d.file = f
+	f.decls = append(f.decls, d)
+	f.byName[d.name] = d
 }
 
-func (f *file) at(n ast.Node) shape.Place {
-	part := f.positions.File(n.Pos())
-	return f.src.At(f.lines[part] + part.PositionFor(n.Pos(), false).Line)
+// at is where a node starts in the pinned file, whatever a //line directive says.
+func (f *file) at(node ast.Node) shape.Place {
+	const followDirectives = false
+	part := f.positions.File(node.Pos())
+	return f.src.At(f.linesBefore[part] + part.PositionFor(node.Pos(), followDirectives).Line)
 }
 
-// baseName is the T of *p.T[A], or "".
-func baseName(e ast.Expr) string {
+// baseName strips a type expression down to a name: it is the T of *p.T[A]. For
+// a type with no name, such as []T, it is "".
+func baseName(expr ast.Expr) string {
 	for {
-		switch n := e.(type) {
+		switch node := expr.(type) {
 		case *ast.Ident:
-			return n.Name
+			return node.Name
 		case *ast.SelectorExpr:
-			return n.Sel.Name
+			return node.Sel.Name
 		case *ast.StarExpr:
-			e = n.X
+			expr = node.X
 		case *ast.ParenExpr:
-			e = n.X
+			expr = node.X
 		case *ast.IndexExpr:
-			e = n.X
+			expr = node.X
 		case *ast.IndexListExpr:
-			e = n.X
+			expr = node.X
 		default:
 			return ""
 		}

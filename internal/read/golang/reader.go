@@ -1,4 +1,18 @@
 // Package golang reads Go types as encoding/json writes them.
+//
+// It does not use the type checker, which would need every imported package,
+// while a pin may hold only one file. It works out as much as a root needs, in
+// four steps:
+//
+//  1. parse.go lists what a file declares, and recover.go saves what it can from
+//     a file with a syntax error.
+//  2. packages.go joins files into packages, and imports.go finds the pinned
+//     folder behind an import.
+//  3. types.go turns a type expression into a goType, and names.go resolves the
+//     names in it. builtin.go has the types that need no declaration.
+//  4. shapes.go turns a goType into the shape of its JSON. It leaves a struct's
+//     fields to fields.go and embedding.go, and asks marshalers.go whether a type
+//     writes its own JSON.
 package golang
 
 import (
@@ -9,17 +23,24 @@ import (
 )
 
 type reader struct {
-	imports   source.Imports
-	packages  map[packageKey]*pkg
-	imported  map[importKey]*pkg
-	types     map[typeKey]*typ
-	instances int // of generic types
-	depth     int // of the type expressions and declarations being worked out
+	imports source.Imports
+
+	packages map[packageKey]*goPackage
+	imported map[importKey]*goPackage // nil for an import that is not pinned
+	types    map[typeKey]*goType
+
+	instances int // how many instances of generic types have been made
+	depth     int // how many calls of typeOf are under way
 }
 
 // New returns a reader.
 func New(imports source.Imports) source.Reader {
-	return &reader{imports: imports, packages: map[packageKey]*pkg{}, imported: map[importKey]*pkg{}, types: map[typeKey]*typ{}}
+	return &reader{
+		imports:  imports,
+		packages: map[packageKey]*goPackage{},
+		imported: map[importKey]*goPackage{},
+		types:    map[typeKey]*goType{},
+	}
 }
 
 // Index lists the file's types, those with a syntax error too.
@@ -34,18 +55,19 @@ func (r *reader) Index(src *source.File) (source.Index, error) {
 // Root resolves the name of a type. The parameters of a generic one are unknown.
 func (r *reader) Root(src *source.File, name string) (*shape.Shape, error) {
 	f := open(src)
-	if d := f.named[name]; d != nil {
-		return r.shape(r.instance(d, nil)), nil
+	if d := f.byName[name]; d != nil {
+		return r.shapeOf(r.instantiate(d, nil)), nil
 	}
-	if fault := f.hides(name); fault != nil && token.IsIdentifier(name) {
+
+	if fault := f.faultHiding(name); fault != nil && token.IsIdentifier(name) {
 		return nil, *fault
 	}
-	if others := r.packageOf(f).decls[name]; others != nil {
-		return nil, src.Absent(name, nil).Fix("did you mean %s#%s?", others[0].at.File, name)
+	if elsewhere := r.packageOf(f).decls[name]; elsewhere != nil {
+		return nil, src.Absent(name, nil).Fix("did you mean %s#%s?", elsewhere[0].at.File, name)
 	}
-	var names []string
+	var declared []string
 	for _, d := range f.decls {
-		names = append(names, d.name)
+		declared = append(declared, d.name)
 	}
-	return nil, src.Absent(name, names)
+	return nil, src.Absent(name, declared)
 }

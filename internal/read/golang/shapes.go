@@ -3,116 +3,127 @@ package golang
 import (
 	"cmp"
 	"go/ast"
-	"slices"
 
 	"evidence/internal/shape"
 )
 
-const dynamic = "it is an interface, so its JSON is that of whatever it holds"
+const whyInterface = "it is an interface, so its JSON is that of whatever it holds"
 
-// shape is the lazy shape of a type's JSON.
-func (r *reader) shape(t *typ) *shape.Shape {
+// shapeOf returns the shape of a type's JSON. It is built when it is first
+// needed, which lets a type hold itself.
+func (r *reader) shapeOf(t *goType) *shape.Shape {
 	if t.shape == nil {
 		t.shape = shape.Ref(t.name, t.at, func() *shape.Shape { return r.build(t) })
 	}
 	return t.shape
 }
 
-func (r *reader) build(t *typ) *shape.Shape {
-	u := r.underlying(t)
-	if u.kind == kindUnknown && u.shape.Fault() != nil {
-		return u.shape
+// build works out a type's JSON. A marshalling method can write anything, and
+// the reader does not run it, so a type with one is unknown. The JSON of any
+// other is that of its underlying type.
+func (r *reader) build(t *goType) *shape.Shape {
+	underlying := r.underlying(t)
+	if underlying.isBroken() {
+		return underlying.shape
 	}
-	if owner := r.marshalerOf(t); owner == t {
-		return shape.Unsure(t.at, cmp.Or(t.name, "it")+" has its own "+t.marshaler)
-	} else if owner != nil {
-		return shape.Unsure(t.at, cmp.Or(t.name, "it")+" gets a "+owner.marshaler+" from "+cmp.Or(owner.name, "an interface"))
+
+	subject := cmp.Or(t.name, "it")
+	if t.marshaler != "" {
+		return shape.Unsure(t.at, subject+" has its own "+t.marshaler)
 	}
-	switch u.kind {
-	case kindUnknown, kindBasic:
-		return u.shape
+	if promoted, ok := r.findMarshaler(t); ok {
+		return shape.Unsure(t.at, subject+" gets a "+promoted.method+" from "+cmp.Or(promoted.owner, "an interface"))
+	}
+
+	switch underlying.kind {
 	case kindStruct:
-		return r.object(u, t)
+		return r.structShape(t, underlying)
+	case kindInterface:
+		return interfaceShape(t, underlying)
 	case kindPointer:
-		return shape.Union(r.shape(u.elem), shape.Plain(shape.Null, u.at))
-	case kindSlice, kindMap:
-		return shape.Union(r.collection(u), shape.Plain(shape.Null, u.at))
+		return orNull(r.shapeOf(underlying.elem), underlying.at)
+	case kindSlice:
+		return orNull(r.sliceShape(underlying), underlying.at)
+	case kindMap:
+		return orNull(r.mapShape(underlying), underlying.at)
 	case kindArray:
-		return shape.ArrayOf(r.shape(u.elem), u.at)
+		return shape.ArrayOf(r.shapeOf(underlying.elem), underlying.at)
 	}
-	switch n, written := u.node.(*ast.InterfaceType); {
-	case !written:
-		return u.shape
-	case n.Methods.NumFields() > 0:
-		return shape.Unsure(t.at, dynamic)
-	}
-	return shape.Plain(shape.Any, u.at)
+	return underlying.shape // a basic or an unknown type has its shape from the start
 }
 
-// present is the shape of a value that is not nil.
-func (r *reader) present(t *typ) *shape.Shape {
-	switch u := r.underlying(t); {
-	case r.marshalerOf(t) != nil:
-	case u.kind == kindPointer:
-		return r.shape(u.elem)
-	case u.kind == kindSlice, u.kind == kindMap:
-		return r.collection(u)
+// nonNilShape is the shape of a type's values other than nil.
+func (r *reader) nonNilShape(t *goType) *shape.Shape {
+	underlying := r.underlying(t)
+	if r.hasMarshaler(t) {
+		return r.shapeOf(t)
 	}
-	return r.shape(t)
+
+	switch underlying.kind {
+	case kindPointer:
+		return r.shapeOf(underlying.elem)
+	case kindSlice:
+		return r.sliceShape(underlying)
+	case kindMap:
+		return r.mapShape(underlying)
+	}
+	return r.shapeOf(t)
 }
 
-// collection is the shape of a slice or a map that is not nil.
-func (r *reader) collection(t *typ) *shape.Shape {
-	if t.kind == kindMap {
-		key := r.underlying(t.key)
-		named := key.kind == kindBasic && (key.shape.Takes(shape.String) || key.shape.TypeName() == string(shape.Integer))
-		if !named && key.kind != kindUnknown && r.marshalerOf(t.key) == nil {
-			return shape.Unsure(t.at, "encoding/json cannot write the keys of this map")
-		}
-		return shape.Of(&shape.Alt{Type: shape.Object, Extra: r.shape(t.elem), At: t.at})
-	}
-	if elem := r.underlying(t.elem); elem.kind == kindBasic && (elem.name == "byte" || elem.name == "uint8") && r.marshalerOf(t.elem) == nil {
-		return shape.Of(&shape.Alt{Type: shape.String, At: t.at, Limits: shape.Limits{Format: "byte"}})
-	}
-	return shape.ArrayOf(r.shape(t.elem), t.at)
+func orNull(s *shape.Shape, at shape.Place) *shape.Shape {
+	return shape.Union(s, shape.Plain(shape.Null, at))
 }
 
-// marshalerOf finds the type whose marshalling method t has: t itself, one
-// that it embeds, or nil. Two such methods at one depth cancel out in Go; here
-// they still count, which errs towards unknown.
-func (r *reader) marshalerOf(t *typ) *typ {
-	seen := map[*typ]bool{}
-	for queue := []*typ{t}; len(queue) > 0; queue = queue[1:] {
-		if queue[0].marshaler != "" {
-			return queue[0]
-		}
-		u := r.underlying(queue[0])
-		if seen[u] {
-			continue
-		}
-		seen[u] = true
-		for _, f := range r.fieldsOf(u) {
-			if f.embedded {
-				queue = append(queue, f.typ.target())
-			}
-		}
-		if n, ok := u.node.(*ast.InterfaceType); ok {
-			for _, m := range n.Methods.List {
-				if m.Names == nil {
-					queue = append(queue, r.typeOf(u.scope, m.Type))
-				} else if slices.Contains(marshalMethods, m.Names[0].Name) {
-					return &typ{name: queue[0].name, marshaler: m.Names[0].Name}
-				}
-			}
-		}
+// interfaceShape is the shape of t, whose underlying type is an interface. The
+// empty one allows any value. One with methods allows only the types that have
+// them, and which those are is not known.
+func interfaceShape(t, underlying *goType) *shape.Shape {
+	literal, ok := underlying.node.(*ast.InterfaceType)
+	if !ok {
+		return underlying.shape // it is any or error
 	}
-	return nil
+	if literal.Methods.NumFields() > 0 {
+		return shape.Unsure(t.at, whyInterface)
+	}
+	return shape.Plain(shape.Any, underlying.at)
 }
 
-// target is what an unnamed pointer points to, or else the type itself.
-func (t *typ) target() *typ {
-	if t.kind == kindPointer {
-		return t.elem
+// sliceShape is the shape of a slice that is not nil. One of bytes is written as
+// a string in base64.
+func (r *reader) sliceShape(slice *goType) *shape.Shape {
+	if r.underlying(slice.elem).isByte() && !r.hasMarshaler(slice.elem) {
+		return formattedString("byte", slice.at)
 	}
-	return t
+	return shape.ArrayOf(r.shapeOf(slice.elem), slice.at)
+}
+
+func (t *goType) isByte() bool {
+	if t.kind != kindBasic {
+		return false
+	}
+	return t.name == "byte" || t.name == "uint8"
+}
+
+// mapShape is the shape of a map that is not nil.
+func (r *reader) mapShape(m *goType) *shape.Shape {
+	if !r.mayBeKey(m.key) {
+		return shape.Unsure(m.at, "encoding/json cannot write the keys of this map")
+	}
+	return shape.Of(&shape.Alt{Type: shape.Object, Extra: r.shapeOf(m.elem), At: m.at})
+}
+
+// mayBeKey reports whether encoding/json may be able to write a type as the key
+// of an object. It can for a string, an integer and a type that marshals itself.
+// An unknown type is trusted to be one of those.
+func (r *reader) mayBeKey(t *goType) bool {
+	underlying := r.underlying(t)
+	switch underlying.kind {
+	case kindUnknown:
+		return true
+	case kindBasic:
+		if underlying.shape.Takes(shape.String) || underlying.shape.TypeName() == string(shape.Integer) {
+			return true
+		}
+	}
+	return r.hasMarshaler(t)
 }

@@ -3,8 +3,6 @@ package golang
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
-	"go/types"
 	"slices"
 
 	"evidence/internal/doc"
@@ -13,229 +11,168 @@ import (
 	"evidence/internal/shape"
 )
 
-// maxInstances stops a generic type that instantiates itself without end.
-const maxInstances = 10_000
-
 type kind uint8
 
 const (
-	kindUnknown kind = iota
-	kindBasic        // a boolean, a number or a string
+	kindUnknown kind = iota // it could not be worked out, and its shape says why
+	kindBasic               // a boolean, a number or a string
 	kindInterface
 	kindPointer
 	kindSlice
 	kindArray
 	kindMap
 	kindStruct
-	kindDefined
+	kindDefined // it has a name of its own, as T does in type T []int
 )
 
-// typ is a Go type, worked out as far as its next declaration or struct.
-type typ struct {
-	kind      kind
-	at        shape.Place
-	name      string   // of a defined or a predeclared type
-	key, elem *typ     // elem is also what a defined type is declared as, once that is known
-	node      ast.Expr // a struct, an interface, an array, or a defined type's right-hand side
-	scope     *scope
-	marshaler string // its own marshalling method
+// goType is a Go type, worked out as far as its next declaration or struct. For
+// []*Node, that is a slice of a pointer to the defined type Node. What Node is
+// defined as is left until it is needed, which lets a type refer to itself.
+type goType struct {
+	kind kind
+	at   shape.Place
+	name string // of a defined or a basic type
 
-	shape  *shape.Shape // set from the start where the declaration does not describe the JSON
-	fields []structField
+	key  *goType // of a map
+	elem *goType // of a pointer, a slice, an array or a map
+
+	// node is the type's expression, or for a defined type its right-hand side.
+	// The names inside it are resolved in scope.
+	node  ast.Expr
+	scope *scope
+
+	marshaler string // the name of its own marshalling method, if it has one
+
+	// These are worked out on first use. A type whose declaration does not
+	// describe its JSON, such as time.Time, has its shape from the start.
+	definedAs *goType
+	fields    []structField
+	shape     *shape.Shape
 }
 
 // scope is where a type expression is written.
 type scope struct {
 	file   *file
-	params map[string]*typ
-	depth  int // how many structs and interfaces lie around it
+	params map[string]*goType // what the type parameters stand for
+	depth  int                // how many structs and interfaces lie around it
 }
 
-// typeKey gives one type for one expression with the same parts, so that a
-// recursive generic type closes on itself.
+// nested is the scope inside a struct or an interface that is written in s.
+func (s *scope) nested() *scope {
+	return &scope{file: s.file, params: s.params, depth: s.depth + 1}
+}
+
+// typeKey makes one expression with the same parts come out as one goType, so
+// that types can be compared by address. That is how the List[E] inside
+// List[int] is known to be List[int] again, and not one more instance.
 type typeKey struct {
-	origin    any // a node or a declaration
-	key, elem *typ
-	args      string
+	origin    any // an expression or a declaration
+	key, elem *goType
+	args      string // the addresses of the type arguments
 }
 
-func unknown(at shape.Place, format string, args ...any) *typ {
-	return &typ{at: at, shape: shape.Unsure(at, fmt.Sprintf(format, args...))}
+// unknownType is a type whose JSON cannot be told. That is no error in itself.
+func unknownType(at shape.Place, format string, args ...any) *goType {
+	return &goType{kind: kindUnknown, at: at, shape: shape.Unsure(at, fmt.Sprintf(format, args...))}
 }
 
-func broken(fault *finding.Finding) *typ {
-	return &typ{at: fault.Upstream, shape: shape.Broken(*fault)}
+// brokenType is an unknown type that fails every claim which needs it.
+func brokenType(fault *finding.Finding) *goType {
+	return &goType{kind: kindUnknown, at: fault.Upstream, shape: shape.Broken(*fault)}
 }
 
-func (r *reader) once(key typeKey, build func() *typ) *typ {
-	if r.types[key] == nil {
-		t := build()
-		r.types[key] = t
+// circularType is the broken type for a declaration such as type T T.
+func circularType(name string, at shape.Place) *goType {
+	return brokenType(source.Unreadable(at, name+" is defined in terms of itself"))
+}
+
+func (t *goType) isBroken() bool {
+	return t.kind == kindUnknown && t.shape.Fault() != nil
+}
+
+// withoutPointer returns the T of *T. Any other type is returned as it is, even a
+// defined type that is a pointer.
+func (t *goType) withoutPointer() *goType {
+	if t.kind == kindPointer {
+		return t.elem
 	}
-	return r.types[key]
+	return t
 }
 
-func (r *reader) typeOf(s *scope, e ast.Expr) *typ {
-	at := s.file.at(e)
+// typeOf works out a type expression.
+func (r *reader) typeOf(s *scope, expr ast.Expr) *goType {
+	at := s.file.at(expr)
 	if r.depth+s.depth >= doc.MaxDepth {
-		return broken(source.TooDeep(at))
+		return brokenType(source.TooDeep(at))
 	}
 	r.depth++
 	defer func() { r.depth-- }()
-	composite := func(k kind, key, elem *typ) *typ {
-		if elem.kind == kindUnknown && elem.shape.Fault() != nil {
-			return elem
-		}
-		return r.once(typeKey{origin: e, key: key, elem: elem}, func() *typ { return &typ{kind: k, at: at, key: key, elem: elem, node: e} })
-	}
-	switch n := e.(type) {
+
+	switch node := expr.(type) {
 	case *ast.ParenExpr:
-		return r.typeOf(s, n.X)
+		return r.typeOf(s, node.X)
 	case *ast.Ident, *ast.SelectorExpr:
-		return r.named(s, n, nil)
+		return r.namedType(s, node, nil)
 	case *ast.IndexExpr:
-		return r.named(s, n.X, []ast.Expr{n.Index})
+		return r.namedType(s, node.X, []ast.Expr{node.Index})
 	case *ast.IndexListExpr:
-		return r.named(s, n.X, n.Indices)
+		return r.namedType(s, node.X, node.Indices)
 	case *ast.StarExpr:
-		return composite(kindPointer, nil, r.typeOf(s, n.X))
+		elem := r.typeOf(s, node.X)
+		return r.composite(&goType{kind: kindPointer, at: at, node: node, elem: elem})
 	case *ast.MapType:
-		return composite(kindMap, r.typeOf(s, n.Key), r.typeOf(s, n.Value))
+		key := r.typeOf(s, node.Key)
+		elem := r.typeOf(s, node.Value)
+		return r.composite(&goType{kind: kindMap, at: at, node: node, key: key, elem: elem})
 	case *ast.ArrayType:
-		if n.Len != nil {
-			return composite(kindArray, nil, r.typeOf(s, n.Elt))
+		elem := r.typeOf(s, node.Elt)
+		if node.Len == nil {
+			return r.composite(&goType{kind: kindSlice, at: at, node: node, elem: elem})
 		}
-		return composite(kindSlice, nil, r.typeOf(s, n.Elt))
+		return r.composite(&goType{kind: kindArray, at: at, node: node, elem: elem})
 	case *ast.StructType:
-		return &typ{kind: kindStruct, at: at, node: n, scope: &scope{s.file, s.params, s.depth + 1}}
+		return &goType{kind: kindStruct, at: at, node: node, scope: s.nested()}
 	case *ast.InterfaceType:
-		return &typ{kind: kindInterface, at: at, node: n, scope: &scope{s.file, s.params, s.depth + 1}}
+		return &goType{kind: kindInterface, at: at, node: node, scope: s.nested()}
 	}
-	return unknown(at, "encoding/json cannot write a value of this type")
+	return unknownType(at, "encoding/json cannot write a value of this type")
 }
 
-// named resolves T or p.T, with its type arguments.
-func (r *reader) named(s *scope, e ast.Expr, arguments []ast.Expr) *typ {
-	if id, ok := e.(*ast.Ident); ok && s.params[id.Name] != nil {
-		return s.params[id.Name]
+// composite finishes a pointer, a slice, an array or a map. If its element is
+// broken, so is the whole.
+func (r *reader) composite(t *goType) *goType {
+	if t.elem.isBroken() {
+		return t.elem
 	}
-	d, t := r.lookup(s.file, e)
-	if d == nil {
-		return r.once(typeKey{origin: e}, func() *typ { return t })
-	}
-	var args []*typ
-	for _, a := range arguments {
-		args = append(args, r.typeOf(s, a))
-	}
-	return r.instance(d, args)
+	return r.intern(typeKey{origin: t.node, key: t.key, elem: t.elem}, t)
 }
 
-// lookup gives the declaration that a name stands for, or else its type.
-func (r *reader) lookup(f *file, e ast.Expr) (*decl, *typ) {
-	at, name := f.at(e), baseName(e)
-	var packages []*pkg
-	var known *typ
-	switch n := e.(type) {
-	case *ast.Ident:
-		if d := f.named[name]; d != nil {
-			return d, nil
-		}
-		packages, known = []*pkg{r.packageOf(f)}, predeclared(name, at)
-		for _, dep := range f.imports {
-			if dep.name == "." && token.IsExported(name) {
-				packages = append(packages, r.load(f, dep.path))
-			}
-		}
-	case *ast.SelectorExpr:
-		qualifier, ok := n.X.(*ast.Ident)
-		if !ok {
-			return nil, unknown(at, "it is not a type")
-		}
-		importPath, p := r.dependency(f, qualifier)
-		if fault := f.hides("import"); importPath == "" && fault != nil {
-			return nil, broken(fault)
-		}
-		if t := library(importPath, name, at); t != nil {
-			return nil, t
-		}
-		packages = []*pkg{p}
+// intern returns the type that is known under a key, which is t if it is the first.
+func (r *reader) intern(key typeKey, t *goType) *goType {
+	if known, ok := r.types[key]; ok {
+		return known
 	}
-	packages = slices.DeleteFunc(packages, func(p *pkg) bool { return p == nil })
-	for _, p := range packages {
-		if decls := p.decls[name]; len(decls) == 1 {
-			return decls[0], nil
-		} else if decls != nil {
-			return nil, unknown(at, "%s is declared in both %s and %s", name, decls[0].at.File, decls[1].at.File)
-		}
-	}
-	if known != nil {
-		return nil, known
-	}
-	for _, p := range packages {
-		for _, g := range p.files {
-			if fault := g.hides(name); fault != nil {
-				return nil, broken(fault)
-			}
-		}
-	}
-	return nil, unknown(at, "%s is not declared in the pinned files", types.ExprString(e))
+	r.types[key] = t
+	return t
 }
 
-// instance is a declared type with its arguments. An alias is the type that it names.
-func (r *reader) instance(d *decl, args []*typ) *typ {
-	key := typeKey{origin: d}
-	for _, a := range args {
-		key.args += fmt.Sprintf("%p ", a)
-	}
-	return r.once(key, func() *typ {
-		if d.fault != nil {
-			return broken(d.fault)
-		}
-		if args != nil {
-			if r.instances++; r.instances > maxInstances {
-				fault := finding.New(finding.LimitExceeded, "generic types come to more than the limit of %d instances", maxInstances).From(d.at)
-				return broken(&fault)
-			}
-		}
-		s := &scope{file: d.file, params: parameters(d, args)}
-		if d.spec.Assign.IsValid() {
-			r.types[key] = broken(source.Unreadable(d.at, d.name+" is defined in terms of itself"))
-			return r.typeOf(s, d.spec.Type)
-		}
-		return &typ{kind: kindDefined, at: d.at, name: d.name, node: d.spec.Type, scope: s, marshaler: r.packageOf(d.file).marshalers[d.name]}
-	})
-}
-
-func parameters(d *decl, args []*typ) map[string]*typ {
-	if d.spec.TypeParams == nil {
-		return nil
-	}
-	params := map[string]*typ{}
-	for _, group := range d.spec.TypeParams.List {
-		for _, name := range group.Names {
-			if len(args) > 0 {
-				params[name.Name], args = args[0], args[1:]
-			} else {
-				params[name.Name] = unknown(d.file.at(name), "%s is a type parameter", name.Name)
-			}
-		}
-	}
-	return params
-}
-
-// underlying is the type behind a chain of definitions, without their methods.
-func (r *reader) underlying(t *typ) *typ {
-	var chain []*typ
-	for ; t.kind == kindDefined; t = t.elem {
+// underlying follows a chain of definitions to its end. With type A B and
+// type B []int, that is []int for A. Methods stay behind, as they do in Go.
+func (r *reader) underlying(t *goType) *goType {
+	var chain []*goType
+	for t.kind == kindDefined {
 		if slices.Contains(chain, t) {
-			return broken(source.Unreadable(t.at, t.name+" is defined in terms of itself"))
+			return circularType(t.name, t.at)
 		}
-		if chain = append(chain, t); len(chain) > doc.MaxDepth {
-			return broken(source.TooDeep(t.at))
+		chain = append(chain, t)
+		if len(chain) > doc.MaxDepth {
+			return brokenType(source.TooDeep(t.at))
 		}
-		if t.elem == nil {
-			t.elem = r.typeOf(t.scope, t.node)
+
+		if t.definedAs == nil {
+			t.definedAs = r.typeOf(t.scope, t.node)
 		}
+		t = t.definedAs
 	}
 	return t
 }
