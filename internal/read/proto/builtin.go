@@ -6,41 +6,43 @@ import (
 	"evidence/internal/shape"
 )
 
-// scalar is the shape of a scalar type, or nil for any other name.
-func scalar(name string, at shape.Place) *shape.Shape {
-	a := &shape.Alt{Type: shape.String, At: at}
+// scalarShape returns the shape of a scalar type, or nil for any other name.
+// Integers of 64 bits are written as strings, since many parsers of JSON would
+// round them.
+func scalarShape(name string, at shape.Place) *shape.Shape {
 	switch name {
 	case "string":
+		return shape.Plain(shape.String, at)
 	case "bytes":
-		a.Limits.Format = "byte"
+		return formattedString("byte", at)
 	case "int64", "sint64", "sfixed64":
-		a.Limits.Format = "int64"
+		return formattedString("int64", at)
 	case "uint64", "fixed64":
-		a.Limits.Format = "uint64"
+		return formattedString("uint64", at)
 	case "int32", "sint32", "sfixed32":
-		a.Type = shape.Integer
+		return shape.Plain(shape.Integer, at)
 	case "uint32", "fixed32":
-		a.Type, a.Limits.Min = shape.Integer, "0"
+		return shape.Of(&shape.Alt{Type: shape.Integer, At: at, Limits: shape.Limits{Min: "0"}})
 	case "float", "double":
-		a.Type = shape.Number
+		return shape.Plain(shape.Number, at)
 	case "bool":
-		a.Type = shape.Boolean
-	default:
-		return nil
+		return shape.Plain(shape.Boolean, at)
 	}
-	return shape.Of(a)
+	return nil
 }
 
-// wellKnown is the shape of a type that has a JSON form of its own, or nil.
-// Its declaration, even if it is pinned, does not describe that form.
-func wellKnown(full string, at shape.Place) *shape.Shape {
-	name, ok := strings.CutPrefix(full, "google.protobuf.")
+// wellKnownShape returns the shape of a type that has a JSON form of its own, or
+// nil for any other. Its declaration, even if it is pinned, does not describe
+// that form: a Timestamp has two fields, and is written as one string.
+func wellKnownShape(fullName string, at shape.Place) *shape.Shape {
+	name, ok := strings.CutPrefix(fullName, "google.protobuf.")
 	if !ok {
 		return nil
 	}
+
 	switch name {
 	case "Timestamp":
-		return shape.Of(&shape.Alt{Type: shape.String, At: at, Limits: shape.Limits{Format: "date-time"}})
+		return formattedString("date-time", at)
 	case "Duration", "FieldMask":
 		return shape.Plain(shape.String, at)
 	case "Empty":
@@ -55,12 +57,21 @@ func wellKnown(full string, at shape.Place) *shape.Shape {
 		return shape.Plain(shape.Null, at)
 	case "Any":
 		return shape.Of(&shape.Alt{
-			Type: shape.Object, At: at, Open: true, Why: "its other fields are those of the message that @type names",
+			Type:   shape.Object,
+			At:     at,
 			Fields: []shape.Field{{Name: "@type", Shape: shape.Plain(shape.String, at), At: at}},
+			Open:   true,
+			Why:    "its other fields are those of the message that @type names",
 		})
 	}
+
+	// A wrapper such as Int32Value is written as the scalar that it wraps.
 	if wrapped, ok := strings.CutSuffix(name, "Value"); ok {
-		return scalar(strings.ToLower(wrapped), at)
+		return scalarShape(strings.ToLower(wrapped), at)
 	}
 	return nil
+}
+
+func formattedString(format string, at shape.Place) *shape.Shape {
+	return shape.Of(&shape.Alt{Type: shape.String, At: at, Limits: shape.Limits{Format: format}})
 }

@@ -1,13 +1,8 @@
 package proto
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
-	"github.com/bufbuild/protocompile/ast"
-
-	"evidence/internal/doc"
 	"evidence/internal/finding"
 	"evidence/internal/read/source"
 	"evidence/internal/shape"
@@ -15,218 +10,128 @@ import (
 
 // file is what one file declares, with no name resolved.
 type file struct {
-	src     *source.File
-	pkg     string
-	imports []dependency
-	decls   []*decl
-	named   map[string]*decl
-	methods []method
-	damaged []damage
+	src              *source.File
+	packageName      string
+	imports          []importSpec
+	decls            []*decl // nested ones too
+	byName           map[string]*decl
+	rpcs             []rpc
+	brokenStatements []brokenStatement
 }
 
-type dependency struct {
+// importSpec is one import of a file.
+type importSpec struct {
 	path   string
-	public bool
+	public bool // whoever imports this file sees that one too
 }
 
 // decl is a message or an enum.
 type decl struct {
-	file  *file
 	name  string // within the package, as in Outer.Inner
 	at    shape.Place
-	fault *finding.Finding
+	fault *finding.Finding // why it cannot be read, if it cannot
 
-	enum   bool
+	// An enum has these.
+	isEnum bool
 	values []shape.Value
 
-	fields     []field
+	// A message has these.
+	fields     []field // the members of its oneofs too
 	oneofs     []*oneof
-	extensible bool
+	extensible bool // other files may add fields
 }
 
+// field is a field of a message.
 type field struct {
-	name, json string
-	typ        string // of the values, for a map
-	at         shape.Place
-	oneof      *oneof
+	name     string // as it is declared, which is how an HTTP rule names it
+	jsonName string
+	typ      typeName // for a list or a map, that of its values
+	at       shape.Place
+	oneof    *oneof // the one that it is a member of, or nil
 
-	repeated, mapped                bool
-	required, outputOnly, inputOnly bool
+	repeated   bool
+	isMap      bool
+	required   bool
+	outputOnly bool // only the server sets it
+	inputOnly  bool // no reply has it
 }
 
+// oneof is a group of fields of which at most one is set.
 type oneof struct {
 	required bool // a validation rule says that some member is set
 }
 
-func (d *decl) fullName() string { return join(d.file.pkg, d.name) }
+// typeName is the name of a type as it is written. What it means depends on where
+// it is written.
+type typeName struct {
+	text    string
+	file    *file
+	message *decl // the one around it, or nil for the input or output of an RPC
+	at      shape.Place
+}
 
+// enclosingName is the full name of the message or the package around the name.
+func (n typeName) enclosingName() string {
+	if n.message == nil {
+		return n.file.packageName
+	}
+	return join(n.file.packageName, n.message.name)
+}
+
+// field finds a field by the name that it is declared with.
+func (d *decl) field(name string) (field, bool) {
+	for _, f := range d.fields {
+		if f.name == name {
+			return f, true
+		}
+	}
+	return field{}, false
+}
+
+// declare adds a message or an enum. If the name is taken, there is no telling
+// which of the two is meant, so the first one gets a fault.
 func (f *file) declare(d *decl) {
-	d.file = f
-	if first := f.named[d.name]; first != nil {
+	if first := f.byName[d.name]; first != nil {
 		first.fault = source.Unreadable(d.at, d.name+" is declared twice")
 		return
 	}
-	f.decls, f.named[d.name] = append(f.decls, d), d
+	f.decls = append(f.decls, d)
+	f.byName[d.name] = d
 }
 
-// find looks up a full name. What lies inside a broken declaration shares its fault.
-func (f *file) find(full string) *decl {
-	name, ok := strings.CutPrefix(full, join(f.pkg, ""))
-	if !ok {
+// find returns the declaration with a full name, such as acme.v1.Outer.Inner, or
+// nil. If Outer has a fault, what it holds is not known, so find returns Outer.
+func (f *file) find(fullName string) *decl {
+	name, inPackage := strings.CutPrefix(fullName, join(f.packageName, ""))
+	if !inPackage {
 		return nil
 	}
 	for outer := parent(name); outer != ""; outer = parent(outer) {
-		if d := f.named[outer]; d != nil && d.fault != nil {
+		if d := f.byName[outer]; d != nil && d.fault != nil {
 			return d
 		}
 	}
-	return f.named[name]
+	return f.byName[name]
 }
 
-// piece is a syntax tree of all of a file, or of a part that follows some lines.
-type piece struct {
-	file  *file
-	tree  *ast.FileNode
-	lines int
+// join puts a dot between two names, unless the first is empty.
+func join(outer, name string) string {
+	if outer == "" {
+		return name
+	}
+	return outer + "." + name
 }
 
-func (p piece) at(n ast.Node) shape.Place {
-	return p.file.src.At(p.lines + p.tree.NodeInfo(n).Start().Line)
+// parent is the a.b of a.b.c. It is empty for a name with no dot.
+func parent(name string) string {
+	dot := strings.LastIndexByte(name, '.')
+	if dot < 0 {
+		return ""
+	}
+	return name[:dot]
 }
 
-func (p piece) top() {
-	for _, n := range p.tree.Decls {
-		switch n := n.(type) {
-		case *ast.PackageNode:
-			p.file.pkg = string(n.Name.AsIdentifier())
-		case *ast.ImportNode:
-			p.file.imports = append(p.file.imports, dependency{n.Name.AsString(), n.Public != nil})
-		case *ast.MessageNode:
-			p.message("", n.Name, n.Decls)
-		case *ast.EnumNode:
-			p.enum("", n)
-		case *ast.ServiceNode:
-			p.service(n)
-		}
-	}
-}
-
-func (p piece) enum(outer string, n *ast.EnumNode) {
-	d := &decl{name: join(outer, n.Name.Val), at: p.at(n.Name), enum: true}
-	// Of several names for one number, only the first is ever written.
-	taken := map[int64]bool{}
-	for _, e := range n.Decls {
-		if v, ok := e.(*ast.EnumValueNode); ok {
-			if number, _ := v.Number.AsInt64(); !taken[number] {
-				taken[number] = true
-				d.values = append(d.values, shape.Value{V: v.Name.Val, At: p.at(v.Name)})
-			}
-		}
-	}
-	p.file.declare(d)
-}
-
-func (p piece) message(outer string, name *ast.IdentNode, body []ast.MessageElement) {
-	d := &decl{name: join(outer, name.Val), at: p.at(name)}
-	p.file.declare(d)
-	if strings.Count(d.name, ".") >= doc.MaxDepth {
-		top, _, _ := strings.Cut(d.name, ".")
-		p.file.named[top].fault = source.TooDeep(d.at)
-		return
-	}
-	for _, n := range body {
-		p.member(d, n, nil)
-	}
-}
-
-func (p piece) member(d *decl, n ast.Node, within *oneof) {
-	add := func(f field, name *ast.IdentNode, label ast.FieldLabel, options *ast.CompactOptionsNode) {
-		f.name, f.at, f.oneof = cmp.Or(f.name, name.Val), p.at(name), within
-		f.json, f.repeated, f.required = camel(f.name), label.Repeated, label.Required
-		if options != nil {
-			for _, o := range options.Options {
-				f.apply(o)
-			}
-		}
-		d.fields = append(d.fields, f)
-	}
-	switch n := n.(type) {
-	case *ast.FieldNode:
-		add(field{typ: string(n.FldType.AsIdentifier())}, n.Name, n.Label, n.Options)
-	case *ast.MapFieldNode:
-		add(field{typ: string(n.MapType.ValueType.AsIdentifier()), mapped: true}, n.Name, ast.FieldLabel{}, n.Options)
-	case *ast.GroupNode:
-		add(field{typ: n.Name.Val, name: strings.ToLower(n.Name.Val)}, n.Name, n.Label, n.Options)
-		p.message(d.name, n.Name, n.Decls)
-	case *ast.OneofNode:
-		group := &oneof{}
-		d.oneofs = append(d.oneofs, group)
-		for _, e := range n.Decls {
-			p.member(d, e, group)
-		}
-	case *ast.OptionNode:
-		if within != nil && slices.Contains([]string{"validate.required", "buf.validate.oneof.required"}, optionName(n)) {
-			within.required = text(n.Val) == "true"
-		}
-	case *ast.MessageNode:
-		p.message(d.name, n.Name, n.Decls)
-	case *ast.EnumNode:
-		p.enum(d.name, n)
-	case *ast.ExtensionRangeNode:
-		d.extensible = true
-	}
-}
-
-func (f *field) apply(o *ast.OptionNode) {
-	switch optionName(o) {
-	case "json_name":
-		f.json = text(o.Val)
-	case "features.field_presence":
-		f.required = f.required || text(o.Val) == "LEGACY_REQUIRED"
-	case "google.api.field_behavior":
-		for _, v := range elements(o.Val) {
-			f.required = f.required || text(v) == "REQUIRED"
-			f.outputOnly = f.outputOnly || text(v) == "OUTPUT_ONLY"
-			f.inputOnly = f.inputOnly || text(v) == "INPUT_ONLY"
-		}
-	}
-}
-
-// camel is the default JSON name: each underscore goes, and raises the letter after it.
-func camel(name string) string {
-	words := strings.Split(name, "_")
-	for i, w := range words[1:] {
-		if w != "" {
-			words[i+1] = strings.ToUpper(w[:1]) + w[1:]
-		}
-	}
-	return strings.Join(words, "")
-}
-
-// optionName is an option's dotted name, without its parentheses.
-func optionName(o *ast.OptionNode) string {
-	var parts []string
-	for _, part := range o.Name.Parts {
-		parts = append(parts, strings.TrimPrefix(string(part.Name.AsIdentifier()), "."))
-	}
-	return strings.Join(parts, ".")
-}
-
-// text is a string or an identifier, and "" for any other value.
-func text(v ast.ValueNode) string {
-	switch v := v.(type) {
-	case ast.StringValueNode:
-		return v.AsString()
-	case ast.IdentValueNode:
-		return string(v.AsIdentifier())
-	}
-	return ""
-}
-
-// elements is the members of a list, or a single value as a list.
-func elements(v ast.ValueNode) []ast.ValueNode {
-	if list, ok := v.(*ast.ArrayLiteralNode); ok {
-		return list.Elements
-	}
-	return []ast.ValueNode{v}
+// lastName is the c of a.b.c.
+func lastName(name string) string {
+	return name[strings.LastIndexByte(name, '.')+1:]
 }

@@ -9,93 +9,162 @@ import (
 // maxVariants bounds the product of a message's oneofs.
 const maxVariants = 256
 
-// declared is the lazy shape of a message or an enum.
-func (r *reader) declared(d *decl, reply bool) *shape.Shape {
-	key := use{d, reply}
+// direction is which way a message travels. A reply has no INPUT_ONLY fields, so
+// one declaration can have two shapes.
+type direction int
+
+const (
+	inRequest direction = iota
+	inReply
+)
+
+type shapeKey struct {
+	decl      *decl
+	direction direction
+}
+
+// typeShape returns the shape that a type's name stands for.
+func (r *reader) typeShape(name typeName, way direction) *shape.Shape {
+	d, undeclared := r.resolve(name)
+	if d == nil {
+		return undeclared
+	}
+	return r.declShape(d, way)
+}
+
+// declShape returns the shape of a message or an enum. It is built when it is
+// first needed, which lets a message hold itself.
+func (r *reader) declShape(d *decl, way direction) *shape.Shape {
+	key := shapeKey{decl: d, direction: way}
 	if r.shapes[key] == nil {
-		r.shapes[key] = shape.Ref(d.name, d.at, func() *shape.Shape {
-			switch {
-			case d.fault != nil:
-				return shape.Broken(*d.fault)
-			case d.enum:
-				return shape.Enum(d.values...)
-			}
-			return r.message(d, reply)
-		})
+		r.shapes[key] = shape.Ref(d.name, d.at, func() *shape.Shape { return r.build(d, way) })
 	}
 	return r.shapes[key]
 }
 
-// message has one variant for each way to set the message's oneofs. Once there
-// would be too many, the members of a further oneof are plain optional fields.
-func (r *reader) message(d *decl, reply bool) *shape.Shape {
-	members := map[*oneof][]shape.Field{} // those of no oneof are under nil
-	for _, f := range d.fields {
-		if !reply || !f.inputOnly {
-			members[f.oneof] = append(members[f.oneof], r.field(d, f, reply))
+func (r *reader) build(d *decl, way direction) *shape.Shape {
+	switch {
+	case d.fault != nil:
+		return shape.Broken(*d.fault)
+	case d.isEnum:
+		return shape.Enum(d.values...)
+	}
+	return r.messageShape(d, way)
+}
+
+// messageShape is a union with one object for each way to set a message's oneofs:
+//
+//	message M {
+//	  bool z = 1;
+//	  oneof o { string a = 2; int32 b = 3; }
+//	}
+//
+// This gives {z?, a}, {z?, b}, and a {z?} that may have neither a nor b. A frame
+// can then be told by the member that it has, as other formats tell it by a tag.
+func (r *reader) messageShape(message *decl, way direction) *shape.Shape {
+	var common []shape.Field
+	members := map[*oneof][]shape.Field{}
+	for _, f := range message.fields {
+		if f.inputOnly && way == inReply {
+			continue
+		}
+		if f.oneof == nil {
+			common = append(common, r.jsonField(f, way))
+		} else {
+			members[f.oneof] = append(members[f.oneof], r.jsonField(f, way))
 		}
 	}
-	variants := [][]shape.Field{members[nil]}
-	for _, group := range d.oneofs {
-		own := members[group]
-		choices := [][]shape.Field{own}
-		if len(variants) == 1 || len(variants)*(len(own)+1) <= maxVariants {
-			choices = group.choices(own)
-		}
-		var next [][]shape.Field
-		for _, v := range variants {
-			for _, choice := range choices {
-				next = append(next, slices.Concat(v, choice))
-			}
-		}
-		variants = next
-	}
+
 	var alts []*shape.Alt
-	for _, v := range variants {
-		a := &shape.Alt{Type: shape.Object, Name: d.name, At: d.at, Fields: v}
-		if i := slices.IndexFunc(v[len(members[nil]):], func(f shape.Field) bool { return f.Required }); i >= 0 {
-			a.At = v[len(members[nil])+i].At
+	for _, chosen := range combinations(message.oneofs, members) {
+		alt := &shape.Alt{
+			Type:   shape.Object,
+			Name:   message.name,
+			At:     variantPlace(message, chosen),
+			Fields: slices.Concat(common, chosen),
 		}
-		if d.extensible {
-			a.Open, a.Why = true, "other files may extend it"
+		if message.extensible {
+			alt.Open = true
+			alt.Why = "other files may extend it"
 		}
-		alts = append(alts, a)
+		alts = append(alts, alt)
 	}
 	return shape.Of(alts...)
 }
 
-// choices is the fields of each way to set a oneof: a member, or none.
+// combinations lists the fields that each way to set some oneofs brings. With no
+// oneofs there is one way, which brings none.
+//
+// Each oneof multiplies the ways. One that would take them past the limit is not
+// split, and its members become plain optional fields. A message's first choice
+// is split however large it is, since it is likely to be what tells frames apart.
+func combinations(oneofs []*oneof, members map[*oneof][]shape.Field) [][]shape.Field {
+	combined := [][]shape.Field{nil}
+	for _, group := range oneofs {
+		isFirstChoice := len(combined) == 1
+		fitsLimit := len(combined)*(len(members[group])+1) <= maxVariants
+		choices := [][]shape.Field{members[group]}
+		if isFirstChoice || fitsLimit {
+			choices = group.choices(members[group])
+		}
+
+		var next [][]shape.Field
+		for _, earlier := range combined {
+			for _, choice := range choices {
+				next = append(next, slices.Concat(earlier, choice))
+			}
+		}
+		combined = next
+	}
+	return combined
+}
+
+// choices lists the fields of each way to set a oneof: to a member, or to none.
 func (o *oneof) choices(members []shape.Field) [][]shape.Field {
 	var choices [][]shape.Field
+	for _, member := range members {
+		member.Required = true
+		choices = append(choices, []shape.Field{member})
+	}
+	if o.required && len(members) > 0 {
+		return choices
+	}
+
+	// The choice of none must forbid every member. If it were silent about them,
+	// a value with a malformed member would fit it.
 	var none []shape.Field
-	for _, f := range members {
-		// With no member set, none may be there; or that variant would fit any malformed member.
-		none = append(none, shape.Field{Name: f.Name, Shape: shape.Of(), At: f.At})
-		f.Required = true
-		choices = append(choices, []shape.Field{f})
+	for _, member := range members {
+		none = append(none, shape.Field{Name: member.Name, Shape: shape.Of(), At: member.At})
 	}
-	if !o.required || choices == nil {
-		choices = append(choices, none)
-	}
-	return choices
+	return append(choices, none)
 }
 
-func (r *reader) field(d *decl, f field, reply bool) shape.Field {
-	s := shape.Ref("", f.at, func() *shape.Shape { return r.typed(d.file, d.fullName(), f.typ, f.at, reply) })
+// variantPlace is where a variant is declared: at the first member of a oneof that
+// it sets, or at the message if it sets none.
+func variantPlace(message *decl, chosen []shape.Field) shape.Place {
+	for _, member := range chosen {
+		if member.Required {
+			return member.At
+		}
+	}
+	return message.at
+}
+
+// jsonField is the key of an object that a message's field is written as.
+func (r *reader) jsonField(f field, way direction) shape.Field {
+	value := shape.Ref("", f.at, func() *shape.Shape { return r.typeShape(f.typ, way) })
 	switch {
-	case f.mapped:
-		s = shape.Of(&shape.Alt{Type: shape.Object, Extra: s, At: f.at})
+	case f.isMap:
+		value = shape.Of(&shape.Alt{Type: shape.Object, Extra: value, At: f.at})
 	case f.repeated:
-		s = shape.ArrayOf(s, f.at)
+		value = shape.ArrayOf(value, f.at)
 	}
-	return shape.Field{Name: f.json, Shape: s, Required: f.required && f.oneof == nil, ReadOnly: f.outputOnly, At: f.at}
-}
 
-// typed is the shape of a type's name, as it is written within a scope.
-func (r *reader) typed(f *file, within, name string, at shape.Place, reply bool) *shape.Shape {
-	d, s := r.resolve(f, within, name, at)
-	if d != nil {
-		return r.declared(d, reply)
+	return shape.Field{
+		Name:     f.jsonName,
+		Shape:    value,
+		Required: f.required && f.oneof == nil, // a member is required only in its own variant
+		ReadOnly: f.outputOnly,
+		At:       f.at,
 	}
-	return s
 }

@@ -16,62 +16,62 @@ import (
 	"evidence/internal/read/source"
 )
 
-// damage is a top-level statement that does not parse.
-type damage struct {
+var (
+	commentOrString = regexp.MustCompile(strings.Join([]string{
+		`//.*`,
+		`/\*(?s:.*?)\*/`,
+		`"(?:[^"\\\n]|\\.)*"`,
+		`'(?:[^'\\\n]|\\.)*'`,
+	}, "|"))
+
+	// statementStart matches a keyword at the left margin.
+	statementStart = regexp.MustCompile(`(?m)^(syntax|edition|package|import|message|enum|service|extend)\s`)
+
+	// blockHeading captures the keyword and the name that open a block.
+	blockHeading = regexp.MustCompile(`\b(message|enum|service|extend)\s+(\w+)`)
+)
+
+// brokenStatement is a top-level statement that does not parse.
+type brokenStatement struct {
 	code  []byte // without comments and strings
 	fault *finding.Finding
 }
 
+// open returns what a file declares. It cannot fail: a syntax error is kept, and
+// is reported only if something needs what it hides.
 func open(src *source.File) *file {
 	f, _ := source.Parsed(src, func(src *source.File) (*file, error) { return parse(src), nil })
 	return f
 }
 
-var heading = regexp.MustCompile(`\b(message|enum|service|extend)\s+(\w+)`)
-
-// parse reads a file with a syntax error one top-level statement at a time.
-// The parser's own recovery can drop sound declarations, or move a field to
-// the wrong message.
 func parse(src *source.File) *file {
-	f := &file{src: src, named: map[string]*decl{}}
+	f := &file{src: src, byName: map[string]*decl{}}
 	text, fault := doc.Text(src.Data)
 	if fault != nil {
 		text = src.Data // a stray byte in a comment does no harm
 	}
-	if f.read(text, 0) == nil {
-		return f
-	}
-	code := source.Blanked(text, inert)
-	start, lines := 0, 0
-	for _, end := range statements(code) {
-		if fault := f.read(text[start:end], lines); fault != nil {
-			part := code[start:end]
-			f.damaged = append(f.damaged, damage{part, fault})
-			if m := heading.FindSubmatchIndex(part); m != nil {
-				if keyword := string(part[m[2]:m[3]]); keyword == "message" || keyword == "enum" {
-					f.declare(&decl{name: string(part[m[4]:m[5]]), at: src.At(lines + doc.LineAt(part, m[4])), fault: fault})
-				}
-			}
-		}
-		start, lines = end, lines+bytes.Count(text[start:end], []byte("\n"))
+
+	if fault := f.read(text, 0); fault != nil {
+		f.readInParts(text)
 	}
 	return f
 }
 
-// read adds what a text declares, or nothing if it has a syntax error. The
-// text begins after the given number of lines.
-func (f *file) read(text []byte, lines int) *finding.Finding {
+// read adds what a text declares. The text is the whole file or a part of it. If
+// it has a syntax error, read adds nothing and returns the error.
+func (f *file) read(text []byte, linesBefore int) *finding.Finding {
 	tree, err := syntaxTree(text)
-	if err == nil {
-		piece{f, tree, lines}.top()
-		return nil
+	if err != nil {
+		line := 1
+		if placed, ok := errors.AsType[reporter.ErrorWithPos](err); ok {
+			line = max(placed.GetPosition().Line, 1)
+			err = placed.Unwrap()
+		}
+		return source.Unreadable(f.src.At(linesBefore+line), err.Error())
 	}
-	line := 1
-	var placed reporter.ErrorWithPos
-	if errors.As(err, &placed) {
-		line, err = max(placed.GetPosition().Line, 1), placed.Unwrap()
-	}
-	return source.Unreadable(f.src.At(lines+line), err.Error())
+
+	treeReader{file: f, tree: tree, linesBefore: linesBefore}.readFile()
+	return nil
 }
 
 func syntaxTree(text []byte) (tree *ast.FileNode, err error) {
@@ -84,34 +84,51 @@ func syntaxTree(text []byte) (tree *ast.FileNode, err error) {
 	return parser.Parse("", bytes.NewReader(text), reporter.NewHandler(nil))
 }
 
-// hides is the first syntax error in a statement that has the word, or nil.
-func (f *file) hides(word string) *finding.Finding {
-	for _, d := range f.damaged {
-		for w := range bytes.FieldsFuncSeq(d.code, func(r rune) bool { return r <= ' ' || strings.ContainsRune("{}()<>[];,.=", r) }) {
-			if string(w) == word {
-				return d.fault
-			}
-		}
+// readInParts reads a file that has a syntax error, one top-level statement at a
+// time. The parser's own recovery will not do: it can drop sound declarations, or
+// move a field to the wrong message.
+//
+//	package acme;
+//	message Bad { string = 1; }
+//	message Good { bool a = 1; }
+//
+// These are three parts. Good is read as usual, and Bad is declared with the
+// syntax error, which fails only the roots that lead to it.
+func (f *file) readInParts(text []byte) {
+	code := source.Blanked(text, commentOrString)
+	ends, balanced := endsByBraces(code)
+	if !balanced {
+		ends = endsByMargin(code)
 	}
-	return nil
+	ends = append(ends, len(code))
+
+	start := 0
+	linesBefore := 0
+	for _, end := range ends {
+		part := text[start:end]
+		if fault := f.read(part, linesBefore); fault != nil {
+			f.addBroken(code[start:end], linesBefore, fault)
+		}
+		start = end
+		linesBefore += bytes.Count(part, []byte("\n"))
+	}
 }
 
-// inert matches comments and strings.
-var inert = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`)
-
-var margin = regexp.MustCompile(`(?m)^(syntax|edition|package|import|message|enum|service|extend)\s`)
-
-// statements gives the end of each top-level statement. Where the braces do
-// not balance, a keyword at the left margin starts the next one.
-func statements(code []byte) []int {
-	var ends []int
+// endsByBraces gives the offset after each top-level statement, which ends in a
+// semicolon or a closing brace. It reports whether the braces balance, without
+// which it cannot tell what is at the top level.
+func endsByBraces(code []byte) (ends []int, balanced bool) {
 	depth := 0
-	for i := 0; i < len(code) && depth >= 0; i++ {
-		switch code[i] {
+	for i, c := range code {
+		switch c {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 && !bytes.HasPrefix(bytes.TrimSpace(code[i+1:min(i+80, len(code))]), []byte(";")) {
+			depth--
+			if depth < 0 {
+				return nil, false
+			}
+			if depth == 0 && !semicolonFollows(code[i+1:]) {
 				ends = append(ends, i+1)
 			}
 		case ';':
@@ -120,11 +137,57 @@ func statements(code []byte) []int {
 			}
 		}
 	}
-	if depth != 0 {
-		ends = nil
-		for _, span := range margin.FindAllIndex(code, -1) {
-			ends = append(ends, span[0])
+	return ends, depth == 0
+}
+
+// semicolonFollows reports whether the rest of the code starts with a semicolon,
+// as it does after the brace of option (x) = { … };.
+func semicolonFollows(rest []byte) bool {
+	const lookahead = 79 // the rest of a line, or so
+	next := bytes.TrimSpace(rest[:min(len(rest), lookahead)])
+	return bytes.HasPrefix(next, []byte(";"))
+}
+
+// endsByMargin ends a statement wherever a keyword at the left margin starts another.
+func endsByMargin(code []byte) []int {
+	var ends []int
+	for _, match := range statementStart.FindAllIndex(code, -1) {
+		ends = append(ends, match[0])
+	}
+	return ends
+}
+
+// addBroken notes a statement with a syntax error. If it is a message or an enum,
+// its name is still declared, with the error. The code has no comments or strings.
+func (f *file) addBroken(code []byte, linesBefore int, fault *finding.Finding) {
+	f.brokenStatements = append(f.brokenStatements, brokenStatement{code: code, fault: fault})
+
+	match := blockHeading.FindSubmatchIndex(code)
+	if match == nil {
+		return
+	}
+	keyword := string(code[match[2]:match[3]])
+	nameStart := match[4]
+	name := string(code[nameStart:match[5]])
+	if keyword == "message" || keyword == "enum" {
+		at := f.src.At(linesBefore + doc.LineAt(code, nameStart))
+		f.declare(&decl{name: name, at: at, fault: fault})
+	}
+}
+
+// faultHiding returns the first syntax error in a statement that has the word, or
+// nil. That error may be why a name, an import or a route cannot be found.
+func (f *file) faultHiding(word string) *finding.Finding {
+	for _, broken := range f.brokenStatements {
+		for found := range bytes.FieldsFuncSeq(broken.code, isSeparator) {
+			if string(found) == word {
+				return broken.fault
+			}
 		}
 	}
-	return append(ends, len(code))
+	return nil
+}
+
+func isSeparator(r rune) bool {
+	return r <= ' ' || strings.ContainsRune("{}()<>[];,.=", r)
 }

@@ -1,7 +1,6 @@
 package proto_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -35,26 +34,89 @@ message Job {
 }`
 
 func TestAnnotationsAreRoutes(t *testing.T) {
+	streamed := []string{"sse", "ndjson", "json"}
+	cases := []struct {
+		name           string
+		line           int
+		route          string
+		streams        []string
+		request, reply string
+	}{
+		{
+			name:    "the body is every field that is not in the path",
+			line:    5,
+			route:   "POST /v1/jobs/{name}:watch",
+			streams: streamed,
+			request: "{flags?: {*: boolean}, job?: {jobId: string, key?: boolean}, pageSize: integer}",
+			reply:   "{jobId: string}",
+		},
+		{
+			name:    "no body, and one field as the reply",
+			line:    6,
+			route:   "GET /v1/teams/{name_1}/jobs/{name_2}",
+			streams: streamed,
+			request: "{query:job.jobId?: string, query:job.key?: boolean, query:pageSize: integer}",
+			reply:   "string",
+		},
+		{
+			name:    "one field as the body",
+			line:    7,
+			route:   "PATCH /v1/{job.job_id}",
+			streams: streamed,
+			request: "{key?: boolean, query:name?: string, query:pageSize: integer}",
+			reply:   "{jobId: string}",
+		},
+		{
+			name:    "a custom method and a bare wildcard",
+			line:    7,
+			route:   "HEAD /v1/{_}/all",
+			streams: streamed,
+			request: "{query:job.jobId?: string, query:job.key?: boolean, " +
+				"query:name?: string, query:pageSize: integer}",
+			reply: "{jobId: string}",
+		},
+		{
+			name:    "a reply that is not JSON",
+			line:    10,
+			route:   "DELETE /v1/jobs",
+			streams: []string{"json"},
+			request: "{}",
+			reply:   "unknown",
+		},
+		{
+			name:    "a body that names no field",
+			line:    11,
+			route:   "PUT /v1/job",
+			streams: []string{"json"},
+			request: "{query:jobId: string, query:key?: boolean, ...}",
+			reply:   "{jobId: string}",
+		},
+	}
+
 	index, err := kit.Library(kit.Files{"a.proto": service}).Index("up")
 	kit.Check(t, err)
-	var got []string
-	for _, r := range index.Routes {
-		got = append(got, fmt.Sprintf("%d %s %s %s → %s", r.At.Line, r, r.Streams(), kit.Sketch(r.Request), kit.Sketch(r.Replies["application/json"])))
+	if len(index.Routes) != len(cases) {
+		t.Fatalf("got the routes %v, want %d", index.Routes, len(cases))
 	}
-	kit.Equal(t, strings.Join(got, "\n"), strings.Join([]string{
-		"5 POST /v1/jobs/{name}:watch [sse ndjson json] {flags?: {*: boolean}, job?: {jobId: string, key?: boolean}, pageSize: integer} → {jobId: string}",
-		"6 GET /v1/teams/{name_1}/jobs/{name_2} [sse ndjson json] {query:job.jobId?: string, query:job.key?: boolean, query:pageSize: integer} → string",
-		"7 PATCH /v1/{job.job_id} [sse ndjson json] {key?: boolean, query:name?: string, query:pageSize: integer} → {jobId: string}",
-		"7 HEAD /v1/{_}/all [sse ndjson json] {query:job.jobId?: string, query:job.key?: boolean, query:name?: string, query:pageSize: integer} → {jobId: string}",
-		"10 DELETE /v1/jobs [json] {} → unknown",
-		"11 PUT /v1/job [json] {query:jobId: string, query:key?: boolean, ...} → {jobId: string}",
-	}, "\n"))
+	for i, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			route := index.Routes[i]
+			kit.Equal(t, route.At.Line, c.line)
+			kit.Equal(t, route.String(), c.route)
+			kit.Equal(t, route.Streams(), c.streams)
+			kit.Equal(t, kit.Sketch(route.Request), c.request)
+			kit.Equal(t, kit.Sketch(route.Replies["application/json"]), c.reply)
+		})
+	}
 }
 
 func TestABrokenServiceIsNotAnAbsentRoute(t *testing.T) {
-	library := kit.Library(kit.Files{"a.proto": strings.Replace(service, "returns (Job);", "returns;", 1)})
+	broken := strings.Replace(service, "returns (Job);", "returns;", 1)
+	library := kit.Library(kit.Files{"a.proto": broken})
+
 	_, err := library.Route("up", shape.Route{Method: "DELETE", Path: "/v1/jobs"})
 	kit.Equal(t, finding.Is(err, finding.SourceUnreadable), true)
+
 	_, err = library.Root("up", "a.proto#Job")
 	kit.Check(t, err)
 }

@@ -1,6 +1,7 @@
 package proto
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bufbuild/protocompile/ast"
@@ -8,75 +9,119 @@ import (
 	"evidence/internal/shape"
 )
 
-// method is an RPC.
-type method struct {
-	at            shape.Place
-	input, output string
+// rpc is a method of a service.
+type rpc struct {
+	input, output typeName
 	streams       bool // the server sends many replies
-	bindings      []*binding
+	rules         []*httpRule
 }
 
-// binding is one HTTP rule of an RPC.
-type binding struct {
-	at                 shape.Place
-	verb, template     string
-	body, responseBody string
+// httpRule is one way to call an RPC over HTTP, from its google.api.http option.
+type httpRule struct {
+	at       shape.Place
+	method   string // such as POST
+	template string // such as /v1/{name=jobs/*}:watch
+
+	body         string // the field of the input that is the body, "*" for all of them, or "" for no body
+	responseBody string // the field of the output that is the body, or "" for all of them
 }
 
-func (p piece) service(n *ast.ServiceNode) {
-	for _, e := range n.Decls {
-		rpc, ok := e.(*ast.RPCNode)
-		if !ok {
-			continue
+func (t treeReader) readService(node *ast.ServiceNode) {
+	for _, element := range node.Decls {
+		if method, ok := element.(*ast.RPCNode); ok {
+			t.file.rpcs = append(t.file.rpcs, t.readRPC(method))
 		}
-		rules := []*binding{{}}
-		for _, e := range rpc.Decls {
-			if o, ok := e.(*ast.OptionNode); ok {
-				if key, ok := strings.CutPrefix(optionName(o)+".", "google.api.http."); ok {
-					p.rule(&rules, rules[0], strings.TrimSuffix(key, "."), o, o.Val)
-				}
-			}
-		}
-		m := method{
-			at: p.at(rpc.Name), streams: rpc.Output.Stream != nil,
-			input: string(rpc.Input.MessageType.AsIdentifier()), output: string(rpc.Output.MessageType.AsIdentifier()),
-		}
-		for _, b := range rules {
-			if b.verb != "" && strings.HasPrefix(b.template, "/") {
-				m.bindings = append(m.bindings, b)
-			}
-		}
-		p.file.methods = append(p.file.methods, m)
 	}
 }
 
-// rule reads one key of an HTTP rule into b. The key "" is the rule as a whole.
-func (p piece) rule(rules *[]*binding, b *binding, key string, where ast.Node, value ast.ValueNode) {
-	switch key {
-	case "", "custom":
-		if literal, ok := value.(*ast.MessageLiteralNode); ok {
-			for _, e := range literal.Elements {
-				p.rule(rules, b, join(key, string(e.Name.Name.AsIdentifier())), e.Name, e.Val)
-			}
+func (t treeReader) readRPC(node *ast.RPCNode) rpc {
+	at := t.at(node.Name)
+	return rpc{
+		input:   typeName{text: string(node.Input.MessageType.AsIdentifier()), file: t.file, at: at},
+		output:  typeName{text: string(node.Output.MessageType.AsIdentifier()), file: t.file, at: at},
+		streams: node.Output.Stream != nil,
+		rules:   t.readHTTPRules(node),
+	}
+}
+
+// wholeRule is the key of an HTTP rule itself, and not of one of its fields.
+const wholeRule = ""
+
+// readHTTPRules lists the HTTP rules of an RPC that have a method and a path. A
+// rule can be written whole or one key at a time, and these two mean the same:
+//
+//	option (google.api.http) = { post: "/v1/jobs" body: "*" };
+//
+//	option (google.api.http).post = "/v1/jobs";
+//	option (google.api.http).body = "*";
+func (t treeReader) readHTTPRules(node *ast.RPCNode) []*httpRule {
+	reader := ruleReader{treeReader: t, primary: &httpRule{}}
+	for _, element := range node.Decls {
+		option, ok := element.(*ast.OptionNode)
+		if !ok {
+			continue
 		}
+		name := optionName(option)
+		if name == "google.api.http" {
+			reader.set(reader.primary, wholeRule, option, option.Val)
+		} else if key, ok := strings.CutPrefix(name, "google.api.http."); ok {
+			reader.set(reader.primary, key, option, option.Val)
+		}
+	}
+
+	rules := append([]*httpRule{reader.primary}, reader.additional...)
+	return slices.DeleteFunc(rules, func(rule *httpRule) bool {
+		return rule.method == "" || !strings.HasPrefix(rule.template, "/")
+	})
+}
+
+// ruleReader gathers the HTTP rules of one RPC.
+type ruleReader struct {
+	treeReader
+	primary    *httpRule
+	additional []*httpRule // from the primary one's additional_bindings
+}
+
+// set reads the value of one key into a rule. A nested key has dots, as in
+// custom.path. The rule's place becomes that of the key which gives its path.
+func (r *ruleReader) set(rule *httpRule, key string, keyNode ast.Node, value ast.ValueNode) {
+	switch key {
+	case wholeRule, "custom":
+		literal, ok := value.(*ast.MessageLiteralNode)
+		if !ok {
+			return
+		}
+		for _, element := range literal.Elements {
+			innerKey := join(key, string(element.Name.Name.AsIdentifier()))
+			r.set(rule, innerKey, element.Name, element.Val)
+		}
+
 	case "get", "put", "post", "delete", "patch":
-		b.verb, b.template, b.at = strings.ToUpper(key), text(value), p.at(where)
+		rule.method = strings.ToUpper(key)
+		rule.template = textOf(value)
+		rule.at = r.at(keyNode)
+
 	case "custom.kind":
-		b.verb = strings.ToUpper(text(value))
+		rule.method = strings.ToUpper(textOf(value))
+
 	case "custom.path":
-		b.template, b.at = text(value), p.at(where)
+		rule.template = textOf(value)
+		rule.at = r.at(keyNode)
+
 	case "body":
-		b.body = text(value)
+		rule.body = textOf(value)
+
 	case "response_body":
-		b.responseBody = text(value)
+		rule.responseBody = textOf(value)
+
 	case "additional_bindings":
-		if b != (*rules)[0] {
+		if rule != r.primary {
 			return // they may be nested only one deep
 		}
-		for _, v := range elements(value) {
-			more := &binding{}
-			*rules = append(*rules, more)
-			p.rule(rules, more, "", where, v)
+		for _, element := range elementsOf(value) {
+			another := &httpRule{}
+			r.additional = append(r.additional, another)
+			r.set(another, wholeRule, keyNode, element)
 		}
 	}
 }
