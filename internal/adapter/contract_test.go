@@ -1,0 +1,60 @@
+package adapter_test
+
+import (
+	"strings"
+	"testing"
+
+	"evidence/eventmap"
+	"evidence/internal/adapter"
+	kit "evidence/internal/testkit"
+)
+
+const smallContract = `x-terminal: [end]
+$defs:
+  Request:
+    properties:
+      prompt: {type: string}
+      tuning: {properties: {heat: {type: number}, free: {type: object}}}
+      retry: {$ref: "#/$defs/Request"}
+  Event:
+    oneOf:
+      - properties: {type: {const: usage}, payload: {properties: {tokens: {type: integer}}}}
+      - properties: {type: {const: end}}
+`
+
+func TestAContractNamesItsFieldsAndEvents(t *testing.T) {
+	contract, err := adapter.ParseContract("c.yaml", []byte(smallContract))
+	kit.Check(t, err)
+
+	kit.Equal(t, contract.Events, []string{"usage", "end"})
+	kit.Equal(t, contract.Summary(), eventmap.Contract{
+		Request: map[string]string{
+			"prompt":      "string",
+			"tuning.heat": "number",
+			"tuning.free": "object", // it declares no keys, so it is no group
+			"retry":       "object", // nor is an object inside itself
+		},
+		Events:   map[string]map[string]string{"usage": {"tokens": "integer"}, "end": {}},
+		Terminal: []string{"end"},
+		Late:     []string{"usage"},
+	})
+}
+
+func TestAFaultInAContract(t *testing.T) {
+	for _, c := range []struct {
+		name     string
+		old, new string // an edit of the small contract, wherever it applies
+		line     int
+		says     string
+	}{
+		{"a missing schema", "Event:", "Frame:", 1, "has no $defs/Event"},
+		{"a reference to another file", "#/$defs/Request", "far.yaml", 7, "keep the contract in one file"},
+		{"no event that ends a run", "x-terminal: [end]", "title: t", 1, "which events end a run"},
+		{"an unknown event in a list", "[end]", "[ends]", 1, "did you mean end?"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			_, err := adapter.ParseContract("c.yaml", []byte(strings.ReplaceAll(smallContract, c.old, c.new)))
+			checkOneFault(t, err, c.line, c.says)
+		})
+	}
+}
