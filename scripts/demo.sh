@@ -2,19 +2,12 @@
 # Runs the main job on the example upstream, in a temporary folder.
 # Usage: demo.sh [EVIDENCE]. It fails if any step exits otherwise than it should.
 set -eu
-example=$(cd "$(dirname "$0")/../testdata/example" && pwd)
+scripts=$(cd "$(dirname "$0")" && pwd)
 evidence=$(command -v "${1:-evidence}")
 evidence=$(cd "$(dirname "$evidence")" && pwd)/$(basename "$evidence")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export EVIDENCE_CACHE="$work/cache" GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
-
-release() {
-	cp "$example/$1/openapi.yaml" "$work/parrot"
-	git -C "$work/parrot" add .
-	git -C "$work/parrot" -c user.name=Example -c user.email=example@parrot.example commit -qm "Release $1"
-	git -C "$work/parrot" tag "$1"
-}
 
 # expect CODE ARGS... runs evidence, and checks its exit code.
 expect() {
@@ -29,15 +22,13 @@ expect() {
 	fi
 }
 
-git -c init.defaultBranch=main init -q "$work/parrot"
-release v1
-mkdir -p "$work/project/research/adapters"
+sh "$scripts/example.sh" "$work"
 cd "$work/project"
 
 echo "== Pin upstream, and generate the adapter's map"
 expect 0 pin parrot ../parrot openapi.yaml --ref v1
 expect 0 show parrot POST /v1/say
-cp "$example/parrot.yaml" research/adapters
+cp "$scripts/../testdata/example/parrot.yaml" research/adapters
 expect 0 generate
 expect 0 verify
 
@@ -48,7 +39,6 @@ expect 2 verify
 expect 0 generate
 
 printf '\n== Upstream renames a field that the adapter reads\n'
-release v2
 expect 2 pin parrot --ref v2
 expect 2 verify
 printf '\nBoth faults were caught.\n'

@@ -21,15 +21,7 @@ reads verify --ledger absent.json
 reads contract list
 run completion bash
 
-git -c init.defaultBranch=main init -q "$work/parrot"
-mkdir "$work/parrot/docs"
-for version in v1 v2; do
-	cp "$example/$version/openapi.yaml" "$work/parrot"
-	echo "# Guide to $version" >"$work/parrot/docs/guide.md"
-	echo "# FAQ" >"$work/parrot/docs/faq.md"
-	commit "$work/parrot" "Release $version"
-	git -C "$work/parrot" tag "$version"
-done
+sh "$repo/scripts/example.sh" "$work"
 git -C "$work/parrot" mv openapi.yaml spec.yaml
 commit "$work/parrot" "Move the spec"
 
