@@ -20,7 +20,7 @@ const markup = `</pre><img src=x onerror="document.title='ran'"> | @team`
 // audited is a project whose upstream has markup beside a line that backs a claim.
 func audited(t *testing.T) *world {
 	w := newWorld(t)
-	w.upstream.Commit(kit.Files{"openapi.yaml": strings.Replace(example(t, "v1/openapi.yaml"), "text: {type: string}", "text: {type: string} # "+markup, 1)})
+	w.upstream.Commit(kit.Files{"openapi.yaml": editedSpec(t, "text: {type: string}", "text: {type: string} # "+markup)})
 	w.upstream.Git("clone", "-q", "--bare", ".", filepath.Join(w.root, "github.com", "acme", "parrot.git"))
 	w.Env = []string{"EVIDENCE_MIRROR=" + w.root}
 	w.Write(kit.Files{definitionFile: "allow_unproven: true\n" + strings.Replace(example(t, "parrot.yaml"), "reason}", "cause}", 1) +
@@ -56,8 +56,13 @@ func call[P any](command cdp.Command[P, cdp.Empty], params P) chromedp.Action[ch
 }
 
 func TestTheAuditPageInABrowser(t *testing.T) {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(kit.Program(t, "chromium")), chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(kit.Program(t, "chromium")),
+		chromedp.WSURLReadTimeout(time.Minute),
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	)
 	w := audited(t)
 	w.Run(0, "audit", "-o", "audit.html")
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
@@ -66,26 +71,53 @@ func TestTheAuditPageInABrowser(t *testing.T) {
 	defer closeBrowser()
 	ctx, closeTab := chromedp.NewContext(ctx)
 	defer closeTab()
-	then := func(expression string, want any, steps ...chromedp.Action[chromedp.Void]) {
+
+	do := func(steps ...chromedp.Action[chromedp.Void]) {
 		t.Helper()
 		kit.Check(t, chromedp.Do(ctx, steps...))
-		got, err := chromedp.Run(ctx, chromedp.Evaluate[any](expression))
+	}
+	evaluate := func(expression string) any {
+		t.Helper()
+		value, err := chromedp.Run(ctx, chromedp.Evaluate[any](expression))
 		kit.Check(t, err)
-		kit.Loose(t, []any{expression, got}, []any{expression, want})
+		return value
 	}
 	const (
-		visible = `[...document.querySelectorAll("#claims .claim")].filter((c) => c.checkVisibility()).length`
-		page    = `getComputedStyle(document.body).backgroundColor`
+		visibleClaims = `[...document.querySelectorAll("#claims .claim")].filter((c) => c.checkVisibility()).length`
+		background    = `getComputedStyle(document.body).backgroundColor`
+		white         = "rgb(255, 255, 255)"
 	)
 	open := chromedp.Navigate("file://" + filepath.Join(w.Dir, "audit.html"))
-	then(`[document.title, document.images.length, document.scripts.length, performance.getEntriesByType("resource").length]`, "[Evidence audit: holds: 1 warning 0 1 0]", open)
-	then(`document.body.innerText.includes(`+"`"+markup+"`)", true)
-	then(visible, 8)
-	then(visible, 1, chromedp.KeyEvent("/"), chromedp.KeyEvent("\bset quiet"))
-	then(visible, 1, open, chromedp.KeyEvent("/\b\t"), chromedp.KeyEvent("u"))
-	then(page, "rgb(255, 255, 255)")
-	then(page, "rgb(20, 23, 28)", call(emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}}))
-	then(page, "rgb(255, 255, 255)", chromedp.Focus("#theme"), chromedp.KeyEvent("\r"))
-	then(`document.documentElement.scrollWidth`, 375, chromedp.EmulateViewport(375, 700))
-	then(`[`+visible+`, document.getElementById("filter").checkVisibility()]`, "[8 false]", call(emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}), open)
+
+	// Upstream's markup is shown as text: it runs nothing and loads nothing.
+	do(open)
+	kit.Equal(t, evaluate(`document.title`), "Evidence audit: holds: 1 warning")
+	kit.Equal(t, evaluate(`document.images.length`), 0.0)
+	kit.Equal(t, evaluate(`document.scripts.length`), 1.0)
+	kit.Equal(t, evaluate(`performance.getEntriesByType("resource").length`), 0.0)
+	kit.Equal(t, evaluate("document.body.innerText.includes(`"+markup+"`)"), true)
+
+	// The filter works from the keyboard, by words and by grade.
+	kit.Equal(t, evaluate(visibleClaims), 8.0)
+	do(chromedp.KeyEvent("/"), chromedp.KeyEvent("\bset quiet"))
+	kit.Equal(t, evaluate(visibleClaims), 1.0)
+	do(open, chromedp.KeyEvent("/\b\t"), chromedp.KeyEvent("u"))
+	kit.Equal(t, evaluate(visibleClaims), 1.0)
+
+	// The theme follows the system, until its button is pressed.
+	kit.Equal(t, evaluate(background), white)
+	dark := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}
+	do(call(emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: dark}))
+	kit.Equal(t, evaluate(background), "rgb(20, 23, 28)")
+	do(chromedp.Focus("#theme"), chromedp.KeyEvent("\r"))
+	kit.Equal(t, evaluate(background), white)
+
+	// It fits a phone.
+	do(chromedp.EmulateViewport(375, 700))
+	kit.Equal(t, evaluate(`document.documentElement.scrollWidth`), 375.0)
+
+	// Without JavaScript, every claim is there and the filter is not.
+	do(call(emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}), open)
+	kit.Equal(t, evaluate(visibleClaims), 8.0)
+	kit.Equal(t, evaluate(`document.getElementById("filter").checkVisibility()`), false)
 }

@@ -39,9 +39,11 @@ func TestKillAtAnyPoint(t *testing.T) {
 			w.upstream.Git("tag", "many")
 			w.Run(0, "pin", "parrot", w.upstream.Dir, "openapi.yaml", "docs", "--ref", "v1")
 			c.before(w)
-			before, start := kit.Tree(t, w.Dir), time.Now()
+			before := kit.Tree(t, w.Dir)
+			start := time.Now()
 			w.Run(0, c.args...)
-			after, step := kit.Tree(t, w.Dir), time.Since(start)/20
+			step := time.Since(start) / 20
+			after := kit.Tree(t, w.Dir)
 
 			killed := 0
 			for delay, finished := time.Duration(0), false; !finished; delay += step + delay/20 {
@@ -51,15 +53,19 @@ func TestKillAtAnyPoint(t *testing.T) {
 				kit.Check(t, cmd.Start())
 				time.Sleep(delay)
 				_ = cmd.Process.Kill()
-				if finished = cmd.Wait() == nil; !finished {
+				finished = cmd.Wait() == nil
+				if !finished {
 					killed++
 				}
 				for file, content := range kit.Tree(t, w.Dir) {
-					if (content == "" || content != before[file] && content != after[file]) && !strings.HasPrefix(path.Base(file), ".evidence-tmp-") {
+					isWhole := content != "" && (content == before[file] || content == after[file])
+					isTemporary := strings.HasPrefix(path.Base(file), ".evidence-tmp-")
+					if !isWhole && !isTemporary {
 						t.Fatalf("after %s, %s is neither old nor new", delay, file)
 					}
 				}
-				if w.Run(0, c.args...); !maps.Equal(kit.Tree(t, w.Dir), after) {
+				w.Run(0, c.args...)
+				if !maps.Equal(kit.Tree(t, w.Dir), after) {
 					t.Fatalf("after %s, the same command did not finish the job", delay)
 				}
 			}
@@ -107,5 +113,5 @@ func TestCtrlCLeavesNothingBehind(t *testing.T) {
 	})
 	left, err := filepath.Glob(filepath.Join(w.Home, "evidence-*"))
 	kit.Check(t, err)
-	kit.Loose(t, left, "[]")
+	kit.Equal(t, left, nil)
 }

@@ -47,7 +47,11 @@ func TestEachWayToLogIn(t *testing.T) {
 			private(w.host)
 			kit.Contains(t, w.Fails(finding.CheckIncomplete, "pin", "p", w.url, "openapi.yaml").Message, "no token or credential helper is set")
 			arrange(w)
-			out := w.Run(0, "pin", "p", w.url, "openapi.yaml") + w.Run(2, "pin", "q", w.url, "absent") + w.Run(1, "pin", "q", w.url) + w.Run(1, w.url)
+			out := w.Run(0, "pin", "p", w.url, "openapi.yaml")
+			// No error repeats the token either.
+			out += w.Run(2, "pin", "q", w.url, "absent")
+			out += w.Run(1, "pin", "q", w.url)
+			out += w.Run(1, w.url)
 			w.host.Close()
 			out += w.Run(3, "pin", "q", w.url, "openapi.yaml")
 			kit.Lacks(t, out+fmt.Sprint(kit.Tree(t, w.Dir), kit.Tree(t, w.Cache)), token)
@@ -66,7 +70,7 @@ func TestARenamedRepositoryRedirects(t *testing.T) {
 	w.Cold()
 	w.Unchanged(func() { kit.Contains(t, w.Run(0, "verify", "--upstream"), "upstream-moved", "now answers at "+w.url) })
 	kit.Equal(t, recorded(w.Project, "p").Git, old.URL+"/acme/old")
-	kit.Loose(t, w.host.Logins(), "[]")
+	kit.Equal(t, len(w.host.Logins()), 0)
 }
 
 func TestAStrangersLedgerGetsNoToken(t *testing.T) {
@@ -78,29 +82,34 @@ func TestAStrangersLedgerGetsNoToken(t *testing.T) {
 	short := w.host.URL[:len(w.host.URL)-1]
 	w.gitConfig("[credential]\n%s\n[url %q]\ninsteadOf = %s\n", helper, strings.Replace(short, "://", "://u:"+token+"@", 1), short)
 	kit.Contains(t, w.Fails(finding.CheckIncomplete, "verify", "--upstream").Message, "every host")
-	kit.Loose(t, w.host.Logins(), "[]")
+	kit.Equal(t, len(w.host.Logins()), 0)
 }
 
 func TestAStrangersLedgerRunsNothingAndWritesNowhere(t *testing.T) {
 	w := pinned(t)
-	good, marker := w.Read(ledgerFile), filepath.Join(w.Home, "ran")
-	for _, edit := range [][2]string{
-		{w.url, "ext::touch " + marker},
-		{w.url, "ssh://-oProxyCommand=touch/x"},
-		{w.url, "-oProxyCommand=id:x"},
-		{w.url, "ssh://127.0.0.1/a';touch x'"},
-		{w.url, "127.0.0.1:--upload-pack=touch"},
-		{w.url, "http://u:" + token + "@127.0.0.1/a/b"},
-		{`"openapi.yaml"`, `"../../../outside"`},
-		{`"openapi.yaml"`, `"/outside"`},
-		{`"openapi.yaml"`, `".GIT/config"`},
-		{`"parrot": {`, `"../../outside": {`},
-		{`"git": "` + w.url + `"`, `"npm": "./local", "version": "1.0.0"`},
-	} {
-		w.Write(kit.Files{ledgerFile: strings.Replace(good, edit[0], edit[1], 1)})
-		w.Unchanged(func() {
-			kit.Lacks(t, kit.Words(w.Fails(finding.InputInvalid, "verify", "--upstream")), token)
-			w.Fails(finding.InputInvalid, "vendor")
+	good := w.Read(ledgerFile)
+	marker := filepath.Join(w.Home, "ran")
+	cases := []struct{ name, old, new string }{
+		{"a transport that runs a command", w.url, "ext::touch " + marker},
+		{"an option of ssh for a host", w.url, "ssh://-oProxyCommand=touch/x"},
+		{"the same in scp's form", w.url, "-oProxyCommand=id:x"},
+		{"a quote in the path", w.url, "ssh://127.0.0.1/a';touch x'"},
+		{"an option of git for a path", w.url, "127.0.0.1:--upload-pack=touch"},
+		{"a login in the address", w.url, "http://u:" + token + "@127.0.0.1/a/b"},
+		{"a file above the project", `"openapi.yaml"`, `"../../../outside"`},
+		{"an absolute file", `"openapi.yaml"`, `"/outside"`},
+		{"a file in .git", `"openapi.yaml"`, `".GIT/config"`},
+		{"a path for the name of a pin", `"parrot": {`, `"../../outside": {`},
+		{"a folder for an npm package", `"git": "` + w.url + `"`, `"npm": "./local", "version": "1.0.0"`},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			p := w.In(t)
+			p.Write(kit.Files{ledgerFile: kit.Replace(t, good, c.old, c.new)})
+			p.Unchanged(func() {
+				kit.Lacks(t, kit.Words(p.Fails(finding.InputInvalid, "verify", "--upstream")), token)
+				p.Fails(finding.InputInvalid, "vendor")
+			})
 		})
 	}
 	if _, err := os.Stat(marker); err == nil {

@@ -23,7 +23,8 @@ import (
 func limited(p *kit.Project, limit string, exit int, args ...string) string {
 	p.T.Helper()
 	cmd := exec.Command("sh", append([]string{"-c", "ulimit " + limit + ` && exec evidence "$@"`, "sh"}, args...)...)
-	cmd.Dir, cmd.Env = p.Dir, p.Command().Env
+	cmd.Dir = p.Dir
+	cmd.Env = p.Command().Env
 	out, err := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != exit || bytes.Contains(out, []byte("goroutine ")) {
 		p.T.Fatalf("evidence %v: %v, want exit %d\n%.2000s", args, err, exit, out)
@@ -39,22 +40,23 @@ func TestEachLimitIsRefusedByName(t *testing.T) {
 	for i := range 12 {
 		laughs += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 9))
 	}
-	for name, c := range map[string]struct{ content, says string }{
-		"large.txt":   {strings.Repeat("x", 64<<20+1), "limit of 64 MiB"},
-		"deep.json":   {strings.Repeat("[", 1<<20), "limit of 500 levels"},
-		"deeper.json": {strings.Repeat(`{"a":`, 501) + "1" + strings.Repeat("}", 501), "limit of 500 levels"},
-		"deep.yaml":   {strings.Repeat("- ", 1<<20), "limit of 500 levels"},
-		"laughs.yaml": {laughs, "limit of 100 times"},
-	} {
-		t.Run(name, func(t *testing.T) {
+	t.Run("a large file", func(t *testing.T) {
+		w := newWorld(t)
+		w.upstream.Commit(kit.Files{"large.txt": strings.Repeat("x", 64<<20+1)})
+		kit.Contains(t, limited(w.Project, capped, 2, "pin", "p", w.url, "large.txt"), "limit-exceeded", "limit of 64 MiB")
+	})
+	documents := []struct{ name, file, content, says string }{
+		{"JSON arrays that never close", "a.json", strings.Repeat("[", 1<<20), "limit of 500 levels"},
+		{"JSON objects one level too deep", "a.json", strings.Repeat(`{"a":`, 501) + "1" + strings.Repeat("}", 501), "limit of 500 levels"},
+		{"deep YAML", "a.yaml", strings.Repeat("- ", 1<<20), "limit of 500 levels"},
+		{"YAML aliases that multiply", "a.yaml", laughs, "limit of 100 times"},
+	}
+	for _, c := range documents {
+		t.Run(c.name, func(t *testing.T) {
 			w := newWorld(t)
-			w.upstream.Commit(kit.Files{name: c.content})
-			args := []string{"pin", "p", w.url, name}
-			if name != "large.txt" {
-				w.Run(0, args...)
-				args = []string{"show", "p"}
-			}
-			kit.Contains(t, limited(w.Project, capped, 2, args...), "limit-exceeded", c.says)
+			w.upstream.Commit(kit.Files{c.file: c.content})
+			w.Run(0, "pin", "p", w.url, c.file)
+			kit.Contains(t, limited(w.Project, capped, 2, "show", "p"), "limit-exceeded", c.says)
 		})
 	}
 	t.Run("files", func(t *testing.T) {
@@ -78,13 +80,16 @@ func TestEachLimitIsRefusedByName(t *testing.T) {
 		p, registry := onRegistry(t)
 		var b bytes.Buffer
 		zipped, _ := gzip.NewWriterLevel(&b, gzip.BestSpeed)
-		archive, manifest := tar.NewWriter(zipped), `{"name": "bomb", "version": "1.0.0"}`
+		archive := tar.NewWriter(zipped)
+		manifest := `{"name": "bomb", "version": "1.0.0"}`
 		kit.Check(t, archive.WriteHeader(&tar.Header{Name: "package/package.json", Size: int64(len(manifest))}))
 		_, err := archive.Write([]byte(manifest))
 		kit.Check(t, err)
 		kit.Check(t, archive.WriteHeader(&tar.Header{Name: "package/zeros", Size: 513 << 20}))
-		for chunk, i := make([]byte, 1<<20), 0; i < 513 && err == nil; i++ {
-			_, err = archive.Write(chunk)
+		megabyte := make([]byte, 1<<20)
+		for range 513 {
+			_, err = archive.Write(megabyte)
+			kit.Check(t, err)
 		}
 		kit.Check(t, archive.Close())
 		kit.Check(t, zipped.Close())
@@ -116,7 +121,9 @@ func TestAReadOnlyFolderLosesNothing(t *testing.T) {
 	kit.Check(t, os.Chmod(filepath.Join(w.Home, "evidence"), 0o755))
 	run := func(command string) (int, string) {
 		cmd := exec.Command(filepath.Join(w.Home, "evidence"), command)
-		if cmd.Dir, cmd.Env = w.Dir, w.Command().Env; os.Geteuid() == 0 {
+		cmd.Dir = w.Dir
+		cmd.Env = w.Command().Env
+		if os.Geteuid() == 0 {
 			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
 		}
 		out, _ := cmd.CombinedOutput()
@@ -133,11 +140,13 @@ func TestAReadOnlyFolderLosesNothing(t *testing.T) {
 	folders(0o555)
 	defer folders(0o755)
 	exit, out := run("verify")
-	kit.Loose(t, []any{exit, strings.HasSuffix(out, "holds\n")}, "[0 true]")
+	kit.Equal(t, exit, 0)
+	kit.Contains(t, out, "\nholds\n")
 	w.Edit(definitionFile, "quiet", "loud")
 	w.Unchanged(func() {
 		exit, out = run("generate")
-		kit.Contains(t, fmt.Sprint("exit ", exit, out), "exit 1", "write-failed", "permission denied")
+		kit.Equal(t, exit, 1)
+		kit.Contains(t, out, "write-failed", "permission denied")
 	})
 }
 
@@ -155,28 +164,38 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	w.Dir = filepath.Join(w.Dir, "mon projet é")
 	w.upstream.Commit(kit.Files{spec: example(t, "v1/openapi.yaml")})
 	w.Write(kit.Files{
-		"research/adapters/parrot.yml": example(t, "parrot.yaml"), "research/captures/parrot/say/très bien.sse": sse(word, done),
-		"research/contracts/self.yml": "binary: evidence\nrequired_flags: [--json, --absent]\n",
+		"research/adapters/parrot.yml":               example(t, "parrot.yaml"),
+		"research/captures/parrot/say/très bien.sse": sse(word, done),
+		"research/contracts/self.yml":                "binary: evidence\nrequired_flags: [--json, --absent]\n",
 	})
 	w.Run(0, "pin", "parrot", w.url, spec)
-	results := func() string {
-		return w.Run(0, "verify") + w.Run(2, "contract", "check") + w.Run(0, "conform", "parrot")
+	results := func(p *kit.Project) string {
+		return p.Run(0, "verify") + p.Run(2, "contract", "check") + p.Run(0, "conform", "parrot")
 	}
-	clean, want := kit.Tree(t, w.Dir), results()
+	clean := kit.Tree(t, w.Dir)
+	want := results(w.Project)
 	digest := recorded(w.Project, "parrot").Files[0].SHA256
-	for _, save := range []func(string) string{
-		inUTF16,
-		func(text string) string { return "\ufeff" + text },
-		func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
-		func(text string) string {
-			return strings.NewReplacer(`"sha256": "`+digest, `"sha256": "`+strings.ToUpper(digest), "route: POST", "route: post ").Replace(text)
-		},
-	} {
-		for name, text := range clean {
-			w.Write(kit.Files{name: save(text)})
-		}
-		kit.Equal(t, results(), want)
+	otherCase := strings.NewReplacer(`"sha256": "`+digest, `"sha256": "`+strings.ToUpper(digest), "route: POST", "route: post ")
+
+	cases := []struct {
+		name string
+		save func(text string) string
+	}{
+		{"UTF-16", inUTF16},
+		{"a byte order mark", func(text string) string { return "\ufeff" + text }},
+		{"CRLF", func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }},
+		{"another letter case", otherCase.Replace},
 	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			p := w.In(t)
+			for file, text := range clean {
+				p.Write(kit.Files{file: c.save(text)})
+			}
+			kit.Equal(t, results(p), want)
+		})
+	}
+
 	w.Write(kit.Files{"research/adapters/parrot.yml": "# caf\xe9\n"})
 	kit.Contains(t, w.Run(1, "verify"), "parrot.yml:1", "save the file as UTF-8")
 }

@@ -12,8 +12,6 @@ import (
 	kit "evidence/internal/testkit"
 )
 
-const token = "not-a-real-token-1234"
-
 // enterprise puts the world's upstream on a GitHub stand-in whose git transport is stock, or absent.
 func enterprise(t *testing.T, withGit bool) *world {
 	w := newWorld(t)
@@ -48,7 +46,8 @@ func TestTheAPIServesWhatGitCannotServeCheaply(t *testing.T) {
 					t.Errorf("it moved %d bytes", moved)
 				}
 			}
-			kit.Equal(t, []string{recorded(w.Project, "p").Commit, recorded(w.Project, "p").Files[0].SHA256}, []string{older, sum(spec)})
+			kit.Equal(t, recorded(w.Project, "p").Commit, older)
+			kit.Equal(t, recorded(w.Project, "p").Files[0].SHA256, sha256Of(spec))
 			kit.Contains(t, fmt.Sprint(w.host.Logins()), "Bearer "+token)
 			w.Run(0, "vendor")
 			w.Cold()
@@ -64,23 +63,34 @@ func TestASignedCommitIsRebuiltFromTheAPI(t *testing.T) {
 	w := enterprise(t, false)
 	raw, err := w.upstream.Raw("", "cat-file", "commit", w.v1)
 	kit.Check(t, err)
-	signed, err := w.upstream.Raw(strings.Replace(raw, "\n\n", "\ngpgsig -----BEGIN-----\n \n abc\n -----END-----\n \n\n", 1), "hash-object", "-t", "commit", "-w", "--stdin")
+	withSignature := kit.Replace(t, raw, "\n\n", "\ngpgsig -----BEGIN-----\n \n abc\n -----END-----\n \n\n")
+	signed, err := w.upstream.Raw(withSignature, "hash-object", "-t", "commit", "-w", "--stdin")
 	kit.Check(t, err)
 	w.upstream.Git("tag", "signed", strings.TrimSpace(signed))
 	w.Run(0, "pin", "p", w.url, "openapi.yaml", "--ref", "signed")
 }
 
 func TestBytesFromTheAPINeedAProof(t *testing.T) {
-	w := enterprise(t, false)
-	for part, rule := range map[string]finding.Rule{"/git/blobs/": finding.ProofInvalid, "/git/trees/": finding.ProofInvalid, "/git/commits/": finding.CheckIncomplete} {
-		w.Cold()
-		w.host.Intercept(func(out http.ResponseWriter, r *http.Request) bool {
-			if strings.Contains(r.URL.Path, part) {
+	cases := []struct {
+		name, endpoint string
+		rule           finding.Rule
+	}{
+		{"another blob", "/git/blobs/", finding.ProofInvalid},
+		{"another tree", "/git/trees/", finding.ProofInvalid},
+		{"a commit that cannot be rebuilt", "/git/commits/", finding.CheckIncomplete},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			w := enterprise(t, false)
+			w.host.Intercept(func(out http.ResponseWriter, r *http.Request) bool {
+				if !strings.Contains(r.URL.Path, c.endpoint) {
+					return false
+				}
 				kit.Reply(out, http.StatusOK, map[string]any{"message": "other bytes"})
-			}
-			return strings.Contains(r.URL.Path, part)
+				return true
+			})
+			w.Fails(c.rule, "pin", "p", w.url, "openapi.yaml")
 		})
-		w.Fails(rule, "pin", "p", w.url, "openapi.yaml")
 	}
 }
 

@@ -1,13 +1,20 @@
+// The tests of the whole program. They run it as a user would, against real git
+// repositories and hosts on loopback. The main scenes are in testdata/script.
 package main
 
 import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"evidence/eventmap"
+	"evidence/internal/ledger"
 	kit "evidence/internal/testkit"
 )
 
@@ -15,35 +22,37 @@ const (
 	ledgerFile     = "research/evidence.json"
 	definitionFile = "research/adapters/parrot.yaml"
 	mapFile        = "generated/parrot.map.json"
+
+	token = "not-a-real-token-1234"
 )
 
 // TestMain puts this test binary on PATH as evidence.
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"evidence": main}) }
 
-func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script",
-		Setup: func(env *testscript.Env) error {
-			upstream := kit.NewRepo(t, filepath.Join(env.WorkDir, "parrot"))
-			releases(upstream)
-			env.Setenv("EVIDENCE_CACHE", filepath.Join(env.WorkDir, "cache"))
-			env.Setenv("EXAMPLE", kit.Repository("testdata", "example"))
-			return os.MkdirAll(filepath.Join(env.WorkDir, "research", "adapters"), 0o777)
-		},
-	})
-}
-
 func example(t testing.TB, name string) string {
 	return kit.Read(t, kit.Repository("testdata", "example", name))
 }
 
-// releases commits and tags the example's two versions.
-func releases(r *kit.Repo) (v1, v2 string) {
-	v1 = r.Commit(kit.Files{"openapi.yaml": example(r.T, "v1/openapi.yaml"), "docs/guide.md": "# Guide\n", "docs/faq.md": "# FAQ\n"})
-	r.Git("tag", "-a", "-m", "One", "v1")
-	v2 = r.Commit(kit.Files{"openapi.yaml": example(r.T, "v2/openapi.yaml")})
-	r.Git("tag", "v2")
-	return v1, v2
+// editedSpec is the example's first spec, with one text replaced.
+func editedSpec(t testing.TB, old, replacement string) string {
+	return kit.Replace(t, example(t, "v1/openapi.yaml"), old, replacement)
+}
+
+// Two of the example's frames.
+const (
+	word = `{"type":"word","text":"hi"}`
+	done = `{"type":"done","reason":"finished"}`
+)
+
+func sse(frames ...string) string { return "data: " + strings.Join(frames, "\n\ndata: ") + "\n\n" }
+
+func sha256Of(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+
+// recorded is a pin as the project's ledger has it.
+func recorded(p *kit.Project, name string) *ledger.Pin {
+	var l ledger.Ledger
+	kit.Check(p.T, json.Unmarshal([]byte(p.Read(ledgerFile)), &l))
+	return l.Pins[name]
 }
 
 // world is a project, and the example upstream on a git host that allows everything.
@@ -51,9 +60,9 @@ type world struct {
 	*kit.Project
 	upstream *kit.Repo
 	host     *kit.Host
-	root     string
+	root     string // the folder that the host serves
 	url      string
-	v1, v2   string
+	v1, v2   string // the commits of the two releases
 }
 
 func newWorld(t *testing.T) *world {
@@ -62,7 +71,16 @@ func newWorld(t *testing.T) *world {
 	w.upstream = kit.NewRepo(t, filepath.Join(w.root, "acme", "parrot"))
 	w.upstream.Git("config", "uploadpack.allowFilter", "true")
 	w.upstream.Git("config", "uploadpack.allowAnySHA1InWant", "true")
-	w.v1, w.v2 = releases(w.upstream)
+
+	w.v1 = w.upstream.Commit(kit.Files{
+		"openapi.yaml":  example(t, "v1/openapi.yaml"),
+		"docs/guide.md": "# Guide\n",
+		"docs/faq.md":   "# FAQ\n",
+	})
+	w.upstream.Git("tag", "-a", "-m", "One", "v1")
+	w.v2 = w.upstream.Commit(kit.Files{"openapi.yaml": example(t, "v2/openapi.yaml")})
+	w.upstream.Git("tag", "v2")
+
 	w.host = kit.NewHost(t, kit.Backend(t, w.root))
 	w.url = w.host.URL + "/acme/parrot"
 	return w
@@ -74,6 +92,13 @@ func pinned(t *testing.T) *world {
 	w.Write(kit.Files{definitionFile: example(t, "parrot.yaml")})
 	w.Run(0, "pin", "parrot", w.url, "openapi.yaml", "--ref", "v1")
 	return w
+}
+
+// pullRequest makes a commit that only a pull request's ref holds.
+func (w *world) pullRequest() string {
+	commit := w.upstream.Git("commit-tree", "-p", w.v1, "-m", "A stranger's", w.v1+"^{tree}")
+	w.upstream.Git("update-ref", "refs/pull/7/head", commit)
+	return commit
 }
 
 // realProject is an empty project on the mirror of real upstreams.
@@ -101,10 +126,12 @@ func recordAt(t *testing.T, project string, m *eventmap.Map) *kit.Project {
 		return p
 	}
 	for _, pin := range append(m.Pin.Others, m.Pin) {
-		if pin.Integrity != "" {
-			if p.Cache = os.Getenv("EVIDENCE_TEST_CACHE"); p.Cache == "" {
-				kit.Skip(t, "it needs the npm pin %s: set EVIDENCE_TEST_CACHE to a cache that `evidence verify` has filled", pin.Name)
-			}
+		if pin.Integrity == "" {
+			continue
+		}
+		p.Cache = os.Getenv("EVIDENCE_TEST_CACHE")
+		if p.Cache == "" {
+			kit.Skip(t, "it needs the npm pin %s: set EVIDENCE_TEST_CACHE to a cache that `evidence verify` has filled", pin.Name)
 		}
 	}
 	return p

@@ -16,7 +16,8 @@ import (
 // onRegistry is a project whose user is logged in to a registry on loopback.
 func onRegistry(t *testing.T) (*kit.Project, *kit.Registry) {
 	t.Parallel()
-	registry, p := kit.NewRegistry(t), kit.NewProject(t)
+	registry := kit.NewRegistry(t)
+	p := kit.NewProject(t)
 	kit.Write(t, p.Home, kit.Files{".npmrc": fmt.Sprintf("registry=%s/\n%s/:_authToken=%s\n", registry.URL, strings.TrimPrefix(registry.URL, "http:"), token)})
 	return p, registry
 }
@@ -32,7 +33,10 @@ func TestAnNPMPin(t *testing.T) {
 
 	out := p.Run(0, "pin", "parrot", "npm:@acme/parrot", "spec")
 	pin := recorded(p, "parrot")
-	kit.Loose(t, []any{pin.Version, pin.Ref, pin.Integrity[:7], pin.Files[0].SHA256}, []any{"1.0.0", "latest", "sha512-", sum(spec)})
+	kit.Equal(t, pin.Version, "1.0.0")
+	kit.Equal(t, pin.Ref, "latest")
+	kit.Contains(t, pin.Integrity, "sha512-")
+	kit.Equal(t, pin.Files[0].SHA256, sha256Of(spec))
 	kit.Contains(t, fmt.Sprint(registry.Logins()), token)
 	kit.Lacks(t, out+p.Read(ledgerFile)+fmt.Sprint(kit.Tree(t, p.Cache)), token, "127.0.0.1")
 	if _, err := os.Stat(marker); err == nil || stranger.Requests.Load() > 0 {
@@ -53,8 +57,8 @@ func TestAnNPMPin(t *testing.T) {
 	forged := strings.Replace(spec, "Parrot", "Pirate", 1)
 	p.Write(kit.Files{"research/sources/parrot/spec/openapi.yaml": forged})
 	p.Fails(finding.DigestMismatch, "verify", "--offline")
-	p.Edit(ledgerFile, sum(spec), sum(forged))
-	p.Edit(mapFile, sum(spec), sum(forged))
+	p.Edit(ledgerFile, sha256Of(spec), sha256Of(forged))
+	p.Edit(mapFile, sha256Of(spec), sha256Of(forged))
 	kit.Contains(t, p.Run(0, "verify", "--offline"), "rest on their digests alone")
 	p.Fails(finding.DigestMismatch, "verify", "--upstream")
 
@@ -73,7 +77,8 @@ func TestMistakesThatARealOpenClawAdapterShippedWith(t *testing.T) {
 	p.Edit(file, "{wire: [params.idempotencyKey, id]}", "id")
 	kit.Equal(t, p.Fails(finding.RequiredUnsent, "verify", "--offline", "openclaw").Wire, "params.idempotencyKey")
 	for event, state := range map[string]string{"reasoning_delta": "reasoning", "tool_call": "tool"} {
-		p.Write(kit.Files{file: strings.Replace(good, "    events:\n", "    events:\n      "+event+": {when: {event: chat, payload.state: "+state+"}}\n", 1)})
+		invented := "      " + event + ": {when: {event: chat, payload.state: " + state + "}}\n"
+		p.Write(kit.Files{file: kit.Replace(t, good, "    events:\n", "    events:\n"+invented)})
 		kit.Equal(t, p.Fails(finding.EventAbsent, "verify", "--offline", "openclaw").Wire, "payload.state")
 	}
 	p.Write(kit.Files{file: strings.Replace(good, "event: chat, payload.state: delta", "event: reasoning, payload.state: delta", 1)})

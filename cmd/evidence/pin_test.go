@@ -1,8 +1,6 @@
 package main
 
 import (
-	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,22 +8,18 @@ import (
 	"testing"
 
 	"evidence/internal/finding"
-	"evidence/internal/ledger"
 	kit "evidence/internal/testkit"
 )
-
-func sum(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
-
-func recorded(p *kit.Project, name string) *ledger.Pin {
-	var l ledger.Ledger
-	kit.Check(p.T, json.Unmarshal([]byte(p.Read(ledgerFile)), &l))
-	return l.Pins[name]
-}
 
 func TestPinRecordsTheCommitOfAnAnnotatedTag(t *testing.T) {
 	w := pinned(t)
 	pin := recorded(w.Project, "parrot")
-	kit.Loose(t, []any{pin.Git, pin.Ref, pin.Commit, pin.Files[0].SHA256}, []any{w.url, "v1", w.v1, sum(example(t, "v1/openapi.yaml"))})
+	kit.Equal(t, pin.Git, w.url)
+	kit.Equal(t, pin.Ref, "v1")
+	kit.Equal(t, pin.Commit, w.v1)
+	kit.Equal(t, pin.Files[0].SHA256, sha256Of(example(t, "v1/openapi.yaml")))
+
+	// Pinning it again changes nothing, not even the date.
 	w.Edit(ledgerFile, pin.ObservedAt, "2020-01-02")
 	w.Unchanged(func() {
 		w.Run(0, "pin", "parrot", w.url, "openapi.yaml", "--ref", "v1")
@@ -35,39 +29,33 @@ func TestPinRecordsTheCommitOfAnAnnotatedTag(t *testing.T) {
 
 func TestPinResolvesRefs(t *testing.T) {
 	w := newWorld(t)
-	for name, source := range map[string]string{"http": w.url, "local": w.upstream.Dir} {
-		for ref, want := range map[string][2]string{"": {"main", w.v2}, w.v1: {"", w.v1}, strings.ToUpper(w.v1[:9]): {"", w.v1}, "v1": {"v1", w.v1}} {
-			w.Run(0, "pin", name+ref, source, "openapi.yaml", "--ref", ref)
-			pin := recorded(w.Project, name+ref)
-			kit.Equal(t, [2]string{pin.Ref, pin.Commit}, want)
+	cases := []struct{ name, typed, wantRef, wantCommit string }{
+		{name: "the default branch", typed: "", wantRef: "main", wantCommit: w.v2},
+		{name: "a commit", typed: w.v1, wantCommit: w.v1},
+		{name: "an abbreviated commit in capitals", typed: strings.ToUpper(w.v1[:9]), wantCommit: w.v1},
+		{name: "a tag", typed: "v1", wantRef: "v1", wantCommit: w.v1},
+	}
+	for kind, source := range map[string]string{"http": w.url, "local": w.upstream.Dir} {
+		for _, c := range cases {
+			t.Run(kind+"/"+c.name, func(t *testing.T) {
+				p := kit.NewProject(t)
+				p.Run(0, "pin", "p", source, "openapi.yaml", "--ref", c.typed)
+				kit.Equal(t, recorded(p, "p").Ref, c.wantRef)
+				kit.Equal(t, recorded(p, "p").Commit, c.wantCommit)
+			})
 		}
-		kit.Contains(t, w.Fails(finding.CommitAbsent, "pin", "x", source, "openapi.yaml", "--ref", "mian").Hint, "main")
+		misspelt := w.Fails(finding.CommitAbsent, "pin", "p", source, "openapi.yaml", "--ref", "mian")
+		kit.Contains(t, misspelt.Hint, "main")
 	}
 }
 
-func TestPinMovesAddsDropsAndRemoves(t *testing.T) {
+// Dropping a file needs no word from upstream, but a new source always does.
+func TestADropAtANewSourceStillConfirmsTheOrigin(t *testing.T) {
 	w := newWorld(t)
-	paths := func() []string { return recorded(w.Project, "p").Paths() }
-	w.Run(0, "pin", "p", w.url, "docs/", "--ref", "main")
-	kit.Loose(t, paths(), "[docs/faq.md docs/guide.md]")
-
-	w.upstream.Git("rm", "-q", "docs/faq.md")
-	tip := w.upstream.Commit(kit.Files{"docs/deep/new.md": "new", "a/b/c.json": "{}", "a/[id].ts": "x"})
-	w.Run(0, "pin", "p", "**/*.json", "a/[id].ts")
-	kit.Loose(t, paths(), "[a/[id].ts a/b/c.json docs/deep/new.md docs/guide.md]")
-	kit.Equal(t, recorded(w.Project, "p").Commit, tip)
-
-	w.Run(0, "pin", "p", "--drop", "docs/guide.md")
-	w.Run(0, "pin", "p")
-	kit.Loose(t, paths(), "[a/[id].ts a/b/c.json docs/deep/new.md]")
-	w.Fails(finding.InputInvalid, "pin", "p", "--drop", "docs/guide.md")
-	w.Fails(finding.InputInvalid, "pin", "p", "--drop", "a", "--drop", "docs")
-
-	w.Write(kit.Files{"research/adapters/p.yaml": "surfaces: {s: {route: GET /}}"})
-	w.Fails(finding.InputInvalid, "pin", "p", "--remove")
-	w.Remove("research/adapters")
-	w.Run(0, "pin", "p", "--remove")
-	kit.Lacks(t, w.Read(ledgerFile), w.url)
+	w.Run(0, "pin", "p", w.url, "docs")
+	kit.Lacks(t, w.Run(0, "pin", "p", "--drop", "docs/faq.md"), "origin-unchecked")
+	w.Run(0, "pin", "p", "openapi.yaml")
+	kit.Contains(t, w.Run(0, "pin", "p", w.upstream.Dir, "--drop", "docs/guide.md"), "a repository on this machine answered")
 }
 
 func TestPinRefusesWhatIsNotAPlainFile(t *testing.T) {
@@ -77,15 +65,24 @@ func TestPinRefusesWhatIsNotAPlainFile(t *testing.T) {
 	blob := w.upstream.Git("rev-parse", "HEAD:docs/faq.md")
 	w.upstream.Git("update-index", "--add", "--cacheinfo", "160000,"+w.v1+",module", "--cacheinfo", "100644,"+blob+",docs/FAQ.md")
 	w.upstream.Git("commit", "-qm", "Odd entries")
+
+	cases := []struct {
+		name  string
+		paths []string
+		says  []any
+	}{
+		{name: "an LFS pointer", paths: []string{"big.bin"}, says: []any{"Git LFS pointer", "sha256:abc123"}},
+		{name: "a symlink", paths: []string{"docs/link.yaml"}, says: []any{"symlink", "../openapi.yaml"}},
+		{name: "a submodule", paths: []string{"module"}, says: []any{"submodule", w.v1}},
+		{name: "a file in a submodule", paths: []string{"module/inside.json"}, says: []any{"submodule", w.v1}},
+		{name: "names that differ in case", paths: []string{"docs/faq.md", "docs/FAQ.md"}, says: []any{"letter case", "docs/faq.md", "docs/FAQ.md"}},
+	}
 	w.Unchanged(func() {
-		for paths, want := range map[string][]any{
-			"big.bin":                 {"Git LFS pointer", "sha256:abc123"},
-			"docs/link.yaml":          {"symlink", "../openapi.yaml"},
-			"module":                  {"submodule", w.v1},
-			"module/inside.json":      {"submodule", w.v1},
-			"docs/faq.md docs/FAQ.md": {"letter case", "docs/faq.md", "docs/FAQ.md"},
-		} {
-			kit.Contains(t, w.Fails(finding.PathRefused, append([]string{"pin", "odd", w.url}, strings.Fields(paths)...)...).Message, want...)
+		for _, c := range cases {
+			t.Run(c.name, func(t *testing.T) {
+				refusal := w.In(t).Fails(finding.PathRefused, append([]string{"pin", "odd", w.url}, c.paths...)...)
+				kit.Contains(t, refusal.Message, c.says...)
+			})
 		}
 		kit.Contains(t, w.Fails(finding.PathAbsent, "pin", "odd", w.url, "openapi.yaml", "guide.md").Hint, "docs/guide.md")
 		kit.Contains(t, w.Fails(finding.PathAbsent, "pin", "parrot", "openapi.yml").Hint, "openapi.yaml")
@@ -99,7 +96,7 @@ func TestTheDigestIsThatOfTheRawBlob(t *testing.T) {
 	const text = "commit $Format:%H$\nline two\n"
 	w.upstream.Commit(kit.Files{".gitattributes": "spec.txt export-subst export-ignore eol=crlf\n", "spec.txt": text})
 	w.Run(0, "pin", "p", w.url, "spec.txt")
-	kit.Equal(t, recorded(w.Project, "p").Files[0].SHA256, sum(text))
+	kit.Equal(t, recorded(w.Project, "p").Files[0].SHA256, sha256Of(text))
 }
 
 func TestPinReadsAWorkTreeAndAMirror(t *testing.T) {
@@ -119,17 +116,4 @@ func TestPinReadsAWorkTreeAndAMirror(t *testing.T) {
 		kit.Contains(t, w.Run(0, "verify", "--upstream", name), "mirror in EVIDENCE_MIRROR answered")
 		w.Fails(finding.CheckIncomplete, "pin", "other", "git.example.com/acme/other", "openapi.yaml")
 	}
-}
-
-func TestABreakingBumpMovesThePinAndKeepsTheMap(t *testing.T) {
-	w := pinned(t)
-	before := w.Read(mapFile)
-	w.Run(2, "pin", "parrot", "--ref", "v2")
-	kit.Equal(t, recorded(w.Project, "parrot").Commit, w.v2)
-	kit.Equal(t, w.Read(mapFile), before)
-	w.Fails(finding.FieldAbsent, "verify")
-	w.Edit(definitionFile, "{text: text}", "{text: content}")
-	w.Fails(finding.MapDrift, "verify")
-	w.Run(0, "generate")
-	w.Run(0, "verify")
 }

@@ -1,10 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -55,22 +55,35 @@ func TestEveryRealClaimGetsItsVerdictAndItsLine(t *testing.T) {
 		}
 	}
 	shown := map[string][]survey.Field{}
-	for i, row := range rows {
-		kit.Equal(t, row["wire"]+" "+verdicts[fmt.Sprint("row", i)], row["wire"]+" "+strings.TrimSuffix(row["verdict"], "declared"))
-		args := []string{"show", row["pin"], row["route"], strings.TrimSuffix(row["side"], "event") + row["when"]}
-		key := fmt.Sprint(args)
+	fieldsOf := func(row map[string]string) []survey.Field {
+		selection := row["when"]
+		if row["side"] == "request" {
+			selection = "request"
+		}
+		args := []string{"show", row["pin"], row["route"]}
+		if selection != "" {
+			args = append(args, selection)
+		}
+		key := strings.Join(args, " ")
 		if shown[key] == nil {
 			var out struct{ Fields []survey.Field }
-			p.JSON(&out, 0, slices.DeleteFunc(args, func(s string) bool { return s == "" })...)
+			p.JSON(&out, 0, args...)
 			shown[key] = out.Fields
 		}
+		return shown[key]
+	}
+
+	for i, row := range rows {
 		line := ""
-		for _, f := range shown[key] {
-			if f.Wire == strings.ReplaceAll(row["wire"], ".0.", ".*.") {
-				line = fmt.Sprint(f.Upstream.Line)
+		for _, field := range fieldsOf(row) {
+			if field.Wire == strings.ReplaceAll(row["wire"], ".0.", ".*.") {
+				line = fmt.Sprint(field.Upstream.Line)
 			}
 		}
-		kit.Equal(t, row["wire"]+":"+line, row["wire"]+":"+row["line"])
+		t.Run(row["pin"]+" "+row["side"]+" "+row["wire"], func(t *testing.T) {
+			kit.Equal(t, cmp.Or(verdicts[fmt.Sprint("row", i)], "declared"), row["verdict"])
+			kit.Equal(t, line, row["line"])
+		})
 	}
 }
 
@@ -80,9 +93,12 @@ func TestThinkingIsAnsweredWithMessageThinking(t *testing.T) {
 	p.Run(0, "verify", "ollama", "codex", "acp", "custom")
 	p.Edit("research/adapters/ollama.yaml", "text: message.thinking", "text: thinking")
 	f := p.Fails(finding.FieldAbsent, "verify", "ollama")
-	kit.Loose(t, []any{f.Adapter, f.Surface, f.Wire, f.Message, f.Hint, f.Upstream}, []any{
-		"ollama", "chat", "thinking", `POST /api/chat events declare no field "thinking"`, "did you mean message.thinking?", "ollama:docs/openapi.yaml:388",
-	})
+	kit.Equal(t, f.Adapter, "ollama")
+	kit.Equal(t, f.Surface, "chat")
+	kit.Equal(t, f.Wire, "thinking")
+	kit.Equal(t, f.Message, `POST /api/chat events declare no field "thinking"`)
+	kit.Equal(t, f.Hint, "did you mean message.thinking?")
+	kit.Equal(t, f.Upstream, finding.Place{Pin: "ollama", File: "docs/openapi.yaml", Line: 388})
 }
 
 func TestARevisionThatIsNotYAMLOrHasNoFile(t *testing.T) {
@@ -121,7 +137,8 @@ func TestAColdVerifyMovesLittleMoreThanGit(t *testing.T) {
 	p.Cold()
 	p.Run(0, "verify")
 	byUs := host.Bytes.Load()
-	if t.Logf("git: %d bytes, verify: %d bytes", byGit, byUs); byUs == 0 || float64(byUs) > 1.25*float64(byGit) {
+	t.Logf("git: %d bytes, verify: %d bytes", byGit, byUs)
+	if byUs == 0 || float64(byUs) > 1.25*float64(byGit) {
 		t.Errorf("verify moved %d bytes, and git %d", byUs, byGit)
 	}
 	host.Requests.Store(0)

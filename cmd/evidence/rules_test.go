@@ -1,10 +1,10 @@
 package main
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -14,23 +14,36 @@ import (
 
 // TestEveryRuleIsTriggeredAndDocumented has one way to meet each rule, from the example project.
 func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
-	type scene func(w *world) string // it returns the command line
+	// A scene prepares a world, and returns the command line that must report the rule.
+	type scene func(w *world) string
 	edit := func(file, old, new, command string) scene {
-		return func(w *world) string { w.Edit(file, old, new); return command }
+		return func(w *world) string {
+			w.Edit(file, old, new)
+			return command
+		}
 	}
 	claim := func(old, new string) scene { return edit(definitionFile, old, new, "verify") }
 	except := func(old, new, exception string) scene {
 		return claim(old+"}\n", new+"}\n    exceptions: ["+exception+"]\n")
 	}
 	write := func(file, content, command string) scene {
-		return func(w *world) string { w.Write(kit.Files{file: content}); return command }
+		return func(w *world) string {
+			w.Write(kit.Files{file: content})
+			return command
+		}
 	}
 	run := func(command string) scene { return func(*world) string { return command } }
 	upstream := func(spec, command string) scene {
-		return func(w *world) string { w.upstream.Commit(kit.Files{"openapi.yaml": spec}); return command }
+		return func(w *world) string {
+			w.upstream.Commit(kit.Files{"openapi.yaml": spec})
+			return command
+		}
 	}
 	then := func(command string, next scene) scene {
-		return func(w *world) string { w.Run(0, strings.Fields(command)...); return next(w) }
+		return func(w *world) string {
+			w.Run(0, strings.Fields(command)...)
+			return next(w)
+		}
 	}
 	probe := func(terms string) scene {
 		return write("research/contracts/c.yaml", "binary: evidence\n"+terms, "contract check")
@@ -44,9 +57,12 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 	}
 	const capture = "research/captures/parrot/say/a"
 	scenes := map[finding.Rule]scene{
-		finding.InputInvalid:    run("verify nobody"),
-		finding.WriteFailed:     run("audit -o no/such/folder.html"),
-		finding.CheckIncomplete: func(w *world) string { w.Cold(); return "verify --offline" },
+		finding.InputInvalid: run("verify nobody"),
+		finding.WriteFailed:  run("audit -o no/such/folder.html"),
+		finding.CheckIncomplete: func(w *world) string {
+			w.Cold()
+			return "verify --offline"
+		},
 
 		finding.DigestMismatch: edit(ledgerFile, `"size": `, `"size": 1`, "verify"),
 		finding.ProofInvalid:   then("vendor", write("research/sources/parrot/.evidence-proof", "x", "verify")),
@@ -68,9 +84,12 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 		finding.VendorOrphan:  then("vendor", write("research/sources/extra", "", "verify")),
 		finding.LimitExceeded: broken(strings.Repeat("[", 600) + strings.Repeat("]", 600)),
 
-		finding.MapDrift:   edit(mapFile, "word", "token", "verify"),
-		finding.MapMissing: func(w *world) string { w.Remove(mapFile); return "verify" },
-		finding.MapOrphan:  write("generated/old.map.json", "{}", "verify"),
+		finding.MapDrift: edit(mapFile, "word", "token", "verify"),
+		finding.MapMissing: func(w *world) string {
+			w.Remove(mapFile)
+			return "verify"
+		},
+		finding.MapOrphan: write("generated/old.map.json", "{}", "verify"),
 
 		finding.SourceUnreadable:   broken("a: [\n"),
 		finding.SourceUnpinned:     claim("route: POST /v1/say", "route: POST /v1/say\n    event_schema: other.json#/A"),
@@ -88,7 +107,7 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 		finding.ClaimUnproven:      except("reason", "cause", "{wire: cause, why: w}"),
 
 		finding.ChangeBreaking: run("diff parrot --ref v2"),
-		finding.ChangeNotable:  upstream(strings.Replace(example(t, "v1/openapi.yaml"), "loud]", "loud, shrill]", 1), "diff parrot --ref main"),
+		finding.ChangeNotable:  upstream(editedSpec(t, "loud]", "loud, shrill]"), "diff parrot --ref main"),
 
 		finding.FrameInvalid:       write(capture, sse(`{"type":"done"}`), "verify"),
 		finding.FrameUnknown:       write(capture, sse(`{"type":"ping"}`, done), "verify"),
@@ -111,9 +130,7 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 			}
 			w := pinned(t)
 			out, _ := w.Command(strings.Fields(scenes[rule.ID](w))...).CombinedOutput()
-			if !slices.ContainsFunc(strings.Fields(string(out)), func(word string) bool { return word == string(rule.Severity)+"["+string(rule.ID)+"]:" }) {
-				t.Errorf("it is not in:\n%s", out)
-			}
+			kit.Contains(t, string(out), fmt.Sprintf("%s[%s]: ", rule.Severity, rule.ID))
 		})
 	}
 }

@@ -26,7 +26,10 @@ func listen(t *testing.T, network, address string, serve func(net.Conn)) string 
 	t.Cleanup(func() { _ = l.Close() })
 	go func() {
 		for conn, err := l.Accept(); err == nil; conn, err = l.Accept() {
-			go func() { serve(conn); _ = conn.Close() }()
+			go func() {
+				serve(conn)
+				_ = conn.Close()
+			}()
 		}
 	}()
 	return l.Addr().String()
@@ -43,13 +46,18 @@ func serveUploadPack(conn net.Conn, config *ssh.ServerConfig) {
 		channel, requests, _ := offered.Accept()
 		for req := range requests {
 			var payload struct{ Command string }
-			if _ = req.Reply(req.Type == "exec", nil); req.Type != "exec" || ssh.Unmarshal(req.Payload, &payload) != nil {
+			_ = req.Reply(req.Type == "exec", nil)
+			if req.Type != "exec" || ssh.Unmarshal(req.Payload, &payload) != nil {
 				continue
 			}
 			cmd := exec.Command("git", "upload-pack", strings.Split(payload.Command, "'")[1])
-			cmd.Stdout, cmd.Env = channel, []string{"PATH=" + os.Getenv("PATH")}
+			cmd.Stdout = channel
+			cmd.Env = []string{"PATH=" + os.Getenv("PATH")}
 			input, _ := cmd.StdinPipe()
-			go func() { _, _ = io.Copy(input, channel); _ = input.Close() }()
+			go func() {
+				_, _ = io.Copy(input, channel)
+				_ = input.Close()
+			}()
 			_ = cmd.Run()
 			_ = channel.Close()
 		}
@@ -90,6 +98,6 @@ func TestSSHWithTheAgentAndKnownHosts(t *testing.T) {
 	w.Env = append(w.Env, "SSH_AUTH_SOCK="+socket)
 	w.Run(0, "pin", "p", source, "a", "--ref", "main")
 	w.Run(0, "pin", "p", "--ref", older)
-	kit.Equal(t, recorded(w.Project, "p").Files[0].SHA256, sum("1"))
+	kit.Equal(t, recorded(w.Project, "p").Files[0].SHA256, sha256Of("1"))
 	w.Fails(finding.CommitUnreachable, "pin", "q", source, "openapi.yaml", "--ref", w.pullRequest())
 }

@@ -11,21 +11,57 @@ import (
 )
 
 func TestVerifyCatchesEachEdit(t *testing.T) {
-	for name, c := range map[string]struct {
+	cases := []struct {
+		name string
 		edit func(w *world)
 		rule finding.Rule
 		says string
 	}{
-		"edited map":   {func(w *world) { w.Edit(mapFile, `["word"]`, `["token"]`) }, finding.MapDrift, `-          "when": [{"wire": ["type"], "is": ["token"]`},
-		"missing map":  {func(w *world) { w.Remove(mapFile) }, finding.MapMissing, "evidence generate parrot"},
-		"leftover map": {func(w *world) { w.Write(kit.Files{"generated/old.map.json": w.Read(mapFile)}) }, finding.MapOrphan, "no definition"},
-		"edited digest": {func(w *world) { w.Edit(ledgerFile, recorded(w.Project, "parrot").Files[0].SHA256, sum("x")) },
-			finding.DigestMismatch, sum("x")},
-		"edited size":   {func(w *world) { w.Edit(ledgerFile, `"size": `, `"size": 1`) }, finding.DigestMismatch, "size"},
-		"edited commit": {func(w *world) { w.Edit(ledgerFile, w.v1, w.v2) }, finding.DigestMismatch, "upstream's file"},
-		"edited path":   {func(w *world) { w.Edit(ledgerFile, "openapi.yaml", "docs") }, finding.PathAbsent, "has no docs"},
-	} {
-		t.Run(name, func(t *testing.T) {
+		{
+			name: "edited map",
+			edit: func(w *world) { w.Edit(mapFile, `["word"]`, `["token"]`) },
+			rule: finding.MapDrift,
+			says: `-          "when": [{"wire": ["type"], "is": ["token"]`,
+		},
+		{
+			name: "missing map",
+			edit: func(w *world) { w.Remove(mapFile) },
+			rule: finding.MapMissing,
+			says: "evidence generate parrot",
+		},
+		{
+			name: "leftover map",
+			edit: func(w *world) { w.Write(kit.Files{"generated/old.map.json": w.Read(mapFile)}) },
+			rule: finding.MapOrphan,
+			says: "no definition",
+		},
+		{
+			name: "edited digest",
+			edit: func(w *world) { w.Edit(ledgerFile, recorded(w.Project, "parrot").Files[0].SHA256, sha256Of("x")) },
+			rule: finding.DigestMismatch,
+			says: sha256Of("x"),
+		},
+		{
+			name: "edited size",
+			edit: func(w *world) { w.Edit(ledgerFile, `"size": `, `"size": 1`) },
+			rule: finding.DigestMismatch,
+			says: "size",
+		},
+		{
+			name: "edited commit",
+			edit: func(w *world) { w.Edit(ledgerFile, w.v1, w.v2) },
+			rule: finding.DigestMismatch,
+			says: "upstream's file",
+		},
+		{
+			name: "edited path",
+			edit: func(w *world) { w.Edit(ledgerFile, "openapi.yaml", "docs") },
+			rule: finding.PathAbsent,
+			says: "has no docs",
+		},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
 			w := pinned(t)
 			w.Run(0, "verify")
 			c.edit(w)
@@ -35,14 +71,6 @@ func TestVerifyCatchesEachEdit(t *testing.T) {
 			})
 		})
 	}
-}
-
-func TestGenerateIsSteadyAndTidy(t *testing.T) {
-	w := pinned(t)
-	w.Unchanged(func() { kit.Lacks(t, w.Run(0, "generate"), "wrote") })
-	w.Write(kit.Files{"generated/old.map.json": w.Read(mapFile), "generated/app.js.map.json": `{"version": 3}`})
-	kit.Equal(t, w.Fails(finding.MapOrphan, "generate").At.File, "generated/app.js.map.json")
-	kit.Equal(t, len(kit.Tree(t, filepath.Join(w.Dir, "generated"))), 2)
 }
 
 func TestOneRunReportsEveryFindingAndTwoWinsOverThree(t *testing.T) {
@@ -58,69 +86,56 @@ func TestOneRunReportsEveryFindingAndTwoWinsOverThree(t *testing.T) {
 	for _, f := range w.Findings(2, "verify") {
 		rules = append(rules, f.Rule)
 	}
-	kit.Loose(t, rules, "[value-absent field-absent check-incomplete origin-unchecked]")
+	kit.Equal(t, rules, []finding.Rule{finding.ValueAbsent, finding.FieldAbsent, finding.CheckIncomplete, finding.OriginUnchecked})
 }
 
 func TestALedgerFaultNamesItsLineAndTheFix(t *testing.T) {
 	w := pinned(t)
 	good := w.Read(ledgerFile)
-	for _, c := range []struct {
-		old, new string
-		line     int
-		says     string
+	cases := []struct {
+		name, old, new string
+		line           int
+		says           string
 	}{
-		{`"commit"`, `"comit"`, 7, "did you mean commit?"},
-		{`"sha256"`, `"sha265"`, 12, "did you mean sha256?"},
-		{`"pins"`, `"pin"`, 3, "did you mean pins?"},
-		{`"format": 1`, `"format": 2, "future": true`, 2, "format 2"},
-		{`      "ref": "v1",`, "<<<<<<< HEAD\n=======\n>>>>>>> theirs", 6, "merge conflict"},
-		{`"ref": "v1",`, `"ref": "v1", "ref": "v2",`, 6, "already given"},
-		{`"ref": "v1",`, `"ref": "v1"`, 7, "not valid JSON"},
-		{w.v1, w.v1[:12], 7, "40 hex digits"},
-	} {
-		w.Write(kit.Files{ledgerFile: strings.Replace(good, c.old, c.new, 1)})
-		w.Unchanged(func() {
-			f := w.Fails(finding.InputInvalid, "verify")
-			kit.Equal(t, f.At, finding.Place{File: ledgerFile, Line: c.line})
-			kit.Contains(t, kit.Words(f), c.says)
-			w.Fails(finding.InputInvalid, "pin", "parrot", "--ref", "v2")
+		{"a misspelt key of a pin", `"commit"`, `"comit"`, 7, "did you mean commit?"},
+		{"a misspelt key of a file", `"sha256"`, `"sha265"`, 12, "did you mean sha256?"},
+		{"a misspelt key at the top", `"pins"`, `"pin"`, 3, "did you mean pins?"},
+		{"a later format", `"format": 1`, `"format": 2, "future": true`, 2, "format 2"},
+		{"a merge conflict", `      "ref": "v1",`, "<<<<<<< HEAD\n=======\n>>>>>>> theirs", 6, "merge conflict"},
+		{"a key twice", `"ref": "v1",`, `"ref": "v1", "ref": "v2",`, 6, "already given"},
+		{"a missing comma", `"ref": "v1",`, `"ref": "v1"`, 7, "not valid JSON"},
+		{"an abbreviated commit", w.v1, w.v1[:12], 7, "40 hex digits"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			p := w.In(t)
+			p.Write(kit.Files{ledgerFile: kit.Replace(t, good, c.old, c.new)})
+			p.Unchanged(func() {
+				fault := p.Fails(finding.InputInvalid, "verify")
+				kit.Equal(t, fault.At, finding.Place{File: ledgerFile, Line: c.line})
+				kit.Contains(t, kit.Words(fault), c.says)
+				p.Fails(finding.InputInvalid, "pin", "parrot", "--ref", "v2")
+			})
 		})
 	}
-}
-
-func TestAProjectCanHaveItsOwnContract(t *testing.T) {
-	w := pinned(t)
-	w.Write(kit.Files{
-		"research/canonical.json":     strings.ReplaceAll(w.Run(0, "schema", "canonical"), "output_delta", "token"),
-		"research/adapters/self.yaml": "pin: none\n",
-	})
-	kit.Contains(t, w.Fails(finding.InputInvalid, "generate").Message, `no event "output_delta"`)
-	w.Edit(definitionFile, "output_delta", "token")
-	w.Run(0, "generate")
-	kit.Contains(t, w.Read("generated/self.map.json"), `"event.token"`)
-	w.Write(kit.Files{"research/canonical.json": "{}"})
-	w.Fails(finding.InputInvalid, "verify")
-}
-
-func TestUpstreamTextStaysText(t *testing.T) {
-	w := newWorld(t)
-	w.upstream.Commit(kit.Files{"s.json": `{"properties": {"a\u001b[2J\n::error::x\nrole: server": {}, "::warning::y": {}}}`})
-	w.Run(0, "pin", "p", w.url, "s.json")
-	out := w.Run(0, "show", "p", "s.json#")
-	kit.Lacks(t, out, "\x1b", "\n::error", "  ::warning")
-	w.Run(0, "draft", "p", "s.json#")
-	w.Run(0, "generate")
-	kit.Contains(t, w.Read("generated/p.map.json"), `"role": "client"`)
 }
 
 func TestNothingIsWrittenThroughASymlink(t *testing.T) {
 	w := pinned(t)
 	outside := t.TempDir()
 	w.Write(kit.Files{".git/config": "mine"})
-	for _, c := range [][3]string{{"generated", outside, "generate"}, {"generated", ".git", "generate"}, {"research/sources", "../.git", "vendor"}} {
-		w.Remove(c[0])
-		kit.Check(t, os.Symlink(c[1], filepath.Join(w.Dir, c[0])))
-		kit.Contains(t, w.Run(1, c[2]), "write-failed", "is a symlink")
+	cases := []struct{ name, link, target, command string }{
+		{name: "maps out of the project", link: "generated", target: outside, command: "generate"},
+		{name: "maps into .git", link: "generated", target: ".git", command: "generate"},
+		{name: "sources into .git", link: "research/sources", target: "../.git", command: "vendor"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			p := w.In(t)
+			p.Remove(c.link)
+			kit.Check(t, os.Symlink(c.target, filepath.Join(p.Dir, c.link)))
+			kit.Contains(t, p.Run(1, c.command), "write-failed", "is a symlink")
+		})
 	}
 	kit.Equal(t, len(kit.Tree(t, outside)), 0)
 	kit.Equal(t, kit.Tree(t, filepath.Join(w.Dir, ".git")), kit.Files{"config": "mine"})

@@ -44,7 +44,10 @@ func (r *Registry) Publish(name, version string, files Files) {
 		content := files[path]
 		h := &tar.Header{Name: "package/" + path, Mode: 0o755, Size: int64(len(content))}
 		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
-			h.Typeflag, h.Linkname, h.Size, content = tar.TypeSymlink, target, 0, ""
+			h.Typeflag = tar.TypeSymlink
+			h.Linkname = target
+			h.Size = 0
+			content = ""
 		}
 		Check(r.t, archive.WriteHeader(h))
 		_, err := archive.Write([]byte(content))
@@ -62,7 +65,8 @@ func (r *Registry) PublishTarball(name, version string, tarball []byte) {
 	if r.tarballs[name] == nil {
 		r.tarballs[name] = map[string][]byte{}
 	}
-	if r.tarballs[name][version] = tarball; !strings.Contains(version, "-") {
+	r.tarballs[name][version] = tarball
+	if isPrerelease := strings.Contains(version, "-"); !isPrerelease {
 		r.latest[name] = version
 	}
 }
@@ -79,7 +83,10 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	for version, tarball := range r.tarballs[name] {
 		sum := sha512.Sum512(tarball)
 		entry := manifest(tarball)
-		entry["dist"] = object{"integrity": "sha512-" + base64.StdEncoding.EncodeToString(sum[:]), "tarball": fmt.Sprintf("%s/%s/-/%s/%x.tgz", r.URL, name, version, sum[:4])}
+		entry["dist"] = object{
+			"integrity": "sha512-" + base64.StdEncoding.EncodeToString(sum[:]),
+			"tarball":   fmt.Sprintf("%s/%s/-/%s/%x.tgz", r.URL, name, version, sum[:4]),
+		}
 		versions[version] = entry
 	}
 	if len(versions) == 0 {
@@ -94,8 +101,12 @@ func manifest(tarball []byte) object {
 	unzipped, _ := gzip.NewReader(bytes.NewReader(tarball))
 	archive := tar.NewReader(unzipped)
 	for h, err := archive.Next(); err == nil; h, err = archive.Next() {
-		if m := (object{}); h.Name == "package/package.json" && json.NewDecoder(archive).Decode(&m) == nil {
-			return m
+		if h.Name != "package/package.json" {
+			continue
+		}
+		var fields object
+		if err := json.NewDecoder(archive).Decode(&fields); err == nil {
+			return fields
 		}
 	}
 	return object{}

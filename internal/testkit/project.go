@@ -26,12 +26,24 @@ func NewProject(t testing.TB, env ...string) *Project {
 	return &Project{T: t, Dir: t.TempDir(), Home: t.TempDir(), Cache: t.TempDir(), Env: env}
 }
 
+// In is the same project for a subtest, which then gets the failures.
+func (p *Project) In(t testing.TB) *Project {
+	same := *p
+	same.T = t
+	return &same
+}
+
 // Command prepares a run.
 func (p *Project) Command(args ...string) *exec.Cmd {
 	cmd := exec.Command("evidence", args...)
-	cmd.Dir, cmd.Stdin = p.Dir, strings.NewReader(p.Stdin)
+	cmd.Dir = p.Dir
+	cmd.Stdin = strings.NewReader(p.Stdin)
 	cmd.Env = append([]string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + p.Home, "TMPDIR=" + p.Home, "EVIDENCE_CACHE=" + p.Cache, "GIT_CONFIG_NOSYSTEM=1",
+		"PATH=" + os.Getenv("PATH"),
+		"HOME=" + p.Home,
+		"TMPDIR=" + p.Home,
+		"EVIDENCE_CACHE=" + p.Cache,
+		"GIT_CONFIG_NOSYSTEM=1",
 		"GOCOVERDIR=" + os.Getenv("GOCOVERDIR"),
 	}, p.Env...)
 	return cmd
@@ -42,7 +54,8 @@ func (p *Project) Run(exit int, args ...string) string {
 	p.T.Helper()
 	cmd := p.Command(args...)
 	out, err := cmd.CombinedOutput()
-	if cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != exit || strings.Contains(string(out), "goroutine ") {
+	panicked := strings.Contains(string(out), "goroutine ") // which exits 2, as a finding does
+	if cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != exit || panicked {
 		p.T.Fatalf("evidence %s: %v, want exit %d\n%s", strings.Join(args, " "), err, exit, out)
 	}
 	return string(out)
@@ -81,10 +94,16 @@ func (p *Project) Fails(rule finding.Rule, args ...string) Reported {
 }
 
 // Write puts files in the project.
-func (p *Project) Write(files Files) { p.T.Helper(); Write(p.T, p.Dir, files) }
+func (p *Project) Write(files Files) {
+	p.T.Helper()
+	Write(p.T, p.Dir, files)
+}
 
 // Read returns one of the project's files.
-func (p *Project) Read(name string) string { p.T.Helper(); return Read(p.T, p.Dir, name) }
+func (p *Project) Read(name string) string {
+	p.T.Helper()
+	return Read(p.T, p.Dir, name)
+}
 
 // Edit replaces a text in a file, which must have it.
 func (p *Project) Edit(name, old, replacement string) {

@@ -1,7 +1,6 @@
 package testkit
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -21,7 +20,8 @@ func Library(files Files) *read.Library {
 	for name, content := range files {
 		pin, path, named := strings.Cut(name, ":")
 		if !named {
-			pin, path = "up", name
+			pin = "up"
+			path = name
 		}
 		if contents[pin] == nil {
 			contents[pin] = map[string][]byte{}
@@ -56,7 +56,11 @@ func Judge(t testing.TB, files Files, definition string) *mapgen.Result {
 func Rules(found finding.List) string {
 	var words []string
 	for _, f := range found {
-		words = append(words, strings.TrimSpace(strings.TrimPrefix(fmt.Sprintf("%s %s %s", f.Severity, f.Rule, f.Wire), "error")))
+		word := strings.TrimSpace(string(f.Rule) + " " + f.Wire)
+		if f.Severity != finding.Error {
+			word = string(f.Severity) + " " + word
+		}
+		words = append(words, word)
 	}
 	return strings.Join(words, "; ")
 }
@@ -79,21 +83,30 @@ func sketch(s *shape.Shape, within []*shape.Alt) string {
 		case a.Type == shape.Array:
 			parts = append(parts, "["+sketch(a.Items, inner)+"]")
 		case a.Type == shape.Object:
-			var fields []string
-			for _, f := range a.Fields {
-				fields = append(fields, f.Name+map[bool]string{false: "?"}[f.Required]+": "+sketch(f.Shape, inner))
-			}
-			if slices.Sort(fields); a.Extra != nil {
-				fields = append(fields, "*: "+sketch(a.Extra, inner))
-			}
-			if a.Open {
-				fields = append(fields, "...")
-			}
-			parts = append(parts, "{"+strings.Join(fields, ", ")+"}")
+			parts = append(parts, sketchObject(a, inner))
 		default:
 			parts = append(parts, string(a.Type))
 		}
 	}
 	slices.Sort(parts)
 	return strings.Join(slices.Compact(parts), " | ")
+}
+
+func sketchObject(object *shape.Alt, within []*shape.Alt) string {
+	var fields []string
+	for _, field := range object.Fields {
+		name := field.Name
+		if !field.Required {
+			name += "?"
+		}
+		fields = append(fields, name+": "+sketch(field.Shape, within))
+	}
+	slices.Sort(fields)
+	if object.Extra != nil {
+		fields = append(fields, "*: "+sketch(object.Extra, within))
+	}
+	if object.Open {
+		fields = append(fields, "...")
+	}
+	return "{" + strings.Join(fields, ", ") + "}"
 }

@@ -97,11 +97,12 @@ func Tree(t testing.TB, dir string) Files {
 func Table(t testing.TB, path string) []map[string]string {
 	t.Helper()
 	lines := strings.Split(strings.TrimRight(Read(t, path), "\n"), "\n")
+	columns := strings.Split(lines[0], "\t")
 	var rows []map[string]string
 	for _, line := range lines[1:] {
 		row := map[string]string{}
 		for i, cell := range strings.Split(line, "\t") {
-			row[strings.Split(lines[0], "\t")[i]] = cell
+			row[columns[i]] = cell
 		}
 		rows = append(rows, row)
 	}
@@ -109,6 +110,15 @@ func Table(t testing.TB, path string) []map[string]string {
 		t.Fatalf("%s has no rows", path)
 	}
 	return rows
+}
+
+// Replace replaces the first occurrence of a part, which the text must have.
+func Replace(t testing.TB, text, old, replacement string) string {
+	t.Helper()
+	if !strings.Contains(text, old) {
+		t.Fatalf("missing %q in:\n%s", old, text)
+	}
+	return strings.Replace(text, old, replacement, 1)
 }
 
 // Contains fails the test for each part that a text lacks.
