@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -9,134 +8,200 @@ import (
 	"evidence/internal/fetch/address"
 )
 
-const repin = "restore it from version control, or record it again with `evidence pin`"
+// repinHint is the fix for a value that the tool itself would never have written.
+const repinHint = "restore it from version control, or record it again with `evidence pin`"
+
+// The lengths of a commit's id and of a SHA-256 digest, in hex.
+const (
+	commitDigits = 40
+	sha256Digits = 64
+)
 
 // Parse reads a ledger, and reports all its faults at once.
 func Parse(file string, data []byte) (*Ledger, error) {
-	f, top, err := doc.Open(file, data)
+	form, top, err := doc.Open(file, data)
 	if err != nil {
 		return nil, err
 	}
+
+	// A newer format may have keys that are unknown here, so it is the only fault worth reporting.
 	format := top.Value.Entry("format")
-	if n, err := strconv.Atoi(format.Value.Str()); err == nil && n > Format {
-		f.Fail(format.Line, "install a newer evidence", "the ledger is in format %d, and this release reads format %d", n, Format)
-		return nil, f.Err()
+	if version, err := strconv.Atoi(format.Value.Str()); err == nil && version > Format {
+		form.Fail(format.Line, "install a newer evidence",
+			"the ledger is in format %d, and this release reads format %d", version, Format)
+		return nil, form.Err()
 	}
-	n := f.Object(top, "$schema", "format", "notes", "pins")
-	if len(f.Faults) == 0 {
-		f.Require(top, "format", "pins")
+
+	keys := []string{"$schema", "format", "notes", "pins"}
+	fields := parseObject(form, top, keys, "format", "pins")
+	if format.Value != nil && !isCurrentFormat(format.Value) {
+		form.Fail(format.Line, "", "format must be the number %d", Format)
 	}
-	if format.Value != nil && (!format.Value.Is(doc.Number) || format.Value.Text != strconv.Itoa(Format)) {
-		f.Fail(format.Line, "", "format must be the number %d", Format)
+
+	ledger := New()
+	ledger.Schema = form.String(fields.Entry("$schema"))
+	ledger.Notes = fields.Get("notes").Value()
+	pins := fields.Entry("pins")
+	for _, entry := range form.Pairs(pins) {
+		ledger.Pins[entry.Key] = parsePin(form, entry)
 	}
-	l := New()
-	l.Schema, l.Notes = f.String(n.Entry("$schema")), n.Get("notes").Value()
-	for _, e := range f.Pairs(n.Entry("pins")) {
-		l.Pins[e.Key] = parsePin(f, e)
-	}
-	l.check(f, n.Entry("pins").Line)
-	return l, f.Err()
+	ledger.checkAcrossPins(form, pins.Line)
+	return ledger, form.Err()
 }
 
-func (l *Ledger) check(f *doc.Form, line int) {
+func isCurrentFormat(value *doc.Node) bool {
+	return value.Is(doc.Number) && value.Text == strconv.Itoa(Format)
+}
+
+// parseObject reads a mapping that may have only the given keys. It asks for the
+// required ones only when it found no other fault, so that a misspelt key is
+// not also reported as a missing one.
+func parseObject(form *doc.Form, entry doc.Entry, keys []string, required ...string) *doc.Node {
+	faultsBefore := len(form.Faults)
+	fields := form.Object(entry, keys...)
+	if len(form.Faults) == faultsBefore {
+		form.Require(entry, required...)
+	}
+	return fields
+}
+
+// checkAcrossPins reports the faults that no pin has by itself.
+func (l *Ledger) checkAcrossPins(form *doc.Form, pinsLine int) {
 	if a, b, clash := Clash(l.Names()); clash {
-		f.Fail(l.Pins[b].At.Line, "rename one", "the pins %s and %s differ only in letter case", a, b)
+		form.Fail(l.Pins[b].At.Line, "rename one", "the pins %s and %s differ only in letter case", a, b)
 	}
-	if n := l.FileCount(); n > MaxFiles {
-		f.Fail(line, "pin only the files that the claims need", "the ledger has %d files, past the limit of %d", n, MaxFiles)
+	if count := l.FileCount(); count > MaxFiles {
+		form.Fail(pinsLine, "pin only the files that the claims need",
+			"the ledger has %d files, past the limit of %d", count, MaxFiles)
 	}
 }
 
-var (
-	commitSyntax    = regexp.MustCompile(`^[0-9a-f]{40}$`)
-	digestSyntax    = regexp.MustCompile(`^[0-9a-f]{64}$`)
-	integritySyntax = regexp.MustCompile(`^sha(1|256|384|512)-[A-Za-z0-9+/]+=*$`)
-)
+func parsePin(form *doc.Form, entry doc.Entry) *Pin {
+	pin := newPin(form, entry)
+	entry.Key = "the pin " + entry.Key // messages call an entry by its key
+	keys, required := pinKeys(entry.Value)
+	fields := parseObject(form, entry, keys, required...)
 
-func parsePin(f *doc.Form, e doc.Entry) *Pin {
-	p := newPin(f, e)
-	e.Key = "the pin " + e.Key
-	faults, required := len(f.Faults), []string{"git", "commit", "files"}
-	keys := []string{"git", "commit", "ref", "allow_unreachable"}
-	if e.Value.Get("npm") != nil || e.Value.Get("git") == nil && e.Value.Get("integrity") != nil {
-		required = []string{"npm", "version", "integrity", "files"}
-		keys = []string{"npm", "version", "integrity", "ref"}
-	}
-	n := f.Object(e, append(keys, "observed_at", "notes", "patterns", "files")...)
-	if len(f.Faults) == faults {
-		f.Require(e, required...)
-	}
-	p.Git, p.Commit = parseGit(f, n.Entry("git")), hexField(f, n.Entry("commit"), commitSyntax, 40)
-	p.Ref, p.AllowUnreachable = f.String(n.Entry("ref")), f.Bool(n.Entry("allow_unreachable"))
-	p.NPM = checked(f, n.Entry("npm"), ValidPackage, "the name of an npm package")
-	p.Version = checked(f, n.Entry("version"), ValidVersion, "an exact version")
-	p.Integrity = checked(f, n.Entry("integrity"), ValidIntegrity, "an integrity string")
-	p.ObservedAt, p.Notes, p.Patterns = f.String(n.Entry("observed_at")), n.Get("notes").Value(), f.Strings(n.Entry("patterns"))
-	p.parseFiles(f, n.Entry("files"))
-	return p
+	pin.Git = parseAddress(form, fields.Entry("git"))
+	pin.Commit = parseHex(form, fields.Entry("commit"), commitDigits)
+	pin.Ref = form.String(fields.Entry("ref"))
+	pin.AllowUnreachable = form.Bool(fields.Entry("allow_unreachable"))
+
+	pin.NPM = parseValid(form, fields.Entry("npm"), ValidPackage, "the name of an npm package")
+	pin.Version = parseValid(form, fields.Entry("version"), ValidVersion, "an exact version")
+	pin.Integrity = parseValid(form, fields.Entry("integrity"), ValidIntegrity, "an integrity string")
+
+	pin.ObservedAt = form.String(fields.Entry("observed_at"))
+	pin.Notes = fields.Get("notes").Value()
+	pin.Patterns = form.Strings(fields.Entry("patterns"))
+	pin.parseFiles(form, fields.Entry("files"))
+	return pin
 }
 
-func newPin(f *doc.Form, e doc.Entry) *Pin {
+// pinKeys returns the keys that a pin may have, and those that it must have.
+func pinKeys(pin *doc.Node) (allowed, required []string) {
+	if isNPMPin(pin) {
+		keys := []string{"npm", "version", "integrity", "ref", "observed_at", "notes", "patterns", "files"}
+		return keys, []string{"npm", "version", "integrity", "files"}
+	}
+	keys := []string{"git", "commit", "ref", "allow_unreachable", "observed_at", "notes", "patterns", "files"}
+	return keys, []string{"git", "commit", "files"}
+}
+
+// isNPMPin reports whether a pin is meant for npm. When it names no source at
+// all, an integrity shows which of the two keys was lost.
+func isNPMPin(pin *doc.Node) bool {
+	if pin.Get("npm") != nil {
+		return true
+	}
+	return pin.Get("git") == nil && pin.Get("integrity") != nil
+}
+
+// newPin starts a pin that is named by an entry's key.
+func newPin(form *doc.Form, e doc.Entry) *Pin {
 	if !ValidName(e.Key) || e.Key == NoPin {
-		f.Fail(e.Line, NameRule, "%q cannot be the name of a pin", e.Key)
+		form.Fail(e.Line, NameRule, "%q cannot be the name of a pin", e.Key)
 	}
-	return &Pin{Name: e.Key, At: f.At(e.Line)}
+	return &Pin{Name: e.Key, At: form.At(e.Line)}
 }
 
-func (p *Pin) parseFiles(f *doc.Form, files doc.Entry) {
-	p.Files = []File{}
-	for _, e := range f.List(files) {
-		e.Key = "a file of " + p.Name
-		faults := len(f.Faults)
-		n := f.Object(e, "path", "sha256", "size", "was")
-		if len(f.Faults) == faults {
-			f.Require(e, "path", "sha256")
-		}
-		file := File{Path: f.String(n.Entry("path")), SHA256: hexField(f, n.Entry("sha256"), digestSyntax, 64), At: f.At(n.Entry("sha256").Line)}
-		if err := CheckPath(file.Path); err != nil && file.Path != "" {
-			f.Fail(n.Entry("path").Line, repin, "%q cannot be pinned: %v", file.Path, err)
-		}
-		if size := n.Entry("size"); size.Value != nil {
-			bytes, err := strconv.Atoi(size.Value.Str())
-			if file.Size = &bytes; err != nil || bytes < 0 || !size.Value.Is(doc.Number) {
-				f.Fail(size.Line, repin, "size must be a number of bytes")
-			}
-		}
-		file.Was = f.Strings(n.Entry("was"))
-		p.Files = append(p.Files, file)
+func (p *Pin) parseFiles(form *doc.Form, list doc.Entry) {
+	p.Files = []File{} // a pin with no files is written as [], and not as null
+	for _, item := range form.List(list) {
+		item.Key = "a file of " + p.Name
+		p.Files = append(p.Files, parseFile(form, item))
 	}
-	if a, b, clash := Clash(p.Paths()); clash && a == b {
-		f.Fail(files.Line, "keep one of them", "%s is listed twice", a)
-	} else if clash {
-		f.Fail(files.Line, "keep one of them", "%s and %s differ only in letter case", a, b)
+
+	a, b, clash := Clash(p.Paths())
+	switch {
+	case clash && a == b:
+		form.Fail(list.Line, "keep one of them", "%s is listed twice", a)
+	case clash:
+		form.Fail(list.Line, "keep one of them", "%s and %s differ only in letter case", a, b)
 	}
 }
 
-func parseGit(f *doc.Form, e doc.Entry) string {
-	text := f.String(e)
+func parseFile(form *doc.Form, entry doc.Entry) File {
+	keys := []string{"path", "sha256", "size", "was"}
+	fields := parseObject(form, entry, keys, "path", "sha256")
+	path := fields.Entry("path")
+	sha256 := fields.Entry("sha256")
+
+	file := File{At: form.At(sha256.Line)}
+	file.Path = form.String(path)
+	file.SHA256 = parseHex(form, sha256, sha256Digits)
+	if err := CheckPath(file.Path); err != nil && file.Path != "" {
+		form.Fail(path.Line, repinHint, "%q cannot be pinned: %v", file.Path, err)
+	}
+	file.Size = parseSize(form, fields.Entry("size"))
+	file.Was = form.Strings(fields.Entry("was"))
+	return file
+}
+
+// parseSize reads a file's size, which is nil when the ledger gives none.
+func parseSize(form *doc.Form, entry doc.Entry) *int {
+	if entry.Value == nil {
+		return nil
+	}
+	size, err := strconv.Atoi(entry.Value.Str())
+	if err != nil || size < 0 || !entry.Value.Is(doc.Number) {
+		form.Fail(entry.Line, repinHint, "size must be a number of bytes")
+	}
+	return &size
+}
+
+// parseAddress reads a repository's address. No message repeats it, since it may hold a credential.
+func parseAddress(form *doc.Form, entry doc.Entry) string {
+	text := form.String(entry)
 	if text == "" {
 		return ""
 	}
-	if a, err := address.Parse(text); err != nil {
-		f.Fail(e.Line, repin, "%s: %v", e.Key, err)
-	} else if a.Login != nil {
-		f.Fail(e.Line, "take it out, revoke it, and use a token variable or a credential helper", "the address holds a credential")
+	a, err := address.Parse(text)
+	switch {
+	case err != nil:
+		form.Fail(entry.Line, repinHint, "%s: %v", entry.Key, err)
+	case a.Login != nil:
+		form.Fail(entry.Line, "take it out, revoke it, and use a token variable or a credential helper",
+			"the address holds a credential")
 	}
 	return text
 }
 
-func hexField(f *doc.Form, e doc.Entry, syntax *regexp.Regexp, digits int) string {
-	text := strings.ToLower(f.String(e))
-	if text != "" && !syntax.MatchString(text) {
-		f.Fail(e.Line, repin, "%s must be %d hex digits", e.Key, digits)
+// parseHex reads a fixed number of hex digits, and returns them in lower case.
+func parseHex(form *doc.Form, entry doc.Entry, digits int) string {
+	text := strings.ToLower(form.String(entry))
+	isHex := len(text) == digits && strings.Trim(text, "0123456789abcdef") == ""
+	if text != "" && !isHex {
+		form.Fail(entry.Line, repinHint, "%s must be %d hex digits", entry.Key, digits)
 	}
 	return text
 }
 
-func checked(f *doc.Form, e doc.Entry, valid func(string) bool, what string) string {
-	text := f.String(e)
+// parseValid reads a text that must pass a test. The description completes "... is not".
+func parseValid(form *doc.Form, entry doc.Entry, valid func(string) bool, description string) string {
+	text := form.String(entry)
 	if text != "" && !valid(text) {
-		f.Fail(e.Line, repin, "%s is not %s", e.Key, what)
+		form.Fail(entry.Line, repinHint, "%s is not %s", entry.Key, description)
 	}
 	return text
 }

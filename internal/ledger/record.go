@@ -11,7 +11,22 @@ import (
 // RecordFormat names the hand-kept record that can stand in for a ledger.
 const RecordFormat = "S18_PROTOCOL_EVIDENCE_V1"
 
-// Record is such a file. Whatever has no place in a pin is kept in its notes.
+// Record is a hand-kept file that lists adapters, each with its upstream and its routes:
+//
+//	{
+//	  "record": "S18_PROTOCOL_EVIDENCE_V1",
+//	  "adapters": {
+//	    "parrot": {
+//	      "authority": "https://example.com/acme/parrot",
+//	      "commit": "0a1b...",
+//	      "sources": [{"path": "openapi.yaml", "sha256": "9f86..."}],
+//	      "surfaces": {"chat": {"method": "POST", "path": "/chat", "stream": "sse"}}
+//	    }
+//	  }
+//	}
+//
+// An adapter's authority, commit and sources become a pin of the same name.
+// Whatever has no place in a pin is kept in the notes, so an import loses nothing.
 type Record struct {
 	Ledger   *Ledger
 	Adapters []RecordAdapter
@@ -20,92 +35,137 @@ type Record struct {
 // RecordAdapter is one adapter of a record. It has a pin of its name unless it speaks the canonical contract.
 type RecordAdapter struct {
 	Name      string
-	Discovery *RecordRoute
+	Discovery *RecordRoute // nil if it has none
 	Surfaces  []RecordRoute
 }
 
 // RecordRoute is a route that a record claims.
 type RecordRoute struct {
-	Name, Method, Path, Stream string
-	At                         finding.Place
+	Name   string
+	Method string // in upper case
+	Path   string
+	Stream string
+	At     finding.Place
 }
 
 // ParseRecord reads a record. It returns nil and no error for a file that is not one.
 func ParseRecord(file string, data []byte) (*Record, error) {
-	f, top, err := doc.Open(file, data)
-	n := top.Value
-	if err != nil || n.Get("record") == nil {
+	form, top, err := doc.Open(file, data)
+	if err != nil {
 		return nil, err
 	}
-	if f.Choice(n.Entry("record"), RecordFormat) == "" && f.Faults != nil {
-		return nil, f.Err()
+	fields := top.Value
+	if fields.Get("record") == nil {
+		return nil, nil
 	}
-	f.Require(top, "record", "adapters")
-	r := &Record{Ledger: New()}
-	notes, unpinned := notesOf(f, top, "adapters"), map[string]any{}
-	for _, e := range f.Pairs(n.Entry("adapters")) {
-		a := RecordAdapter{Name: e.Key}
-		if d := e.Value.Entry("discovery"); d.Value != nil && !d.Value.Is(doc.Null) {
-			route := recordRoute(f, d)
-			a.Discovery = &route
-		}
-		for _, s := range f.Pairs(e.Value.Entry("surfaces")) {
-			a.Surfaces = append(a.Surfaces, recordRoute(f, s))
-		}
-		r.Adapters = append(r.Adapters, a)
-		p := newPin(f, e)
-		if e.Value.Get("commit").Str() == "" && len(e.Value.Get("sources").Items()) == 0 {
-			unpinned[e.Key] = notesOf(f, e)
+	form.Choice(fields.Entry("record"), RecordFormat)
+	if err := form.Err(); err != nil {
+		return nil, err // the rest is in some other format
+	}
+	form.Require(top, "record", "adapters")
+
+	record := &Record{Ledger: New()}
+	notes := parseNotes(form, top, "adapters")
+	unpinned := map[string]any{} // adapters with no pin to hold their notes
+	adapters := fields.Entry("adapters")
+	for _, entry := range form.Pairs(adapters) {
+		record.Adapters = append(record.Adapters, parseRecordAdapter(form, entry))
+		pin := newPin(form, entry) // this checks the name, which matters even without a pin
+		if !hasUpstream(entry.Value) {
+			unpinned[entry.Key] = parseNotes(form, entry)
 			continue
 		}
-		f.Require(e, "authority", "commit", "sources")
-		p.Git, p.Commit = parseGit(f, e.Value.Entry("authority")), hexField(f, e.Value.Entry("commit"), commitSyntax, 40)
-		p.ObservedAt = n.Get("observed_at").Str()
-		own := notesOf(f, e, "authority", "commit", "sources")
-		if remarks := p.parseSources(f, e.Value.Entry("sources")); len(remarks) > 0 {
-			own["sources"] = remarks
-		}
-		p.Notes, r.Ledger.Pins[p.Name] = own, p
+		pin.parseUpstream(form, entry)
+		pin.ObservedAt = fields.Get("observed_at").Str()
+		record.Ledger.Pins[pin.Name] = pin
 	}
+
 	if len(unpinned) > 0 {
 		notes["adapters"] = unpinned
 	}
-	r.Ledger.Notes = notes
-	r.Ledger.check(f, n.Entry("adapters").Line)
-	return r, f.Err()
+	record.Ledger.Notes = notes
+	record.Ledger.checkAcrossPins(form, adapters.Line)
+	return record, form.Err()
 }
 
-// parseSources reads a record's files, and returns what else it says of each.
-func (p *Pin) parseSources(f *doc.Form, sources doc.Entry) map[string]any {
-	remarks, plain := map[string]any{}, &doc.Node{Kind: doc.List}
-	for _, e := range f.List(sources) {
-		if more := notesOf(f, e, "path", "sha256"); len(more) > 0 {
-			remarks[e.Value.Get("path").Str()] = more
-		}
-		e.Value = &doc.Node{Kind: doc.Map, Entries: slices.DeleteFunc(slices.Clone(e.Value.Pairs()), func(pair doc.Entry) bool {
-			return pair.Key != "path" && pair.Key != "sha256"
-		})}
-		plain.Entries = append(plain.Entries, e)
+func parseRecordAdapter(form *doc.Form, entry doc.Entry) RecordAdapter {
+	adapter := RecordAdapter{Name: entry.Key}
+	discovery := entry.Value.Entry("discovery")
+	if discovery.Value != nil && !discovery.Value.Is(doc.Null) {
+		route := parseRecordRoute(form, discovery)
+		adapter.Discovery = &route
 	}
-	sources.Value = plain
-	p.parseFiles(f, sources)
-	return remarks
+	for _, surface := range form.Pairs(entry.Value.Entry("surfaces")) {
+		adapter.Surfaces = append(adapter.Surfaces, parseRecordRoute(form, surface))
+	}
+	return adapter
 }
 
-func notesOf(f *doc.Form, e doc.Entry, except ...string) map[string]any {
+func parseRecordRoute(form *doc.Form, entry doc.Entry) RecordRoute {
+	form.Require(entry, "method", "path")
+	return RecordRoute{
+		Name:   entry.Key,
+		Method: strings.ToUpper(form.String(entry.Value.Entry("method"))),
+		Path:   form.String(entry.Value.Entry("path")),
+		Stream: form.String(entry.Value.Entry("stream")),
+		At:     form.At(entry.Line),
+	}
+}
+
+// hasUpstream reports whether a record's adapter gives anything to pin.
+func hasUpstream(adapter *doc.Node) bool {
+	return adapter.Get("commit").Str() != "" || len(adapter.Get("sources").Items()) > 0
+}
+
+// parseUpstream fills in a pin from a record's adapter.
+func (p *Pin) parseUpstream(form *doc.Form, adapter doc.Entry) {
+	form.Require(adapter, "authority", "commit", "sources")
+	p.Git = parseAddress(form, adapter.Value.Entry("authority"))
+	p.Commit = parseHex(form, adapter.Value.Entry("commit"), commitDigits)
+
+	notes := parseNotes(form, adapter, "authority", "commit", "sources")
+	files, notesByPath := splitSources(form, adapter.Value.Entry("sources"))
+	p.parseFiles(form, files)
+	if len(notesByPath) > 0 {
+		notes["sources"] = notesByPath
+	}
+	p.Notes = notes
+}
+
+// splitSources separates a record's sources into a list of files as a ledger
+// has them, and whatever else the record says of each file.
+func splitSources(form *doc.Form, sources doc.Entry) (files doc.Entry, notesByPath map[string]any) {
+	fileKeys := []string{"path", "sha256"}
+	files = doc.Entry{Key: sources.Key, Line: sources.Line, Value: &doc.Node{Kind: doc.List}}
+	notesByPath = map[string]any{}
+	for _, source := range form.List(sources) {
+		if notes := parseNotes(form, source, fileKeys...); len(notes) > 0 {
+			notesByPath[source.Value.Get("path").Str()] = notes
+		}
+		source.Value = withOnlyKeys(source.Value, fileKeys)
+		files.Value.Entries = append(files.Value.Entries, source)
+	}
+	return files, notesByPath
+}
+
+// withOnlyKeys returns a copy of a mapping that has none but the given keys.
+func withOnlyKeys(mapping *doc.Node, keys []string) *doc.Node {
+	kept := &doc.Node{Kind: doc.Map}
+	for _, pair := range mapping.Pairs() {
+		if slices.Contains(keys, pair.Key) {
+			kept.Entries = append(kept.Entries, pair)
+		}
+	}
+	return kept
+}
+
+// parseNotes returns a mapping as plain values, without the keys that are read elsewhere.
+func parseNotes(form *doc.Form, entry doc.Entry, except ...string) map[string]any {
 	notes := map[string]any{}
-	for _, pair := range f.Pairs(e) {
+	for _, pair := range form.Pairs(entry) {
 		if !slices.Contains(except, pair.Key) {
 			notes[pair.Key] = pair.Value.Value()
 		}
 	}
 	return notes
-}
-
-func recordRoute(f *doc.Form, e doc.Entry) RecordRoute {
-	f.Require(e, "method", "path")
-	return RecordRoute{
-		Name: e.Key, Method: strings.ToUpper(f.String(e.Value.Entry("method"))), Path: f.String(e.Value.Entry("path")),
-		Stream: f.String(e.Value.Entry("stream")), At: f.At(e.Line),
-	}
 }
