@@ -1,4 +1,7 @@
 // Package address reads the address of a git repository.
+//
+// An address may come from a stranger's ledger, and its parts end up as
+// arguments of ssh. So [Parse] lets through only what is safe there.
 package address
 
 import (
@@ -21,44 +24,76 @@ type Address struct {
 	Login *url.Userinfo
 }
 
+// The ways to write a remote address that are not URLs.
 var (
+	// example.com/owner/repo, which stands for an https URL.
 	shorthand = regexp.MustCompile(`^[A-Za-z0-9][\w-]*(\.[\w-]+)*\.[A-Za-z]{2,}/[^/]+/[^/]`)
-	scpLike   = regexp.MustCompile(`^(?:([^@/:]+)@)?([^@/:\\]{2,}):(.*)$`)
-	hostName  = regexp.MustCompile(`^([a-z0-9][a-z0-9._-]*|\[[0-9a-f:.]+\])(:\d+)?$`)
-	userName  = regexp.MustCompile(`^(\w[\w.-]*)?$`)
-	pathText  = regexp.MustCompile(`^[\pL\pN_/~][\pL\pN_./~+@=, -]*$`)
-	dotSteps  = regexp.MustCompile(`(^|/)\.\.?(/|$)`)
+
+	// user@host:path, with or without the user. The host needs two characters, so that C:\repo is a local path.
+	scpLike = regexp.MustCompile(`^(?:([^@/:]+)@)?([^@/:\\]{2,}):(.*)$`)
 )
+
+// What the parts of a remote address may hold. None can start with "-", which a
+// program would take for an option, and none can hold a quote.
+var (
+	hostName = regexp.MustCompile(`^([a-z0-9][a-z0-9._-]*|\[[0-9a-f:.]+\])(:\d+)?$`)
+	userName = regexp.MustCompile(`^(\w[\w.-]*)?$`)
+	pathText = regexp.MustCompile(`^[\pL\pN_/~][\pL\pN_./~+@=, -]*$`)
+)
+
+// dotSteps finds a "." or a ".." among the steps of a path.
+var dotSteps = regexp.MustCompile(`(^|/)\.\.?(/|$)`)
 
 // Parse reads a URL, user@host:path, host/owner/repo, or else a local path.
 // Its errors never repeat the text, which may hold a credential.
 func Parse(text string) (Address, error) {
-	var a Address
-	switch m := scpLike.FindStringSubmatch(text); {
-	case strings.Contains(text, "://") || shorthand.MatchString(text):
-		if !strings.Contains(text, "://") {
-			text = "https://" + text
-		}
-		u, err := url.Parse(text)
-		switch {
-		case err != nil:
-			return a, errors.New("the address is not a URL")
-		case u.Scheme == "file" && u.Path != "":
-			return Address{Local: u.Path}, nil
-		case u.RawQuery != "" || u.Fragment != "":
-			return a, errors.New("a repository's address has no ? or # part")
-		}
-		a = Address{Scheme: u.Scheme, Host: strings.ToLower(u.Host), Path: strings.TrimRight(u.Path, "/"), Login: u.User}
-		if _, hasPassword := u.User.Password(); a.Scheme == "ssh" && !hasPassword {
-			a.User, a.Login = u.User.Username(), nil
-		}
-	case m != nil:
-		a = Address{Scheme: "ssh", User: m[1], Host: strings.ToLower(m[2]), Path: m[3]}
+	switch {
 	case text == "":
-		return a, errors.New("the address is empty")
-	default:
-		return Address{Local: text}, nil
+		return Address{}, errors.New("the address is empty")
+	case strings.Contains(text, "://"):
+		return parseURL(text)
+	case shorthand.MatchString(text):
+		return parseURL("https://" + text)
 	}
+
+	if parts := scpLike.FindStringSubmatch(text); parts != nil {
+		return checkRemote(Address{
+			Scheme: "ssh",
+			User:   parts[1],
+			Host:   strings.ToLower(parts[2]),
+			Path:   parts[3],
+		})
+	}
+	return Address{Local: text}, nil
+}
+
+func parseURL(text string) (Address, error) {
+	u, err := url.Parse(text)
+	switch {
+	case err != nil:
+		return Address{}, errors.New("the address is not a URL")
+	case u.Scheme == "file" && u.Path != "":
+		return Address{Local: u.Path}, nil
+	case u.RawQuery != "" || u.Fragment != "":
+		return Address{}, errors.New("a repository's address has no ? or # part")
+	}
+
+	a := Address{
+		Scheme: u.Scheme,
+		Host:   strings.ToLower(u.Host),
+		Path:   strings.TrimRight(u.Path, "/"),
+	}
+	// The "git" of ssh://git@host is no secret. Over HTTP, even a user alone may be a token.
+	if _, hasPassword := u.User.Password(); a.Scheme == "ssh" && !hasPassword {
+		a.User = u.User.Username()
+	} else {
+		a.Login = u.User
+	}
+	return checkRemote(a)
+}
+
+// checkRemote returns a remote address only if each of its parts is safe to use.
+func checkRemote(a Address) (Address, error) {
 	switch {
 	case a.Scheme != "https" && a.Scheme != "http" && a.Scheme != "ssh":
 		return Address{}, errors.New("only https, http, ssh and local repositories can be pinned")
@@ -70,30 +105,42 @@ func Parse(text string) (Address, error) {
 	return a, nil
 }
 
-// String is the address as the ledger records it.
+// String returns the address as the ledger records it, which is without its login.
 func (a Address) String() string {
 	if a.Local != "" {
 		return a.Local
 	}
+
+	// A path that is relative to the SSH user's home needs the user@host:path form.
+	if !strings.HasPrefix(a.Path, "/") {
+		if a.User == "" {
+			return a.Host + ":" + a.Path
+		}
+		return a.User + "@" + a.Host + ":" + a.Path
+	}
+
 	u := url.URL{Scheme: a.Scheme, Host: a.Host, Path: a.Path}
 	if a.User != "" {
 		u.User = url.User(a.User)
 	}
-	if !strings.HasPrefix(a.Path, "/") {
-		return strings.TrimPrefix(a.User+"@", "@") + a.Host + ":" + a.Path
-	}
 	return u.String()
 }
 
-// Repository is the path with no leading slash and no .git, as in "owner/repo".
+// Repository returns the path with no leading slash and no .git, as in "owner/repo".
 func (a Address) Repository() string {
 	return strings.TrimSuffix(strings.TrimPrefix(a.Path, "/"), ".git")
 }
 
-// Hostname is the host without its port.
-func (a Address) Hostname() string { return (&url.URL{Host: a.Host}).Hostname() }
+// Hostname returns the host without its port.
+func (a Address) Hostname() string {
+	return (&url.URL{Host: a.Host}).Hostname()
+}
 
-var logins = regexp.MustCompile(`(?i)(https?://|ssh://[^/\s:@]*:)[^/\s]*@`)
+// loginInURL matches a URL up to its "@". The group is the part that is no
+// secret: the scheme, and for SSH the user too.
+var loginInURL = regexp.MustCompile(`(?i)(https?://|ssh://[^/\s:@]*:)[^/\s]*@`)
 
 // Redact removes the credentials from any address in a text.
-func Redact(text string) string { return logins.ReplaceAllString(text, "${1}***@") }
+func Redact(text string) string {
+	return loginInURL.ReplaceAllString(text, "${1}***@")
+}

@@ -19,82 +19,115 @@ import (
 
 const publicHost = "github.com"
 
-// Site is GitHub, or an Enterprise server.
+var publicAPI = &url.URL{Scheme: "https", Host: "api." + publicHost, Path: "/"}
+
+// Site is the public GitHub, or an Enterprise server.
 type Site struct {
 	API   *url.URL
-	Token string
+	Token string // empty if there is none for this site
 }
 
-var public = &url.URL{Scheme: "https", Host: "api." + publicHost, Path: "/"}
-
-// Own is the site that GITHUB_API_URL names, by default the public one. The
-// token in the environment is for this site alone.
+// Own returns the site that GITHUB_API_URL names, by default the public one.
+// The token in the environment is for this site alone.
 func Own() (Site, error) {
-	s := Site{API: public, Token: secret.Keep(strings.TrimSpace(cmp.Or(os.Getenv("GITHUB_TOKEN"), os.Getenv("GH_TOKEN"))))}
-	if text := os.Getenv("GITHUB_API_URL"); text != "" {
-		u, err := url.Parse(strings.TrimRight(text, "/") + "/")
-		if err != nil || u.Host == "" || u.User != nil || u.Scheme != "https" && (u.Scheme != "http" || !web.Loopback(u.Hostname())) {
-			return s, errors.New("GITHUB_API_URL must be an https address with no login")
-		}
-		s.API = u
+	token := strings.TrimSpace(cmp.Or(os.Getenv("GITHUB_TOKEN"), os.Getenv("GH_TOKEN")))
+	secret.Keep(token)
+	site := Site{API: publicAPI, Token: token}
+
+	configured := os.Getenv("GITHUB_API_URL")
+	if configured == "" {
+		return site, nil
 	}
-	return s, nil
+	api, err := url.Parse(strings.TrimRight(configured, "/") + "/")
+	if err != nil || !isSafeForToken(api) {
+		return site, errors.New("GITHUB_API_URL must be an https address with no login")
+	}
+	site.API = api
+	return site, nil
 }
 
-// For finds the site that hosts a repository.
-func For(a address.Address) (Site, bool) {
+// isSafeForToken reports whether a token can be sent to an API. Plain HTTP is
+// good enough only when it does not leave this machine.
+func isSafeForToken(api *url.URL) bool {
+	if api.Host == "" || api.User != nil {
+		return false
+	}
+	if api.Scheme == "http" {
+		return web.Loopback(api.Hostname())
+	}
+	return api.Scheme == "https"
+}
+
+// For finds the site that hosts a repository. Only the user's own site comes with a token.
+func For(repository address.Address) (Site, bool) {
 	own, err := Own()
 	switch {
-	case a.Scheme == "ssh":
-	case err == nil && a.Scheme == own.API.Scheme && a.Host == strings.TrimPrefix(strings.ToLower(own.API.Host), "api."):
+	case repository.Scheme == "ssh":
+		return Site{}, false
+	case err == nil && own.hosts(repository):
 		return own, true
-	case a.Scheme == "https" && a.Host == publicHost:
-		return Site{API: public}, true
+	case repository.Scheme == "https" && repository.Host == publicHost:
+		return Site{API: publicAPI}, true
 	}
 	return Site{}, false
+}
+
+// hosts reports whether a repository is on the site. An API is either on the
+// repositories' own host, or on that host with "api." in front.
+func (s Site) hosts(repository address.Address) bool {
+	host := strings.TrimPrefix(strings.ToLower(s.API.Host), "api.")
+	return repository.Scheme == s.API.Scheme && repository.Host == host
 }
 
 // Client returns an API client. The token goes only to the site's own host.
 func (s Site) Client(base *http.Client) *github.Client {
 	withToken := *base
-	withToken.Transport = bearer{s, base.Transport}
-	c := github.NewClient(&withToken)
-	c.BaseURL, c.UserAgent = s.API, "evidence"
-	return c
+	withToken.Transport = tokenTransport{site: s, next: base.Transport}
+
+	client := github.NewClient(&withToken)
+	client.BaseURL = s.API
+	client.UserAgent = "evidence"
+	return client
 }
 
-type bearer struct {
-	Site
+// tokenTransport adds a site's token to the requests for its API. It decides for
+// each request anew, so the token does not follow a redirect to another host.
+type tokenTransport struct {
+	site Site
 	next http.RoundTripper
 }
 
-func (b bearer) RoundTrip(req *http.Request) (*http.Response, error) {
-	if b.Token != "" && req.URL.Scheme == b.API.Scheme && req.URL.Host == b.API.Host {
+func (t tokenTransport) RoundTrip(req *http.Request) (*http.Response, error) {
+	isForSite := req.URL.Scheme == t.site.API.Scheme && req.URL.Host == t.site.API.Host
+	if isForSite && t.site.Token != "" {
 		req = req.Clone(req.Context())
-		req.Header.Set("Authorization", "Bearer "+b.Token)
+		req.Header.Set("Authorization", "Bearer "+t.site.Token)
 	}
-	return b.next.RoundTrip(req)
+	return t.next.RoundTrip(req)
 }
 
-// Status is the HTTP status of an API error, or 0.
+// Status returns the HTTP status of an API error, or 0 for any other error.
 func Status(err error) int {
-	if e, ok := errors.AsType[*github.ErrorResponse](err); ok {
-		return e.Response.StatusCode
+	if failure, ok := errors.AsType[*github.ErrorResponse](err); ok {
+		return failure.Response.StatusCode
 	}
 	return 0
 }
 
 // Explain words an API error for people.
 func (s Site) Explain(err error) error {
-	if e, ok := errors.AsType[*github.RateLimitError](err); ok {
-		return &web.RateLimited{Host: s.API.Host, Until: e.Rate.Reset.Time}
+	if limit, ok := errors.AsType[*github.RateLimitError](err); ok {
+		return &web.RateLimited{Host: s.API.Host, Until: limit.Rate.Reset.Time}
 	}
-	if e, ok := errors.AsType[*github.ErrorResponse](err); ok {
-		token := "a token is set"
-		if s.Token == "" {
-			token = "no token is set"
-		}
-		return fmt.Errorf("the API at %s answered %d %s (%s)", s.API.Host, e.Response.StatusCode, e.Message, token)
+	failure, ok := errors.AsType[*github.ErrorResponse](err)
+	if !ok {
+		return web.Cause(err)
 	}
-	return web.Cause(err)
+
+	tokenState := "a token is set"
+	if s.Token == "" {
+		tokenState = "no token is set"
+	}
+	return fmt.Errorf("the API at %s answered %d %s (%s)",
+		s.API.Host, failure.Response.StatusCode, failure.Message, tokenState)
 }

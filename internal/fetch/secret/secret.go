@@ -11,9 +11,13 @@ import (
 	"evidence/internal/fetch/address"
 )
 
-// shortest keeps a placeholder such as "x" from blanking ordinary text.
+// shortest is the least length of a secret. It keeps a placeholder such as "x" from blanking ordinary text.
 const shortest = 6
 
+// tokenIsUser is the password by which GitHub's convention says that the user name is a token.
+const tokenIsUser = "x-oauth-basic"
+
+// known holds the secrets as its keys.
 var known sync.Map
 
 // Keep records a secret, and returns it.
@@ -26,21 +30,25 @@ func Keep(value string) string {
 
 // KeepLogin records a login in every form in which it is sent.
 func KeepLogin(login *url.Userinfo) {
+	user := login.Username()
 	password, _ := login.Password()
-	if password == "" || password == "x-oauth-basic" {
-		Keep(login.Username())
+	if password == "" || password == tokenIsUser {
+		Keep(user)
 	}
-	Keep(base64.StdEncoding.EncodeToString([]byte(login.Username() + ":" + Keep(password))))
+	Keep(password)
+
+	basicAuth := base64.StdEncoding.EncodeToString([]byte(user + ":" + password))
+	Keep(basicAuth)
 }
 
 // Mask removes every known secret, and any credential in an address, from a text.
 func Mask(text string) string {
-	known.Range(func(value, _ any) bool {
+	for value := range known.Range {
 		text = strings.ReplaceAll(text, value.(string), "***")
-		return true
-	})
-	if strings.Contains(text, "@") {
-		return address.Redact(text)
 	}
-	return text
+	// Every line of output comes through here, and few are worth a regular expression.
+	if !strings.Contains(text, "@") {
+		return text
+	}
+	return address.Redact(text)
 }
