@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -16,14 +15,14 @@ import (
 	"golang.org/x/net/http/httpproxy"
 
 	"evidence/internal/fetch/address"
-	"evidence/internal/fetch/secret"
 	"evidence/internal/fetch/web"
 	"evidence/internal/subprocess"
 )
 
-// git runs the user's git outside any repository, so that only their own and
-// the system's configuration count: a project's files may be a stranger's.
-func git(ctx context.Context, input string, args ...string) (string, error) {
+// runGit runs the user's git outside any repository, so that only their own and
+// the system's configuration count: a project's files may be a stranger's. It
+// never lets git prompt.
+func runGit(ctx context.Context, input string, args ...string) (string, error) {
 	dir, err := os.MkdirTemp("", "evidence-git-")
 	if err != nil {
 		return "", err
@@ -31,119 +30,152 @@ func git(ctx context.Context, input string, args ...string) (string, error) {
 	defer func() { _ = os.RemoveAll(dir) }()
 	ctx, cancel := context.WithTimeout(ctx, web.Timeout())
 	defer cancel()
+
 	cmd := subprocess.Command(ctx, subprocess.Git, "git", args...)
-	cmd.Dir, cmd.Stdin = dir, strings.NewReader(input)
-	cmd.Env = append(cmd.Env, "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir), "GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "GCM_INTERACTIVE=never")
-	out, err := cmd.Output()
-	return string(out), err
+	cmd.Dir = dir
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Env = append(cmd.Env,
+		"GIT_CEILING_DIRECTORIES="+filepath.Dir(dir),
+		"GIT_TERMINAL_PROMPT=0",
+		"GIT_ASKPASS=",
+		"GCM_INTERACTIVE=never",
+	)
+	output, err := cmd.Output()
+	return string(output), err
 }
 
 // Config is the part of the user's git configuration that says how to reach a host.
 type Config struct {
-	insteadOf map[string]string // prefix → replacement
-	values    map[string]string
+	insteadOf map[string]string // for each prefix of an address, what replaces it
+	values    map[string]string // the other settings, by their keys as git prints them
 }
+
+// configKeys matches the settings that a Config holds.
+const configKeys = `^(url\..*\.insteadof|http\.(.*\.)?(proxy|sslcainfo)|core\.sshcommand)$`
 
 // LoadConfig asks git. With no git, or no such settings, the result is empty.
 func LoadConfig(ctx context.Context) *Config {
-	c := &Config{map[string]string{}, map[string]string{}}
-	out, _ := git(ctx, "", "config", "--null", "--get-regexp", `^(url\..*\.insteadof|http\.(.*\.)?(proxy|sslcainfo)|core\.sshcommand)$`)
-	for entry := range strings.SplitSeq(out, "\x00") {
-		key, value, _ := strings.Cut(entry, "\n")
-		if base, ok := strings.CutSuffix(key, ".insteadof"); ok {
-			c.insteadOf[value] = strings.TrimPrefix(base, "url.")
+	config := &Config{insteadOf: map[string]string{}, values: map[string]string{}}
+	output, _ := runGit(ctx, "", "config", "--null", "--get-regexp", configKeys)
+	for setting := range strings.SplitSeq(output, "\x00") {
+		key, value, _ := strings.Cut(setting, "\n")
+		if section, ok := strings.CutSuffix(key, ".insteadof"); ok {
+			config.insteadOf[value] = strings.TrimPrefix(section, "url.")
 		} else {
-			c.values[key] = value
+			config.values[key] = value
 		}
 	}
-	return c
+	return config
 }
 
-// Rewrite applies the longest matching url.*.insteadOf.
-func (c *Config) Rewrite(a address.Address) (address.Address, error) {
-	text, longest := a.String(), ""
-	for prefix := range c.insteadOf {
-		if strings.HasPrefix(text, prefix) && len(prefix) > len(longest) {
-			longest = prefix
-		}
+// Rewrite applies the longest url.*.insteadOf that matches an address. On an
+// error it returns the address as it was.
+//
+// A login stays with the host that it was written for. Take this setting:
+//
+//	[url "https://me:secret@example.com"]
+//		insteadOf = https://example.com
+//
+// It also matches https://example.com.other.test/repo, and git itself would send
+// the secret there. Here that address is rewritten without the login.
+func (c *Config) Rewrite(original address.Address) (address.Address, error) {
+	text := original.String()
+	prefix, ok := c.longestInsteadOf(text)
+	if !ok {
+		return original, nil
 	}
-	if longest == "" {
-		return a, nil
-	}
-	base := c.insteadOf[longest]
-	rewritten, err := address.Parse(base + text[len(longest):])
+	replacement := c.insteadOf[prefix]
+	rewritten, err := address.Parse(replacement + text[len(prefix):])
 	if err != nil {
-		return a, fmt.Errorf("after url.*.insteadOf, %w", err)
+		return original, fmt.Errorf("after url.*.insteadOf, %w", err)
 	}
-	// A prefix with no final slash also matches a longer host's name.
-	if own, err := url.Parse(base); err != nil || !strings.EqualFold(own.Host, rewritten.Host) {
+
+	own, err := url.Parse(replacement)
+	if err != nil || !strings.EqualFold(own.Host, rewritten.Host) {
 		rewritten.Login = nil
 	}
-	if rewritten.Login == nil && rewritten.Host == a.Host && rewritten.Scheme == a.Scheme {
-		rewritten.Login = a.Login
+	sameHost := rewritten.Host == original.Host && rewritten.Scheme == original.Scheme
+	if sameHost && rewritten.Login == nil {
+		rewritten.Login = original.Login
 	}
 	return rewritten, nil
 }
 
-// httpValue is http.KEY, or the http.URL.KEY with the longest URL that covers the address.
-func (c *Config) httpValue(a address.Address, key string) (string, bool) {
-	for scope := a.String(); strings.Count(scope, "/") >= 2; scope = scope[:strings.LastIndexByte(scope, '/')] {
-		for _, name := range []string{scope, scope + "/"} {
-			if value, ok := c.values["http."+name+"."+key]; ok {
+func (c *Config) longestInsteadOf(text string) (longest string, found bool) {
+	for prefix := range c.insteadOf {
+		if strings.HasPrefix(text, prefix) && len(prefix) > len(longest) {
+			longest = prefix
+			found = true
+		}
+	}
+	return longest, found
+}
+
+// sshCommand returns the shell command that the user has set in place of ssh, if any.
+func (c *Config) sshCommand() string {
+	return cmp.Or(os.Getenv("GIT_SSH_COMMAND"), c.values["core.sshcommand"])
+}
+
+// httpSetting finds the most specific http.* setting that covers an address. For
+// https://example.com/a/b and "proxy" it tries these, each URL also with a final slash:
+//
+//	http.https://example.com/a/b.proxy
+//	http.https://example.com/a.proxy
+//	http.https://example.com.proxy
+//	http.proxy
+func (c *Config) httpSetting(repository address.Address, key string) (string, bool) {
+	const slashesAfterScheme = 2
+	scope := repository.String()
+	for strings.Count(scope, "/") >= slashesAfterScheme {
+		for _, spelling := range []string{scope, scope + "/"} {
+			if value, ok := c.values["http."+spelling+"."+key]; ok {
 				return value, true
 			}
 		}
+		scope = scope[:strings.LastIndexByte(scope, '/')]
 	}
 	value, ok := c.values["http."+key]
 	return value, ok
 }
 
-func (c *Config) client(a address.Address) (*http.Client, error) {
+// httpClient returns a client with the proxy and the certificates that git would use for an address.
+func (c *Config) httpClient(repository address.Address) (*http.Client, error) {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	proxies := httpproxy.FromEnvironment()
-	all := cmp.Or(os.Getenv("ALL_PROXY"), os.Getenv("all_proxy"))
-	proxies.HTTPProxy, proxies.HTTPSProxy = cmp.Or(proxies.HTTPProxy, all), cmp.Or(proxies.HTTPSProxy, all)
-	if proxy, ok := c.httpValue(a, "proxy"); ok {
-		proxies.HTTPProxy, proxies.HTTPSProxy = proxy, proxy
-	}
-	choose := proxies.ProxyFunc()
-	transport.Proxy = func(req *http.Request) (*url.URL, error) { return choose(req.URL) }
-	configured, _ := c.httpValue(a, "sslcainfo")
-	if file := cmp.Or(os.Getenv("GIT_SSL_CAINFO"), configured); file != "" && a.Scheme == "https" {
-		pem, err := os.ReadFile(file)
-		roots := x509.NewCertPool()
-		if err != nil || !roots.AppendCertsFromPEM(pem) {
-			return nil, fmt.Errorf("git's sslCAInfo file %s holds no certificate that can be read", file)
+	proxyFor := c.proxies(repository).ProxyFunc()
+	transport.Proxy = func(req *http.Request) (*url.URL, error) { return proxyFor(req.URL) }
+
+	configured, _ := c.httpSetting(repository, "sslcainfo")
+	caFile := cmp.Or(os.Getenv("GIT_SSL_CAINFO"), configured)
+	if caFile != "" && repository.Scheme == "https" {
+		roots, err := loadCertificates(caFile)
+		if err != nil {
+			return nil, err
 		}
 		transport.TLSClientConfig = &tls.Config{RootCAs: roots}
 	}
 	return web.NewClient(transport), nil
 }
 
-// helperLogin asks `git credential fill`. For an address that the user did not
-// type, it refuses a helper that gives the same secret to any host, since a
-// ledger can name any host.
-func helperLogin(ctx context.Context, a address.Address, typed bool) (*url.Userinfo, error) {
-	fill := func(host string) (user, password string) {
-		out, _ := git(ctx, fmt.Sprintf("protocol=%s\nhost=%s\npath=%s\n\n", a.Scheme, host, strings.TrimPrefix((&url.URL{Path: a.Path}).EscapedPath(), "/")), "credential", "fill") // it fails when no helper knows the host
-		for line := range strings.Lines(out) {
-			switch key, value, _ := strings.Cut(strings.TrimRight(line, "\r\n"), "="); key {
-			case "username":
-				user = value
-			case "password":
-				password = secret.Keep(value)
-			}
-		}
-		return user, password
+// proxies takes git's http.proxy first, then HTTP_PROXY or HTTPS_PROXY, and then
+// ALL_PROXY. An http.proxy that is set but empty turns proxies off.
+func (c *Config) proxies(repository address.Address) *httpproxy.Config {
+	proxies := httpproxy.FromEnvironment()
+	if proxy, ok := c.httpSetting(repository, "proxy"); ok {
+		proxies.HTTPProxy = proxy
+		proxies.HTTPSProxy = proxy
+		return proxies
 	}
-	user, password := fill(a.Host)
-	if password == "" {
-		return nil, nil
+	forAll := cmp.Or(os.Getenv("ALL_PROXY"), os.Getenv("all_proxy"))
+	proxies.HTTPProxy = cmp.Or(proxies.HTTPProxy, forAll)
+	proxies.HTTPSProxy = cmp.Or(proxies.HTTPSProxy, forAll)
+	return proxies
+}
+
+func loadCertificates(file string) (*x509.CertPool, error) {
+	pem, err := os.ReadFile(file)
+	roots := x509.NewCertPool()
+	if err != nil || !roots.AppendCertsFromPEM(pem) {
+		return nil, fmt.Errorf("git's sslCAInfo file %s holds no certificate that can be read", file)
 	}
-	if !typed {
-		if _, forAnyone := fill("no-such-host.invalid"); forAnyone == password {
-			return nil, errors.New("it needs a login, and your credential helper gives the same one to every host; set it as credential.URL.helper for this host")
-		}
-	}
-	return url.UserPassword(user, password), nil
+	return roots, nil
 }

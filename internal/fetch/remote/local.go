@@ -19,87 +19,119 @@ import (
 
 // local reads a repository's files directly. It starts no program, so nothing
 // in the repository's configuration can run.
-type local struct{ store }
+type local struct {
+	store store
+}
 
-var errSHA256 = errors.New("it is a SHA-256 repository, which cannot be read yet")
+// sha256Setting is in the configuration of a repository whose ids are SHA-256.
+var sha256Setting = regexp.MustCompile(`(?i)objectformat\s*=\s*sha256`)
 
 // IsLocal reports whether a folder is a git repository.
-func IsLocal(dir string) bool { return gitDir(dir) != "" }
-
-func gitDir(dir string) string {
-	for _, candidate := range []string{pointsTo(dir, ".git", "gitdir:"), filepath.Join(dir, ".git"), dir} {
-		if _, err := os.Stat(filepath.Join(candidate, "HEAD")); candidate != "" && err == nil {
-			return candidate
-		}
-	}
-	return ""
+func IsLocal(dir string) bool {
+	_, found := findGitDir(dir)
+	return found
 }
-
-// pointsTo reads a file in which git names another folder, as a work tree does.
-func pointsTo(dir, file, prefix string) string {
-	data, err := os.ReadFile(filepath.Join(dir, file))
-	if err != nil {
-		return ""
-	}
-	target := strings.TrimSpace(strings.TrimPrefix(string(data), prefix))
-	if filepath.IsAbs(target) {
-		return target
-	}
-	return filepath.Join(dir, target)
-}
-
-var sha256Format = regexp.MustCompile(`(?i)objectformat\s*=\s*sha256`)
 
 // OpenLocal opens a repository on this machine, bare or not.
 func OpenLocal(dir string) (Remote, error) {
-	own := gitDir(dir)
-	if own == "" {
+	gitDir, found := findGitDir(dir)
+	if !found {
 		return nil, errors.New("there is no git repository there")
 	}
-	common := pointsTo(own, "commondir", "")
-	if common == "" {
-		common = own
+
+	// A linked work tree has its own HEAD, and shares the rest with the main one.
+	commonDir, isLinked := readPointer(gitDir, "commondir", "")
+	if !isLinked {
+		commonDir = gitDir
 	}
-	if config, _ := os.ReadFile(filepath.Join(common, "config")); sha256Format.Match(config) {
+	config, _ := os.ReadFile(filepath.Join(commonDir, "config"))
+	if sha256Setting.Match(config) {
 		return nil, errSHA256
 	}
-	return local{openStore(dotgit.NewRepositoryFilesystem(osfs.New(own), osfs.New(common)))}, nil
+	files := dotgit.NewRepositoryFilesystem(osfs.New(gitDir), osfs.New(commonDir))
+	return local{store: openStore(files)}, nil
+}
+
+// findGitDir finds the folder that holds a repository's HEAD. It is the one that
+// a file .git points to, or the folder .git, or in a bare repository dir itself.
+func findGitDir(dir string) (string, bool) {
+	if target, ok := readPointer(dir, ".git", "gitdir:"); ok && hasHEAD(target) {
+		return target, true
+	}
+	if dotGit := filepath.Join(dir, ".git"); hasHEAD(dotGit) {
+		return dotGit, true
+	}
+	if dir != "" && hasHEAD(dir) {
+		return dir, true
+	}
+	return "", false
+}
+
+func hasHEAD(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "HEAD"))
+	return err == nil
+}
+
+// readPointer reads a file in which git names another folder, such as "gitdir: ../main/.git/worktrees/a".
+func readPointer(dir, file, prefix string) (string, bool) {
+	data, err := os.ReadFile(filepath.Join(dir, file))
+	if err != nil {
+		return "", false
+	}
+	target := strings.TrimSpace(strings.TrimPrefix(string(data), prefix))
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(dir, target)
+	}
+	return target, target != ""
 }
 
 func (l local) Refs(context.Context) (*Refs, error) {
 	refs := &Refs{ByName: map[string]Ref{}}
-	if head, err := storer.ResolveReference(l, plumbing.HEAD); err == nil {
+	if head, err := storer.ResolveReference(l.store, plumbing.HEAD); err == nil {
 		refs.Default = head.Name().String()
 	}
-	all, err := l.IterReferences()
+
+	stored, err := l.store.IterReferences()
 	if err != nil {
 		return nil, err
 	}
-	return refs, all.ForEach(func(r *plumbing.Reference) error {
-		if r.Type() != plumbing.HashReference {
+	err = stored.ForEach(func(reference *plumbing.Reference) error {
+		if reference.Type() != plumbing.HashReference {
 			return nil
 		}
-		ref := Ref{r.Name().String(), r.Hash(), r.Hash()}
-		for ref.IsTag() {
-			tag, err := object.GetTag(l, ref.Commit)
-			if err != nil {
-				break // it is not an annotated tag
-			}
-			ref.Commit = tag.Target
+		ref := Ref{Name: reference.Name().String(), Commit: reference.Hash(), Object: reference.Hash()}
+		if ref.IsTag() {
+			ref.Commit = l.peel(ref.Object)
 		}
 		refs.ByName[ref.Name] = ref
 		return nil
 	})
+	return refs, err
+}
+
+// peel follows an annotated tag, and any tag that it tags, to the object at the end.
+func (l local) peel(id digest.ID) digest.ID {
+	for {
+		tag, err := object.GetTag(l.store, id)
+		if err != nil {
+			return id
+		}
+		id = tag.Target
+	}
 }
 
 func (l local) Objects(_ context.Context, _ digest.ID, kind digest.Kind, ids []digest.ID) ([][]byte, error) {
-	return l.read(kind, ids)
+	return l.store.read(kind, ids)
 }
 
 func (l local) Reaches(ctx context.Context, refs []Ref, commit digest.ID) (bool, error) {
-	return l.reaches(ctx, refs, commit)
+	return l.store.reaches(ctx, refs, commit)
 }
 
-func (l local) Expand(_ context.Context, prefix string) ([]digest.ID, error) { return l.expand(prefix) }
+func (l local) Expand(_ context.Context, prefix string) ([]digest.ID, error) {
+	return l.store.expand(prefix)
+}
 
-func (l local) Close() { _ = l.Storage.Close() }
+func (l local) Close() {
+	_ = l.store.Close()
+}

@@ -1,5 +1,16 @@
 // Package remote gets refs and raw objects from a git repository, wherever it
 // is. Nothing that it returns is trusted: the caller hashes every object.
+//
+// [Open] chooses among three kinds of [Remote]:
+//
+//   - local.go reads a repository on this machine.
+//   - smart.go and history.go decide what to ask of a git host. protocol.go puts
+//     that in git's wire format, which http.go or ssh.go carries.
+//   - github.go uses GitHub's REST API, and rebuild.go turns its JSON back into
+//     git's objects. fallback.go decides when to use it in place of git.
+//
+// The first two read their objects through store.go. gitconfig.go reads the
+// user's git configuration, and login.go decides which credential a host may get.
 package remote
 
 import (
@@ -16,22 +27,32 @@ import (
 
 // Remote is one repository.
 type Remote interface {
+	// Refs returns what the repository advertises. Call it before Reaches.
 	Refs(ctx context.Context) (*Refs, error)
+
 	// Objects returns the content of each id, in order. They are the commit
 	// itself, or trees or blobs of it.
 	Objects(ctx context.Context, commit digest.ID, kind digest.Kind, ids []digest.ID) ([][]byte, error)
+
 	// Reaches reports whether the commit is in the history of one of the refs.
 	Reaches(ctx context.Context, refs []Ref, commit digest.ID) (bool, error)
+
 	// Expand finds the commits whose ids start with some hex digits.
 	Expand(ctx context.Context, prefix string) ([]digest.ID, error)
+
+	// Close releases open files and removes temporary ones.
 	Close()
 }
 
 // ErrNoCommit means that the repository answered, and lacks the commit.
 var ErrNoCommit = errors.New("no such commit")
 
-// TooLarge is an object past the limit on a pinned file.
-type TooLarge struct{ ID digest.ID }
+var errSHA256 = errors.New("it is a SHA-256 repository, which cannot be read yet")
+
+// TooLarge is the error for an object that is past the limit on a pinned file.
+type TooLarge struct {
+	ID digest.ID
+}
 
 func (e *TooLarge) Error() string {
 	return fmt.Sprintf("the object %s is past the limit of %d MiB", e.ID, ledger.MaxFileSize>>20)
@@ -45,25 +66,29 @@ const (
 
 // Ref is a name for a commit.
 type Ref struct {
-	Name   string
+	Name   string // in full, as in refs/tags/v1
 	Commit digest.ID
 	Object digest.ID // an annotated tag's own id, and otherwise Commit
 }
 
-// Short is the name as people write it.
-func (r Ref) Short() string { return strings.TrimPrefix(strings.TrimPrefix(r.Name, Heads), Tags) }
+// Short returns the name as people write it.
+func (r Ref) Short() string {
+	return strings.TrimPrefix(strings.TrimPrefix(r.Name, Heads), Tags)
+}
 
 // IsTag reports whether the ref is a tag.
-func (r Ref) IsTag() bool { return strings.HasPrefix(r.Name, Tags) }
+func (r Ref) IsTag() bool {
+	return strings.HasPrefix(r.Name, Tags)
+}
 
 // Refs is what a repository advertises.
 type Refs struct {
 	ByName  map[string]Ref
-	Default string // the default branch's full name
-	MovedTo string // the address that it redirected to
+	Default string // the default branch's full name, if it has one
+	MovedTo string // the address that the host redirected to, if it did
 }
 
-// Find resolves a name as git does: a tag before a branch.
+// Find resolves a name as git does: a tag before a branch. An empty name is the default branch.
 func (r *Refs) Find(name string) (Ref, bool) {
 	if name == "" || name == "HEAD" {
 		name = r.Default
@@ -81,15 +106,18 @@ func (r *Refs) Find(name string) (Ref, bool) {
 func (r *Refs) Own() []Ref {
 	var own []Ref
 	for _, name := range slices.Sorted(maps.Keys(r.ByName)) {
-		if name == r.Default && strings.HasPrefix(name, Heads) {
+		isBranch := strings.HasPrefix(name, Heads)
+		switch {
+		case isBranch && name == r.Default:
 			own = slices.Insert(own, 0, r.ByName[name])
-		} else if strings.HasPrefix(name, Heads) || strings.HasPrefix(name, Tags) {
+		case isBranch || strings.HasPrefix(name, Tags):
 			own = append(own, r.ByName[name])
 		}
 	}
 	return own
 }
 
+// isTip reports whether one of the refs points straight at the commit.
 func isTip(refs []Ref, commit digest.ID) bool {
-	return slices.ContainsFunc(refs, func(r Ref) bool { return r.Commit == commit })
+	return slices.ContainsFunc(refs, func(ref Ref) bool { return ref.Commit == commit })
 }

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/go-git/go-billy/v5/osfs"
@@ -16,18 +14,20 @@ import (
 	"evidence/internal/digest"
 )
 
-// smart asks a git host for as little as the host allows. Packs go to a
-// temporary folder, since the last resort is a whole repository.
+// smart speaks git's "smart" protocol, and asks a host for as little as the host
+// allows. Packs go to a temporary folder, since the last resort is a whole repository.
 type smart struct {
-	transport transport
-	frugal    bool // there is another way, so never download files that were not asked for
+	transport    transport
+	refuseCostly bool // there is another way, so give errCostly and never download files that were not asked for
 
-	advertised *packp.AdvRefs
-	refs       *Refs
-	dir        string
-	store      store
-	noTreeless bool // the host refused the tree:0 filter
-	history    bool // the store has every commit of every branch and tag
+	// These are set by the first call of Refs.
+	refs         *Refs
+	capabilities *capability.List
+	dir          string
+	store        store
+
+	treelessRefused bool // the host offers filters, but has refused tree:0
+	hasHistory      bool // the store has every commit of every branch and tag
 }
 
 var errCostly = errors.New("it serves no single files over git")
@@ -36,170 +36,148 @@ func (s *smart) Refs(ctx context.Context) (*Refs, error) {
 	if s.refs != nil {
 		return s.refs, nil
 	}
-	adv, movedTo, err := s.transport.advertise(ctx)
+	advertised, movedTo, err := s.transport.advertise(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if s.dir, err = os.MkdirTemp("", "evidence-packs-"); err != nil {
+	s.dir, err = os.MkdirTemp("", "evidence-packs-")
+	if err != nil {
 		return nil, err
 	}
-	s.store, s.advertised = openStore(osfs.New(s.dir)), adv
-	s.refs = &Refs{ByName: map[string]Ref{}, MovedTo: movedTo}
-	for name, id := range adv.References {
-		ref := Ref{name, id, id}
-		if peeled, ok := adv.Peeled[name]; ok {
-			ref.Commit = peeled
-		}
-		s.refs.ByName[name] = ref
-	}
-	for _, symref := range adv.Capabilities.Get(capability.SymRef) {
-		if target, ok := strings.CutPrefix(symref, "HEAD:"); ok {
-			s.refs.Default = target
-		}
-	}
-	for _, ref := range s.refs.Own() {
-		if s.refs.Default == "" && adv.Head != nil && ref.Commit == *adv.Head && !ref.IsTag() {
-			s.refs.Default = ref.Name
-		}
-	}
+
+	s.store = openStore(osfs.New(s.dir))
+	s.capabilities = advertised.Capabilities
+	s.refs = &Refs{ByName: refsByName(advertised), MovedTo: movedTo}
+	s.refs.Default = defaultBranch(advertised, s.refs)
 	return s.refs, nil
 }
 
-func objectsOf(refs []Ref) []digest.ID {
-	ids := make([]digest.ID, len(refs))
-	for i, r := range refs {
-		ids[i] = r.Object
+func refsByName(advertised *packp.AdvRefs) map[string]Ref {
+	byName := map[string]Ref{}
+	for name, id := range advertised.References {
+		ref := Ref{Name: name, Commit: id, Object: id}
+		if commit, isAnnotatedTag := advertised.Peeled[name]; isAnnotatedTag {
+			ref.Commit = commit
+		}
+		byName[name] = ref
 	}
-	return ids
+	return byName
 }
 
-// ladder is the requests that could bring the wanted objects, cheapest first.
-func (s *smart) ladder(commit digest.ID, kind digest.Kind, wanted []digest.ID) []request {
-	tip := []digest.ID{commit}
-	for _, ref := range s.refs.ByName {
-		if ref.Commit == commit {
-			tip = []digest.ID{ref.Object} // a strict host takes only the ids that it advertised
+// defaultBranch returns the branch that HEAD names. An old host gives only
+// HEAD's commit, and then it is the first branch that is at that commit.
+func defaultBranch(advertised *packp.AdvRefs, refs *Refs) string {
+	var named string
+	for _, symref := range advertised.Capabilities.Get(capability.SymRef) {
+		if target, ok := strings.CutPrefix(symref, "HEAD:"); ok {
+			named = target
 		}
 	}
-	var rungs []request
-	switch kind {
-	case digest.Blob:
-		rungs = []request{{wants: wanted}}
-	case digest.Tree:
-		rungs = []request{{wants: wanted, filter: treeless}, {wants: tip, depth: 1, filter: blobless}}
-	default:
-		rungs = []request{{wants: tip, depth: 1, filter: treeless}, {wants: tip, depth: 1, filter: blobless}}
+	if named != "" || advertised.Head == nil {
+		return named
 	}
-	return append(rungs, request{wants: tip, depth: 1, costly: true}, request{wants: objectsOf(s.refs.Own()), costly: true})
+
+	for _, ref := range refs.Own() {
+		if !ref.IsTag() && ref.Commit == *advertised.Head {
+			return ref.Name
+		}
+	}
+	return ""
 }
 
+// Objects tries the requests of [smart.cheapestFirst] in turn, until the store
+// has all the objects. A host's refusal only means that the next one is tried.
 func (s *smart) Objects(ctx context.Context, commit digest.ID, kind digest.Kind, ids []digest.ID) ([][]byte, error) {
 	if _, err := s.Refs(ctx); err != nil {
 		return nil, err
 	}
-	var refused error
-	unknownCommit := false
-	for _, rung := range s.ladder(commit, kind, s.store.lacks(ids)) {
-		if len(s.store.lacks(ids)) == 0 {
+
+	var lastRefusal error
+	commitRefused := false // the host has the commit, but will not be asked for it by its id
+	for _, req := range s.cheapestFirst(commit, kind, s.store.missing(ids)) {
+		if len(s.store.missing(ids)) == 0 {
 			break
 		}
-		if unknownCommit && rung.depth > 0 {
+		asksForCommit := req.depth > 0
+		if commitRefused && asksForCommit {
 			continue
 		}
-		if rung.costly && s.frugal {
+		if req.costly && s.refuseCostly {
 			return nil, errCostly
 		}
-		err := s.fetch(ctx, rung)
-		r, isRefusal := errors.AsType[refusal](err)
+
+		err := s.fetch(ctx, req)
 		switch {
 		case err == nil:
-			refused = nil
-		case !isRefusal:
+			lastRefusal = nil
+		case !isRefusal(err):
 			return nil, err
-		case kind == digest.Commit && r.ofWant():
+		case kind == digest.Commit && isRefusalOfWant(err):
 			// Either it is gone, or the host takes no wants by id. Its history tells which.
-			if reached, err := s.Reaches(ctx, s.refs.Own(), commit); err != nil {
+			if err := s.requireInHistory(ctx, commit); err != nil {
 				return nil, err
-			} else if !reached {
-				return nil, ErrNoCommit
 			}
-			unknownCommit = true
+			commitRefused = true
 		default:
-			refused = err
+			lastRefusal = err
 		}
 	}
-	if missing := s.store.lacks(ids); refused != nil && len(missing) > 0 {
-		return nil, fmt.Errorf("it would not send the %s %s: %w", kind, missing[0], refused)
+
+	if missing := s.store.missing(ids); lastRefusal != nil && len(missing) > 0 {
+		return nil, fmt.Errorf("it would not send the %s %s: %w", kind, missing[0], lastRefusal)
 	}
 	return s.store.read(kind, ids)
 }
 
-// Reaches moves no objects in the usual case. It tells the host that our
-// history is cut at the commit, and asks for all history of the refs: the host
-// answers "unshallow" for the commit just when the refs reach it.
-func (s *smart) Reaches(ctx context.Context, refs []Ref, commit digest.ID) (bool, error) {
-	if len(refs) == 0 || isTip(refs, commit) {
-		return len(refs) > 0, nil
+// cheapestFirst lists the requests that could bring the wanted objects. Hosts
+// differ in what they allow, and do not say so in full beforehand. For a tree the list is:
+//
+//  1. That tree alone. The host must take any id, and have the filter tree:0.
+//  2. The commit with all its trees and no files. The host must have the filter blob:none.
+//  3. The commit with all its files. The host must do shallow fetches.
+//  4. Every branch and tag with all their history. Any host does that.
+func (s *smart) cheapestFirst(commit digest.ID, kind digest.Kind, wanted []digest.ID) []request {
+	tip := []digest.ID{s.advertisedID(commit)}
+	commitAndTrees := request{wants: tip, depth: 1, filter: blobless}
+	commitAndFiles := request{wants: tip, depth: 1, costly: true}
+	everything := request{wants: advertisedIDs(s.refs.Own()), costly: true}
+
+	switch kind {
+	case digest.Blob:
+		blobsAlone := request{wants: wanted}
+		return []request{blobsAlone, commitAndFiles, everything}
+	case digest.Tree:
+		treesAlone := request{wants: wanted, filter: treeless}
+		return []request{treesAlone, commitAndTrees, commitAndFiles, everything}
+	default:
+		commitAlone := request{wants: tip, depth: 1, filter: treeless}
+		return []request{commitAlone, commitAndTrees, commitAndFiles, everything}
 	}
-	asked := false
-	if s.advertised.Capabilities.Supports(capability.Shallow) {
-		// The first ref is the likeliest, and the rest may be thousands.
-		for _, batch := range [][]Ref{refs[:1], refs[1:]} {
-			if len(batch) == 0 {
-				continue
-			}
-			// MaxInt32 itself would mean "unshallow everything", with no look at the history.
-			update, err := s.negotiate(ctx, request{wants: objectsOf(batch), shallow: commit, depth: math.MaxInt32 - 1})
-			if _, isRefusal := errors.AsType[refusal](err); err != nil && !isRefusal {
-				return false, err
-			}
-			if asked = err == nil && len(update.Shallows) == 0; slices.Contains(update.Unshallows, commit) {
-				return true, nil
-			} else if !asked {
-				break
-			}
-		}
-	}
-	// A no fails CI, so it is checked against the commits themselves where those come alone.
-	if err := s.fetchHistory(ctx, asked || s.frugal); errors.Is(err, errCostly) && asked {
-		return false, nil
-	} else if err != nil {
-		return false, err
-	}
-	return s.store.reaches(ctx, refs, commit)
 }
 
-func (s *smart) fetchHistory(ctx context.Context, commitsOnly bool) error {
-	var err error
-	for _, filter := range []packp.Filter{treeless, blobless, ""} {
-		if s.history || len(s.refs.Own()) == 0 {
-			return nil
-		}
-		if commitsOnly && filter != treeless {
-			return errCostly
-		}
-		err = s.fetch(ctx, request{wants: objectsOf(s.refs.Own()), filter: filter})
-		if _, isRefusal := errors.AsType[refusal](err); !isRefusal {
-			s.history = err == nil
-			break
+// advertisedID returns the id by which to ask for a commit. A strict host takes
+// only the ids that it advertised, and for an annotated tag that is the tag's own.
+func (s *smart) advertisedID(commit digest.ID) digest.ID {
+	for _, ref := range s.refs.ByName {
+		if ref.Commit == commit {
+			return ref.Object
 		}
 	}
-	return err
+	return commit
 }
 
-func (s *smart) Expand(ctx context.Context, prefix string) ([]digest.ID, error) {
-	if _, err := s.Refs(ctx); err != nil {
-		return nil, err
+func advertisedIDs(refs []Ref) []digest.ID {
+	ids := make([]digest.ID, len(refs))
+	for i, ref := range refs {
+		ids[i] = ref.Object
 	}
-	if err := s.fetchHistory(ctx, s.frugal); err != nil {
-		return nil, err
-	}
-	return s.store.expand(prefix)
+	return ids
 }
 
 func (s *smart) Close() {
-	if s.dir != "" {
-		_ = s.store.Close()
-		_ = os.RemoveAll(s.dir)
+	if s.dir == "" {
+		return
 	}
+	_ = s.store.Close()
+	_ = os.RemoveAll(s.dir)
 }

@@ -20,84 +20,124 @@ import (
 )
 
 // sshTransport runs the user's own ssh, so that their agent, known hosts and
-// configuration apply. It never accepts a host that is not known yet.
+// configuration apply. It never accepts a host that is not known yet. Each
+// exchange has a connection of its own.
 type sshTransport struct {
 	address address.Address
-	command string // the user's GIT_SSH_COMMAND or core.sshCommand
+	command string // the user's GIT_SSH_COMMAND or core.sshCommand, if they have one
 }
 
-type sshSession struct {
-	io.Reader
-	input  io.WriteCloser
-	cmd    *exec.Cmd
-	stderr bytes.Buffer
-	dog    *web.Watchdog
+func (t sshTransport) advertise(ctx context.Context) (*packp.AdvRefs, string, error) {
+	conn, advertised, err := t.connect(ctx)
+	if err != nil {
+		return nil, "", err
+	}
+	_, _ = io.WriteString(conn.stdin, flushLine) // a polite end; the refs are already read
+	return advertised, "", conn.Close()
 }
 
-func (s *sshSession) Close() error {
-	s.dog.Stop()
-	_ = s.cmd.Wait() // it has just been ended
-	return nil
+func (t sshTransport) exchange(ctx context.Context, request []byte) (io.ReadCloser, error) {
+	conn, _, err := t.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	go func() { _, _ = conn.stdin.Write(request) }() // a host that hangs up early says why in its reply
+	return conn, nil
 }
 
-func (t sshTransport) start(ctx context.Context) (*sshSession, *packp.AdvRefs, error) {
-	args := []string{"-o", "BatchMode=yes", "-o", "StrictHostKeyChecking=yes", "-o", "ForwardAgent=no", "-o", "ClearAllForwardings=yes"}
+// connect starts git-upload-pack on the host, and reads the advertisement with which that always begins.
+func (t sshTransport) connect(ctx context.Context) (*sshConnection, *packp.AdvRefs, error) {
+	ctx, watchdog := web.Watch(ctx, t.address.Host)
+	program, args := t.commandLine()
+	allowedVariables := slices.Concat(subprocess.Home, []string{"SSH_AUTH_SOCK"})
+	conn := &sshConnection{
+		cmd:      subprocess.Command(ctx, allowedVariables, program, args...),
+		watchdog: watchdog,
+	}
+	if err := conn.start(); err != nil {
+		watchdog.Stop()
+		return nil, nil, err
+	}
+
+	advertised, err := decodeAdvertisement(conn)
+	if err != nil {
+		return nil, nil, conn.closeAfter(err)
+	}
+	return conn, advertised, nil
+}
+
+// commandLine returns the program to run and its arguments.
+func (t sshTransport) commandLine() (program string, args []string) {
+	args = []string{
+		"-o", "BatchMode=yes",
+		"-o", "StrictHostKeyChecking=yes",
+		"-o", "ForwardAgent=no",
+		"-o", "ClearAllForwardings=yes",
+	}
 	if port := (&url.URL{Host: t.address.Host}).Port(); port != "" {
 		args = append(args, "-p", port)
 	}
 	if t.address.User != "" {
 		args = append(args, "-l", t.address.User)
 	}
+
+	// As in git, ssh://host/~user/repo is below that user's home.
 	path := t.address.Path
 	if strings.HasPrefix(path, "/~") {
 		path = path[1:]
 	}
 	// address.Parse lets no quote through, and git-shell wants the path in quotes.
 	args = append(args, "--", t.address.Hostname(), "git-upload-pack '"+path+"'")
-	program := "ssh"
-	if t.command != "" {
-		program, args = "sh", append([]string{"-c", t.command + ` "$@"`, phrase.ShellWord(t.command)}, args...)
+	if t.command == "" {
+		return "ssh", args
 	}
-	ctx, dog := web.Watch(ctx, t.address.Host)
-	s := &sshSession{dog: dog, cmd: subprocess.Command(ctx, slices.Concat(subprocess.Home, []string{"SSH_AUTH_SOCK"}), program, args...)}
-	s.cmd.Stderr = &s.stderr
-	output, err := s.cmd.StdoutPipe()
-	if err == nil {
-		s.input, err = s.cmd.StdinPipe()
-	}
-	if err == nil {
-		err = s.cmd.Start()
-	}
-	if err != nil {
-		dog.Stop()
-		return nil, nil, err
-	}
-	s.Reader = bufio.NewReader(dog.Guard(output))
-	adv, err := decodeAdvertisement(s)
-	if err = dog.Explain(err); err != nil {
-		_ = s.Close()
-		if said := subprocess.LastLine(s.stderr.Bytes()); said != "" {
-			err = fmt.Errorf("ssh: %s", said)
-		}
-		return nil, nil, err
-	}
-	return s, adv, nil
+
+	// The user's command is shell text. Our arguments reach it as "$@", so the shell never parses them.
+	scriptName := phrase.ShellWord(t.command)
+	return "sh", append([]string{"-c", t.command + ` "$@"`, scriptName}, args...)
 }
 
-func (t sshTransport) advertise(ctx context.Context) (*packp.AdvRefs, string, error) {
-	s, adv, err := t.start(ctx)
-	if err != nil {
-		return nil, "", err
-	}
-	_, _ = io.WriteString(s.input, "0000") // a polite end; the refs are already read
-	return adv, "", s.Close()
+// sshConnection is one run of ssh. Reading from it gives what the host sends.
+type sshConnection struct {
+	cmd      *exec.Cmd
+	watchdog *web.Watchdog
+	stdin    io.Writer
+	stdout   io.Reader
+	stderr   bytes.Buffer
 }
 
-func (t sshTransport) exchange(ctx context.Context, request []byte) (io.ReadCloser, error) {
-	s, _, err := t.start(ctx)
+func (c *sshConnection) start() error {
+	c.cmd.Stderr = &c.stderr
+	stdout, err := c.cmd.StdoutPipe()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	go func() { _, _ = s.input.Write(request) }() // a host that hangs up early says why in its reply
-	return s, nil
+	stdin, err := c.cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	c.stdin = stdin
+	c.stdout = bufio.NewReader(c.watchdog.Guard(stdout))
+	return c.cmd.Start()
+}
+
+func (c *sshConnection) Read(p []byte) (int, error) {
+	return c.stdout.Read(p)
+}
+
+// Close ends ssh by ending its context.
+func (c *sshConnection) Close() error {
+	c.watchdog.Stop()
+	_ = c.cmd.Wait() // its status only says that it was ended
+	return nil
+}
+
+// closeAfter closes a connection that failed, and returns the best account of why.
+func (c *sshConnection) closeAfter(failure error) error {
+	failure = c.watchdog.Explain(failure) // after Close, the reason would always be "canceled"
+	_ = c.Close()
+	if said := subprocess.LastLine(c.stderr.Bytes()); said != "" {
+		return fmt.Errorf("ssh: %s", said)
+	}
+	return failure
 }
