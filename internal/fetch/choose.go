@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"evidence/internal/digest"
 	"evidence/internal/finding"
 	"evidence/internal/finding/phrase"
@@ -16,178 +14,196 @@ import (
 	"evidence/internal/ledger"
 )
 
-// lister lists folders of a revision, many at a time. The top is "".
-type lister func(dirs []node) ([][]digest.Entry, error)
+// maxSuggestions is how many paths a hint offers.
+const maxSuggestions = 3
 
-// node is an entry with its whole path.
-type node struct {
-	path string
-	digest.Entry
-}
-
-// explore lists a revision level by level, and enters only the folders that it is told to.
-func explore(list lister, top node, enter func(dir string) bool) (map[string]node, error) {
-	seen := map[string]node{}
-	for level := []node{top}; len(level) > 0; {
-		listings, err := list(level)
-		if err != nil {
-			return seen, err
-		}
-		var next []node
-		for i, entries := range listings {
-			for _, e := range entries {
-				n := node{strings.TrimPrefix(level[i].path+"/"+e.Name, "/"), e}
-				if seen[n.path] = n; e.Mode == digest.ModeTree && enter(n.path) {
-					next = append(next, n)
-				}
-			}
-		}
-		if level = next; len(seen) > 100*ledger.MaxFiles {
-			return nil, finding.New(finding.LimitExceeded, "the folders hold far more than the limit of %d files", ledger.MaxFiles).Fix("name a smaller folder")
-		}
-	}
-	return seen, nil
-}
-
-// Matches reports whether a path is the spec, is in that folder, or matches that glob.
-func Matches(spec, name string) bool {
-	return spec == "." || name == spec || strings.HasPrefix(name, spec+"/") || doublestar.MatchUnvalidated(spec, name)
-}
-
-// mayHold reports whether a folder can hold something that the spec matches.
-func mayHold(spec, dir string) bool {
-	if spec == "." || strings.HasPrefix(dir+"/", spec+"/") {
-		return true
-	}
-	steps := strings.Split(spec, "/")
-	for i, name := range strings.Split(dir, "/") {
-		switch {
-		case steps[i] == "**", strings.Count(steps[i], "{") != strings.Count(steps[i], "}"):
-			return true
-		case i == len(steps)-1, steps[i] != name && !doublestar.MatchUnvalidated(steps[i], name):
-			return false
-		}
-	}
-	return true
-}
-
-// chooser selects the wanted files of one revision.
+// chooser selects the wanted files of one revision, and says why any of them cannot be pinned.
 type chooser struct {
-	pin    *ledger.Pin
-	list   lister
-	top    node
-	target func(node) string // what a symlink points to
-	budget int               // how many folders a search for near paths may list
+	pin        *ledger.Pin
+	tree       fileTree
+	root       node
+	hintBudget int // how many more folders a search for similar paths may list
 
-	everything map[string]node
+	seen         map[string]node // the entries of the folders that could hold something wanted
+	seenForHints map[string]node // those of a wider search, which is made only when a path is absent
 }
 
-// choose returns the files, and those specs that were folders or globs.
+// choose returns the files in the order of their paths, and those specs that were folders or globs.
 func (c *chooser) choose(want Want) (files []node, patterns []string, err error) {
-	onPath := map[string]bool{}
-	for _, name := range want.Files {
-		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-			onPath[dir] = true
-		}
-	}
-	seen, err := explore(c.list, c.top, func(dir string) bool {
-		return onPath[dir] || slices.ContainsFunc(want.Specs, func(spec string) bool { return mayHold(spec, dir) })
-	})
+	c.seen, err = c.exploreFor(want)
 	if err != nil {
 		return nil, nil, err
 	}
-	chosen := map[string]node{}
-	var faults finding.List
-	for i, spec := range slices.Concat(want.Files, want.Specs) {
-		n, exists := seen[spec]
-		matched := exists && n.Mode != digest.ModeTree
-		if matched {
-			chosen[spec] = n
-		} else if i >= len(want.Files) {
-			patterns = append(patterns, spec)
-			for name, n := range seen {
-				if n.Mode != digest.ModeTree && Matches(spec, name) {
-					chosen[name], matched = n, true
-				}
-			}
-		}
-		if !matched {
-			faults = append(faults, c.absent(spec, seen, want.Moving && i < len(want.Files)))
-		}
-	}
+	chosen, patterns, faults := c.match(want)
+
 	paths := slices.Sorted(maps.Keys(chosen))
 	for _, name := range paths {
 		files = append(files, chosen[name])
 		if err := ledger.CheckPath(name); err != nil {
-			faults = append(faults, c.refuse(name, "%q cannot be pinned: %v", name, err))
+			faults = append(faults, pathRefused(c.pin, name, "%q cannot be pinned: %v", name, err))
 		} else if !chosen[name].IsFile() {
-			faults = append(faults, c.notFile(chosen[name]))
+			faults = append(faults, c.notAFile(chosen[name]))
 		}
 	}
 	if a, b, clash := ledger.Clash(paths); clash {
-		faults = append(faults, c.refuse(b, "%s and %s differ only in letter case, and some systems cannot hold both", a, b).Fix("pin one of them"))
+		const message = "%s and %s differ only in letter case, and some systems cannot hold both"
+		faults = append(faults, pathRefused(c.pin, b, message, a, b).Fix("pin one of them"))
 	}
+
 	if len(paths) > ledger.MaxFiles {
-		return nil, nil, about(c.pin, finding.New(finding.LimitExceeded, "that is %d files, past the limit of %d", len(paths), ledger.MaxFiles).Fix("pin only the files that the claims need"))
+		const message = "that is %d files, past the limit of %d"
+		return nil, nil, pinFinding(c.pin, finding.LimitExceeded, message, len(paths), ledger.MaxFiles).
+			Fix("pin only the files that the claims need")
 	}
 	return files, patterns, faults.Err()
 }
 
-func (c *chooser) refuse(name, format string, args ...any) finding.Finding {
-	return about(c.pin, finding.New(finding.PathRefused, format, args...)).From(finding.Place{Pin: c.pin.Name, File: name})
-}
-
-func (c *chooser) notFile(n node) finding.Finding {
-	if n.Mode == digest.ModeSubmodule {
-		return c.refuse(n.path, "%s is a submodule, at commit %s", n.path, n.ID).Fix("pin the submodule's own repository")
-	}
-	return c.refuse(n.path, "%s is a symlink to %s", n.path, c.target(n)).Fix("pin its target; to leave it out of a folder, use a glob")
-}
-
-func (c *chooser) tooLarge(name string) finding.Finding {
-	return about(c.pin, finding.New(finding.LimitExceeded, "%s is past the limit of %d MiB for a pinned file", name, ledger.MaxFileSize>>20))
-}
-
-func (c *chooser) absent(spec string, seen map[string]node, moving bool) finding.Finding {
-	for dir := path.Dir(spec); dir != "." && dir != "/"; dir = path.Dir(dir) {
-		if n, ok := seen[dir]; ok && n.Mode != digest.ModeTree && !n.IsFile() {
-			return c.notFile(n)
+// exploreFor lists only the folders that could hold something wanted.
+func (c *chooser) exploreFor(want Want) (map[string]node, error) {
+	leadsToFile := map[string]bool{}
+	for _, name := range want.Files {
+		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+			leadsToFile[folder] = true
 		}
 	}
-	f := about(c.pin, finding.New(finding.PathAbsent, "%s has no %s at %s", c.pin.Source(), spec, c.pin.Short())).From(finding.Place{Pin: c.pin.Name, File: spec})
-	switch near := c.nearest(spec, seen); {
-	case moving && near != nil:
-		return f.Fix("it may have moved to %s; follow it with --path %s", strings.Join(near, " or "), phrase.ShellWord(spec+"="+near[0]))
-	case moving:
-		return f.Fix("follow it with --path OLD=NEW, or leave it with --drop %s", phrase.ShellWord(spec))
-	case near != nil:
-		return f.Fix("%s", suggest.DidYouMean(near))
-	}
-	return f
+	return explore(c.tree, c.root, func(folder string) bool {
+		if leadsToFile[folder] {
+			return true
+		}
+		return slices.ContainsFunc(want.Specs, func(spec string) bool { return mayHold(spec, folder) })
+	})
 }
 
-// nearest finds files of the same name in other folders, and then files of a like name.
-func (c *chooser) nearest(spec string, seen map[string]node) []string {
-	if c.everything == nil {
-		// What was listed before a failure is still worth a hint.
-		c.everything, _ = explore(c.list, c.top, func(string) bool { c.budget--; return c.budget > 0 })
+// match finds the entries that are wanted, by path. A spec that is a file's exact
+// path means that file, even if it looks like a glob. Any other spec is a pattern.
+func (c *chooser) match(want Want) (chosen map[string]node, patterns []string, faults finding.List) {
+	chosen = map[string]node{}
+	for _, name := range want.Files {
+		entry, ok := c.exactly(name)
+		switch {
+		case ok:
+			chosen[name] = entry
+		case want.Moving:
+			faults = append(faults, c.absent(name, movedHint))
+		default:
+			faults = append(faults, c.absent(name, mistypedHint))
+		}
 	}
-	var namesakes, all []string
-	for _, nodes := range []map[string]node{seen, c.everything} {
-		for name, n := range nodes {
-			if !n.IsFile() {
+
+	for _, spec := range want.Specs {
+		if entry, ok := c.exactly(spec); ok {
+			chosen[spec] = entry
+			continue
+		}
+		patterns = append(patterns, spec)
+		matches := c.matching(spec)
+		if len(matches) == 0 {
+			faults = append(faults, c.absent(spec, mistypedHint))
+		}
+		for _, entry := range matches {
+			chosen[entry.path] = entry
+		}
+	}
+	return chosen, patterns, faults
+}
+
+// exactly returns the entry at a path, unless that is a folder.
+func (c *chooser) exactly(name string) (node, bool) {
+	entry, ok := c.seen[name]
+	return entry, ok && !entry.isFolder()
+}
+
+// matching returns the entries that a pattern matches, other than folders, in no order.
+func (c *chooser) matching(pattern string) []node {
+	var matches []node
+	for name, entry := range c.seen {
+		if !entry.isFolder() && Matches(pattern, name) {
+			matches = append(matches, entry)
+		}
+	}
+	return matches
+}
+
+// notAFile makes the finding for a submodule or a symlink, whose content the commit does not hold.
+func (c *chooser) notAFile(entry node) finding.Finding {
+	if entry.Mode == digest.ModeSubmodule {
+		return pathRefused(c.pin, entry.path, "%s is a submodule, at commit %s", entry.path, entry.ID).
+			Fix("pin the submodule's own repository")
+	}
+	return pathRefused(c.pin, entry.path, "%s is a symlink to %s", entry.path, c.tree.linkTarget(entry)).
+		Fix("pin its target; to leave it out of a folder, use a glob")
+}
+
+// absent makes the finding for a spec that matches nothing. The hint is given the similar paths, if there are any.
+func (c *chooser) absent(spec string, hint func(spec string, similar []string) string) finding.Finding {
+	// A path through a symlink or a submodule looks real in a checkout, so name what is in the way.
+	for folder := path.Dir(spec); folder != "." && folder != "/"; folder = path.Dir(folder) {
+		if entry, ok := c.exactly(folder); ok && !entry.IsFile() {
+			return c.notAFile(entry)
+		}
+	}
+	return pinFinding(c.pin, finding.PathAbsent, "%s has no %s at %s", c.pin.Source(), spec, c.pin.Short()).
+		From(finding.Place{Pin: c.pin.Name, File: spec}).
+		Fix("%s", hint(spec, c.similarPaths(spec)))
+}
+
+// mistypedHint is for a path that may never have been there.
+func mistypedHint(_ string, similar []string) string {
+	if len(similar) == 0 {
+		return ""
+	}
+	return suggest.DidYouMean(similar)
+}
+
+// movedHint is for a file that an earlier revision had.
+func movedHint(name string, similar []string) string {
+	if len(similar) == 0 {
+		return "follow it with --path OLD=NEW, or leave it with --drop " + phrase.ShellWord(name)
+	}
+	return "it may have moved to " + strings.Join(similar, " or ") +
+		"; follow it with --path " + phrase.ShellWord(name+"="+similar[0])
+}
+
+// similarPaths finds files of the same name in other folders, the closest first.
+// If there are none, it finds paths that are spelt nearly the same.
+func (c *chooser) similarPaths(spec string) []string {
+	if c.seenForHints == nil {
+		// What was listed before a failure is still worth a hint.
+		c.seenForHints, _ = explore(c.tree, c.root, func(string) bool {
+			c.hintBudget--
+			return c.hintBudget > 0
+		})
+	}
+
+	var all, sameName []string
+	for _, entries := range []map[string]node{c.seen, c.seenForHints} {
+		for name, entry := range entries {
+			if !entry.IsFile() {
 				continue
 			}
-			if all = append(all, name); strings.EqualFold(n.Name, path.Base(spec)) {
-				namesakes = append(namesakes, name)
+			all = append(all, name)
+			if strings.EqualFold(entry.Name, path.Base(spec)) {
+				sameName = append(sameName, name)
 			}
 		}
 	}
-	slices.SortFunc(namesakes, func(a, b string) int {
+	if len(sameName) == 0 {
+		return suggest.Nearest(spec, all, maxSuggestions)
+	}
+
+	slices.SortFunc(sameName, func(a, b string) int {
 		return cmp.Or(suggest.Distance(spec, a)-suggest.Distance(spec, b), strings.Compare(a, b))
 	})
-	if namesakes = slices.Compact(namesakes); namesakes != nil {
-		return namesakes[:min(3, len(namesakes))]
-	}
-	return suggest.Nearest(spec, all, 3)
+	sameName = slices.Compact(sameName) // both searches may have seen a file
+	return sameName[:min(maxSuggestions, len(sameName))]
+}
+
+// pathRefused makes the finding for a path that upstream has, but that cannot be pinned.
+func pathRefused(pin *ledger.Pin, name, format string, args ...any) finding.Finding {
+	return pinFinding(pin, finding.PathRefused, format, args...).From(finding.Place{Pin: pin.Name, File: name})
+}
+
+func fileTooLarge(pin *ledger.Pin, name string) finding.Finding {
+	return pinFinding(pin, finding.LimitExceeded,
+		"%s is past the limit of %d MiB for a pinned file", name, ledger.MaxFileSize>>20)
 }

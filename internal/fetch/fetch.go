@@ -1,6 +1,19 @@
 // Package fetch is every source of pinned bytes: git hosts, npm, the cache and
 // vendored copies. It trusts none of them, and hands on only bytes that it has
 // checked.
+//
+// fetch.go has the [Upstream] interface, and checks bytes against the ledger.
+// There are two kinds of upstream:
+//
+//   - A git repository. repository.go connects to it, refs.go resolves names,
+//     commit.go reads files with their proof, and origin.go asks whether a commit
+//     is upstream's own. Package remote does the talking.
+//   - An npm package. npm.go resolves and downloads it, through the program that
+//     npmcli.go runs, and tarball.go checks and reads the download.
+//
+// Both kinds select files with choose.go, which walks folders with explore.go,
+// and both keep what they get in cache.go. vendored.go reads the copies that a
+// project has committed, and needs no upstream at all.
 package fetch
 
 import (
@@ -9,7 +22,6 @@ import (
 	"errors"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -21,23 +33,75 @@ import (
 
 // Fetcher holds the settings of a run. It is safe for concurrent use.
 type Fetcher struct {
-	Root     string // what a local repository's path is relative to
-	Offline  bool   // use nothing but the cache
-	Progress func(string)
+	Root     string       // what a local repository's path is relative to
+	Offline  bool         // use nothing but the cache
+	Progress func(string) // called with a line for the user when an upstream is first contacted
 
-	cache     cache
-	mirror    string
-	configure sync.Once
-	config    *remote.Config
+	cache  cache
+	mirror string // a folder or a URL that answers for every git host, if it is set
+
+	loadConfig sync.Once
+	config     *remote.Config
 }
 
 // New returns a fetcher that follows EVIDENCE_CACHE and EVIDENCE_MIRROR.
 func New(root string) *Fetcher {
-	f := &Fetcher{Root: root, Progress: func(string) {}, cache: cache(os.Getenv("EVIDENCE_CACHE")), mirror: os.Getenv("EVIDENCE_MIRROR")}
-	if dir, err := os.UserCacheDir(); f.cache == "" && err == nil {
-		f.cache = cache(filepath.Join(dir, "evidence"))
+	return &Fetcher{
+		Root:     root,
+		Progress: func(string) {},
+		cache:    userCache(),
+		mirror:   os.Getenv("EVIDENCE_MIRROR"),
 	}
-	return f
+}
+
+// Open prepares to reach a pin's upstream. With typed, pin.Git is as the user
+// typed it, and may hold a login.
+func (f *Fetcher) Open(pin *ledger.Pin, typed bool) Upstream {
+	if pin.NPM != "" {
+		return newNPMPackage(f, pin)
+	}
+	return newRepository(f, pin, typed)
+}
+
+// gitConfig returns the user's git configuration. Reading it starts a program,
+// so that is done only once, and only when a host must be reached.
+func (f *Fetcher) gitConfig(ctx context.Context) *remote.Config {
+	f.loadConfig.Do(func() { f.config = remote.LoadConfig(ctx) })
+	return f.config
+}
+
+// Upstream is where one pin comes from. Its errors are findings.
+type Upstream interface {
+	// Resolve returns the pin, without files, at a ref. An empty ref is the
+	// default branch or the latest version.
+	Resolve(ctx context.Context, ref string) (*ledger.Pin, error)
+
+	// Read returns the wanted files of a revision. It checks that they are that
+	// revision's, and [Load] also checks them against the ledger.
+	Read(ctx context.Context, at *ledger.Pin, want Want) (*Content, error)
+
+	// Confirm asks the host whether the pin's revision is upstream's own.
+	Confirm(ctx context.Context, pin *ledger.Pin) finding.List
+
+	// Releases lists the tags and branches, or the published versions and dist-tags.
+	Releases(ctx context.Context) ([]Release, error)
+
+	// Close removes the temporary files.
+	Close()
+}
+
+// Want selects files.
+type Want struct {
+	Files  []string // exact paths
+	Specs  []string // paths, folders or globs
+	Moving bool     // the files were there at another revision, so one that is absent may have moved
+}
+
+// Release is a named revision.
+type Release struct {
+	Name     string
+	Revision string
+	Branch   bool // the name is meant to move: it is a branch or a dist-tag
 }
 
 // Content is the checked files of one revision.
@@ -48,105 +112,105 @@ type Content struct {
 	Vendored bool
 }
 
-// Want selects files.
-type Want struct {
-	Files  []string // exact paths
-	Specs  []string // paths, folders or globs
-	Moving bool     // the files were there at another revision
-}
-
-// Upstream is where one pin comes from. Its errors are findings.
-type Upstream interface {
-	// Resolve returns the pin, without files, at a ref. An empty ref is the
-	// default branch or the latest version.
-	Resolve(ctx context.Context, ref string) (*ledger.Pin, error)
-	Read(ctx context.Context, at *ledger.Pin, want Want) (*Content, error)
-	// Confirm asks the host whether the pin's revision is upstream's own.
-	Confirm(ctx context.Context, pin *ledger.Pin) finding.List
-	// Releases lists the tags or the published versions.
-	Releases(ctx context.Context) ([]Release, error)
-	Close()
-}
-
-// Release is a named revision.
-type Release struct {
-	Name, Revision string
-	Branch         bool
-}
-
-// Open prepares to reach a pin's upstream. With typed, pin.Git is as the user
-// typed it, and may hold a login.
-func (f *Fetcher) Open(pin *ledger.Pin, typed bool) Upstream {
-	if pin.NPM != "" {
-		return &npm{Fetcher: f, pin: pin}
-	}
-	return newRepository(f, pin, typed)
-}
-
-// Load gets a pin's files from the cache or upstream, and checks them against the ledger.
-func Load(ctx context.Context, u Upstream, pin *ledger.Pin) (*Content, error) {
-	content, err := u.Read(ctx, pin, Want{Files: pin.Paths()})
-	if err != nil {
-		return nil, err
-	}
-	var faults finding.List
-	for _, file := range pin.Files {
-		faults = append(faults, compare(pin, file, content.Files[file.Path], "upstream's file at "+pin.Short())...)
-	}
-	return content, faults.Err()
-}
-
-// compare checks bytes against the ledger. A mismatch gives both values, and where each came from.
-func compare(pin *ledger.Pin, file ledger.File, data []byte, from string) finding.List {
-	var f finding.Finding
-	switch sum := digest.SHA256(data); {
-	case sum != file.SHA256:
-		f = finding.New(finding.DigestMismatch, "%s: the ledger has sha256 %s, and %s has %s", file.Path, file.SHA256, from, sum)
-	case file.Size != nil && *file.Size != len(data):
-		f = finding.New(finding.DigestMismatch, "%s: the ledger has size %d, and %s has %d", file.Path, *file.Size, from, len(data))
-	default:
-		return nil
-	}
-	f.Pin, f.At, f.Upstream = pin.Name, file.At, finding.Place{Pin: pin.Name, File: file.Path}
-	return finding.List{f.Fix("find out who changed it; `evidence pin %s --ref %s` records upstream's bytes again", pin.Name, pin.Revision())}
-}
-
 // Describe lists the content as the ledger does.
 func (c *Content) Describe() []ledger.File {
 	files := []ledger.File{}
 	for _, path := range slices.Sorted(maps.Keys(c.Files)) {
-		size := len(c.Files[path])
-		files = append(files, ledger.File{Path: path, SHA256: digest.SHA256(c.Files[path]), Size: &size})
+		data := c.Files[path]
+		size := len(data)
+		files = append(files, ledger.File{Path: path, SHA256: digest.SHA256(data), Size: &size})
 	}
 	return files
 }
 
-// about ties a finding to a pin.
-func about(pin *ledger.Pin, f finding.Finding) finding.Finding {
-	f.Pin, f.At = pin.Name, pin.At
+// Load gets a pin's files from the cache or upstream, and checks them against the ledger.
+func Load(ctx context.Context, upstream Upstream, pin *ledger.Pin) (*Content, error) {
+	content, err := upstream.Read(ctx, pin, Want{Files: pin.Paths()})
+	if err != nil {
+		return nil, err
+	}
+	return content, compareAll(pin, content).Err()
+}
+
+// compareAll checks each file that upstream gave against the ledger.
+func compareAll(pin *ledger.Pin, content *Content) finding.List {
+	var mismatches finding.List
+	for _, file := range pin.Files {
+		mismatch, differs := compare(pin, file, content.Files[file.Path], "upstream's file at "+pin.Short())
+		if differs {
+			mismatches = append(mismatches, mismatch)
+		}
+	}
+	return mismatches
+}
+
+// compare checks one file's bytes against the ledger. A mismatch gives both
+// values, and uses source to say where the bytes came from.
+func compare(pin *ledger.Pin, file ledger.File, data []byte, source string) (mismatch finding.Finding, differs bool) {
+	sum := digest.SHA256(data)
+	switch {
+	case sum != file.SHA256:
+		mismatch = finding.New(finding.DigestMismatch,
+			"%s: the ledger has sha256 %s, and %s has %s", file.Path, file.SHA256, source, sum)
+	case file.Size != nil && *file.Size != len(data):
+		mismatch = finding.New(finding.DigestMismatch,
+			"%s: the ledger has size %d, and %s has %d", file.Path, *file.Size, source, len(data))
+	default:
+		return finding.Finding{}, false
+	}
+
+	mismatch.Pin = pin.Name
+	mismatch.At = file.At
+	mismatch.Upstream = finding.Place{Pin: pin.Name, File: file.Path}
+	return mismatch.Fix("find out who changed it; `evidence pin %s --ref %s` records upstream's bytes again",
+		pin.Name, pin.Revision()), true
+}
+
+// pinFinding makes a finding that is about a pin, and points at it in the ledger.
+func pinFinding(pin *ledger.Pin, rule finding.Rule, format string, args ...any) finding.Finding {
+	f := finding.New(rule, format, args...)
+	f.Pin = pin.Name
+	f.At = pin.At
 	return f
+}
+
+// isFinding reports whether an error is already worded for the user.
+func isFinding(err error) bool {
+	_, ok := errors.AsType[finding.Finding](err)
+	return ok
 }
 
 var errOffline = errors.New("it is neither vendored nor in the cache, and --offline asks no one")
 
-// incomplete is the finding for an upstream that could not answer.
-func incomplete(ctx context.Context, pin *ledger.Pin, where string, err error) finding.Finding {
-	f := finding.New(finding.CheckIncomplete, "could not check %s: %s: %v", pin.Name, where, err)
+// incomplete makes the finding for a source that could not answer.
+func incomplete(ctx context.Context, pin *ledger.Pin, source string, err error) finding.Finding {
 	switch {
 	case ctx.Err() != nil:
-		f.Message = "could not check " + pin.Name + ": interrupted"
+		return pinFinding(pin, finding.CheckIncomplete, "could not check %s: interrupted", pin.Name)
 	case errors.Is(err, errOffline):
-		f = finding.New(finding.CheckIncomplete, "could not check %s: %v", pin.Name, err).Fix("run `evidence vendor` with a connection, and commit research/sources")
+		return pinFinding(pin, finding.CheckIncomplete, "could not check %s: %v", pin.Name, err).
+			Fix("run `evidence vendor` with a connection, and commit research/sources")
+	default:
+		return pinFinding(pin, finding.CheckIncomplete, "could not check %s: %s: %v", pin.Name, source, err)
 	}
-	return about(pin, f)
 }
 
-// lfsTarget is what a Git LFS pointer stands for, or "" for any other file.
-func lfsTarget(data []byte) string {
-	if len(data) > 1024 || !bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/")) {
-		return ""
+// A Git LFS pointer is a small file that a commit holds in place of the real one:
+//
+//	version https://git-lfs.github.com/spec/v1
+//	oid sha256:4d7a...
+//	size 12345
+const (
+	lfsPointerPrefix  = "version https://git-lfs.github.com/spec/"
+	maxLFSPointerSize = 1024
+)
+
+// lfsTarget reports whether a file is a Git LFS pointer, and returns the oid that it stands for.
+func lfsTarget(data []byte) (target string, isPointer bool) {
+	if len(data) > maxLFSPointerSize || !bytes.HasPrefix(data, []byte(lfsPointerPrefix)) {
+		return "", false
 	}
-	_, oid, _ := bytes.Cut(data, []byte("\noid "))
-	oid, _, _ = bytes.Cut(oid, []byte("\n"))
-	return string(oid)
+	_, rest, _ := bytes.Cut(data, []byte("\noid "))
+	oid, _, _ := bytes.Cut(rest, []byte("\n"))
+	return string(oid), len(oid) > 0
 }

@@ -7,101 +7,47 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
-	"evidence/internal/fetch/web"
 	"evidence/internal/finding"
 	"evidence/internal/finding/phrase"
 	"evidence/internal/ledger"
-	"evidence/internal/subprocess"
 )
 
-// npm is a package upstream, reached through the user's own npm so that their
-// registry and login apply.
-type npm struct {
+// npmPackage is an upstream on an npm registry. It is reached through the user's
+// own npm, so that their registry and login apply.
+type npmPackage struct {
 	*Fetcher
 	pin      *ledger.Pin
-	dir      string
-	tarballs map[string]string // by version
+	dir      string            // the temporary folder in which npm runs, once it has run
+	tarballs map[string]string // the files that were downloaded into it, by version
 }
 
-var errNoVersion = errors.New("no such version")
-
-// run calls npm in an empty folder, where no .npmrc of the project's can choose the registry.
-func (n *npm) run(ctx context.Context, out any, args ...string) error {
-	if n.Offline {
-		return errOffline
-	}
-	if n.dir == "" {
-		dir, err := os.MkdirTemp("", "evidence-npm-")
-		if err != nil {
-			return err
-		}
-		n.dir, n.tarballs = dir, map[string]string{}
-		n.Progress("fetching " + n.pin.Name + " from " + n.pin.Source())
-		// npm looks upward for a project's settings until it meets this file.
-		if err := os.WriteFile(filepath.Join(dir, "package.json"), []byte("{}"), 0o600); err != nil {
-			return err
-		}
-	}
-	ctx, cancel := context.WithTimeout(ctx, 10*web.Timeout())
-	defer cancel()
-	options := []string{"--json", "--ignore-scripts", "--prefer-online", "--no-update-notifier", "--logs-max=0", "--fetch-retries=2",
-		"--fetch-retry-mintimeout=250", "--fetch-retry-maxtimeout=1000", fmt.Sprint("--fetch-timeout=", 5*web.Timeout().Milliseconds())}
-	cmd := subprocess.Command(ctx, subprocess.NPM, "npm", append(options, args...)...)
-	cmd.Dir = n.dir
-	stdout, err := cmd.Output()
-	var failure struct {
-		Error struct{ Code, Summary string }
-	}
-	_ = json.Unmarshal(stdout, &failure) // a success may have any shape
-	switch code := failure.Error.Code; {
-	case errors.Is(err, exec.ErrNotFound):
-		return errors.New("npm is not installed")
-	case code == "ETARGET", code == "E404" && strings.Contains(failure.Error.Summary, "No match found"), err == nil && len(stdout) == 0:
-		return errNoVersion
-	case code == "E404":
-		return errors.New("the registry has no such package, or your login may not see it")
-	case code != "":
-		return fmt.Errorf("npm failed with %s", code) // its own text names the registry, which may hold a login
-	case err != nil:
-		return fmt.Errorf("npm failed: %w", err)
-	}
-	return json.Unmarshal(stdout, out)
+func newNPMPackage(fetcher *Fetcher, pin *ledger.Pin) *npmPackage {
+	return &npmPackage{Fetcher: fetcher, pin: pin, tarballs: map[string]string{}}
 }
 
-func (n *npm) Close() {
-	if n.dir != "" {
-		_ = os.RemoveAll(n.dir)
-	}
-}
-
-func (n *npm) explain(ctx context.Context, version string, err error) error {
-	if _, isFinding := errors.AsType[finding.Finding](err); isFinding || err == nil {
-		return err
-	}
-	if errors.Is(err, errNoVersion) {
-		return about(n.pin, finding.New(finding.CommitAbsent, "%s has no version %s", n.pin.Source(), version)).Fix("list them: npm view %s versions", phrase.ShellWord(n.pin.NPM))
-	}
-	return incomplete(ctx, n.pin, n.pin.Source(), err)
-}
-
+// distTag matches a name such as "latest". npm could take other text for a range, a path or a URL.
 var distTag = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]*$`)
 
-func (n *npm) Resolve(ctx context.Context, ref string) (*ledger.Pin, error) {
+// Resolve takes an exact version, with or without a "v", or a dist-tag.
+func (n *npmPackage) Resolve(ctx context.Context, ref string) (*ledger.Pin, error) {
+	pin := &ledger.Pin{Name: n.pin.Name, At: n.pin.At, NPM: n.pin.NPM}
 	spec := cmp.Or(ref, "latest")
-	if bare := strings.TrimPrefix(spec, "v"); ledger.ValidVersion(bare) {
-		spec = bare
-	} else if !distTag.MatchString(spec) {
+	version := strings.TrimPrefix(spec, "v")
+	switch {
+	case ledger.ValidVersion(version):
+		spec = version
+	case distTag.MatchString(spec):
+		pin.Ref = spec
+	default:
 		return nil, finding.New(finding.InputInvalid, "%q is neither an exact version nor a dist-tag", ref)
 	}
+
 	var view struct {
 		Version string
 		Dist    struct{ Integrity, Shasum string }
@@ -109,23 +55,33 @@ func (n *npm) Resolve(ctx context.Context, ref string) (*ledger.Pin, error) {
 	if err := n.run(ctx, &view, "view", n.pin.NPM+"@"+spec, "name", "version", "dist"); err != nil {
 		return nil, n.explain(ctx, spec, err)
 	}
-	at := &ledger.Pin{Name: n.pin.Name, At: n.pin.At, NPM: n.pin.NPM, Version: view.Version}
-	if distTag.MatchString(spec) {
-		at.Ref = spec
-	}
-	for word := range strings.FieldsSeq(view.Dist.Integrity) {
-		at.Integrity = max(at.Integrity, word) // sha512 sorts last
-	}
-	if sum, err := hex.DecodeString(view.Dist.Shasum); at.Integrity == "" && err == nil {
-		at.Integrity = "sha1-" + base64.StdEncoding.EncodeToString(sum)
-	}
-	if !ledger.ValidVersion(at.Version) || !ledger.ValidIntegrity(at.Integrity) {
+	pin.Version = view.Version
+	pin.Integrity = strongestIntegrity(view.Dist.Integrity, view.Dist.Shasum)
+	if !ledger.ValidVersion(pin.Version) || !ledger.ValidIntegrity(pin.Integrity) {
 		return nil, n.explain(ctx, spec, errors.New("the registry gave no version and integrity"))
 	}
-	return at, nil
+	return pin, nil
 }
 
-func (n *npm) Releases(ctx context.Context) ([]Release, error) {
+// strongestIntegrity picks one hash from those that a registry lists. An old
+// package has none, and only a SHA-1 in hex. The caller checks the result.
+func strongestIntegrity(hashes, shasum string) string {
+	var strongest string
+	for hash := range strings.FieldsSeq(hashes) {
+		strongest = max(strongest, hash) // sha1, sha256, sha384 and sha512 sort by strength
+	}
+	if strongest != "" {
+		return strongest
+	}
+
+	sum, err := hex.DecodeString(shasum)
+	if err != nil {
+		return ""
+	}
+	return "sha1-" + base64.StdEncoding.EncodeToString(sum)
+}
+
+func (n *npmPackage) Releases(ctx context.Context) ([]Release, error) {
 	var view struct {
 		Versions json.RawMessage
 		Tags     map[string]string `json:"dist-tags"`
@@ -133,49 +89,63 @@ func (n *npm) Releases(ctx context.Context) ([]Release, error) {
 	if err := n.run(ctx, &view, "view", n.pin.NPM, "name", "versions", "dist-tags"); err != nil {
 		return nil, n.explain(ctx, "latest", err)
 	}
-	versions := make([]string, 1)
-	if json.Unmarshal(view.Versions, &versions) != nil {
-		_ = json.Unmarshal(view.Versions, &versions[0]) // npm unwraps a list of one
-	}
+
 	var releases []Release
-	for _, v := range versions {
-		if _, err := semver.StrictNewVersion(v); err == nil {
-			releases = append(releases, Release{Name: v, Revision: v})
+	for _, version := range decodeVersions(view.Versions) {
+		if _, err := semver.StrictNewVersion(version); err == nil {
+			releases = append(releases, Release{Name: version, Revision: version})
 		}
 	}
-	for tag, v := range view.Tags {
-		releases = append(releases, Release{Name: tag, Revision: v, Branch: true})
+	for tag, version := range view.Tags {
+		releases = append(releases, Release{Name: tag, Revision: version, Branch: true})
 	}
 	return releases, nil
 }
 
-func (n *npm) Read(ctx context.Context, at *ledger.Pin, want Want) (*Content, error) {
-	content := &Content{Files: map[string][]byte{}}
+// decodeVersions reads a list of versions. npm prints a list of one as a plain string.
+func decodeVersions(raw json.RawMessage) []string {
+	var only string
+	if err := json.Unmarshal(raw, &only); err == nil {
+		return []string{only}
+	}
+	var versions []string
+	_ = json.Unmarshal(raw, &versions) // whatever is not a string is no version
+	return versions
+}
+
+func (n *npmPackage) Read(ctx context.Context, at *ledger.Pin, want Want) (*Content, error) {
+	cached := map[string][]byte{}
 	for _, path := range want.Files {
 		if data, ok := n.cache.packageFile(at.Integrity, path); ok {
-			content.Files[path] = data
+			cached[path] = data
 		}
 	}
-	if len(content.Files) == len(want.Files) && want.Specs == nil {
-		return content, nil
+	// The cache has files but no listings, so it cannot say what a spec matches.
+	if len(cached) == len(want.Files) && want.Specs == nil {
+		return &Content{Files: cached}, nil
 	}
+
 	content, err := n.download(ctx, at, want)
 	return content, n.explain(ctx, at.Version, err)
 }
 
-// download reads files from the registry's tarball, which must have the pin's integrity.
-func (n *npm) download(ctx context.Context, at *ledger.Pin, want Want) (*Content, error) {
-	if n.tarballs[at.Version] == "" {
-		var packed []struct{ Filename string }
-		if err := n.run(ctx, &packed, "pack", at.NPM+"@"+at.Version); err != nil {
-			return nil, err
-		}
-		if len(packed) != 1 {
-			return nil, errors.New("npm packed no tarball")
-		}
-		n.tarballs[at.Version] = filepath.Join(n.dir, strings.NewReplacer("@", "", "/", "-").Replace(packed[0].Filename))
+// Confirm hashes the files of the registry's tarball again, since nothing
+// that is kept ties them to the integrity.
+func (n *npmPackage) Confirm(ctx context.Context, pin *ledger.Pin) finding.List {
+	content, err := n.download(ctx, pin, Want{Files: pin.Paths()})
+	if err != nil {
+		return finding.Of(n.explain(ctx, pin.Version, err), finding.CheckIncomplete)
 	}
-	content, err := readTarball(n.tarballs[at.Version], at, want)
+	return compareAll(pin, content)
+}
+
+// download reads files from the registry's tarball, which must have the pin's integrity, and caches them.
+func (n *npmPackage) download(ctx context.Context, at *ledger.Pin, want Want) (*Content, error) {
+	tarball, err := n.pack(ctx, at)
+	if err != nil {
+		return nil, err
+	}
+	content, err := readTarball(tarball, at, want)
 	if err != nil {
 		return nil, err
 	}
@@ -185,16 +155,35 @@ func (n *npm) download(ctx context.Context, at *ledger.Pin, want Want) (*Content
 	return content, nil
 }
 
-// Confirm hashes the files of the registry's tarball again, since nothing
-// that is kept ties them to the integrity.
-func (n *npm) Confirm(ctx context.Context, pin *ledger.Pin) finding.List {
-	content, err := n.download(ctx, pin, Want{Files: pin.Paths()})
-	if err != nil {
-		return finding.Of(n.explain(ctx, pin.Version, err), finding.CheckIncomplete)
+// pack has npm download a version's tarball, once, and returns the file's path.
+func (n *npmPackage) pack(ctx context.Context, at *ledger.Pin) (string, error) {
+	if tarball, ok := n.tarballs[at.Version]; ok {
+		return tarball, nil
 	}
-	var found finding.List
-	for _, file := range pin.Files {
-		found = append(found, compare(pin, file, content.Files[file.Path], "upstream's file at "+pin.Short())...)
+	var packed []struct{ Filename string }
+	if err := n.run(ctx, &packed, "pack", at.NPM+"@"+at.Version); err != nil {
+		return "", err
 	}
-	return found
+	if len(packed) != 1 {
+		return "", errors.New("npm packed no tarball")
+	}
+
+	// Some versions of npm report @scope/name-1.0.0.tgz for the file scope-name-1.0.0.tgz.
+	filename := strings.NewReplacer("@", "", "/", "-").Replace(packed[0].Filename)
+	tarball := filepath.Join(n.dir, filename)
+	n.tarballs[at.Version] = tarball
+	return tarball, nil
+}
+
+// explain turns an error of npm's into a finding. It leaves nil and findings as they are.
+func (n *npmPackage) explain(ctx context.Context, version string, err error) error {
+	switch {
+	case err == nil || isFinding(err):
+		return err
+	case errors.Is(err, errNoVersion):
+		return pinFinding(n.pin, finding.CommitAbsent, "%s has no version %s", n.pin.Source(), version).
+			Fix("list them: npm view %s versions", phrase.ShellWord(n.pin.NPM))
+	default:
+		return incomplete(ctx, n.pin, n.pin.Source(), err)
+	}
 }
