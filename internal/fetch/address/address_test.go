@@ -8,26 +8,40 @@ import (
 )
 
 func TestParse(t *testing.T) {
-	for text, want := range map[string]string{
-		"github.com/a/b":                   "https://github.com/a/b",
-		"https://u:p@Example.com/a/b.git/": "https://example.com/a/b.git",
-		"git@example.com:a/b.git":          "git@example.com:a/b.git",
-		"ssh://git@[::1]:22/a":             "ssh://git@[::1]:22/a",
-		"file:///srv/a b":                  "/srv/a b",
-		"../up":                            "../up",
-		`C:\repos\up`:                      `C:\repos\up`,
-		"ssh://-oProxyCommand=x/a":         "refused",
-		"ssh://-l@example.com/a":           "refused",
-		"ssh://example.com/a';x'":          "refused",
-		"https://example.com/a/../b":       "refused",
-		"https://example.com/a?token=x":    "refused",
-		"git://example.com/a":              "refused",
+	for _, test := range []struct{ name, text, want string }{
+		{"shorthand", "github.com/a/b", "https://github.com/a/b"},
+		{"a login, capitals and a final slash", "https://u:p@Example.com/a/b.git/", "https://example.com/a/b.git"},
+		{"user@host:path", "git@example.com:a/b.git", "git@example.com:a/b.git"},
+		{"host:path", "example.com:a/b.git", "example.com:a/b.git"},
+		{"IPv6 with a port", "ssh://git@[::1]:22/a", "ssh://git@[::1]:22/a"},
+		{"a file URL", "file:///srv/a b", "/srv/a b"},
+		{"a relative path", "../up", "../up"},
+		{"a Windows path", `C:\repos\up`, `C:\repos\up`},
 	} {
-		a, err := address.Parse(text)
-		got := a.String()
-		if err != nil {
-			got = "refused"
-		}
-		kit.Equal(t, text+" "+got, text+" "+want)
+		t.Run(test.name, func(t *testing.T) {
+			parsed, err := address.Parse(test.text)
+			kit.Check(t, err)
+			kit.Equal(t, parsed.String(), test.want)
+		})
+	}
+}
+
+func TestParseRefuses(t *testing.T) {
+	for _, test := range []struct{ name, text, reason string }{
+		{"nothing", "", "is empty"},
+		{"a host that is an option", "ssh://-oProxyCommand=x/a", "no usable host"},
+		{"a user that is an option", "ssh://-l@example.com/a", "no usable host"},
+		{"quotes in the path", "ssh://example.com/a';x'", "no usable path"},
+		{"a step upward", "https://example.com/a/../b", "no usable path"},
+		{"a query", "https://example.com/a?token=x", "no ? or # part"},
+		{"another scheme", "git://example.com/a", "only https, http, ssh and local"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			parsed, err := address.Parse(test.text)
+			if err == nil {
+				t.Fatalf("it was read as %s", parsed)
+			}
+			kit.Contains(t, err.Error(), test.reason)
+		})
 	}
 }
