@@ -7,74 +7,123 @@ import (
 	"evidence/internal/shape"
 )
 
-// mapped is {[K in Keys]: T}. Over keyof X it keeps what is optional in X, and
-// where X is a parameter it applies to each of X's variants.
-func (r *reader) mapped(signature, clause *syntax.Node, e *env) *term {
-	at := e.at(signature)
-	annotation, keys := signature.Get("type"), clause.Get("type")
-	if clause.Find("as") != nil || annotation == nil {
-		return unsure(at, "it is a mapped type that renames its keys")
+// mapping is the parts of a mapped type, {[K in Keys]: Value}.
+type mapping struct {
+	parameter  string       // K
+	keys       *syntax.Node // Keys
+	annotation *syntax.Node // Value, with the `:`, `?:` or `-?:` before it
+	at         shape.Place
+}
+
+// mappedType reads {[K in Keys]: Value}.
+//
+// The form {[K in keyof X]: Value} is special in two ways. A member that is
+// optional in X stays optional. And if X is a type parameter, each of its
+// variants is mapped alone. So with
+//
+//	type Flags<X> = {[K in keyof X]: boolean}
+//
+// Flags<{a?: 1} | {b: 2} | null> is {a?: boolean} | {b: boolean} | null.
+func (r *reader) mappedType(signature, clause *syntax.Node, e *env) *term {
+	m := mapping{
+		parameter:  clause.Get("name").Str(),
+		keys:       clause.Get("type"),
+		annotation: signature.Get("type"),
+		at:         e.at(signature),
 	}
-	over := func(e *env, from *term) *term {
-		return record(r.typeAt(keys, e), at, func(key *variant) *term {
-			t := r.typeAt(part(annotation, 0), e.with(clause.Get("name").Str(), key))
-			if annotation.Is("omitting_type_annotation") {
-				return t.without(at, undefined)
-			}
-			return later(at, func() *term {
-				if !annotation.Is("type_annotation") || from != nil && lookup(from, of(key), at).optional() {
-					return t.or(undefined, at)
-				}
-				return t
-			})
-		})
+	if hasToken(clause, "as") || m.annotation == nil {
+		return unknownType(m.at, "it is a mapped type that renames its keys")
 	}
-	if !keys.Is("index_type_query") {
-		return over(e, nil)
+	if !m.keys.Is("index_type_query") {
+		return r.mappedObject(m, nil, e)
 	}
-	subject := part(keys, 0)
-	from := r.typeAt(subject, e)
-	if e.parameter(subject.Str()) == nil {
-		return over(e, from)
+
+	originalNode := part(m.keys, 0)
+	original := r.typeAt(originalNode, e)
+	isParameter := e.typeArgument(originalNode.Str()) != nil
+	if !isParameter {
+		return r.mappedObject(m, original, e)
 	}
-	return from.each(at, func(v *variant) *term {
+
+	return original.mapVariants(m.at, func(v *variant) *term {
 		switch v.Type {
 		case shape.Object:
-			return over(e.with(subject.Text, v), of(v))
+			return r.mappedObject(m, termOf(v), e.withVariant(originalNode.Text, v))
 		case shape.Array:
-			return unsure(at, "it is a mapped type over an array")
+			return unknownType(m.at, "it is a mapped type over an array")
 		}
-		return of(v)
+		return termOf(v)
 	})
 }
 
-// conditional is A extends B ? X : Y, where the answer is certain. Where A is a
-// parameter, it is asked of each of its variants.
-func (r *reader) conditional(n *syntax.Node, e *env) *term {
-	at, left := e.at(n), n.Get("left")
-	if infers(n.Get("right")) {
-		return unsure(at, "it is a conditional type that infers")
-	}
-	choose := func(e *env) *term {
-		subject, bound := r.typeAt(left, e), r.typeAt(n.Get("right"), e)
-		switch allFit(subject, bound, fitDepth) {
-		case yes:
-			return r.typeAt(n.Get("consequence"), e)
-		case no:
-			return r.typeAt(n.Get("alternative"), e)
+// mappedObject returns the object that a mapping makes. If its keys are `keyof X`
+// then original is X, and otherwise it is nil.
+func (r *reader) mappedObject(m mapping, original *term, e *env) *term {
+	return objectWithKeys(r.typeAt(m.keys, e), m.at, func(key *variant) *term {
+		t := r.typeAt(part(m.annotation, 0), e.withVariant(m.parameter, key))
+		if m.annotation.Is("omitting_type_annotation") { // -?:
+			return t.without(m.at, undefined)
 		}
-		if v := union(at, subject, bound).doubt(); v != nil {
-			return of(v)
-		}
-		return unsure(at, "its condition cannot be worked out")
-	}
-	subject := e.parameter(left.Str())
-	if subject == nil {
-		return choose(e)
-	}
-	return subject.each(at, func(v *variant) *term { return choose(e.with(left.Text, v)) })
+
+		// To ask whether the original's member is optional works that member out, so it waits until it is needed.
+		return lazyTerm(m.at, func() *term {
+			if m.isOptional(key, original) {
+				return t.or(undefined, m.at)
+			}
+			return t
+		})
+	})
 }
 
-func infers(n *syntax.Node) bool {
-	return n.Is("infer_type") || slices.ContainsFunc(n.Parts(), infers)
+// isOptional reports whether the mapping makes a key optional, or the original already has it so.
+func (m mapping) isOptional(key *variant, original *term) bool {
+	if !m.annotation.Is("type_annotation") { // ?: or +?:
+		return true
+	}
+	return original != nil && indexedAccess(original, termOf(key), m.at).isOptional()
+}
+
+// conditionalType reads A extends B ? X : Y. If A is a type parameter, the
+// question is asked of each of its variants alone. So with
+//
+//	type Wrap<A> = A extends string ? A[] : A
+//
+// Wrap<"a" | 1> is "a"[] | 1.
+func (r *reader) conditionalType(n *syntax.Node, e *env) *term {
+	at := e.at(n)
+	if containsInfer(n.Get("right")) {
+		return unknownType(at, "it is a conditional type that infers")
+	}
+
+	checked := n.Get("left")
+	argument := e.typeArgument(checked.Str())
+	if argument == nil {
+		return r.chooseBranch(n, e)
+	}
+	return argument.mapVariants(at, func(v *variant) *term {
+		return r.chooseBranch(n, e.withVariant(checked.Text, v))
+	})
+}
+
+// chooseBranch returns the branch that a conditional type takes, or an unknown if that is not certain.
+func (r *reader) chooseBranch(conditional *syntax.Node, e *env) *term {
+	checked := r.typeAt(conditional.Get("left"), e)
+	bound := r.typeAt(conditional.Get("right"), e)
+
+	switch assignable(checked, bound, comparisonDepth) {
+	case yes:
+		return r.typeAt(conditional.Get("consequence"), e)
+	case no:
+		return r.typeAt(conditional.Get("alternative"), e)
+	}
+
+	at := e.at(conditional)
+	if unknown := union(at, checked, bound).firstUnknown(); unknown != nil {
+		return termOf(unknown)
+	}
+	return unknownType(at, "its condition cannot be worked out")
+}
+
+func containsInfer(n *syntax.Node) bool {
+	return n.Is("infer_type") || slices.ContainsFunc(n.Parts(), containsInfer)
 }

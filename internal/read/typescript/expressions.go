@@ -5,164 +5,183 @@ import (
 	"evidence/internal/shape"
 )
 
-func (r *reader) delay(n *syntax.Node, e *env) *thunk {
-	return &thunk{at: e.at(n), load: func() *value { return r.evaluate(n, e) }}
+// evaluateLater returns a thunk that evaluates an expression when it is first needed.
+func (r *reader) evaluateLater(n *syntax.Node, e *env) *thunk {
+	return lazyValue(e.at(n), func() *value { return r.evaluate(n, e) })
 }
 
-func (e *env) local(name string) *thunk {
-	for ; e != nil; e = e.outer {
-		if t := e.values[name]; t != nil {
-			return t
-		}
-	}
-	return nil
-}
-
-// evaluate works out an expression that is made of constants, schemas and simple helpers.
+// evaluate works out an expression that is made of constants, schemas and simple
+// functions. Any other expression gives an unknown.
 func (r *reader) evaluate(n *syntax.Node, e *env) *value {
 	at := e.at(n)
 	if n == nil {
-		return unknown(at, "an expression is missing")
+		return unknownValue(at, "an expression is missing")
 	}
+
 	switch n.Kind {
-	case "string":
-		return constant(word(n), at)
+	case "string", "number", "true", "false", "null", "undefined", "regex":
+		return scalarValue(n, at)
 	case "template_string":
-		texts, holes := splitTemplate(n, "template_substitution")
-		v := constant(texts[0], at)
-		for i, hole := range holes {
-			v = arithmetic("+", arithmetic("+", v, r.evaluate(part(hole, 0), e), at), constant(texts[i+1], at), at)
-		}
-		return v
-	case "number":
-		if v, ok := parseNumber(n.Text); ok {
-			return constant(v, at)
-		}
-	case "true", "false":
-		return constant(n.Kind == "true", at)
-	case "null":
-		return constant(nil, at)
-	case "undefined":
-		return &value{kind: nothing, at: at}
-	case "regex":
-		if n.Get("flags") == nil {
-			return &value{kind: aPattern, constant: n.Get("pattern").Str(), at: at}
-		}
+		return r.templateString(n, e)
+	case "array":
+		return r.listValue(n, e)
+	case "object":
+		return r.recordValue(n, e)
+	case "arrow_function", "function_expression", "function":
+		return functionValue(n, e, at)
+	case "identifier", "shorthand_property_identifier":
+		return r.identifier(n, e)
+
 	case "unary_expression":
-		if sign := n.Get("operator").Str(); sign == "-" {
-			return arithmetic(sign, constant(zero, at), r.evaluate(n.Get("argument"), e), at)
+		if n.Get("operator").Str() == "-" {
+			return binaryOperation("-", constantValue(zero, at), r.evaluate(n.Get("argument"), e), at)
 		}
 	case "binary_expression":
-		return arithmetic(n.Get("operator").Str(), r.evaluate(n.Get("left"), e), r.evaluate(n.Get("right"), e), at)
-	case "identifier", "shorthand_property_identifier":
-		if t := e.local(n.Text); t != nil {
-			return t.get()
-		}
-		return r.valueAt(r.resolve(e.scope, []string{n.Text}, aValue, n.Line, trail{}), n.Text, at)
+		left := r.evaluate(n.Get("left"), e)
+		right := r.evaluate(n.Get("right"), e)
+		return binaryOperation(n.Get("operator").Str(), left, right, at)
+
 	case "parenthesized_expression", "non_null_expression", "satisfies_expression":
 		return r.evaluate(part(n, 0), e)
 	case "as_expression":
-		if n.Find("const") != nil {
-			return r.evaluate(part(n, 0), e).asConst()
+		v := r.evaluate(part(n, 0), e)
+		if hasToken(n, "const") {
+			return v.asConst()
 		}
-		return r.evaluate(part(n, 0), e).as(r.typeAt(part(n, 1), e))
+		return v.withStatedType(r.typeAt(part(n, 1), e))
+
 	case "member_expression":
 		return r.property(r.evaluate(n.Get("object"), e), n.Get("property").Str(), at)
 	case "subscript_expression":
 		index := r.evaluate(n.Get("index"), e)
-		if name, ok := keyOf(index.constant); ok {
+		if name, ok := asKey(index.constant); ok {
 			return r.property(r.evaluate(n.Get("object"), e), name, at)
 		}
-	case "array":
-		return r.list(n, e)
-	case "object":
-		return r.record(n, e)
-	case "arrow_function", "function_expression", "function":
-		return &value{kind: aFunction, at: at, function: site{n, e}}
 	case "call_expression":
-		if n.Get("arguments").Is("arguments") {
-			return r.call(n, e)
+		if n.Get("arguments").Is("arguments") { // and not a tagged template
+			return r.callValue(n, e)
 		}
 	}
-	return unknown(at, "the expression %s cannot be worked out", excerpt(n))
+	return unknownExpression(n, at)
 }
 
-func arithmetic(operator string, a, b *value, at shape.Place) *value {
-	for _, v := range []*value{a, b} {
-		if v.kind != aConstant {
-			return failed(v.not("a constant"), at)
-		}
-	}
-	x, errX := a.number().Float64()
-	y, errY := b.number().Float64()
-	left, okLeft := keyOf(a.constant)
-	right, okRight := keyOf(b.constant)
-	if errX == nil && errY == nil {
-		result, known := map[string]float64{"+": x + y, "-": x - y, "*": x * y, "/": x / y}[operator]
-		if n, ok := number(result); known && ok {
-			return constant(n, at)
-		}
-	} else if operator == "+" && okLeft && okRight {
-		if len(left)+len(right) > maxSize {
-			return failed(tooLarge(at), at)
-		}
-		return constant(left+right, at)
-	}
-	return unknown(at, "the operator %s cannot be worked out", operator)
+func unknownExpression(n *syntax.Node, at shape.Place) *value {
+	return unknownValue(at, "the expression %s cannot be worked out", excerpt(n))
 }
 
-// list is an array literal, or a call's arguments.
-func (r *reader) list(n *syntax.Node, e *env) *value {
-	v := &value{kind: aList, at: e.at(n)}
+// scalarValue reads a literal that has no expression inside it.
+func scalarValue(n *syntax.Node, at shape.Place) *value {
+	switch n.Kind {
+	case "string":
+		return constantValue(unquoted(n), at)
+	case "number":
+		if number, ok := parseNumber(n.Text); ok {
+			return constantValue(number, at)
+		}
+	case "true", "false":
+		return constantValue(n.Kind == "true", at)
+	case "null":
+		return constantValue(nil, at)
+	case "undefined":
+		return &value{kind: undefinedKind, at: at}
+	case "regex":
+		if n.Get("flags") == nil { // a shape's pattern has no place for them
+			return &value{kind: regexpKind, constant: n.Get("pattern").Str(), at: at}
+		}
+	}
+	return unknownExpression(n, at)
+}
+
+// listValue evaluates an array literal, or the arguments of a call. One spread
+// that is unknown makes the whole list so, since no later index is certain.
+func (r *reader) listValue(n *syntax.Node, e *env) *value {
+	at := e.at(n)
+
+	var items []*thunk
 	for _, item := range n.Parts() {
 		if !item.Is("spread_element") {
-			v.items = append(v.items, r.delay(item, e))
+			items = append(items, r.evaluateLater(item, e))
 			continue
 		}
+
 		spread := r.evaluate(part(item, 0), e)
-		if spread.kind != aList {
-			return failed(spread.not("a list"), v.at)
+		if spread.kind != listKind {
+			return unknownBecause(spread.expected("a list"), at)
 		}
-		if v.items = append(v.items, spread.items...); len(v.items) > maxSize {
-			return failed(tooLarge(v.at), v.at)
+		items = append(items, spread.items...)
+		if len(items) > maxSize {
+			return unknownBecause(tooLarge(at), at)
 		}
 	}
-	return v
+	return &value{kind: listKind, at: at, items: items}
 }
 
-func (r *reader) record(n *syntax.Node, e *env) *value {
-	v := &value{kind: aRecord, at: e.at(n)}
-	for _, p := range n.Parts() {
-		key, at := p, e.at(p)
-		var content *thunk
-		switch {
-		case p.Is("spread_element"):
-			v.spread(r.evaluate(part(p, 0), e))
+// recordValue evaluates an object literal. A spread or a key that is unknown
+// leaves the record incomplete, and its other entries still count.
+func (r *reader) recordValue(n *syntax.Node, e *env) *value {
+	record := &value{kind: recordKind, at: e.at(n)}
+	for _, property := range n.Parts() {
+		if property.Is("spread_element") {
+			record.spread(r.evaluate(part(property, 0), e))
 			continue
-		case p.Is("pair"):
-			key, content = p.Get("key"), r.delay(p.Get("value"), e)
-		case p.Is("method_definition") && p.Find("get") != nil:
-			key, content = p.Get("name"), &thunk{at: at, load: func() *value { return r.apply(site{p, e}, nil, e.depth, at) }}
-		case p.Is("method_definition"):
-			key, content = p.Get("name"), ready(&value{kind: aFunction, at: at, function: site{p, e}})
-		default:
-			content = r.delay(p, e)
 		}
-		if name, doubt := r.propertyName(key, e); doubt != nil {
-			v.mayHaveMore(doubt)
-		} else {
-			v.set(entry{name, content, at})
+
+		key, content := r.splitProperty(property, e)
+		name, unknown := r.propertyName(key, e)
+		if unknown != nil {
+			record.markIncomplete(unknown)
+			continue
 		}
+		record.setEntry(entry{name: name, value: content, at: e.at(property)})
 	}
-	return v
+	return record
 }
 
+// splitProperty returns the key and the value of a property in an object literal.
+func (r *reader) splitProperty(property *syntax.Node, e *env) (key *syntax.Node, content *thunk) {
+	at := e.at(property)
+	switch {
+	case property.Is("pair"): // a: 1
+		return property.Get("key"), r.evaluateLater(property.Get("value"), e)
+	case property.Is("method_definition") && hasToken(property, "get"): // get a() {...}
+		return property.Get("name"), lazyValue(at, func() *value {
+			return r.apply(closure{node: property, env: e}, call{at: at, depth: e.depth})
+		})
+	case property.Is("method_definition"): // a() {...}
+		return property.Get("name"), readyValue(functionValue(property, e, at))
+	default: // a, which is short for a: a
+		return property, r.evaluateLater(property, e)
+	}
+}
+
+// spread adds the entries of another value to a record, as {...from} does.
 func (v *value) spread(from *value) {
-	if from.kind != aRecord && from.kind != nothing {
-		v.mayHaveMore(from.not("an object literal").doubt())
+	if from.kind != recordKind && from.kind != undefinedKind {
+		v.markIncomplete(from.expected("an object literal").firstUnknown())
 	}
 	for _, e := range from.entries {
-		v.set(e)
+		v.setEntry(e)
 	}
-	v.mayHaveMore(from.doubt)
+	if from.moreEntries != nil {
+		v.markIncomplete(from.moreEntries)
+	}
+}
+
+// propertyName returns the name that the key of a member or an entry stands for.
+// If that cannot be known, it returns a variant that says why instead.
+func (r *reader) propertyName(key *syntax.Node, e *env) (name string, unknown *variant) {
+	var v *value
+	switch {
+	case key.Is("computed_property_name"):
+		v = r.evaluate(part(key, 0), e)
+	case key.Is("number"): // 0x10 names the property "16"
+		v = r.evaluate(key, e)
+	default:
+		return unquoted(key), nil
+	}
+
+	if name, ok := asKey(v.constant); ok && v.kind == constantKind {
+		return name, nil
+	}
+	return "", v.expected("a constant key").firstUnknown()
 }

@@ -7,164 +7,145 @@ import (
 	"slices"
 	"strings"
 
-	"evidence/internal/doc"
 	"evidence/internal/finding"
 	"evidence/internal/read/source"
+	"evidence/internal/shape"
 )
 
-var declarationsFile = regexp.MustCompile(`\.d\.[cm]?ts$`)
+var declarationFileEnding = regexp.MustCompile(`\.d\.[cm]?ts$`)
 
-func isDeclarations(name string) bool { return declarationsFile.MatchString(name) }
+func isDeclarationFile(name string) bool { return declarationFileEnding.MatchString(name) }
 
-// imported is the module that an import names.
-func (r *reader) imported(from *source.File, l link) target {
-	at := from.At(l.line)
-	if lib := libraryOf(l.module); lib != nil {
-		return target{library: lib}
+// preference says which file to take where a module has both x.ts and x.d.ts.
+type preference uint8
+
+const (
+	preferSource preference = iota
+	preferDeclarations
+)
+
+// findModule returns the module that an import or an export in a file names.
+func (r *reader) findModule(from *source.File, a alias) target {
+	if isSchemaLibrary(a.module) {
+		return target{library: &libraryName{module: a.module}}
 	}
-	pin, declarations := from.Pin, isDeclarations(from.Path)
-	var names []string
-	if first, _, _ := strings.Cut(l.module, "/"); first == "." || first == ".." {
-		name := path.Join(path.Dir(from.Path), l.module)
-		if name == ".." || strings.HasPrefix(name, "../") || path.Ext(name) == ".json" {
-			return target{failure: unsure(at, "%s is not TypeScript within the pin", l.module)}
-		}
-		if base := path.Base(l.module); base == "." || base == ".." || strings.HasSuffix(l.module, "/") {
-			name = path.Join(name, "index")
-		}
-		names = []string{name}
-	} else {
-		name := r.packageOf(l.module)
-		if pin = r.imports[name]; pin == nil {
-			return target{failure: unsure(at, "it comes from the package %s: pin that, and add it to the definition's imports", name)}
-		}
-		names, declarations = entries(pin, name, "."+strings.TrimPrefix(l.module, name)), true
+
+	at := from.At(a.line)
+	firstStep, _, _ := strings.Cut(a.module, "/")
+	if isDots(firstStep) {
+		return r.findRelativeModule(from, a.module, at)
 	}
-	for _, name := range names {
-		for _, candidate := range spellings(name, declarations) {
-			if f := cmp.Or(pin.Files[candidate], pin.Files[pin.Aliases[candidate]]); f != nil {
-				module, err := r.module(f)
-				if err != nil {
-					return target{failure: broken(&finding.Of(err, finding.SourceUnreadable)[0])}
-				}
-				return target{module: module}
-			}
-		}
-	}
-	fault := pin.Unpinned(spellings(names[0], declarations)[0]).From(at)
-	return target{failure: broken(&fault)}
+	return r.findPackageModule(a.module, at)
 }
 
-// packageOf is the longest of the definition's imports that a module lies in, or else npm's name for its package.
-func (r *reader) packageOf(module string) string {
-	if name, pin := r.imports.Find(module, "/"); pin != nil {
-		return name
+// isDots reports whether a step of a path is "." or "..".
+func isDots(step string) bool { return step == "." || step == ".." }
+
+// findRelativeModule finds a module such as "../shared.js", in the pin of the file that imports it.
+func (r *reader) findRelativeModule(from *source.File, module string, at shape.Place) target {
+	name := path.Join(path.Dir(from.Path), module)
+	leavesPin := name == ".." || strings.HasPrefix(name, "../")
+	if leavesPin || path.Ext(name) == ".json" {
+		return target{failure: unknownType(at, "%s is not TypeScript within the pin", module)}
 	}
+
+	namesFolder := isDots(path.Base(module)) || strings.HasSuffix(module, "/")
+	if namesFolder {
+		name = path.Join(name, "index")
+	}
+
+	prefer := preferSource
+	if isDeclarationFile(from.Path) {
+		prefer = preferDeclarations
+	}
+	return r.firstPinned(from.Pin, []string{name}, prefer, at)
+}
+
+// findPackageModule finds a module such as "@acme/kit/parts", in the pin that the definition gives for its package.
+func (r *reader) findPackageModule(module string, at shape.Place) target {
+	pkg := r.packageOf(module)
+	pin := r.imports[pkg]
+	if pin == nil {
+		const why = "it comes from the package %s: pin that, and add it to the definition's imports"
+		return target{failure: unknownType(at, why, pkg)}
+	}
+
+	subpath := "." + strings.TrimPrefix(module, pkg)
+	return r.firstPinned(pin, entryPoints(pin, pkg, subpath), preferDeclarations, at)
+}
+
+// packageOf returns the longest of the definition's imports that a module lies
+// in. If there is none, it returns npm's name for the module's package.
+func (r *reader) packageOf(module string) string {
+	if pkg, pin := r.imports.Find(module, "/"); pin != nil {
+		return pkg
+	}
+
 	steps := strings.Split(module, "/")
-	if strings.HasPrefix(module, "@") && len(steps) > 1 {
+	isScoped := strings.HasPrefix(module, "@") && len(steps) > 1
+	if isScoped {
 		return steps[0] + "/" + steps[1]
 	}
 	return steps[0]
 }
 
-// spellings lists the files that a module's name may mean, the likeliest first.
-func spellings(name string, declarations bool) []string {
-	both := func(stem, ending string) []string {
-		if declarations {
-			return []string{stem + ".d" + ending, stem + ending}
+// firstPinned loads the first of the named modules that the pin has a file for.
+// If it has none, the failure asks the user to pin the likeliest file.
+func (r *reader) firstPinned(pin *source.Pin, names []string, prefer preference, at shape.Place) target {
+	for _, name := range names {
+		for _, candidate := range candidateFiles(name, prefer) {
+			f := cmp.Or(pin.Files[candidate], pin.Files[pin.Aliases[candidate]])
+			if f == nil {
+				continue
+			}
+
+			module, err := r.module(f)
+			if err != nil {
+				return target{failure: brokenType(&finding.Of(err, finding.SourceUnreadable)[0])}
+			}
+			return target{module: module}
 		}
-		return []string{stem + ending, stem + ".d" + ending}
 	}
+
+	likeliest := candidateFiles(names[0], prefer)[0]
+	fault := pin.Unpinned(likeliest).From(at)
+	return target{failure: brokenType(&fault)}
+}
+
+// candidateFiles lists the files that a module's name may mean, the likeliest
+// first. An import usually names the compiled file, or leaves the ending out:
+//
+//	a.js     a.ts, a.d.ts
+//	a.mjs    a.mts, a.d.mts, a.ts, a.d.ts
+//	a        a.ts, a.d.ts, a/index.ts, a/index.d.ts, and then the same with .mts
+func candidateFiles(name string, prefer preference) []string {
 	ending := path.Ext(name)
 	stem := strings.TrimSuffix(name, ending)
+
 	switch ending {
 	case ".ts", ".mts", ".cts":
-		return []string{name, stem + ".d" + ending}
+		return preferSource.files(stem, ending)
 	case ".js":
-		return both(stem, ".ts")
-	case ".mjs", ".cjs":
-		return append(both(stem, strings.Replace(ending, "j", "t", 1)), both(stem, ".ts")...)
+		return prefer.files(stem, ".ts")
+	case ".mjs":
+		return append(prefer.files(stem, ".mts"), prefer.files(stem, ".ts")...)
+	case ".cjs":
+		return append(prefer.files(stem, ".cts"), prefer.files(stem, ".ts")...)
 	}
+
 	index := path.Join(name, "index")
-	return slices.Concat(both(name, ".ts"), both(index, ".ts"), both(name, ".mts"), both(index, ".mts"))
+	return slices.Concat(
+		prefer.files(name, ".ts"),
+		prefer.files(index, ".ts"),
+		prefer.files(name, ".mts"),
+		prefer.files(index, ".mts"),
+	)
 }
 
-// entries lists the modules that may stand for a package's subpath, which is "." or starts with "./".
-func entries(pin *source.Pin, name, subpath string) []string {
-	dir, manifest := manifestOf(pin, name)
-	names := exportsOf(manifest.Get("exports"), subpath)
-	if subpath == "." {
-		for _, key := range []string{"types", "typings", "main"} {
-			if entry := manifest.Get(key).Str(); entry != "" {
-				names = append(names, entry)
-			}
-		}
-		subpath = "index"
+// files returns the names of a source file and of its declaration file, the preferred one first.
+func (p preference) files(stem, ending string) []string {
+	if p == preferDeclarations {
+		return []string{stem + ".d" + ending, stem + ending}
 	}
-	if names == nil {
-		names = []string{subpath, path.Join("dist", subpath), path.Join("lib", subpath)}
-	}
-	// A repository holds the source, and not the built files that its manifest names.
-	names = append(names, path.Join("src", subpath))
-	for i, name := range names {
-		names[i] = path.Join(dir, name)
-	}
-	return names
-}
-
-// manifestOf finds the pinned package.json of that name, or else the one at the top.
-func manifestOf(pin *source.Pin, name string) (dir string, manifest *doc.Node) {
-	for _, file := range pin.Paths() {
-		if path.Base(file) != "package.json" {
-			continue
-		}
-		n, fault := doc.Parse(file, pin.Files[file].Data)
-		if fault == nil && n.Get("name").Str() == name {
-			return path.Dir(file), n
-		}
-		if fault == nil && file == "package.json" {
-			manifest = n
-		}
-	}
-	return ".", manifest
-}
-
-// exportsOf is what a manifest's exports give for a subpath, under any condition.
-func exportsOf(exports *doc.Node, subpath string) []string {
-	if pairs := exports.Pairs(); len(pairs) == 0 || !strings.HasPrefix(pairs[0].Key, ".") {
-		if subpath != "." {
-			return nil
-		}
-		return conditions(exports, "")
-	}
-	if exact := exports.Get(subpath); exact != nil {
-		return conditions(exact, "")
-	}
-	var names []string
-	best := 0
-	for _, e := range exports.Pairs() {
-		before, after, pattern := strings.Cut(e.Key, "*")
-		rest, starts := strings.CutPrefix(subpath, before)
-		star, ends := strings.CutSuffix(rest, after)
-		// As in Node, the longest prefix wins, and then the longest pattern.
-		if rank := len(before)<<16 + len(after); pattern && starts && ends && rank > best {
-			names, best = conditions(e.Value, star), rank
-		}
-	}
-	return names
-}
-
-func conditions(n *doc.Node, star string) []string {
-	if n.Is(doc.String) {
-		return []string{strings.ReplaceAll(n.Str(), "*", star)}
-	}
-	var names []string
-	for _, e := range slices.Concat(n.Pairs(), n.Items()) {
-		if e.Key == "types" {
-			names = append(conditions(e.Value, star), names...)
-		} else {
-			names = append(names, conditions(e.Value, star)...)
-		}
-	}
-	return names
+	return []string{stem + ending, stem + ".d" + ending}
 }

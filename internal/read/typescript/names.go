@@ -1,140 +1,197 @@
 package typescript
 
-import (
-	"slices"
-)
-
-// target is what a name leads to. The zero value is nothing.
+// target is what a name leads to: a symbol, a module, a name within a schema
+// library, or a failure. The zero value means that nothing has the name.
 type target struct {
-	symbol  *symbol
-	member  string // of the symbol, which is an enum
-	module  *scope
-	library *library
-	failure *term // why the name cannot be followed
+	symbol     *symbol
+	enumMember string // set beside symbol, when the name is that of one member of an enum
+	module     *scope
+	library    *libraryName
+	failure    *term // says why the name cannot be followed, as when its file is not pinned
 }
 
-func (t target) found() bool { return t != target{} }
+// isFound reports whether the name leads anywhere, if only to a failure.
+func (t target) isFound() bool { return t != target{} }
 
+// isInSource reports whether the name leads to something in a pinned file.
+func (t target) isInSource() bool { return t.symbol != nil || t.module != nil }
+
+func (t target) isEnumMember() bool { return t.enumMember != "" }
+
+// scope returns the inside of a module or a namespace, and nil for any other target.
 func (t target) scope() *scope {
 	if t.symbol != nil {
-		return t.symbol.space
+		return t.symbol.namespace
 	}
 	return t.module
 }
 
-// trail is the questions that one lookup has open or has found no answer to,
-// so that modules which re-export each other end.
-type trail map[question]bool
+// visited holds the queries that one lookup must not make again: those that it
+// is in the middle of, and those that led nowhere. Without it, a lookup would
+// never end in two modules that each `export *` from the other.
+type visited map[query]bool
 
-type question struct {
-	scope    *scope
-	name     string
-	want     meaning
-	exported bool
+// query is one step of a lookup: a name in the imports or the exports of a scope.
+type query struct {
+	scope     *scope
+	name      string
+	want      meaning
+	inExports bool
 }
 
-// resolve follows a dotted name as the code in a scope sees it.
-func (r *reader) resolve(s *scope, path []string, want meaning, line int, seen trail) target {
+// meaningOfFirst returns the role that the first name of a path must have. In
+// A.B.C only C has the wanted role, and A and B must be namespaces.
+func meaningOfFirst(path []string, want meaning) meaning {
+	if len(path) > 1 {
+		return namespaceMeaning
+	}
+	return want
+}
+
+// resolve follows a dotted name as the code on a line of a scope sees it. For
+//
+//	import * as API from "./api"
+//	type T = API.Chat.Message
+//
+// it looks outwards from the scope for API, and follows the import to the
+// module. From there it goes down through the exports Chat and Message.
+func (r *reader) resolve(from *scope, path []string, want meaning, line int, seen visited) target {
 	if len(path) == 0 {
 		return target{}
 	}
-	if module, ok := importedInline(path[0]); ok {
-		return r.follow(s, link{module, path[1:], line}, want, seen)
+
+	name := path[0]
+	rest := path[1:]
+	if module, ok := inlineImportModule(name); ok {
+		return r.follow(from, alias{module: module, path: rest, line: line}, want, seen)
 	}
-	first := want
-	if len(path) > 1 {
-		first = aSpace
-	}
-	for ; s != nil; s = s.parent {
-		if sym := s.symbols[path[0]]; sym.has(first) {
-			return r.descend(target{symbol: sym}, path[1:], want, seen)
+
+	wantFirst := meaningOfFirst(path, want)
+	for s := from; s != nil; s = s.parent {
+		if sym := s.symbols[name]; sym.has(wantFirst) {
+			return r.descend(target{symbol: sym}, rest, want, seen)
 		}
-		if l, ok := s.links[path[0]]; ok {
-			q := question{s, path[0], first, false}
-			if seen[q] {
-				return target{}
-			}
-			seen[q] = true
-			found := r.follow(s, l, first, seen)
-			if found.found() {
-				delete(seen, q)
-			}
-			return r.descend(found, path[1:], want, seen)
+		if _, ok := s.imports[name]; ok {
+			return r.descend(r.imported(s, name, wantFirst, seen), rest, want, seen)
 		}
 	}
 	return target{}
 }
 
-func (r *reader) follow(s *scope, l link, want meaning, seen trail) target {
-	if l.module == "" {
-		return r.resolve(s, l.path, want, l.line, seen)
+// imported returns what a scope imports under a name.
+func (r *reader) imported(s *scope, name string, want meaning, seen visited) target {
+	q := query{scope: s, name: name, want: want}
+	if seen[q] {
+		return target{}
 	}
-	return r.descend(r.imported(s.file, l), l.path, want, seen)
+
+	seen[q] = true
+	found := r.follow(s, s.imports[name], want, seen)
+	if found.isFound() {
+		delete(seen, q)
+	}
+	return found
 }
 
-// descend follows a path through modules, namespaces and enums.
-func (r *reader) descend(t target, path []string, want meaning, seen trail) target {
+// follow returns what an alias in a scope stands for.
+func (r *reader) follow(s *scope, a alias, want meaning, seen visited) target {
+	if a.isLocal() {
+		return r.resolve(s, a.path, want, a.line, seen)
+	}
+	return r.descend(r.findModule(s.file, a), a.path, want, seen)
+}
+
+// descend follows a path down from a target, through modules, namespaces and enums.
+func (r *reader) descend(t target, path []string, want meaning, seen visited) target {
 	for i, name := range path {
-		m := aSpace
-		if i == len(path)-1 {
-			m = want
-		}
-		var next target
-		switch {
-		case t.failure != nil:
-			return t
-		case t.library != nil:
-			next.library = t.library.member(name)
-		case t.scope() != nil:
-			next = r.exported(t.scope(), name, m, seen)
-		}
-		if !next.found() && t.symbol != nil && t.member == "" {
-			if t.symbol.fault != nil {
-				next.failure = broken(t.symbol.fault)
-			} else if t.symbol.variable.Is("enum_declaration") {
-				next = target{symbol: t.symbol, member: name}
-			}
-		}
-		t = next
+		t = r.child(t, name, meaningOfFirst(path[i:], want), seen)
 	}
 	return t
 }
 
-// exported is what a module or a namespace gives out under a name.
-func (r *reader) exported(s *scope, name string, want meaning, seen trail) (t target) {
-	q := question{s, name, want, true}
+// child returns what parent.name leads to.
+func (r *reader) child(parent target, name string, want meaning, seen visited) target {
+	if parent.failure != nil {
+		return parent
+	}
+	if parent.library != nil {
+		return target{library: parent.library.child(name)}
+	}
+	if inner := parent.scope(); inner != nil {
+		if found := r.exported(inner, name, want, seen); found.isFound() {
+			return found
+		}
+	}
+
+	sym := parent.symbol
+	switch {
+	case sym == nil, parent.isEnumMember():
+		return target{}
+	case sym.fault != nil:
+		return target{failure: brokenType(sym.fault)}
+	case sym.isEnum():
+		// Whether the enum has such a member is found out when it is evaluated.
+		return target{symbol: sym, enumMember: name}
+	}
+	return target{}
+}
+
+// exported returns what a module or a namespace gives out under a name.
+func (r *reader) exported(s *scope, name string, want meaning, seen visited) target {
+	q := query{scope: s, name: name, want: want, inExports: true}
 	if seen[q] {
 		return target{}
 	}
-	seen[q] = true
-	defer func() { seen[q] = t.symbol == nil && t.module == nil && t.library == nil }()
 
-	sym := s.symbols[name]
-	if sym.has(want) && (sym.exported&want != 0 || s.ambient && !s.listed) {
-		return target{symbol: sym}
+	seen[q] = true
+	found := r.searchExports(s, name, want, seen)
+	if found.isInSource() || found.library != nil {
+		delete(seen, q)
 	}
-	if l, ok := s.exports[name]; ok {
-		return r.follow(s, l, want, seen)
-	}
-	if name == "default" {
-		return target{}
-	}
-	// Only one star may give a name, so one that does outweighs those that cannot be read.
-	var doubts []target
-	for _, l := range s.stars {
-		l.path = []string{name}
-		switch found := r.follow(s, l, want, seen); {
-		case found.symbol != nil, found.module != nil:
-			return found
-		case found.found():
-			doubts = append(doubts, found)
+	return found
+}
+
+// searchExports looks in the order of precedence: declarations, named exports, then `export *`.
+func (r *reader) searchExports(s *scope, name string, want meaning, seen visited) target {
+	if sym := s.symbols[name]; sym.has(want) {
+		if sym.exported.includes(want) || s.exportsEverything() {
+			return target{symbol: sym}
 		}
 	}
-	if i := slices.IndexFunc(doubts, func(t target) bool { return t.failure != nil }); i >= 0 {
-		return doubts[i]
+	if export, ok := s.exports[name]; ok {
+		return r.follow(s, export, want, seen)
 	}
-	if doubts != nil {
-		return doubts[0]
+	if name == "default" {
+		return target{} // `export *` never passes on a default
+	}
+	return r.searchStarExports(s, name, want, seen)
+}
+
+// searchStarExports asks each module of an `export * from` for a name.
+//
+// The language lets only one of them have it. So one that does settles the
+// matter, even if others cannot be read. Failing that, a module that cannot be
+// read may be the one. A schema library comes last, since it claims every name.
+func (r *reader) searchStarExports(s *scope, name string, want meaning, seen visited) target {
+	var candidates []target
+	for _, star := range s.starExports {
+		star.path = []string{name}
+		found := r.follow(s, star, want, seen)
+		if found.isInSource() {
+			return found
+		}
+		if found.isFound() {
+			candidates = append(candidates, found)
+		}
+	}
+
+	for _, candidate := range candidates {
+		if candidate.failure != nil {
+			return candidate
+		}
+	}
+	if len(candidates) > 0 {
+		return candidates[0]
 	}
 	return target{}
 }

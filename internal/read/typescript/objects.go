@@ -3,204 +3,165 @@ package typescript
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"evidence/internal/shape"
 )
 
-// objects changes a copy of each object in a term, and leaves its other variants.
-func (t *term) objects(at shape.Place, change func(*variant)) *term {
-	return t.each(at, func(v *variant) *term {
+// mapObjects returns the term with a changed clone, placed at at, for each of its objects. Its other variants stay.
+func (t *term) mapObjects(at shape.Place, change func(object *variant)) *term {
+	return t.mapVariants(at, func(v *variant) *term {
 		if v.Type != shape.Object {
-			return of(v)
+			return termOf(v)
 		}
-		c := v.copy()
-		c.At = at
-		change(c)
-		return c.done()
+
+		object := v.clone()
+		object.At = at
+		change(object)
+		return object.finish()
 	})
 }
 
-// inherit gives an object what another term declares, over what it has.
+// inherit gives an object the members of a base, which replace its own of the
+// same names. A base that is not exactly one object leaves it open.
 func (v *variant) inherit(base *term, at shape.Place) {
-	b := base.only(shape.Object)
-	if b == nil {
-		v.open(cmp.Or(base.doubt(), unsure(at, "it is built on something that is not one object").doubt()))
+	object := base.only(shape.Object)
+	if object == nil {
+		cause := base.firstUnknown()
+		if cause == nil {
+			cause = unknownVariant(at, "it is built on something that is not one object")
+		}
+		v.markOpen(cause)
 		return
 	}
-	for _, m := range b.members {
-		v.set(m)
+
+	for _, m := range object.members {
+		v.setMember(m)
 	}
-	if b.Open {
-		v.open(b)
+	if object.Open {
+		v.markOpen(object)
 	}
-	v.extra, v.methods = cmp.Or(b.extra, v.extra), v.methods || b.methods
+	v.extra = cmp.Or(object.extra, v.extra)
+	v.hasMethods = v.hasMethods || object.hasMethods
 }
 
-// keysIn lists the keys that a term names. The doubt is set when it may name others.
-func keysIn(keys *term, at shape.Place) (names []string, doubt *term) {
-	if v := keys.doubt(); v != nil {
-		return nil, of(v)
-	}
-	for _, v := range keys.variants() {
-		c, _ := v.constant()
-		name, ok := keyOf(c)
-		if !ok {
-			return nil, unsure(at, "its keys are not constants")
+// mapObjectsByKeys is mapObjects for a change that needs the names of some
+// keys. If those cannot all be known, neither can the result.
+func (t *term) mapObjectsByKeys(keys *term, at shape.Place, change func(object *variant, names []string)) *term {
+	return lazyTerm(at, func() *term {
+		names, unknown := keyNames(keys, at)
+		if unknown != nil {
+			return termOf(unknown)
 		}
-		names = append(names, name)
-	}
-	return names, nil
-}
-
-// withKeys is what f makes of the keys, if they can be known.
-func withKeys(keys *term, at shape.Place, f func(names []string) *term) *term {
-	return later(at, func() *term {
-		names, doubt := keysIn(keys, at)
-		if doubt != nil {
-			return doubt
-		}
-		return f(names)
+		return t.mapObjects(at, func(object *variant) { change(object, names) })
 	})
 }
 
+// pick keeps only the named members of each object.
 func pick(t, keys *term, at shape.Place) *term {
-	return withKeys(keys, at, func(names []string) *term {
-		return t.objects(at, func(v *variant) {
-			v.members = slices.DeleteFunc(v.members, func(m member) bool { return !slices.Contains(names, m.name) })
-			if v.extra = nil; !slices.ContainsFunc(names, func(name string) bool { return v.find(name) < 0 }) {
-				v.Open, v.Why = false, ""
-			}
+	return t.mapObjectsByKeys(keys, at, func(object *variant, names []string) {
+		object.members = slices.DeleteFunc(object.members, func(m member) bool {
+			return !slices.Contains(names, m.name)
 		})
+		object.extra = nil
+
+		// An open object stays open only if a picked key may be among its unknown members.
+		someMissing := slices.ContainsFunc(names, func(name string) bool { return !object.hasMember(name) })
+		if !someMissing {
+			object.Open = false
+			object.Why = ""
+		}
 	})
 }
 
+// omit removes the named members from each object.
 func omit(t, keys *term, at shape.Place) *term {
-	return withKeys(keys, at, func(names []string) *term {
-		return t.objects(at, func(v *variant) {
-			v.members = slices.DeleteFunc(v.members, func(m member) bool { return slices.Contains(names, m.name) })
+	return t.mapObjectsByKeys(keys, at, func(object *variant, names []string) {
+		object.members = slices.DeleteFunc(object.members, func(m member) bool {
+			return slices.Contains(names, m.name)
 		})
 	})
 }
 
-// require makes members required, or else optional: those that keys names, or all if it is nil.
-func require(t, keys *term, required bool, at shape.Place) *term {
-	return withKeys(cmp.Or(keys, of()), at, func(names []string) *term {
-		return t.objects(at, func(v *variant) {
-			for i, m := range v.members {
-				switch {
-				case keys != nil && !slices.Contains(names, m.name):
-				case required:
-					v.members[i].term = m.term.without(m.at, undefined)
-				default:
-					v.members[i].term = m.term.or(undefined, m.at)
-				}
-			}
-		})
+// presence says whether a member must be there.
+type presence uint8
+
+const (
+	optional presence = iota
+	required
+)
+
+func (m *member) setPresence(p presence) {
+	if p == required {
+		m.term = m.term.without(m.at, undefined)
+	} else {
+		m.term = m.term.or(undefined, m.at)
+	}
+}
+
+// makeAll makes every member of each object optional or required.
+func makeAll(p presence, t *term, at shape.Place) *term {
+	return t.mapObjects(at, func(object *variant) {
+		for i := range object.members {
+			object.members[i].setPresence(p)
+		}
 	})
 }
 
-// common is a union as keyof, Pick and Omit see it: one object, with the keys that every variant has.
-func common(t *term, at shape.Place) *term {
-	return later(at, func() *term {
-		if v := t.doubt(); v != nil {
-			return of(v)
-		}
-		list := slices.DeleteFunc(slices.Clone(t.variants()), func(v *variant) bool { return !v.possible() })
-		if len(list) == 0 || slices.ContainsFunc(list, func(v *variant) bool { return v.Type != shape.Object }) {
-			return unsure(at, "it takes the keys of something that is not an object")
-		}
-		c := list[0].copy()
-		for _, v := range list[1:] {
-			c.members = slices.DeleteFunc(c.members, func(m member) bool { return v.find(m.name) < 0 })
-			for i, m := range c.members {
-				c.members[i].term = union(m.at, m.term, v.members[v.find(m.name)].term)
-			}
-			if v.Open {
-				c.open(v)
-			}
-			if c.extra != nil && v.extra != nil {
-				c.extra = union(at, c.extra, v.extra)
-			} else {
-				c.extra = nil
+// makeSome makes the named members of each object optional or required.
+func makeSome(p presence, t, keys *term, at shape.Place) *term {
+	return t.mapObjectsByKeys(keys, at, func(object *variant, names []string) {
+		for i, m := range object.members {
+			if slices.Contains(names, m.name) {
+				object.members[i].setPresence(p)
 			}
 		}
-		return of(c)
 	})
 }
 
-func keysOf(t *term, at shape.Place) *term {
-	return common(t, at).each(at, func(v *variant) *term {
-		if v.Type != shape.Object {
-			return of(v)
+// commonObject returns a union as keyof, Pick and Omit see it: as one object,
+// with the keys that every variant has. So
+//
+//	{kind: "cat", lives: number} | {kind: "dog", tricks: string[]}
+//
+// becomes {kind: "cat" | "dog"}.
+func commonObject(t *term, at shape.Place) *term {
+	return lazyTerm(at, func() *term {
+		if unknown := t.firstUnknown(); unknown != nil {
+			return termOf(unknown)
 		}
-		var keys []*term
-		for _, m := range v.members {
-			keys = append(keys, literal(m.name, m.at))
+
+		possible := slices.DeleteFunc(slices.Clone(t.variants()), (*variant).isImpossible)
+		hasNonObject := slices.ContainsFunc(possible, func(v *variant) bool { return v.Type != shape.Object })
+		if len(possible) == 0 || hasNonObject {
+			return unknownType(at, "it takes the keys of something that is not an object")
 		}
-		if v.extra != nil {
-			keys = append(keys, plain(shape.String, at))
+
+		common := possible[0].clone()
+		for _, other := range possible[1:] {
+			common.keepCommon(other, at)
 		}
-		if v.Open {
-			keys = append(keys, unsure(at, "%s", v.Why))
-		}
-		return union(at, keys...)
+		return termOf(common)
 	})
 }
 
-// record is an object with a member for each constant among the keys, and with
-// other keys if those are not all constants.
-func record(keys *term, at shape.Place, valueAt func(key *variant) *term) *term {
-	return later(at, func() *term {
-		object := newVariant(shape.Object, at)
-		for _, key := range keys.variants() {
-			c, _ := key.constant()
-			if name, ok := keyOf(c); ok {
-				object.set(member{name: name, term: valueAt(key), at: key.At})
-			} else if key.Type == shape.Unknown {
-				object.open(key)
-			} else {
-				object.extra = valueAt(key)
-			}
+// keepCommon drops the keys that another object lacks, and lets the rest have that object's values too.
+func (v *variant) keepCommon(other *variant, at shape.Place) {
+	var kept []member
+	for _, m := range v.members {
+		if theirs, ok := other.member(m.name); ok {
+			m.term = union(m.at, m.term, theirs.term)
+			kept = append(kept, m)
 		}
-		return object.done()
-	})
-}
+	}
+	v.members = kept
 
-func recordOf(keys, values *term, at shape.Place) *term {
-	return record(keys, at, func(*variant) *term { return values })
-}
+	if other.Open {
+		v.markOpen(other)
+	}
 
-// lookup is T[K].
-func lookup(t, keys *term, at shape.Place) *term {
-	return t.each(at, func(v *variant) *term {
-		if v.Vague() {
-			return of(v)
-		}
-		if !v.possible() {
-			return of()
-		}
-		return keys.each(at, func(key *variant) *term {
-			c, _ := key.constant()
-			name, named := keyOf(c)
-			index, err := strconv.Atoi(name)
-			switch {
-			case key.Type == shape.Unknown:
-				return of(key)
-			case named && v.find(name) >= 0:
-				return v.members[v.find(name)].term
-			case v.Open:
-				return unsure(at, "%s", v.Why)
-			case v.extra != nil:
-				return v.extra
-			case err == nil && index >= 0 && index < len(v.slots):
-				return v.slots[index]
-			case v.Type == shape.Array && err == nil:
-				return v.items
-			case v.Type == shape.Array && key.Type == shape.Number:
-				return union(at, append(slices.Clip(v.slots), v.items)...)
-			}
-			return unsure(at, "it looks up a key that is not declared")
-		})
-	})
+	if v.extra != nil && other.extra != nil {
+		v.extra = union(at, v.extra, other.extra)
+	} else {
+		v.extra = nil
+	}
 }

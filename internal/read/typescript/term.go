@@ -1,7 +1,6 @@
 package typescript
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -12,108 +11,133 @@ import (
 // undefined is the type of a member that is left out. It never reaches a shape.
 const undefined shape.Type = "undefined"
 
-// maxSize bounds the variants of a type and the length of a list, either of
-// which can double with every declaration.
+// maxSize bounds the variants of a type, the items of a list and the length of
+// a string. Each of those can double with every declaration.
 const maxSize = 20_000
 
-// term is a type, worked out one level deep when it is first needed.
+// selfDefined is the reason given for `type A = B; type B = A`, and for constants that do the same.
+const selfDefined = "it is defined in terms of itself"
+
+// term is a type, as a union of variants. The term of
+//
+//	"auto" | {next?: Step}
+//
+// has two variants: a constant, and an object. The object's member has a term
+// of its own, with the variants of Step and undefined.
+//
+// A term is worked out when its variants are first asked for, and only one
+// level deep. The reader tells terms apart by their addresses.
 type term struct {
-	at       shape.Place
-	load     func() *term
-	list     []*variant
-	depth    int     // how many generics or intersections it came through
-	operands []*term // what it is the intersection of
-	subject  *thunk  // what it is the typeof
-	lazy     *shape.Shape
-}
-
-// variant is one alternative of a term. It is not changed once a term holds it, but for its name and place.
-type variant struct {
-	shape.Alt // with at most one constant, and without what is below it
-	members   []member
-	extra     *term
-	items     *term
-	slots     []*term
-	methods   bool // it has some, which are not data but count when types are compared
-	alt       *shape.Alt
-}
-
-// member is a key of an object. It is optional if its term may be undefined.
-type member struct {
-	name   string
-	term   *term
 	at     shape.Place
-	shared bool // two intersected objects declare it, and may contradict each other
+	load   func() *term // works the term out; nil once that has begun
+	loaded []*variant   // read it through variants
+
+	depth    int     // how many generics or calls it came through
+	operands []*term // if it is an intersection, what it is the intersection of
+	typeOf   *thunk  // if it is `typeof x`, the value of x
+
+	shape *shape.Shape // kept by toShape
 }
 
-func of(variants ...*variant) *term { return &term{list: variants} }
+// termOf returns the term that has the given variants.
+func termOf(variants ...*variant) *term { return &term{loaded: variants} }
 
-func later(at shape.Place, load func() *term) *term { return &term{at: at, load: load} }
+// never returns a term that no value has.
+func never() *term { return termOf() }
 
-func newVariant(t shape.Type, at shape.Place) *variant {
-	return &variant{Alt: shape.Alt{Type: t, At: at}}
-}
+// lazyTerm returns a term that calls load when it is first needed.
+func lazyTerm(at shape.Place, load func() *term) *term { return &term{at: at, load: load} }
 
-func plain(t shape.Type, at shape.Place) *term { return of(newVariant(t, at)) }
+// plain returns the term for every value of a type.
+func plain(t shape.Type, at shape.Place) *term { return termOf(newVariant(t, at)) }
 
-func literal(v any, at shape.Place) *term {
-	return of(&variant{Alt: *shape.Enum(shape.Value{V: v, At: at}).Alts()[0]})
-}
+// literal returns the term for one constant.
+func literal(constant any, at shape.Place) *term { return termOf(literalVariant(constant, at)) }
 
 func arrayOf(items *term, at shape.Place) *term {
-	v := newVariant(shape.Array, at)
-	v.items = items
-	return of(v)
+	array := newVariant(shape.Array, at)
+	array.items = items
+	return termOf(array)
 }
 
-// tupleOf is an array whose first elements are the slots, and whose others, if there may be any, are rest.
-func tupleOf(slots []*term, rest *term, at shape.Place) *term {
-	v := newVariant(shape.Array, at)
-	v.slots, v.items = slots, rest
-	if rest == nil {
-		v.items = union(at, slots...)
-		v.Limits.MaxItems, _ = number(float64(len(slots)))
-	}
-	return of(v)
+// tupleOf returns an array that has the slots as its elements, and no more.
+func tupleOf(slots []*term, at shape.Place) *term {
+	tuple := newVariant(shape.Array, at)
+	tuple.slots = slots
+	tuple.items = union(at, slots...)
+	tuple.Limits.MaxItems, _ = jsonNumber(float64(len(slots)))
+	return termOf(tuple)
 }
 
-func unsure(at shape.Place, format string, args ...any) *term {
-	return of(&variant{Alt: shape.Alt{Type: shape.Unknown, At: at, Why: fmt.Sprintf(format, args...)}})
+// tupleWithRest returns an array that starts with the slots, and goes on with any number of rest.
+func tupleWithRest(slots []*term, rest *term, at shape.Place) *term {
+	tuple := newVariant(shape.Array, at)
+	tuple.slots = slots
+	tuple.items = rest
+	return termOf(tuple)
 }
 
-func broken(f *finding.Finding) *term { return of(&variant{Alt: *shape.Broken(*f).Alts()[0]}) }
+// unknownType returns the term for something that the reader cannot work out, with the reason.
+func unknownType(at shape.Place, format string, args ...any) *term {
+	return termOf(unknownVariant(at, format, args...))
+}
 
+// brokenType returns an unknown that is an error for any claim that needs it.
+// It is for what could have been known, such as a type in a file that is not pinned.
+func brokenType(fault *finding.Finding) *term {
+	return termOf(&variant{Alt: *shape.Broken(*fault).Alts()[0]})
+}
+
+// tooLarge returns the broken term for something that has grown past maxSize.
 func tooLarge(at shape.Place) *term {
-	f := finding.New(finding.LimitExceeded, "a type or a constant grows past the limit of %d parts", maxSize).From(at)
-	return broken(&f)
+	fault := finding.New(finding.LimitExceeded, "a type or a constant grows past the limit of %d parts", maxSize).
+		From(at)
+	return brokenType(&fault)
 }
 
+// variants works the term out, if that has not been done, and returns its variants.
 func (t *term) variants() []*variant {
-	if load := t.load; load != nil {
-		t.load, t.list = nil, unsure(t.at, "it is defined in terms of itself").list
-		t.list = load().variants()
+	load := t.load
+	if load == nil {
+		return t.loaded
 	}
-	return t.list
+
+	// If loading leads back to this term, it finds this unknown and does not loop.
+	t.load = nil
+	t.loaded = unknownType(t.at, selfDefined).loaded
+
+	t.loaded = load().variants()
+	return t.loaded
 }
 
-// only is the term's variant if it has just one, and that of the type.
-func (t *term) only(kind shape.Type) *variant {
-	if list := t.variants(); len(list) == 1 && list[0].Type == kind {
-		return list[0]
+// only returns the term's variant if it has exactly one, and that one is of the type. Otherwise it returns nil.
+func (t *term) only(want shape.Type) *variant {
+	variants := t.variants()
+	if len(variants) != 1 || variants[0].Type != want {
+		return nil
 	}
-	return nil
+	return variants[0]
 }
 
-func (t *term) optional() bool {
+// isOptional reports whether the term allows undefined, so that a member of this type may be left out.
+func (t *term) isOptional() bool {
 	return slices.ContainsFunc(t.variants(), func(v *variant) bool { return v.Type == undefined })
 }
 
-func (t *term) vague() bool {
-	return !slices.ContainsFunc(t.variants(), func(v *variant) bool { return !v.Vague() })
+// isVague reports whether the term has no variant that says anything of a value's type.
+func (t *term) isVague() bool {
+	for _, v := range t.variants() {
+		if !v.Vague() {
+			return false
+		}
+	}
+	return true
 }
 
-// doubt is the variant that says why a term is unknown, a broken one before any other, or nil.
-func (t *term) doubt() *variant {
+// firstUnknown returns the variant that says why some of the term is unknown, or
+// nil if all of it is known. A broken variant comes before any other, so that
+// its error is not lost.
+func (t *term) firstUnknown() *variant {
 	var first *variant
 	for _, v := range t.variants() {
 		if v.Fault != nil {
@@ -126,144 +150,73 @@ func (t *term) doubt() *variant {
 	return first
 }
 
-// named gives a declaration's name to the one object that it stands for.
-func (t *term) named(name string) *term {
-	if v := t.only(shape.Object); v != nil && v.Name == "" {
-		v.Name = name
+// nameObject gives a declaration's name to the one object that the term stands
+// for. An object keeps its first name, so `type B = A` does not rename A.
+func (t *term) nameObject(name string) {
+	if object := t.only(shape.Object); object != nil && object.Name == "" {
+		object.Name = name
 	}
-	return t
 }
 
+// union returns the term that has the variants of all the terms, in order and each once.
 func union(at shape.Place, terms ...*term) *term {
-	return later(at, func() *term {
+	return lazyTerm(at, func() *term {
 		var all []*variant
 		seen := map[*variant]bool{}
 		for _, t := range terms {
 			for _, v := range t.variants() {
 				if !seen[v] {
-					seen[v], all = true, append(all, v)
+					seen[v] = true
+					all = append(all, v)
 				}
 			}
 			if len(all) > maxSize {
 				return tooLarge(at)
 			}
 		}
-		return of(all...)
+		return termOf(all...)
 	})
 }
 
-// each is the union of what f makes of the variants.
-func (t *term) each(at shape.Place, f func(*variant) *term) *term {
-	return later(at, func() *term {
-		var terms []*term
+// mapVariants returns the union of what f makes of each variant.
+func (t *term) mapVariants(at shape.Place, f func(*variant) *term) *term {
+	return lazyTerm(at, func() *term {
+		var results []*term
 		for _, v := range t.variants() {
-			terms = append(terms, f(v))
+			results = append(results, f(v))
 		}
-		return union(at, terms...)
+		return union(at, results...)
 	})
 }
 
-// or adds null or undefined to a term.
-func (t *term) or(kind shape.Type, at shape.Place) *term { return union(at, t, plain(kind, at)) }
+// or returns the term with one more type, such as null or undefined.
+func (t *term) or(added shape.Type, at shape.Place) *term {
+	return union(at, t, plain(added, at))
+}
 
-func (t *term) without(at shape.Place, kinds ...shape.Type) *term {
-	return t.each(at, func(v *variant) *term {
-		if slices.Contains(kinds, v.Type) {
-			return of()
+// without returns the term without its variants of the given types.
+func (t *term) without(at shape.Place, removed ...shape.Type) *term {
+	return t.mapVariants(at, func(v *variant) *term {
+		if slices.Contains(removed, v.Type) {
+			return never()
 		}
-		return of(v)
+		return termOf(v)
 	})
 }
 
-// copy is a variant that may be changed.
-func (v *variant) copy() *variant {
-	c := *v
-	c.members, c.alt, c.Name = slices.Clone(v.members), nil, ""
-	return &c
-}
+// cacheKey returns a string that is the same for the same terms in the same order. It works none of them out.
+func (r *reader) cacheKey(terms []*term) string {
+	const base = 36 // the largest, for the shortest keys
 
-func (v *variant) constant() (any, bool) {
-	if v.Values == nil {
-		return nil, false
-	}
-	return v.Values[0].V, true
-}
-
-func (v *variant) find(name string) int {
-	return slices.IndexFunc(v.members, func(m member) bool { return m.name == name })
-}
-
-// set adds a member, or replaces the one of its name.
-func (v *variant) set(m member) {
-	if i := v.find(m.name); i >= 0 {
-		v.members[i] = m
-	} else {
-		v.members = append(v.members, m)
-	}
-}
-
-// open records that the object has members which cannot be known, for the
-// reason that cause gives. If the cause is broken then so is the object, since
-// the members that it requires could be found out and were not.
-func (v *variant) open(cause *variant) {
-	if v.Fault == nil && (!v.Open || cause.Fault != nil) {
-		v.Open, v.Why, v.Fault = true, cause.Why, cause.Fault
-	}
-}
-
-// done is the term of an object that has been put together.
-func (v *variant) done() *term {
-	if v.Fault != nil {
-		return broken(v.Fault)
-	}
-	return of(v)
-}
-
-// possible reports whether any value can have the object's members.
-func (v *variant) possible() bool {
-	return !slices.ContainsFunc(v.members, func(m member) bool { return m.shared && len(m.term.variants()) == 0 })
-}
-
-func (t *term) shape() *shape.Shape {
-	if t == nil {
-		return nil
-	}
-	if t.lazy == nil {
-		t.lazy = shape.Ref("", t.at, func() *shape.Shape {
-			var members []*shape.Shape
-			for _, v := range t.variants() {
-				if v.Type != undefined && v.possible() {
-					members = append(members, shape.Of(v.asAlt()))
-				}
-			}
-			if members == nil {
-				return shape.Of()
-			}
-			return shape.Union(members...)
-		})
-	}
-	return t.lazy
-}
-
-func (v *variant) asAlt() *shape.Alt {
-	if v.alt != nil {
-		return v.alt
-	}
-	a := v.Copy()
-	a.Closed = a.Closed && !a.Open
-	a.Extra, a.Items = v.extra.shape(), v.items.shape()
-	for _, m := range v.members {
-		// `key?: never` says that the key is not there.
-		if slices.ContainsFunc(m.term.variants(), func(v *variant) bool { return v.Type != undefined }) {
-			a.Fields = append(a.Fields, shape.Field{Name: m.name, Shape: m.term.shape(), Required: !m.term.optional(), At: m.at})
+	var key []byte
+	for _, t := range terms {
+		id, ok := r.termIDs[t]
+		if !ok {
+			id = len(r.termIDs) + 1
+			r.termIDs[t] = id
 		}
+		key = strconv.AppendInt(key, int64(id), base)
+		key = append(key, ' ')
 	}
-	for i, slot := range v.slots {
-		if i == 0 {
-			a.Slots = map[string]*shape.Shape{}
-		}
-		a.Slots[strconv.Itoa(i)] = slot.shape()
-	}
-	v.alt = a
-	return a
+	return string(key)
 }

@@ -1,140 +1,197 @@
 package typescript
 
 import (
-	"slices"
-
 	"evidence/internal/shape"
 )
 
-var typeBoxPlain = map[string]shape.Type{
-	"String": shape.String, "RegExp": shape.String, "Number": shape.Number, "Integer": shape.Integer, "Boolean": shape.Boolean,
-	"Null": shape.Null, "Any": shape.Any, "Unknown": shape.Any, "Undefined": undefined, "Void": undefined,
+// typeBoxPlainTypes gives the type for each builder that takes nothing but options.
+var typeBoxPlainTypes = map[string]shape.Type{
+	"String":    shape.String,
+	"RegExp":    shape.String,
+	"Number":    shape.Number,
+	"Integer":   shape.Integer,
+	"Boolean":   shape.Boolean,
+	"Null":      shape.Null,
+	"Any":       shape.Any,
+	"Unknown":   shape.Any,
+	"Undefined": undefined,
+	"Void":      undefined,
 }
 
-func (r *reader) typeBox(c call) *term {
+// typeBoxBuilder returns what Type.Name(...) accepts, or nil if that cannot be worked out.
+func (r *reader) typeBoxBuilder(c call) *term {
 	at := c.at
-	if t, ok := typeBoxPlain[c.name]; ok {
+	if t, ok := typeBoxPlainTypes[c.name]; ok {
 		return withOptions(plain(t, at), c.arg(0), at)
 	}
+
 	switch c.name {
 	case "Never":
-		return of()
+		return never()
 	case "Literal":
-		return c.arg(0).literal()
+		return c.arg(0).toLiteral()
 	case "Enum":
-		return c.arg(0).choices()
-	case "Optional", "ReadonlyOptional":
-		if c.arg(1).constant == false {
-			return c.schema(0).without(at, undefined)
-		}
-		return c.schema(0).or(undefined, at)
-	case "Readonly", "Immutable", "Refine":
-		return c.schema(0)
+		return c.arg(0).toLiterals()
+
 	case "Object":
-		return withOptions(c.arg(0).object((*thunk).schema), c.arg(1), c.arg(0).at)
-	case "Array":
-		return withOptions(arrayOf(c.schema(0), at), c.arg(1), at)
-	case "Tuple":
-		if c.arg(0).kind != aList {
-			return c.arg(0).not("a list")
-		}
-		return tupleOf(c.arg(0).schemas(), nil, at)
+		// It is placed where its members are written, which is not where the call is if a function passes them on.
+		return withOptions(c.objectArg(0), c.arg(1), c.arg(0).at)
 	case "Record":
-		return withOptions(recordOf(c.schema(0), c.schema(1), at), c.arg(2), at)
+		return withOptions(recordOf(c.schemaArg(0), c.schemaArg(1), at), c.arg(2), at)
+	case "Array":
+		return withOptions(arrayOf(c.schemaArg(0), at), c.arg(1), at)
+	case "Tuple":
+		slots := c.arg(0)
+		if slots.kind != listKind {
+			return slots.expected("a list")
+		}
+		return tupleOf(slots.toSchemas(), at)
+
 	case "Union":
-		// Optional marks a property, and means nothing on a union's member.
-		return union(at, c.arg(0).schemas()...).without(at, undefined)
+		// Optional marks a property, and means nothing on a member of a union.
+		return union(at, c.arg(0).toSchemas()...).without(at, undefined)
 	case "Intersect", "Composite":
-		if t := r.meet(at, c.arg(0).schemas()...); t != nil {
-			// A composite is a new object, which its parts do not close.
-			t = t.objects(at, func(v *variant) { v.Closed = v.Closed && c.name == "Intersect" })
-			return withOptions(t, c.arg(1), at)
-		}
-	case "Evaluate":
-		return c.schema(0)
-	case "Partial", "Required":
-		return withOptions(require(c.schema(0), nil, c.name == "Required", at), c.arg(1), at)
-	case "Pick":
-		return withOptions(pick(c.schema(0), typeBoxKeys(c.arg(1)), at), c.arg(2), at)
-	case "Omit":
-		return withOptions(omit(c.schema(0), typeBoxKeys(c.arg(1)), at), c.arg(2), at)
-	case "KeyOf":
-		return keysOf(c.schema(0), at)
-	case "Index":
-		return lookup(c.schema(0), typeBoxKeys(c.arg(1)), at)
-	case "Extract":
-		return filter(c.schema(0), c.schema(1), yes, at)
-	case "Exclude":
-		return filter(c.schema(0), c.schema(1), no, at)
+		return r.typeBoxIntersection(c)
+
 	case "Ref":
-		if c.arg(0).kind != aConstant {
-			return c.schema(0)
+		if c.arg(0).kind == constantKind {
+			return nil // it names a schema by its $id, which is only looked up at run time
 		}
+		return c.schemaArg(0)
 	case "Recursive":
-		self := &value{kind: aSchema, at: at}
-		self.term = later(at, func() *term { return r.returned(c.arg(0), c, ready(self)) })
-		return self.term
+		return r.typeBoxRecursive(c)
 	case "Unsafe":
-		return unsafe(c.arg(0), at)
+		return typeBoxUnsafe(c.arg(0), at)
 	}
-	return nil
+	return typeBoxDerived(c)
 }
 
-func typeBoxKeys(v *value) *term {
-	if v.kind == aList {
-		return v.choices()
-	}
-	return v.schema()
-}
+// typeBoxDerived is typeBoxBuilder for the builders that make a schema from the one in their first argument.
+func typeBoxDerived(c call) *term {
+	at := c.at
+	t := c.schemaArg(0)
 
-// unsafe reads a schema that is given another static type, or the JSON Schema of an enum or a scalar.
-func unsafe(v *value, at shape.Place) *term {
-	switch {
-	case v.kind != aRecord:
-		return v.schema()
-	case v.doubt != nil:
-		return of(v.doubt)
-	case v.get("enum") != nil:
-		return v.get("enum").choices()
-	case v.get("type") != nil:
-		name, _ := v.get("type").constant.(string)
-		if t := shape.Type(name); slices.Contains([]shape.Type{shape.String, shape.Number, shape.Integer, shape.Boolean}, t) {
-			return withOptions(plain(t, at), v, at)
+	switch c.name {
+	case "Readonly", "Immutable", "Refine", "Evaluate":
+		return t
+	case "Optional", "ReadonlyOptional":
+		if c.arg(1).isFalse() { // Type.Optional(schema, false) takes the mark away
+			return t.without(at, undefined)
 		}
+		return t.or(undefined, at)
+	case "Partial":
+		return withOptions(makeAll(optional, t, at), c.arg(1), at)
+	case "Required":
+		return withOptions(makeAll(required, t, at), c.arg(1), at)
+	case "Pick":
+		return withOptions(pick(t, typeBoxKeys(c.arg(1)), at), c.arg(2), at)
+	case "Omit":
+		return withOptions(omit(t, typeBoxKeys(c.arg(1)), at), c.arg(2), at)
+	case "KeyOf":
+		return keyOf(t, at)
+	case "Index":
+		return indexedAccess(t, typeBoxKeys(c.arg(1)), at)
+	case "Extract":
+		return extract(t, c.schemaArg(1), at)
+	case "Exclude":
+		return exclude(t, c.schemaArg(1), at)
 	}
 	return nil
 }
 
-// withOptions applies the JSON Schema keywords that a builder takes last.
+// typeBoxKeys reads keys that are given either as a list of names or as a schema.
+func typeBoxKeys(keys *value) *term {
+	if keys.kind == listKind {
+		return keys.toLiterals()
+	}
+	return keys.toSchema()
+}
+
+// typeBoxIntersection reads Type.Intersect([...]) and Type.Composite([...]). It returns nil for an empty list.
+func (r *reader) typeBoxIntersection(c call) *term {
+	t := r.intersect(c.at, c.arg(0).toSchemas()...)
+	if t == nil {
+		return nil
+	}
+
+	t = t.mapObjects(c.at, func(object *variant) {
+		if c.name == "Composite" {
+			object.Closed = false // a composite is a new object, which its parts do not close
+		}
+	})
+	return withOptions(t, c.arg(1), c.at)
+}
+
+// typeBoxRecursive reads Type.Recursive((Self) => ...), whose callback is given the very schema that it returns.
+func (r *reader) typeBoxRecursive(c call) *term {
+	self := &value{kind: schemaKind, at: c.at}
+	self.term = lazyTerm(c.at, func() *term { return r.callbackSchema(c, readyValue(self)) })
+	return self.term
+}
+
+// typeBoxUnsafe reads the argument of Type.Unsafe. That is either a schema, which
+// only gets another static type, or raw JSON Schema. Of raw JSON Schema the reader
+// knows enums and scalars, and for anything else it returns nil.
+func typeBoxUnsafe(argument *value, at shape.Place) *term {
+	if argument.kind != recordKind {
+		return argument.toSchema()
+	}
+	if argument.moreEntries != nil {
+		return termOf(argument.moreEntries)
+	}
+	if values := argument.entry("enum"); values != nil {
+		return values.toLiterals()
+	}
+
+	t := shape.Type(argument.entry("type").text())
+	switch t {
+	case shape.String, shape.Number, shape.Integer, shape.Boolean:
+		return withOptions(plain(t, at), argument, at)
+	}
+	return nil
+}
+
+// withOptions applies the JSON Schema keywords that a builder takes as its last
+// argument, as in Type.String({minLength: 1}).
 func withOptions(t *term, options *value, at shape.Place) *term {
-	text := func(key string) string {
-		if v := options.get(key); v != nil {
-			s, _ := v.constant.(string)
-			return s
-		}
-		return ""
+	if values := options.entry("enum"); values != nil {
+		return values.toLiterals()
 	}
-	if values := options.get("enum"); values != nil {
-		return values.choices()
+
+	t = t.mapLimits(at, func(v *variant) { applyLimitOptions(v, options) })
+	return t.mapObjects(at, func(object *variant) { applyObjectOptions(object, options) })
+}
+
+// applyLimitOptions applies the keywords that limit a string, a number or an array.
+func applyLimitOptions(v *variant, options *value) {
+	v.Limits.Pattern = options.entry("pattern").text()
+	v.Limits.Format = options.entry("format").text()
+
+	// Of two equal bounds the first stays, so the exclusive one comes first.
+	v.atLeast(options.entry("exclusiveMinimum").number(), exclusive)
+	for _, keyword := range []string{"minimum", "minLength", "minItems"} {
+		v.atLeast(options.entry(keyword).number(), inclusive)
 	}
-	t = t.limit(at, func(v *variant) {
-		v.Limits.Pattern, v.Limits.Format = text("pattern"), text("format")
-		for _, key := range []string{"exclusiveMinimum", "minimum", "minLength", "minItems"} {
-			v.atLeast(options.get(key).number(), key == "exclusiveMinimum")
+
+	v.atMost(options.entry("exclusiveMaximum").number(), exclusive)
+	for _, keyword := range []string{"maximum", "maxLength", "maxItems"} {
+		v.atMost(options.entry(keyword).number(), inclusive)
+	}
+}
+
+// applyObjectOptions applies the keywords that say what an object's other keys may be.
+func applyObjectOptions(object *variant, options *value) {
+	for _, keyword := range []string{"additionalProperties", "unevaluatedProperties"} {
+		others := options.entry(keyword)
+		if others == nil || others.isTrue() {
+			continue
 		}
-		for _, key := range []string{"exclusiveMaximum", "maximum", "maxLength", "maxItems"} {
-			v.atMost(options.get(key).number(), key == "exclusiveMaximum")
+
+		if others.isFalse() {
+			object.Closed = object.extra == nil // a record still has the keys that it describes
+		} else {
+			object.Closed = false
+			object.extra = others.toSchema()
 		}
-	})
-	return t.objects(at, func(v *variant) {
-		for _, key := range []string{"additionalProperties", "unevaluatedProperties"} {
-			switch other := options.get(key); {
-			case other == nil || other.constant == true:
-			case other.constant == false:
-				v.Closed = v.extra == nil
-			default:
-				v.Closed, v.extra = false, other.schema()
-			}
-		}
-	})
+	}
 }

@@ -1,85 +1,45 @@
 package typescript
 
 import (
-	"regexp"
-	"slices"
-	"strings"
-
 	"evidence/internal/read/syntax"
 	"evidence/internal/shape"
 )
 
-// env is where code is read: a scope, and the parameters that are bound on the way to it.
-type env struct {
-	scope  *scope
-	outer  *env
-	types  map[string]*term
-	values map[string]*thunk
-	depth  int // how many generics or calls it lies within
-}
-
-func (e *env) at(n *syntax.Node) shape.Place {
-	if n == nil {
-		return e.scope.file.At(0)
-	}
-	return e.scope.file.At(n.Line)
-}
-
-func (e *env) inner(depth int) *env {
-	return &env{scope: e.scope, outer: e, types: map[string]*term{}, values: map[string]*thunk{}, depth: depth}
-}
-
-// with binds a parameter to one variant.
-func (e *env) with(name string, v *variant) *env {
-	inner := e.inner(e.depth)
-	inner.types[name] = &term{list: []*variant{v}, depth: e.depth}
-	return inner
-}
-
-func (e *env) parameter(name string) *term {
-	for ; e != nil; e = e.outer {
-		if t := e.types[name]; t != nil {
-			return t
-		}
-	}
-	return nil
-}
-
-// mentions reports whether a type uses any parameter that is bound here.
-func (e *env) mentions(n *syntax.Node) bool {
-	return n != nil && (len(n.Children) == 0 && e.parameter(n.Text) != nil || slices.ContainsFunc(n.Children, e.mentions))
-}
-
-// site is a piece of code under one binding of its parameters.
-type site struct {
-	node *syntax.Node
-	env  *env
-}
-
-// typeAt is the term of a type. A parameter is its argument, and a type that
-// uses no parameter is one term everywhere, so that a recursive generic comes
-// back to an instantiation that is known.
+// typeAt returns the term of a type in the source, without working it out yet.
+//
+// It gives the same term wherever it can, so that a recursive generic comes back
+// to an instance that is already known. In
+//
+//	interface Tree<T> { children: Tree<T>[]; labels: Tree<string> }
+//
+// the T of Tree<T> is the very term that was given as the argument. And string
+// uses no parameter, so it is one term in every instance of Tree.
 func (r *reader) typeAt(n *syntax.Node, e *env) *term {
-	if n.Is("type_annotation") || n.Is("default_type") {
+	if n.Is("type_annotation") || n.Is("default_type") { // `: T` or `= T`
 		n = part(n, 0)
 	}
-	if t := e.parameter(n.Str()); t != nil {
-		return t
+	if argument := e.typeArgument(n.Str()); argument != nil {
+		return argument
 	}
-	if e.outer != nil && !e.mentions(n) {
+	if e.outer != nil && !e.isUsedBy(n) {
 		e = e.scope.env
 	}
 	if n == nil {
-		return unsure(e.at(n), "a type is missing")
+		return unknownType(e.at(n), "a type is missing")
 	}
-	key := site{n, e}
-	if r.types[key] == nil {
-		r.types[key] = later(e.at(n), func() *term { return r.readType(n, e) })
-		if r.types[key].depth = e.depth; n.Is("type_query") {
-			r.types[key].subject = r.delay(part(n, 0), e)
-		}
+
+	key := closure{node: n, env: e}
+	if known := r.types[key]; known != nil {
+		return known
 	}
-	return r.types[key]
+
+	t := lazyTerm(e.at(n), func() *term { return r.readType(n, e) })
+	t.depth = e.depth
+	if n.Is("type_query") {
+		t.typeOf = r.evaluateLater(part(n, 0), e)
+	}
+	r.types[key] = t
+	return t
 }
 
 func (r *reader) typesAt(nodes []*syntax.Node, e *env) []*term {
@@ -90,185 +50,128 @@ func (r *reader) typesAt(nodes []*syntax.Node, e *env) []*term {
 	return terms
 }
 
-// operands flattens A | B | C, which the grammar nests.
-func operands(n *syntax.Node, kind string, into []*syntax.Node) []*syntax.Node {
-	if !n.Is(kind) {
-		return append(into, n)
-	}
-	for _, p := range n.Parts() {
-		into = operands(p, kind, into)
-	}
-	return into
+// keywordTypes gives the type for each of the language's keywords, but for never.
+var keywordTypes = map[string]shape.Type{
+	"string":    shape.String,
+	"number":    shape.Number,
+	"boolean":   shape.Boolean,
+	"object":    shape.Object,
+	"any":       shape.Any,
+	"unknown":   shape.Any, // upstream allows anything, whereas shape.Unknown means that the reader cannot tell
+	"null":      shape.Null,
+	"undefined": undefined,
+	"void":      undefined,
 }
 
-var predefined = map[string]shape.Type{
-	"string": shape.String, "number": shape.Number, "boolean": shape.Boolean, "object": shape.Object,
-	"any": shape.Any, "unknown": shape.Any, "null": shape.Null, "undefined": undefined, "void": undefined,
-}
-
+// readType works out the outermost form of a type. Everyone else goes through typeAt, which remembers the result.
 func (r *reader) readType(n *syntax.Node, e *env) *term {
 	at := e.at(n)
 	operand := func(i int) *term { return r.typeAt(part(n, i), e) }
+
 	switch n.Kind {
 	case "predefined_type":
-		if t, ok := predefined[n.Text]; ok {
+		if t, ok := keywordTypes[n.Text]; ok {
 			return plain(t, at)
 		}
 		if n.Text == "never" {
-			return of()
+			return never()
 		}
 	case "literal_type":
-		return r.typeOf(r.evaluate(part(n, 0), e), true)
+		return r.typeOfValue(r.evaluate(part(n, 0), e), keepLiterals)
 	case "template_literal_type":
-		return r.template(n, e)
+		return r.templateType(n, e)
+
 	case "parenthesized_type", "readonly_type":
 		return operand(0)
 	case "union_type":
-		return union(at, r.typesAt(operands(n, n.Kind, nil), e)...)
+		return union(at, r.operandTypes(n, e)...)
 	case "intersection_type":
-		if t := r.meet(at, r.typesAt(operands(n, n.Kind, nil), e)...); t != nil {
+		if t := r.intersect(at, r.operandTypes(n, e)...); t != nil {
 			return t
 		}
+
 	case "array_type":
 		return arrayOf(operand(0), at)
 	case "tuple_type":
-		return r.tuple(n, e)
+		return r.tupleType(n, e)
 	case "object_type":
-		if clause := part(n, 0).Find("mapped_type_clause"); clause != nil {
-			return r.mapped(part(n, 0), clause, e)
-		}
-		object := newVariant(shape.Object, at)
-		r.addMembers(object, n, e)
-		return object.done()
-	case "index_type_query":
-		return keysOf(operand(0), at)
-	case "lookup_type":
-		return lookup(operand(0), operand(1), at)
-	case "type_query":
-		v := r.evaluate(part(n, 0), e)
-		return r.typeOf(v, v.kind == aConstant)
+		return r.objectType(n, e)
+
+	case "index_type_query": // keyof T
+		return keyOf(operand(0), at)
+	case "lookup_type": // T[K]
+		return indexedAccess(operand(0), operand(1), at)
+	case "type_query": // typeof x
+		return r.typeQuery(n, e)
+	case "conditional_type":
+		return r.conditionalType(n, e)
+
 	case "type_identifier", "nested_type_identifier", "member_expression":
 		return r.reference(n, nil, e)
 	case "generic_type":
 		return r.reference(n.Get("name"), n.Get("type_arguments").Parts(), e)
-	case "conditional_type":
-		return r.conditional(n, e)
+
 	case "function_type", "constructor_type":
-		return unsure(at, "it is a function")
+		return unknownType(at, "it is a function")
 	}
-	return unsure(at, "the type %s cannot be worked out", excerpt(n))
+	return unknownType(at, "the type %s cannot be worked out", excerpt(n))
 }
 
-func (r *reader) tuple(n *syntax.Node, e *env) *term {
+// operandTypes returns A, B and C for A | B | C, and likewise for an intersection.
+func (r *reader) operandTypes(n *syntax.Node, e *env) []*term {
+	return r.typesAt(appendOperands(nil, n, n.Kind), e)
+}
+
+// appendOperands flattens nodes of one kind. The grammar nests A | B | C as (A | B) | C.
+func appendOperands(operands []*syntax.Node, n *syntax.Node, kind string) []*syntax.Node {
+	if !n.Is(kind) {
+		return append(operands, n)
+	}
+	for _, child := range n.Parts() {
+		operands = appendOperands(operands, child, kind)
+	}
+	return operands
+}
+
+// tupleType reads a tuple. An element has a slot of its own only if its index is
+// fixed: [A, ...B[], C] has the slot A, and then any number of B | C.
+func (r *reader) tupleType(n *syntax.Node, e *env) *term {
 	at := e.at(n)
+
 	var slots, rest []*term
 	for _, element := range n.Parts() {
-		spread := element.Is("rest_type") || element.Get("name").Is("rest_pattern")
-		optional := element.Is("optional_type") || element.Is("optional_parameter")
-		if labelled := element.Get("type"); labelled.Is("type_annotation") {
-			element = labelled
-		} else if spread || optional {
-			element = part(element, 0)
-		}
-		t := r.typeAt(element, e)
-		if optional {
-			t = t.or(undefined, at)
-		}
+		t, isSpread := r.tupleElement(element, e, at)
 		switch {
-		case spread:
-			rest = append(rest, lookup(t, plain(shape.Number, at), at))
-		case rest != nil:
+		case isSpread:
+			rest = append(rest, indexedAccess(t, plain(shape.Number, at), at))
+		case len(rest) > 0:
 			rest = append(rest, t)
 		default:
 			slots = append(slots, t)
 		}
 	}
-	if rest == nil {
-		return tupleOf(slots, nil, at)
+
+	if len(rest) == 0 {
+		return tupleOf(slots, at)
 	}
-	return tupleOf(slots, union(at, rest...), at)
+	return tupleWithRest(slots, union(at, rest...), at)
 }
 
-// template is the strings that a template spells, or a pattern if they are not few.
-func (r *reader) template(n *syntax.Node, e *env) *term {
-	at := e.at(n)
-	texts, holes := splitTemplate(n, "template_type")
-	spelled := []string{texts[0]}
-	for i, hole := range holes {
-		t := r.typeAt(part(hole, 0), e)
-		if v := t.doubt(); v != nil {
-			return of(v)
-		}
-		names, doubt := keysIn(t, at)
-		if doubt != nil || len(names)*len(spelled) > maxSize {
-			for i, text := range texts {
-				texts[i] = regexp.QuoteMeta(text)
-			}
-			v := newVariant(shape.String, at)
-			v.Limits.Pattern = "^" + strings.Join(texts, `[\s\S]*`) + "$"
-			return of(v)
-		}
-		var next []string
-		for _, start := range spelled {
-			for _, name := range names {
-				if next = append(next, start+name+texts[i+1]); len(start)+len(name) > maxSize {
-					return tooLarge(at)
-				}
-			}
-		}
-		spelled = next
-	}
-	terms := make([]*term, len(spelled))
-	for i, text := range spelled {
-		terms[i] = literal(text, at)
-	}
-	return union(at, terms...)
-}
+// tupleElement reads T, T? or ...T, or the same with a label: `a: T`, `a?: T` or `...a: T`.
+func (r *reader) tupleElement(element *syntax.Node, e *env, at shape.Place) (t *term, isSpread bool) {
+	isSpread = element.Is("rest_type") || element.Get("name").Is("rest_pattern")
+	isOptional := element.Is("optional_type") || element.Is("optional_parameter")
 
-// splitTemplate gives a template's holes, and the texts around them.
-func splitTemplate(n *syntax.Node, hole string) (texts []string, holes []*syntax.Node) {
-	texts = []string{""}
-	for _, p := range n.Parts() {
-		if p.Is(hole) {
-			texts, holes = append(texts, ""), append(holes, p)
-		} else {
-			texts[len(texts)-1] += p.Text
-		}
+	typeNode := element
+	if afterLabel := element.Get("type"); afterLabel.Is("type_annotation") {
+		typeNode = afterLabel
+	} else if isSpread || isOptional {
+		typeNode = part(element, 0)
 	}
-	for i, text := range texts {
-		texts[i] = unescape(text)
-	}
-	return texts, holes
-}
 
-// addMembers gives an object the members of an interface's body or of an object type.
-func (r *reader) addMembers(object *variant, body *syntax.Node, e *env) {
-	for _, n := range body.Parts() {
-		annotation := n.Get("type")
-		switch {
-		case n.Is("index_signature"):
-			if n.Get("index_type").Str() != "symbol" {
-				object.extra = r.typeAt(annotation, e)
-			}
-			continue
-		case n.Is("method_signature") && n.Find("get") != nil:
-			annotation = n.Get("return_type")
-		case !n.Is("property_signature"):
-			object.methods = true
-			continue
-		}
-		name, doubt := r.propertyName(n.Get("name"), e)
-		if doubt != nil {
-			object.open(doubt)
-			continue
-		}
-		m := member{name: name, at: e.at(n.Get("name"))}
-		if m.term = plain(shape.Any, m.at); annotation != nil {
-			m.term = r.typeAt(annotation, e)
-		}
-		if n.Find("?") != nil {
-			m.term = m.term.or(undefined, m.at)
-		}
-		object.set(m)
+	t = r.typeAt(typeNode, e)
+	if isOptional {
+		t = t.or(undefined, at)
 	}
+	return t, isSpread
 }

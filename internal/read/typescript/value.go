@@ -1,52 +1,47 @@
 package typescript
 
 import (
-	"cmp"
 	"encoding/json"
-	"slices"
 
-	"evidence/internal/read/syntax"
 	"evidence/internal/shape"
 )
 
-// kind is what an expression comes to.
-type kind uint8
+// valueKind is what an expression comes to.
+type valueKind uint8
 
 const (
-	unknowable kind = iota // its term says why
-	nothing                // undefined
-	aConstant
-	aPattern
-	aList
-	aRecord
-	aSchema
-	aFunction
-	aModule // a file, a namespace, or a part of a schema library
+	unknownKind   valueKind = iota // it cannot be known without running the code
+	undefinedKind                  // undefined, or an argument that was not given
+	constantKind                   // a string, a number, a boolean or null
+	regexpKind                     // a regular expression without flags
+	listKind                       // an array literal
+	recordKind                     // an object literal or an enum
+	schemaKind                     // a schema of zod or TypeBox
+	functionKind                   // a function in a pinned file
+	moduleKind                     // a file, a namespace, or a name within a schema library
 )
 
-const (
-	zero json.Number = "0"
-	one  json.Number = "1"
-)
-
-// value is as much of an expression's value as can be known without running it.
+// value is as much of an expression's value as can be known without running
+// it. Its kind says which of the fields in the second group are set.
 type value struct {
-	kind     kind
-	at       shape.Place
-	constant any
-	items    []*thunk
-	entries  []entry
-	doubt    *variant // why a record may have more entries
-	term     *term
-	library  *library // that built the schema
-	function site
-	module   target
+	kind valueKind
+	at   shape.Place
 
-	frozen   bool  // it is `as const`
-	declared *term // its type, where the code states one
-	types    map[bool]*term
+	constant    any          // a constant or a regexp's text; a schema may have one too, see schemaOptions
+	items       []*thunk     // of a list
+	entries     []entry      // of a record
+	moreEntries *variant     // why a record may have entries that are not known; nil if it has none
+	term        *term        // what a schema accepts, or why an unknown is one
+	library     *libraryName // the builder that a schema started from, if that is known
+	function    closure
+	module      target
+
+	isConst       bool               // it is `as const`, or an enum
+	statedType    *term              // its type, if the code states one
+	inferredTypes map[widening]*term // kept by typeOfValue
 }
 
+// entry is one property of a record.
 type entry struct {
 	name  string
 	value *thunk
@@ -55,141 +50,89 @@ type entry struct {
 
 // thunk is a value that is worked out when it is first needed, so that a schema may hold itself.
 type thunk struct {
-	at    shape.Place
-	load  func() *value
-	value *value
+	at     shape.Place
+	load   func() *value // nil once loading has begun
+	loaded *value        // read it through get
 }
 
-func ready(v *value) *thunk { return &thunk{at: v.at, value: v} }
+// lazyValue returns a thunk that calls load when it is first needed.
+func lazyValue(at shape.Place, load func() *value) *thunk { return &thunk{at: at, load: load} }
 
+// readyValue returns a thunk for a value that is already worked out.
+func readyValue(v *value) *thunk { return &thunk{at: v.at, loaded: v} }
+
+// get works the value out, if that has not been done, and returns it.
 func (t *thunk) get() *value {
-	if load := t.load; load != nil {
-		t.load, t.value = nil, unknown(t.at, "it is defined in terms of itself")
-		t.value = load()
+	load := t.load
+	if load == nil {
+		return t.loaded
 	}
-	return t.value
+
+	// If loading leads back to this thunk, it finds this unknown and does not loop.
+	t.load = nil
+	t.loaded = unknownValue(t.at, selfDefined)
+
+	t.loaded = load()
+	return t.loaded
 }
 
-func (t *thunk) schema() *term { return later(t.at, func() *term { return t.get().schema() }) }
-
-func constant(v any, at shape.Place) *value { return &value{kind: aConstant, constant: v, at: at} }
-
-func failed(t *term, at shape.Place) *value { return &value{kind: unknowable, term: t, at: at} }
-
-func unknown(at shape.Place, format string, args ...any) *value {
-	return failed(unsure(at, format, args...), at)
+// toSchema is the value's toSchema, put off until the term is needed.
+func (t *thunk) toSchema() *term {
+	return lazyTerm(t.at, func() *term { return t.get().toSchema() })
 }
 
-// not is the term for a value that is not what the code needs it to be.
-func (v *value) not(what string) *term {
-	if v.kind == unknowable {
+func constantValue(constant any, at shape.Place) *value {
+	return &value{kind: constantKind, constant: constant, at: at}
+}
+
+// unknownValue returns the value of something that the reader cannot work out, with the reason.
+func unknownValue(at shape.Place, format string, args ...any) *value {
+	return unknownBecause(unknownType(at, format, args...), at)
+}
+
+// unknownBecause returns an unknown value whose reason is that of an unknown or broken term.
+func unknownBecause(reason *term, at shape.Place) *value {
+	return &value{kind: unknownKind, term: reason, at: at}
+}
+
+// expected returns the unknown term for a value that is not what the code needs,
+// such as "a list". A value that is itself unknown keeps its reason, which is nearer to the cause.
+func (v *value) expected(what string) *term {
+	if v.kind == unknownKind {
 		return v.term
 	}
-	return unsure(v.at, "it is not %s", what)
+	return unknownType(v.at, "it is not %s", what)
 }
 
-func (v *value) schema() *term {
-	if v.kind == aSchema {
-		return v.term
+// mayBeSchema reports whether the value is a schema or an unknown. Both have a term.
+func (v *value) mayBeSchema() bool { return v.kind == schemaKind || v.kind == unknownKind }
+
+// isCertainlySchema leaves out what is only taken for a schema because it has a
+// method of the same name as one of zod's, such as Math.max(1, 2).
+func (v *value) isCertainlySchema() bool {
+	if v.kind != schemaKind {
+		return false
 	}
-	return v.not("a zod or TypeBox schema")
+	return v.library != nil || !v.term.isVague()
 }
 
-// isSchema leaves out what only has a method of the same name as one of zod's, such as Math.max.
-func (v *value) isSchema() bool { return v.kind == aSchema && (v.library != nil || !v.term.vague()) }
-
+// asConst returns the value as `v as const` gives it.
 func (v *value) asConst() *value {
 	c := *v
-	c.frozen, c.types = true, nil
+	c.isConst = true
+	c.inferredTypes = nil
 	return &c
 }
 
-func (v *value) as(t *term) *value {
+// withStatedType returns the value as `v as T` gives it. That changes what typeof says, and nothing else.
+func (v *value) withStatedType(t *term) *value {
 	c := *v
-	c.declared = t
+	c.statedType = t
 	return &c
 }
 
-func (v *value) set(e entry) {
-	if i := slices.IndexFunc(v.entries, func(x entry) bool { return x.name == e.name }); i >= 0 {
-		v.entries[i] = e
-	} else {
-		v.entries = append(v.entries, e)
-	}
-}
-
-// get is a record's entry, or nil.
-func (v *value) get(name string) *value {
-	if i := slices.IndexFunc(v.entries, func(x entry) bool { return x.name == name }); i >= 0 {
-		return v.entries[i].value.get()
-	}
-	return nil
-}
-
-// mayHaveMore records that some of a record's entries cannot be known.
-func (v *value) mayHaveMore(cause *variant) {
-	if v.doubt == nil || v.doubt.Fault == nil && cause != nil && cause.Fault != nil {
-		v.doubt = cause
-	}
-}
-
-// object is the object whose members are what f makes of a record's entries.
-func (v *value) object(f func(*thunk) *term) *term {
-	object := newVariant(shape.Object, v.at)
-	if v.kind != aRecord {
-		object.open(v.not("an object literal").doubt())
-	}
-	for _, e := range v.entries {
-		object.members = append(object.members, member{name: e.name, term: f(e.value), at: e.at})
-	}
-	if v.doubt != nil {
-		object.open(v.doubt)
-	}
-	return object.done()
-}
-
-// schemas is the terms of a list of schemas. What is not a list is one unknown.
-func (v *value) schemas() []*term {
-	if v.kind != aList {
-		return []*term{v.not("a list")}
-	}
-	terms := make([]*term, len(v.items))
-	for i, item := range v.items {
-		terms[i] = item.schema()
-	}
-	return terms
-}
-
-// choices is the union of the constants in a value: itself, a list's items or a record's values.
-func (v *value) choices() *term {
-	if v.kind != aList && v.kind != aRecord {
-		return v.literal()
-	}
-	var terms []*term
-	for _, item := range v.items {
-		terms = append(terms, item.get().literal())
-	}
-	for _, e := range v.entries {
-		terms = append(terms, e.value.get().literal())
-	}
-	if v.doubt != nil {
-		terms = append(terms, of(v.doubt))
-	}
-	return union(v.at, terms...)
-}
-
-func (v *value) literal() *term {
-	switch {
-	case v.kind == aConstant:
-		return literal(v.constant, v.at)
-	case v.kind == aSchema && v.constant != nil:
-		return v.term
-	case v.kind == nothing:
-		return plain(undefined, v.at)
-	}
-	return v.not("a constant")
-}
-
+// number returns the value if it is a constant number. Otherwise, and for nil,
+// it returns the empty number, which shape.Limits takes for an absent one.
 func (v *value) number() json.Number {
 	if v == nil {
 		return ""
@@ -198,105 +141,118 @@ func (v *value) number() json.Number {
 	return n
 }
 
-// valueOf is the value of a declaration.
-func (r *reader) valueOf(sym *symbol) *value {
-	if sym.value == nil {
-		sym.value = &thunk{at: sym.at, load: func() *value { return r.define(sym) }}
+// text returns a constant string or the text of a regexp. Otherwise, and for nil, it returns "".
+func (v *value) text() string {
+	if v == nil {
+		return ""
 	}
-	return sym.value.get()
+	s, _ := v.constant.(string)
+	return s
 }
 
-func (r *reader) define(sym *symbol) *value {
-	n, e := sym.variable, sym.scope.env
-	switch {
-	case sym.fault != nil:
-		return failed(broken(sym.fault), sym.at)
-	case n == nil:
-		return &value{kind: aModule, at: sym.at, module: target{symbol: sym}}
-	case n.Is("enum_declaration"):
-		return r.enum(sym)
-	case n.Is("function_declaration"):
-		return &value{kind: aFunction, at: sym.at, function: site{n, e}}
-	case !n.Is("variable_declarator") || sym.mutable:
-		return unknown(sym.at, "%s is not a constant", sym.name)
-	}
-	v := unknown(sym.at, "%s is declared without its value", sym.name)
-	if n.Get("value") != nil {
-		v = r.evaluate(n.Get("value"), e)
-	} else if annotated := part(n.Get("type"), 0); annotated.Is("literal_type") {
-		v = r.evaluate(part(annotated, 0), e)
-	}
-	if v.kind == aSchema {
-		c, t := *v, v.term
-		c.term = later(sym.at, func() *term {
-			// An object that a helper builds is declared here, and not in the helper.
-			if object := t.only(shape.Object); object != nil && object.Name == "" && n.Get("value").Is("call_expression") {
-				object.At = sym.at
-			}
-			return t.named(sym.name)
-		})
-		v = &c
-	}
-	if annotation := n.Get("type"); annotation != nil {
-		v = v.as(r.typeAt(annotation, e))
-	}
-	return v
-}
+// A value that is unknown, or not a boolean, is neither true nor false.
+func (v *value) isTrue() bool  { return v.constant == true }
+func (v *value) isFalse() bool { return v.constant == false }
 
-func (r *reader) valueAt(t target, name string, at shape.Place) *value {
-	switch {
-	case t.failure != nil:
-		return failed(t.failure, at)
-	case t.member != "":
-		return r.property(r.valueOf(t.symbol), t.member, at)
-	case t.symbol != nil:
-		return r.valueOf(t.symbol)
-	case t.found():
-		return &value{kind: aModule, at: at, module: t}
-	}
-	return unknown(at, "the pinned files declare no constant %s", original(name))
-}
-
-// property is v.name.
-func (r *reader) property(v *value, name string, at shape.Place) *value {
-	var found *value
-	switch v.kind {
-	case unknowable:
-		found = failed(v.term, at)
-	case aModule:
-		return r.valueAt(r.descend(v.module, []string{name}, aValue, trail{}), name, at)
-	case aRecord:
-		if found = v.get(name); found != nil && v.frozen {
-			found = found.asConst()
-		} else if found == nil && v.doubt != nil {
-			found = failed(unsure(at, "%s", v.doubt.Why), at)
+// entry returns the value that a record has under a name, or nil if it has none.
+func (v *value) entry(name string) *value {
+	for i := range v.entries {
+		if v.entries[i].name == name {
+			return v.entries[i].value.get()
 		}
-	case aList:
-		if i, err := json.Number(name).Int64(); err == nil && i >= 0 && i < int64(len(v.items)) {
-			found = v.items[i].get()
-		}
-	case aSchema:
-		found = v.inside(name, at)
 	}
-	if found == nil {
-		found = unknown(at, "its property %s cannot be worked out", name)
-	}
-	if v.declared != nil {
-		found = found.as(lookup(v.declared, literal(name, at), at))
-	}
-	return found
+	return nil
 }
 
-// propertyName is the key of a member or an entry, or else why it cannot be known.
-func (r *reader) propertyName(n *syntax.Node, e *env) (string, *variant) {
-	if n.Is("computed_property_name") {
-		n = part(n, 0)
-	} else if !n.Is("number") {
-		return word(n), nil
+// setEntry adds an entry to a record, or replaces the one of the same name where it stands.
+func (v *value) setEntry(e entry) {
+	for i := range v.entries {
+		if v.entries[i].name == e.name {
+			v.entries[i] = e
+			return
+		}
 	}
-	v := r.evaluate(n, e)
-	if name, ok := keyOf(v.constant); ok && v.kind == aConstant {
-		return name, nil
+	v.entries = append(v.entries, e)
+}
+
+// markIncomplete records that some of a record's entries cannot be known. The
+// first cause stays, unless a later one is broken and it is not.
+func (v *value) markIncomplete(cause *variant) {
+	if v.moreEntries == nil {
+		v.moreEntries = cause
+		return
 	}
-	return "", cmp.Or(v.not("a constant key").doubt(), unsure(v.at, "it is not a constant key").doubt())
+	if cause.Fault != nil && v.moreEntries.Fault == nil {
+		v.moreEntries = cause
+	}
+}
+
+// toSchema returns what the value accepts as a schema, or an unknown if it is not one.
+func (v *value) toSchema() *term {
+	if v.kind != schemaKind {
+		return v.expected("a zod or TypeBox schema")
+	}
+	return v.term
+}
+
+// toSchemas returns the terms of a list of schemas. What is not a list gives one unknown.
+func (v *value) toSchemas() []*term {
+	if v.kind != listKind {
+		return []*term{v.expected("a list")}
+	}
+
+	terms := make([]*term, len(v.items))
+	for i, item := range v.items {
+		terms[i] = item.toSchema()
+	}
+	return terms
+}
+
+// toObject returns the object that has a member for each entry of a record, with
+// the type that typeOf gives it. What is not a record gives an open object.
+func (v *value) toObject(typeOf func(*thunk) *term) *term {
+	object := newVariant(shape.Object, v.at)
+	if v.kind != recordKind {
+		object.markOpen(v.expected("an object literal").firstUnknown())
+	}
+	for _, e := range v.entries {
+		object.members = append(object.members, member{name: e.name, term: typeOf(e.value), at: e.at})
+	}
+	if v.moreEntries != nil {
+		object.markOpen(v.moreEntries)
+	}
+	return object.finish()
+}
+
+// toLiteral returns the type whose only value is this constant.
+func (v *value) toLiteral() *term {
+	switch {
+	case v.kind == constantKind:
+		return literal(v.constant, v.at)
+	case v.kind == schemaKind && v.constant != nil: // one of the options of an enum schema
+		return v.term
+	case v.kind == undefinedKind:
+		return plain(undefined, v.at)
+	}
+	return v.expected("a constant")
+}
+
+// toLiterals returns the union of the constants in a value: the items of a list,
+// the values of a record, or else the value itself.
+func (v *value) toLiterals() *term {
+	if v.kind != listKind && v.kind != recordKind {
+		return v.toLiteral()
+	}
+
+	var literals []*term
+	for _, item := range v.items {
+		literals = append(literals, item.get().toLiteral())
+	}
+	for _, e := range v.entries {
+		literals = append(literals, e.value.get().toLiteral())
+	}
+	if v.moreEntries != nil {
+		literals = append(literals, termOf(v.moreEntries))
+	}
+	return union(v.at, literals...)
 }

@@ -1,0 +1,78 @@
+package typescript
+
+import (
+	"slices"
+	"strconv"
+
+	"evidence/internal/shape"
+)
+
+// toShape returns the term as a shape, which is as lazy as the term. It is the
+// same shape every time, so a walk over a recursive type comes back to where it
+// was. A nil term, of which nothing is said, gives a nil shape.
+func (t *term) toShape() *shape.Shape {
+	if t == nil {
+		return nil
+	}
+	if t.shape == nil {
+		t.shape = shape.Ref("", t.at, t.loadShape)
+	}
+	return t.shape
+}
+
+// loadShape returns the union of those variants that can be on the wire.
+func (t *term) loadShape() *shape.Shape {
+	var alternatives []*shape.Shape
+	for _, v := range t.variants() {
+		if v.Type == undefined || v.isImpossible() {
+			continue
+		}
+		alternatives = append(alternatives, shape.Of(v.toAlt()))
+	}
+
+	if len(alternatives) == 0 {
+		return shape.Of()
+	}
+	return shape.Union(alternatives...)
+}
+
+// toAlt returns the variant as an alternative of a shape, the same one every time.
+func (v *variant) toAlt() *shape.Alt {
+	if v.converted != nil {
+		return v.converted
+	}
+
+	alt := v.Copy()
+	if alt.Open {
+		alt.Closed = false // any key may be one of the members that are not known
+	}
+	alt.Extra = v.extra.toShape()
+	alt.Items = v.items.toShape()
+
+	for _, m := range v.members {
+		if !m.canBePresent() {
+			continue
+		}
+		alt.Fields = append(alt.Fields, shape.Field{
+			Name:     m.name,
+			Shape:    m.term.toShape(),
+			Required: !m.term.isOptional(),
+			At:       m.at,
+		})
+	}
+
+	if len(v.slots) > 0 {
+		alt.Slots = map[string]*shape.Shape{}
+		for i, slot := range v.slots {
+			alt.Slots[strconv.Itoa(i)] = slot.toShape()
+		}
+	}
+
+	v.converted = alt
+	return alt
+}
+
+// canBePresent is false for `key?: never`, which is how a type says that a key is not there.
+func (m member) canBePresent() bool {
+	return slices.ContainsFunc(m.term.variants(), func(v *variant) bool { return v.Type != undefined })
+}

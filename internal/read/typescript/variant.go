@@ -1,0 +1,128 @@
+package typescript
+
+import (
+	"fmt"
+	"slices"
+
+	"evidence/internal/shape"
+)
+
+// variant is one alternative of a term. Terms share variants, so once a term
+// holds one, only its name and place may change. Any other change is made to a clone.
+type variant struct {
+	// Alt holds the type, the place, the limits and at most one constant. What
+	// lies below the variant is not there, but in the terms that follow.
+	shape.Alt
+
+	members    []member // of an object
+	extra      *term    // the values of an object's other keys; nil when nothing is said
+	hasMethods bool     // methods are not data, but they count when types are compared
+
+	items *term   // the elements of an array
+	slots []*term // the first elements of a tuple
+
+	converted *shape.Alt // kept by toAlt
+}
+
+// member is a key of an object. It is optional if its term allows undefined.
+type member struct {
+	name string
+	term *term
+	at   shape.Place
+
+	// intersected is set if both sides of an intersection declare the member. They may contradict each other.
+	intersected bool
+}
+
+func newVariant(t shape.Type, at shape.Place) *variant {
+	return &variant{Alt: shape.Alt{Type: t, At: at}}
+}
+
+func literalVariant(constant any, at shape.Place) *variant {
+	return &variant{Alt: *shape.Enum(shape.Value{V: constant, At: at}).Alts()[0]}
+}
+
+func unknownVariant(at shape.Place, format string, args ...any) *variant {
+	v := newVariant(shape.Unknown, at)
+	v.Why = fmt.Sprintf(format, args...)
+	return v
+}
+
+// clone returns a copy that may be changed. It has no name, since Partial<Cat> is not Cat.
+func (v *variant) clone() *variant {
+	c := *v
+	c.Name = ""
+	c.members = slices.Clone(v.members)
+	c.converted = nil
+	return &c
+}
+
+// isConstant reports whether the variant is a literal such as "a", 1 or true. Null is a type, and not one of these.
+func (v *variant) isConstant() bool { return v.Values != nil }
+
+// constant returns the variant's one value, or nil if it is not a constant.
+func (v *variant) constant() any {
+	if !v.isConstant() {
+		return nil
+	}
+	return v.Values[0].V
+}
+
+// member finds an object's member by its name.
+func (v *variant) member(name string) (member, bool) {
+	for i := range v.members {
+		if v.members[i].name == name {
+			return v.members[i], true
+		}
+	}
+	return member{}, false
+}
+
+func (v *variant) hasMember(name string) bool {
+	_, ok := v.member(name)
+	return ok
+}
+
+// setMember adds a member, or replaces the one of the same name where it stands.
+func (v *variant) setMember(m member) {
+	for i := range v.members {
+		if v.members[i].name == m.name {
+			v.members[i] = m
+			return
+		}
+	}
+	v.members = append(v.members, m)
+}
+
+// markOpen records that an object has more members, which cannot be known for
+// the reason that cause gives. The first reason stays, unless a later one is broken.
+//
+// A broken cause breaks the whole object, since the members that it requires
+// could have been found out and were not.
+func (v *variant) markOpen(cause *variant) {
+	if v.Fault != nil {
+		return
+	}
+	if v.Open && cause.Fault == nil {
+		return
+	}
+
+	v.Open = true
+	v.Why = cause.Why
+	v.Fault = cause.Fault
+}
+
+// finish returns the term of an object that has been put together. That is a broken term if markOpen broke it.
+func (v *variant) finish() *term {
+	if v.Fault != nil {
+		return brokenType(v.Fault)
+	}
+	return termOf(v)
+}
+
+// isImpossible reports whether no value can have an object's members, as in {kind: "cat"} & {kind: "dog"}.
+func (v *variant) isImpossible() bool {
+	return slices.ContainsFunc(v.members, func(m member) bool {
+		return m.intersected && len(m.term.variants()) == 0
+	})
+}
