@@ -37,6 +37,7 @@ func Parse(name, file string, data []byte, contract *Contract) (*Definition, err
 	return def, p.Err()
 }
 
+// definition reads the whole file into p.def.
 func (p *parser) definition(top doc.Entry) {
 	const firstLine = 1 // the adapter's name is the file's, and has no line of its own
 	p.checkName(p.def.Name, firstLine, "an adapter")

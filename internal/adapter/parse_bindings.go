@@ -27,6 +27,7 @@ func (p *parser) bindings(event doc.Entry) []*Binding {
 	return bindings
 }
 
+// binding reads the when, the set and the fields of one binding of an event.
 func (p *parser) binding(event string, entry doc.Entry) *Binding {
 	faultsBefore := len(p.Faults)
 	node := p.Object(entry, "when", "set", "fields")

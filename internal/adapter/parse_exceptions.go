@@ -6,6 +6,7 @@ import (
 	"evidence/internal/doc"
 )
 
+// exception reads one item of a surface's exceptions.
 func (p *parser) exception(entry doc.Entry) *Exception {
 	entry.Key = "the exception" // what a message calls it
 	node := p.Object(entry, "wire", "value", "route", "why", "witness")
@@ -54,6 +55,7 @@ func (p *parser) exceptionSubject(exception *Exception, entry doc.Entry) {
 	}
 }
 
+// witness reads the evidence for an exception, which must be of one kind.
 func (p *parser) witness(entry doc.Entry) *Witness {
 	faultsBefore := len(p.Faults)
 	node := p.Object(entry, "file", "quote", "under", "schema", "capture")

@@ -10,6 +10,7 @@ import (
 	"evidence/internal/shape"
 )
 
+// surface reads one entry of a definition's surfaces.
 func (p *parser) surface(entry doc.Entry) *Surface {
 	p.checkName(entry.Key, entry.Line, "a surface")
 	faultsBefore := len(p.Faults)

@@ -8,7 +8,7 @@ import (
 	"evidence/internal/shape"
 )
 
-// markers is the claims on the paths that place a frame in its run. Each is nil if
+// markers holds the claims on the paths that place a frame in its run. Each is nil if
 // the surface names no such path.
 type markers struct {
 	runID, sequence *Claim

@@ -55,6 +55,7 @@ func (j *judge) checkExtensions() {
 	}
 }
 
+// checkFieldCollision reports an extension that a side declares as a field.
 func (j *judge) checkFieldCollision(extension adapter.Ref, side *Side) {
 	if found := shape.Lookup(side.Shape, extension.Path); found.Declared() {
 		j.reportCollision(extension, side, found.At())
@@ -82,6 +83,7 @@ func findField(s *shape.Shape, name string) (shape.Place, bool) {
 	return at, found
 }
 
+// checkTagCollisions reports an extension that is the tag of one of a side's events.
 func (j *judge) checkTagCollisions(extension adapter.Ref, side *Side, events []shape.Event) {
 	name := extension.String()
 	for _, event := range events {

@@ -103,7 +103,7 @@ type selection struct {
 	// choice of the variant that the adapter writes.
 	shape *shape.Shape
 
-	// applied is the tests of the when that narrowed the shape, less any constants
+	// applied holds the tests of the when that narrowed the shape, without any constants
 	// that the root refuses. A test on a path that the root lacks is not among them.
 	applied []adapter.Condition
 
@@ -112,6 +112,7 @@ type selection struct {
 	outsideRoot bool
 }
 
+// selectAll is the selection of a whole side.
 func selectAll(side *Side) *selection {
 	return &selection{side: side, shape: side.Shape}
 }

@@ -129,6 +129,7 @@ func (j *judge) resolveSchemas(side *Side, schemas []adapter.Schema, prefix even
 	return shape.Union(members...)
 }
 
+// resolveSchema is [judge.resolveSchemas] for one member of the union.
 func (j *judge) resolveSchema(side *Side, schema adapter.Schema, prefix eventmap.Path) *shape.Shape {
 	if schema.Pin != j.surface.Pin {
 		side.borrowed = true
@@ -148,8 +149,8 @@ func (j *judge) resolveSchema(side *Side, schema adapter.Schema, prefix eventmap
 	return root
 }
 
-// mountPayload returns the envelope with the payload in it. It returns nil if
-// either has failed, or after reporting that the two do not go together.
+// mountPayload returns the envelope of the given name with the payload in it. It returns
+// nil if either has failed, or after reporting that the two do not go together.
 func (j *judge) mountPayload(
 	envelope *shape.Shape, name string, mount adapter.Mount, payload *shape.Shape,
 ) *shape.Shape {

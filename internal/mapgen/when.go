@@ -124,6 +124,7 @@ func (sel *selection) apply(test adapter.Condition) {
 	sel.applied = append(sel.applied, test)
 }
 
+// selectNothing empties the selection, after a test that no frame can pass.
 func (sel *selection) selectNothing() {
 	sel.shape = shape.Of()
 }

@@ -92,6 +92,7 @@ func (f fitter) fit(s *Shape, path eventmap.Path, writes []Write) candidate {
 	return best
 }
 
+// choose does the work of [fitter.fit], by trying each variant of s in turn.
 func (f fitter) choose(s *Shape, path eventmap.Path, writes []Write) candidate {
 	var children grouping[string, Write]
 	for _, write := range writes {

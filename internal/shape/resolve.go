@@ -47,6 +47,7 @@ func (s *Shape) Alts() []*Alt {
 	return s.alts
 }
 
+// resolve does the work of [Shape.Alts] for a shape that has not been asked before.
 func (s *Shape) resolve() []*Alt {
 	if s.kind == kindIntersection {
 		return intersect(s.members)
@@ -102,7 +103,8 @@ func (s *Shape) followRefs() (target *Shape, name string, ok bool) {
 }
 
 // nameSoleObject gives a declaration's name to the object that it stands for,
-// if that is its only alternative and has no name yet.
+// if that is its only alternative and has no name yet. It is the one change that
+// is made to an alternative which a shape already holds.
 func nameSoleObject(alts []*Alt, name string) {
 	if name == "" || len(alts) != 1 {
 		return
