@@ -1,164 +1,200 @@
 package doc
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// quick reads the plain block style in which large specifications are written,
-// several times faster than the YAML library. It hands each awkward scalar to
-// the library, and gives up on the whole file at anything else that it is not
-// sure of, errors included. So the library alone decides what is valid, and
-// words every fault. Tests hold the two to the same tree.
-type quick struct {
-	text   string
-	at     int // the start of the current line
-	end    int // its end
-	line   int
-	indent int // its indentation, or -1 past the last line
+// The quick reader stays well clear of every limit, so that it never has to judge one.
+const (
+	maxQuickBlockDepth = MaxDepth / 2
+	maxQuickFlowDepth  = MaxDepth / 8
+	maxQuickKeyWidth   = 500 // YAML allows 1024 characters
+)
 
-	scalars map[string]*Node // what the library made of one-line texts
-	stack   []Entry
-	nodes   []Node
+// nodesPerBatch is how many nodes the quick reader allocates at once.
+const nodesPerBatch = 256
+
+// quickReader reads the plain block style in which large specifications are
+// written, several times faster than the YAML library. It goes line by line,
+// and indentation alone tells it where a collection or a scalar ends:
+//
+//	tags:              a key with nothing after it, so its value is below
+//	  - name: chat     a dash starts a list, and the key after it a mapping
+//	    size: 0x10     perhaps a number, so the library is asked about "0x10"
+//	    enum: [a, b]   flow style, so the library is asked about "[a, b]"
+//	title: Demo        less indentation ends that mapping and that list
+//
+// At anything else it gives up, and Parse hands the whole file to the library.
+// That covers every error, so the library alone decides what is valid and words
+// every fault. It also covers rare forms such as tags, merge keys, empty values
+// and a comment after a plain value. Tests hold the two to the same tree.
+//
+// Each method that returns a node returns nil to give up.
+type quickReader struct {
+	cursor
+
+	fragments  map[string]*Node // what the library made of each text that it was asked about
+	entries    []Entry          // those of all unfinished collections, the innermost last
+	spareNodes []Node
 }
 
+// parent is the mapping or the list that holds the value being read.
+type parent struct {
+	kind   Kind
+	indent int
+	depth  int
+}
+
+// parseQuickly returns the tree that parseYAML would, or reports that it gave up.
 func parseQuickly(data []byte) (*Node, bool) {
-	q := &quick{text: string(data), end: -1, scalars: map[string]*Node{}}
-	if !ordinary(q.text) {
+	text := string(data)
+	if !isOrdinaryText(text) {
 		return nil, false
 	}
-	if q.nextContent(); q.indent != 0 {
-		return nil, false
-	}
-	root := q.block(0, 0)
-	return root, root != nil && q.indent < 0
-}
 
-// ordinary reports whether a text ends with a line feed, has no other line
-// break and nothing that YAML forbids, and is one document with no markers.
-func ordinary(text string) bool {
-	for i, r := range text {
-		if r >= ' ' && r < 0x7f {
-			if (r == '-' || r == '.') && (i == 0 || text[i-1] == '\n') && strings.HasPrefix(text[i:], strings.Repeat(text[i:i+1], 3)) {
-				return false
-			}
-		} else if r != '\n' && r != '\t' && (r < 0xa0 || r == 0x2028 || r == 0x2029 || r == 0xfeff || r == 0xfffe || r == 0xffff) {
-			return false
-		}
-	}
-	return strings.HasSuffix(text, "\n")
-}
-
-func (q *quick) nextLine() {
-	if q.at, q.line = q.end+1, q.line+1; q.at >= len(q.text) {
-		q.at, q.end, q.indent = len(q.text), len(q.text)-1, -1
-		return
-	}
-	q.end = q.at + strings.IndexByte(q.text[q.at:], '\n')
-	for q.indent = 0; q.text[q.at+q.indent] == ' '; {
-		q.indent++
-	}
-}
-
-func (q *quick) blank() bool { return q.indent >= 0 && q.at+q.indent == q.end }
-
-// rest is the current line from its indentation on.
-func (q *quick) rest() string { return q.text[q.at+q.indent : q.end] }
-
-func (q *quick) skipComments() {
-	for q.indent >= 0 && (q.blank() || q.rest()[0] == '#') {
-		q.nextLine()
-	}
-}
-
-func (q *quick) nextContent() {
-	q.nextLine()
+	q := &quickReader{cursor: newCursor(text), fragments: map[string]*Node{}}
 	q.skipComments()
+	if q.indent != 0 {
+		return nil, false
+	}
+
+	root := q.collection(0)
+	return root, root != nil && q.atEnd()
 }
 
-func (q *quick) node(kind Kind, line int, text string) *Node {
-	if len(q.nodes) == 0 {
-		q.nodes = make([]Node, 256)
+func (q *quickReader) newNode(kind Kind, line int, text string) *Node {
+	if len(q.spareNodes) == 0 {
+		q.spareNodes = make([]Node, nodesPerBatch)
 	}
-	n := &q.nodes[0]
-	q.nodes, n.Kind, n.Line, n.Text = q.nodes[1:], kind, line, text
-	return n
+	node := &q.spareNodes[0]
+	q.spareNodes = q.spareNodes[1:]
+
+	node.Kind = kind
+	node.Line = line
+	node.Text = text
+	return node
+}
+
+// collection reads the mapping or the list that starts at the cursor.
+func (q *quickReader) collection(depth int) *Node {
+	if depth >= maxQuickBlockDepth {
+		return nil
+	}
+	self := parent{kind: Map, indent: q.indent, depth: depth}
+	if isItem(q.rest()) {
+		self.kind = List
+	}
+	node := q.newNode(self.kind, q.line, "")
+
+	first := len(q.entries)
+	for q.indent == self.indent {
+		if self.kind == List && !isItem(q.rest()) {
+			break // a list may be level with the keys of the mapping that holds it
+		}
+		entry, ok := q.entry(self)
+		if !ok {
+			return nil
+		}
+		q.entries = append(q.entries, entry)
+	}
+	if q.indent > self.indent {
+		return nil
+	}
+
+	node.Entries = slices.Clone(q.entries[first:])
+	q.entries = q.entries[:first]
+	return node
+}
+
+// entry reads a key or a dash with its value, and moves on to the next line with content.
+func (q *quickReader) entry(in parent) (Entry, bool) {
+	entry := Entry{Line: q.line}
+	if in.kind == List {
+		q.skipDash()
+	} else {
+		key, width, ok := simpleKey(q.rest())
+		if !ok {
+			return Entry{}, false
+		}
+		entry.Key = key
+		q.skipPrefix(width)
+	}
+
+	if !q.findValue(in) {
+		return Entry{}, false
+	}
+	if in.kind == List {
+		entry.Line = q.line // an item is where its value is, which may be below the dash
+	}
+	entry.Value = q.value(in)
+	q.skipComments()
+	return entry, entry.Value != nil
+}
+
+// findValue moves down to the value if the current line has no more on it. It
+// reports false for an empty value.
+func (q *quickReader) findValue(in parent) bool {
+	if !q.isBlank() {
+		return true
+	}
+	q.skipComments()
+	if q.indent == in.indent {
+		return in.kind == Map && isItem(q.rest())
+	}
+	return q.indent > in.indent
+}
+
+// value reads the collection or the scalar at the cursor.
+func (q *quickReader) value(in parent) *Node {
+	text := q.rest()
+	if !q.afterPrefix && startsCollection(text) {
+		return q.collection(in.depth + 1)
+	}
+	switch text[0] {
+	case '|', '>':
+		return q.blockScalar(in)
+	case '"', '\'', '[', '{':
+		return q.quotedOrFlow(in)
+	}
+	return q.plainScalar(in)
 }
 
 func isItem(text string) bool { return text == "-" || strings.HasPrefix(text, "- ") }
 
-// block reads the mapping or the list that starts on the current line. It is nil on giving up, as is each method below.
-func (q *quick) block(indent, depth int) *Node {
-	n, first := q.node(Map, q.line, ""), len(q.stack)
-	if isItem(q.rest()) {
-		n.Kind = List
-	}
-	for q.indent == indent && (n.Kind == Map || isItem(q.rest())) {
-		key, width, ok := "", 1, depth < MaxDepth/2
-		if n.Kind == Map && ok {
-			key, width, ok = keyOf(q.rest())
-		}
-		if !ok {
-			return nil
-		}
-		e := Entry{Key: key, Line: q.line}
-		if e.Value = q.value(indent, width, depth, n.Kind == List); e.Value == nil {
-			return nil
-		}
-		if n.Kind == List {
-			e.Line = e.Value.Line
-		}
-		q.stack = append(q.stack, e)
-	}
-	n.Entries, q.stack = append([]Entry(nil), q.stack[first:]...), q.stack[:first]
-	if q.indent > indent {
-		return nil
-	}
-	return n
+func startsCollection(text string) bool {
+	_, _, isKey := simpleKey(text)
+	return isKey || isItem(text)
 }
 
-// keyOf reads a simple key, and gives its width with the colon.
-func keyOf(text string) (key string, width int, ok bool) {
-	if quote := text[0]; quote == '"' || quote == '\'' {
+// simpleKey reads the key that a text starts with, if it is on one line and has
+// no escapes. The width includes the quotes and the colon.
+func simpleKey(text string) (key string, width int, ok bool) {
+	if isQuote(text[0]) {
 		key, _, _ = strings.Cut(text[1:], text[:1])
-		width = len(key) + 3
+		width = len(key) + len(`"":`)
 		ok = width <= len(text) && text[width-1] == ':' && !strings.ContainsAny(key, "\\\t")
 	} else {
-		key, _, ok = strings.Cut(text, ": ")
-		if !ok {
-			key, ok = strings.CutSuffix(text, ":")
-		}
-		width = len(key) + 1
-		ok = ok && key != "" && startsPlain(key) && key[len(key)-1] != ' ' && plainWords(key)
+		key, ok = plainKey(text)
+		width = len(key) + len(":")
 	}
-	return key, width, ok && width < 500 && (width == len(text) || text[width] == ' ')
+	if !ok || width >= maxQuickKeyWidth {
+		return "", 0, false
+	}
+	return key, width, width == len(text) || text[width] == ' '
 }
 
-// value reads what follows a key or a dash that is width long.
-func (q *quick) value(indent, width, depth int, inList bool) *Node {
-	for q.indent += width; q.text[q.at+q.indent] == ' '; {
-		q.indent++
+func plainKey(text string) (string, bool) {
+	key, _, found := strings.Cut(text, ": ")
+	if !found {
+		key, found = strings.CutSuffix(text, ":")
 	}
-	ownLine := q.blank()
-	if ownLine {
-		if q.nextContent(); q.indent < indent || q.indent == indent && (inList || !isItem(q.rest())) {
-			return nil // an empty value
-		}
+	if !found || key == "" {
+		return "", false
 	}
-	if ownLine || inList {
-		if _, _, isKey := keyOf(q.rest()); isKey || isItem(q.rest()) {
-			return q.block(q.indent, depth+1)
-		}
+	mayBeDocumentMarker := strings.HasPrefix(key, "---") || strings.HasPrefix(key, "...")
+	if mayBeDocumentMarker || strings.HasSuffix(key, " ") {
+		return "", false
 	}
-	var n *Node
-	switch text := q.rest(); text[0] {
-	case '|', '>':
-		if ownLine {
-			return nil
-		}
-		n = q.blockScalar(indent)
-	case '"', '\'', '[', '{':
-		n = q.delimited(indent)
-	default:
-		n = q.plain(indent)
-	}
-	q.skipComments()
-	return n
+	return key, startsPlain(key) && staysPlain(key)
 }

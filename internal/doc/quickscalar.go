@@ -1,142 +1,173 @@
 package doc
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// startsPlain reports whether a text surely starts a plain scalar.
+// indicators are the characters that may mean something else at the start of a plain scalar.
+const indicators = "-?:,[]{}#&*!|>'\"%@`\t "
+
+const mergeKey = "<<"
+
+func isQuote(c byte) bool { return c == '"' || c == '\'' }
+
+// startsPlain reports whether a text surely starts a plain scalar, which is one without quotes.
 func startsPlain(text string) bool {
-	return strings.IndexByte("-?:,[]{}#&*!|>'\"%@`\t ", text[0]) < 0 && text != "<<" || len(text) > 1 && text[0] == '-' && text[1] != ' ' && text[1] != '\t'
+	if text[0] == '-' {
+		return len(text) > 1 && text[1] != ' ' && text[1] != '\t'
+	}
+	return strings.IndexByte(indicators, text[0]) < 0 && text != mergeKey
 }
 
-// plainWords reports whether nothing in a line would end a plain scalar.
-func plainWords(text string) bool {
-	for i := range len(text) {
-		if c := text[i]; c == '\t' || c == ':' && (i+1 == len(text) || text[i+1] == ' ') || c == '#' && (i == 0 || text[i-1] == ' ') {
+// staysPlain reports whether nothing in a line would end a plain scalar.
+func staysPlain(line string) bool {
+	for i := range len(line) {
+		switch line[i] {
+		case '\t':
 			return false
+		case ':':
+			if i+1 == len(line) || line[i+1] == ' ' {
+				return false
+			}
+		case '#':
+			if i == 0 || line[i-1] == ' ' {
+				return false
+			}
 		}
 	}
 	return true
 }
 
-// byLibrary parses a value that stands alone, and moves it to its line.
-func (q *quick) byLibrary(text string, line int) *Node {
-	n, known := q.scalars[text]
-	if !known {
-		if root, err := parseYAML([]byte("k: " + text + "\n")); err == nil && len(root.Pairs()) == 1 {
-			n = root.Entries[0].Value
-		}
-		q.scalars[text] = n
+// isSurelyString reports whether a plain scalar cannot be a number, true, false or null.
+func isSurelyString(text string) bool {
+	const lowerCaseBit = 'a' - 'A'
+	switch first := text[0] | lowerCaseBit; first {
+	case 't', 'f', 'n':
+		return len(text) > len("false")
+	default:
+		return 'a' <= first && first <= 'z'
 	}
-	if n == nil {
-		return nil
-	}
-	return q.moved(n, line-1)
 }
 
-func (q *quick) moved(n *Node, by int) *Node {
-	c := q.node(n.Kind, n.Line+by, n.Text)
-	for _, e := range n.Entries {
-		c.Entries = append(c.Entries, Entry{e.Key, e.Line + by, q.moved(e.Value, by)})
-	}
-	return c
-}
-
-func (q *quick) plain(parent int) *Node {
-	line, text := q.line, strings.TrimRight(q.rest(), " ")
-	if !startsPlain(text) || !plainWords(text) {
+// plainScalar reads a scalar without quotes, which runs on while lines are indented past its parent.
+func (q *quickReader) plainScalar(in parent) *Node {
+	line := q.line
+	text := strings.TrimRight(q.rest(), " ")
+	if !startsPlain(text) || !staysPlain(text) {
 		return nil
 	}
-	var folded []byte
-	for breaks := 0; ; {
-		if q.nextLine(); q.blank() {
-			breaks++
-			continue
-		}
-		if q.indent <= parent || q.rest()[0] == '#' {
+
+	var continuation []byte
+	for {
+		q.nextLine()
+		blankLines := q.skipBlankLines()
+		if q.indent <= in.indent || q.isComment() {
 			break
 		}
 		more := strings.TrimRight(q.rest(), " ")
-		if !plainWords(more) {
+		if !staysPlain(more) {
 			return nil
 		}
-		if folded == nil {
-			folded = append(folded, text...)
-		}
-		if breaks == 0 {
-			folded = append(folded, ' ')
-		}
-		folded, breaks = append(append(folded, strings.Repeat("\n", breaks)...), more...), 0
+		continuation = appendFold(continuation, blankLines)
+		continuation = append(continuation, more...)
 	}
-	switch letter := 'a' <= text[0]|0x20 && text[0]|0x20 <= 'z'; {
-	case folded != nil:
-		return q.node(String, line, string(folded))
-	case letter && (len(text) > len("false") || strings.IndexByte("tfn", text[0]|0x20) < 0):
-		return q.node(String, line, text)
+
+	if len(continuation) > 0 {
+		return q.newNode(String, line, text+string(continuation))
 	}
-	return q.byLibrary(text, line) // it may be a number, a boolean or null
+	if isSurelyString(text) {
+		return q.newNode(String, line, text)
+	}
+	return q.askLibrary(text, line)
 }
 
-// delimited reads a quoted scalar or a flow collection, which runs on while lines are indented past its parent.
-func (q *quick) delimited(parent int) *Node {
-	line, start, end := q.line, q.at+q.indent, q.end
-	for q.nextLine(); q.blank() || q.indent > parent; q.nextLine() {
-		if !q.blank() {
-			end = q.end
-		}
+// appendFold joins two lines as YAML folds them: with a space, or else with a
+// line feed for each blank line between them.
+func appendFold(text []byte, blankLines int) []byte {
+	if blankLines == 0 {
+		return append(text, ' ')
 	}
-	text := q.text[start:end]
-	if last := len(text) - 1; last > 0 && (text[0] == '"' || text[0] == '\'') && text[last] == text[0] && !strings.ContainsAny(text[1:last], text[:1]+"\\\n") {
-		return q.node(String, line, text[1:last])
-	}
-	// Anchors, and nesting near the limit, are judged over the whole file.
-	if flow := text[0] == '[' || text[0] == '{'; strings.Contains(text, "\t") || flow && (strings.ContainsAny(text, "&*") || strings.Count(text, "[")+strings.Count(text, "{") > MaxDepth/8) {
-		return nil
-	}
-	return q.byLibrary(text, line)
+	return appendLineFeeds(text, blankLines)
 }
 
-// blockScalar reads a | or > scalar.
-func (q *quick) blockScalar(parent int) *Node {
-	line, header, indent := q.line, q.rest(), -1
-	folds, chomp := header[0] == '>', header[1:]
-	if chomp != "" && '1' <= chomp[0] && chomp[0] <= '9' {
-		indent, chomp = parent+int(chomp[0]-'0'), chomp[1:]
-	}
-	if chomp != "" && chomp != "-" && chomp != "+" {
-		return nil
-	}
-	var text []byte
-	breaks, widestBlank, started, wasIndented := 0, 0, false, false
-	for q.nextLine(); q.indent >= 0; q.nextLine() {
-		if q.blank() && (indent < 0 || q.indent <= indent) {
-			breaks, widestBlank = breaks+1, max(widestBlank, q.indent)
-			continue
-		}
-		if (indent < 0 || q.indent < indent) && (q.rest()[0] == '\t' || parent < q.indent && q.indent < widestBlank) {
-			return nil
-		}
-		if indent < 0 && q.indent > parent {
-			indent = q.indent
-		}
-		if indent < 0 || q.indent < indent {
-			break
-		}
-		content := q.text[q.at+indent : q.end]
-		indented := content[0] == ' ' || content[0] == '\t'
-		if started && (!folds || indented || wasIndented) {
-			breaks++
-		} else if started && breaks == 0 {
-			text = append(text, ' ')
-		}
-		for ; breaks > 0; breaks-- {
-			text = append(text, '\n')
-		}
-		text, started, wasIndented = append(text, content...), true, indented
-	}
-	if started && chomp != "-" {
+func appendLineFeeds(text []byte, count int) []byte {
+	for range count {
 		text = append(text, '\n')
 	}
-	if chomp == "+" {
-		text = append(text, strings.Repeat("\n", breaks)...)
+	return text
+}
+
+// quotedOrFlow reads a quoted scalar, or a collection in brackets or braces. It
+// takes all the lines that are indented past the parent; if the value does not
+// end exactly there, the library refuses them.
+func (q *quickReader) quotedOrFlow(in parent) *Node {
+	line := q.line
+	start := q.offset()
+	var text string
+	for {
+		text = q.text[start:q.lineEnd]
+		q.nextLine()
+		q.skipBlankLines()
+		if q.indent <= in.indent {
+			break
+		}
 	}
-	return q.node(String, line, string(text))
+
+	if content, ok := simplyQuoted(text); ok {
+		return q.newNode(String, line, content)
+	}
+	if strings.Contains(text, "\t") {
+		return nil // whether a tab is allowed depends on the indentation around it
+	}
+	// Anchors, and nesting near the limit, are judged over the whole file.
+	if !isQuote(text[0]) {
+		brackets := strings.Count(text, "[") + strings.Count(text, "{")
+		if strings.ContainsAny(text, "&*") || brackets > maxQuickFlowDepth {
+			return nil
+		}
+	}
+	return q.askLibrary(text, line)
+}
+
+// simplyQuoted returns what is between a text's quotes, if that is one line with no escapes.
+func simplyQuoted(text string) (string, bool) {
+	quote := text[:1]
+	content, isClosed := strings.CutSuffix(text[1:], quote)
+	return content, isQuote(text[0]) && isClosed && !strings.ContainsAny(content, quote+"\\\n")
+}
+
+// askLibrary has the library read one value, which starts on the given line. A
+// specification repeats a few such values many times, so the answers are kept.
+func (q *quickReader) askLibrary(text string, line int) *Node {
+	fragment, known := q.fragments[text]
+	if !known {
+		fragment = parseFragment(text)
+		q.fragments[text] = fragment
+	}
+	if fragment == nil {
+		return nil
+	}
+	return q.copyDown(fragment, line-1)
+}
+
+// parseFragment reads a value as if it were alone in a file. It returns nil if the library refuses it.
+func parseFragment(text string) *Node {
+	root, err := parseYAML([]byte("key: " + text + "\n"))
+	if err != nil || len(root.Pairs()) != 1 {
+		return nil
+	}
+	return root.Entries[0].Value
+}
+
+// copyDown copies a tree to a place some lines further down.
+func (q *quickReader) copyDown(original *Node, lines int) *Node {
+	node := q.newNode(original.Kind, original.Line+lines, original.Text)
+	node.Entries = slices.Clone(original.Entries)
+	for i := range node.Entries {
+		entry := &node.Entries[i]
+		entry.Line += lines
+		entry.Value = q.copyDown(entry.Value, lines)
+	}
+	return node
 }
