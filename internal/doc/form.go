@@ -12,6 +12,9 @@ import (
 
 // Form reads a file that the user wrote. It collects every fault with its
 // line, and each getter returns a zero value after one, so that reading goes on.
+//
+// The getters take an entry rather than a node, because a message needs its key
+// and its line. They treat an absent or null value as no fault: see Require.
 type Form struct {
 	File   string
 	Faults finding.List
@@ -23,14 +26,18 @@ var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7})( |\r?$)`)
 func Open(file string, data []byte) (*Form, Entry, error) {
 	f := &Form{File: file}
 	text, err := Text(data)
-	if at := conflictMarker.FindIndex(text); at != nil {
-		f.Fail(LineAt(text, at[0]), "resolve the merge, keeping one side", "the file has merge conflict markers")
+	if err != nil {
+		f.Fail(err.Line, "", "%s", err.Message)
 		return f, Entry{}, f.Err()
 	}
-	var root *Node
-	if err == nil {
-		root, err = Parse(file, text)
+
+	if marker := conflictMarker.FindIndex(text); marker != nil {
+		line := LineAt(text, marker[0])
+		f.Fail(line, "resolve the merge, keeping one side", "the file has merge conflict markers")
+		return f, Entry{}, f.Err()
 	}
+
+	root, err := Parse(file, text)
 	if err != nil {
 		f.Fail(err.Line, syntaxHint(text, err), "%s", err.Message)
 		return f, Entry{}, f.Err()
@@ -38,13 +45,17 @@ func Open(file string, data []byte) (*Form, Entry, error) {
 	return f, Entry{Key: "the file", Line: root.Line, Value: root}, nil
 }
 
+// lookalikes are what a word processor makes of a space or a quote.
 var lookalikes = regexp.MustCompile("[\u00a0\u201c\u201d\u2018\u2019]")
 
-// syntaxHint names a lookalike on the faulty line or the one before, where the parser had not noticed yet.
+// syntaxHint points out a lookalike near a syntax error. The line before the
+// error counts too, because a parser often notices only on the next one.
 func syntaxHint(text []byte, err *Error) string {
 	for i, line := range bytes.Split(text, []byte("\n")) {
-		if n := i + 1; (n == err.Line || n == err.Line-1) && lookalikes.Match(line) {
-			return fmt.Sprintf("line %d has a curly quote or a non-breaking space; retype it", n)
+		number := i + 1
+		isNear := number == err.Line || number == err.Line-1
+		if isNear && lookalikes.Match(line) {
+			return fmt.Sprintf("line %d has a curly quote or a non-breaking space; retype it", number)
 		}
 	}
 	return ""
@@ -53,37 +64,40 @@ func syntaxHint(text []byte, err *Error) string {
 // At is a place in the file.
 func (f *Form) At(line int) finding.Place { return finding.Place{File: f.File, Line: line} }
 
-// Fail records a fault.
+// Fail records a fault. The hint may be empty.
 func (f *Form) Fail(line int, hint, format string, args ...any) {
-	f.Faults = append(f.Faults, finding.New(finding.InputInvalid, format, args...).In(f.At(line)).Fix("%s", hint))
+	fault := finding.New(finding.InputInvalid, format, args...).In(f.At(line)).Fix("%s", hint)
+	f.Faults = append(f.Faults, fault)
 }
 
 // Err is all the faults so far, or nil.
 func (f *Form) Err() error { return f.Faults.Err() }
 
-// is reports whether the entry has a value of the kind. An absent or null
-// value is no fault.
-func (f *Form) is(e Entry, kind Kind, hint string) bool {
-	if e.Value == nil || e.Value.Kind == Null {
+// expect reports whether the entry has a value of the kind, and records a fault
+// if it has one of another kind.
+func (f *Form) expect(e Entry, kind Kind, hint string) bool {
+	if !e.Value.isSet() {
 		return false
 	}
 	if e.Value.Kind != kind {
 		f.Fail(e.Line, hint, "%s must be %s, not %s", e.Key, kind, e.Value.Kind)
+		return false
 	}
-	return e.Value.Kind == kind
+	return true
 }
 
-// Pairs reads a mapping whose keys the user chooses.
+// Pairs reads a mapping whose keys the user chooses. A repeated key is a fault.
 func (f *Form) Pairs(e Entry) []Entry {
-	if !f.is(e, Map, "") {
+	if !f.expect(e, Map, "") {
 		return nil
 	}
-	first := map[string]int{}
+
+	lineOfKey := map[string]int{}
 	for _, pair := range e.Value.Entries {
-		if line, twice := first[pair.Key]; twice {
+		if line, isRepeated := lineOfKey[pair.Key]; isRepeated {
 			f.Fail(pair.Line, "keep one of them", "%q is already given on line %d", pair.Key, line)
 		}
-		first[pair.Key] = pair.Line
+		lineOfKey[pair.Key] = pair.Line
 	}
 	return e.Value.Entries
 }
@@ -98,10 +112,12 @@ func (f *Form) Object(e Entry, keys ...string) *Node {
 	return e.Value
 }
 
-// Require records a fault for each key that the mapping lacks.
+// Require records a fault for each key that the mapping lacks, or leaves null or empty.
 func (f *Form) Require(e Entry, keys ...string) {
 	for _, key := range keys {
-		if v := e.Value.Get(key); v == nil || v.Kind == Null || v.Kind == String && v.Text == "" {
+		value := e.Value.Get(key)
+		isEmptyText := value.Is(String) && value.Text == ""
+		if !value.isSet() || isEmptyText {
 			f.Fail(e.Line, "add it", "%s has no %q", e.Key, key)
 		}
 	}
@@ -109,7 +125,7 @@ func (f *Form) Require(e Entry, keys ...string) {
 
 // List reads a list. Its items carry the list's key, for messages.
 func (f *Form) List(e Entry) []Entry {
-	if !f.is(e, List, "write it as [a, b]") {
+	if !f.expect(e, List, "write it as [a, b]") {
 		return nil
 	}
 	items := slices.Clone(e.Value.Entries)
@@ -122,7 +138,7 @@ func (f *Form) List(e Entry) []Entry {
 // Each reads a list, or one value that stands for a list of one.
 func (f *Form) Each(e Entry) []Entry {
 	switch {
-	case e.Value == nil || e.Value.Kind == Null:
+	case !e.Value.isSet():
 		return nil
 	case e.Value.Kind == List:
 		return f.List(e)
@@ -132,32 +148,33 @@ func (f *Form) Each(e Entry) []Entry {
 
 // String reads text.
 func (f *Form) String(e Entry) string {
-	if !f.is(e, String, "put it in quotes") {
+	if !f.expect(e, String, "put it in quotes") {
 		return ""
 	}
 	return e.Value.Text
 }
 
-// Strings reads a list of text, or one text.
+// Strings reads a list of text, or one text. It leaves out empty ones.
 func (f *Form) Strings(e Entry) []string {
-	var out []string
+	var texts []string
 	for _, item := range f.Each(e) {
-		if s := f.String(item); s != "" {
-			out = append(out, s)
+		text := f.String(item)
+		if text != "" {
+			texts = append(texts, text)
 		}
 	}
-	return out
+	return texts
 }
 
 // Choice reads one of a few words.
 func (f *Form) Choice(e Entry, choices ...string) string {
-	s := f.String(e)
-	if s != "" && !slices.Contains(choices, s) {
-		f.Fail(e.Line, suggest.Hint(s, choices), "%s cannot be %q", e.Key, s)
+	word := f.String(e)
+	if word != "" && !slices.Contains(choices, word) {
+		f.Fail(e.Line, suggest.Hint(word, choices), "%s cannot be %q", e.Key, word)
 		return ""
 	}
-	return s
+	return word
 }
 
 // Bool reads true or false.
-func (f *Form) Bool(e Entry) bool { return f.is(e, Bool, "") && e.Value.True() }
+func (f *Form) Bool(e Entry) bool { return f.expect(e, Bool, "") && e.Value.True() }

@@ -10,31 +10,41 @@ import (
 // keep the lines, which that package does not give.
 func parseJSON(data []byte) (*Node, *Error) {
 	if !json.Valid(data) {
-		err := json.Unmarshal(data, new(json.RawMessage))
-		line := 1
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			line = LineAt(data, max(int(syntax.Offset)-1, 0))
-		}
-		if strings.Contains(err.Error(), "exceeded max depth") {
-			return nil, tooDeep(line)
-		}
-		return nil, &Error{Line: line, Message: "not valid JSON: " + err.Error()}
+		return nil, jsonError(data)
 	}
-	w := jsonWalk{text: string(data), line: 1}
-	return w.value(0)
+	reader := jsonReader{text: string(data), line: 1}
+	return reader.value(0)
 }
 
-type jsonWalk struct {
-	text     string
-	at, line int
+// jsonError says what is wrong with data that is not valid JSON.
+func jsonError(data []byte) *Error {
+	err := json.Unmarshal(data, new(json.RawMessage))
+	line := 1
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		lastByteRead := max(int(syntax.Offset)-1, 0)
+		line = LineAt(data, lastByteRead)
+	}
+
+	if strings.Contains(err.Error(), "exceeded max depth") {
+		return tooDeep(line)
+	}
+	return &Error{Line: line, Message: "not valid JSON: " + err.Error()}
 }
 
-// next skips space and separators, and returns the byte that follows.
-func (w *jsonWalk) next() byte {
-	for ; ; w.at++ {
-		switch c := w.text[w.at]; c {
+// jsonReader builds the tree of a text that is known to be valid JSON. So it
+// checks nothing but depth, and can treat commas and colons as white space.
+type jsonReader struct {
+	text   string
+	offset int
+	line   int
+}
+
+// peek skips white space and separators, and returns the byte that follows.
+func (r *jsonReader) peek() byte {
+	for ; ; r.offset++ {
+		switch c := r.text[r.offset]; c {
 		case '\n':
-			w.line++
+			r.line++
 		case ' ', '\t', '\r', ',', ':':
 		default:
 			return c
@@ -42,61 +52,78 @@ func (w *jsonWalk) next() byte {
 	}
 }
 
-func (w *jsonWalk) value(depth int) (*Node, *Error) {
-	c := w.next()
-	n := &Node{Line: w.line}
-	switch c {
+func (r *jsonReader) value(depth int) (*Node, *Error) {
+	switch r.peek() {
+	case '{':
+		return r.collection(Map, '}', depth)
+	case '[':
+		return r.collection(List, ']', depth)
 	case '"':
-		n.Kind, n.Text = String, w.quoted()
-	case '{', '[':
-		if depth >= MaxDepth {
-			return nil, tooDeep(w.line)
-		}
-		n.Kind = List
-		if c == '{' {
-			n.Kind = Map
-		}
-		w.at++
-		for c = w.next(); c != '}' && c != ']'; c = w.next() {
-			e := Entry{Line: w.line}
-			if n.Kind == Map {
-				e.Key = w.quoted()
-			}
-			var err *Error
-			if e.Value, err = w.value(depth + 1); err != nil {
-				return nil, err
-			}
-			n.Entries = append(n.Entries, e)
-		}
-		w.at++
-	default:
-		start := w.at
-		for w.at < len(w.text) && strings.IndexByte(",]} \t\r\n", w.text[w.at]) < 0 {
-			w.at++
-		}
-		switch c {
-		case 'n':
-		case 't', 'f':
-			n.Kind, n.Text = Bool, w.text[start:w.at]
-		default:
-			n.Kind, n.Text = Number, w.text[start:w.at]
-		}
+		return r.scalar(String, r.quoted()), nil
+	case 't', 'f':
+		return r.scalar(Bool, r.word()), nil
+	case 'n':
+		r.offset += len("null")
+		return r.scalar(Null, ""), nil
 	}
-	return n, nil
+	return r.scalar(Number, r.word()), nil
 }
 
-func (w *jsonWalk) quoted() string {
-	start, escaped := w.at, false
-	for w.at++; w.text[w.at] != '"'; w.at++ {
-		if w.text[w.at] == '\\' {
-			escaped = true
-			w.at++
+func (r *jsonReader) scalar(kind Kind, text string) *Node {
+	return &Node{Kind: kind, Line: r.line, Text: text}
+}
+
+func (r *jsonReader) collection(kind Kind, closer byte, depth int) (*Node, *Error) {
+	if depth >= MaxDepth {
+		return nil, tooDeep(r.line)
+	}
+	node := &Node{Kind: kind, Line: r.line}
+
+	r.offset++ // the opening bracket
+	for r.peek() != closer {
+		entry := Entry{Line: r.line}
+		if kind == Map {
+			entry.Key = r.quoted()
 		}
+		value, err := r.value(depth + 1)
+		if err != nil {
+			return nil, err
+		}
+		entry.Value = value
+		node.Entries = append(node.Entries, entry)
 	}
-	w.at++
-	s := w.text[start+1 : w.at-1]
-	if escaped {
-		_ = json.Unmarshal([]byte(w.text[start:w.at]), &s) // json.Valid has passed it
+	r.offset++ // the closing one
+	return node, nil
+}
+
+// word reads a number, true or false.
+func (r *jsonReader) word() string {
+	const delimiters = ",]} \t\r\n"
+	start := r.offset
+	for r.offset < len(r.text) && strings.IndexByte(delimiters, r.text[r.offset]) < 0 {
+		r.offset++
 	}
-	return s
+	return r.text[start:r.offset]
+}
+
+// quoted reads a string, and returns what it stands for.
+func (r *jsonReader) quoted() string {
+	hasEscapes := false
+	closingQuote := r.offset + 1
+	for r.text[closingQuote] != '"' {
+		if r.text[closingQuote] == '\\' {
+			hasEscapes = true
+			closingQuote++
+		}
+		closingQuote++
+	}
+	literal := r.text[r.offset : closingQuote+1]
+	r.offset += len(literal)
+
+	if !hasEscapes {
+		return literal[1 : len(literal)-1]
+	}
+	var unescaped string
+	_ = json.Unmarshal([]byte(literal), &unescaped) // json.Valid has passed it
+	return unescaped
 }

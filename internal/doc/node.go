@@ -1,18 +1,6 @@
-// Package doc reads YAML and JSON into one tree that remembers its lines.
 package doc
 
-import (
-	"encoding/json"
-	"fmt"
-	"path"
-	"strings"
-)
-
-// Limits on any document.
-const (
-	MaxDepth       = 500
-	MaxAliasGrowth = 100
-)
+import "encoding/json"
 
 // Kind is a node's JSON type.
 type Kind uint8
@@ -27,71 +15,63 @@ const (
 	Map
 )
 
-func (k Kind) String() string {
-	return [...]string{"nothing", "true or false", "a number", "text", "a list", "a mapping"}[k]
+var kindNames = [...]string{
+	Null:   "nothing",
+	Bool:   "true or false",
+	Number: "a number",
+	String: "text",
+	List:   "a list",
+	Map:    "a mapping",
 }
 
+// String names the kind as messages do.
+func (k Kind) String() string { return kindNames[k] }
+
 // Node is a value. Every method is safe on nil, which stands for an absent one.
+// A YAML alias is the very node of its anchor, so a node may have several parents.
 type Node struct {
 	Kind    Kind
 	Line    int
 	Text    string  // a scalar, with a number in JSON's syntax
 	Entries []Entry // a mapping's entries, or a list's with no keys
-	index   map[string]int
+
+	index map[string]int // a large mapping's positions by key, made at the first look-up
 }
 
 // Entry is a member of a mapping or a list.
 type Entry struct {
 	Key   string
-	Line  int
+	Line  int // the line of the key, or of a list's item
 	Value *Node
 }
 
-// Error is a fault in a document's syntax.
-type Error struct {
-	Line    int
-	Message string
-	Limit   bool // the document is well formed, but past a limit
-}
-
-func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
-
-func tooDeep(line int) *Error {
-	return &Error{line, fmt.Sprintf("nesting is past the limit of %d levels", MaxDepth), true}
-}
-
-// Parse reads data as JSON or YAML.
-func Parse(name string, data []byte) (*Node, *Error) {
-	text, err := Text(data)
-	if err != nil {
-		return nil, err
-	}
-	// YAML parsers refuse some JSON, such as \/, so what is JSON is read as JSON whatever its name.
-	if strings.EqualFold(path.Ext(name), ".json") || json.Valid(text) {
-		return parseJSON(text)
-	}
-	if root, ok := parseQuickly(text); ok {
-		return root, nil
-	}
-	return parseYAML(text)
-}
+// maxUnindexed is the size up to which searching a mapping is cheaper than indexing it.
+const maxUnindexed = 16
 
 // Is reports whether the node is there and of the kind.
 func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
 
-// Entry finds a key of a mapping. Of two alike, the later counts.
+// isSet reports whether the node is there and is not null.
+func (n *Node) isSet() bool { return n != nil && n.Kind != Null }
+
+// Entry finds a key of a mapping. If the key is given twice, the later one
+// counts. If it is not there, the entry's Value is nil.
 func (n *Node) Entry(key string) Entry {
 	if !n.Is(Map) {
 		return Entry{}
 	}
-	if len(n.Entries) <= 16 {
-		for i := len(n.Entries) - 1; i >= 0; i-- {
-			if n.Entries[i].Key == key {
-				return n.Entries[i]
-			}
-		}
-		return Entry{}
+	if len(n.Entries) > maxUnindexed {
+		return n.indexedEntry(key)
 	}
+	for i := len(n.Entries) - 1; i >= 0; i-- {
+		if n.Entries[i].Key == key {
+			return n.Entries[i]
+		}
+	}
+	return Entry{}
+}
+
+func (n *Node) indexedEntry(key string) Entry {
 	if n.index == nil {
 		n.index = make(map[string]int, len(n.Entries))
 		for i, e := range n.Entries {
@@ -153,11 +133,11 @@ func (n *Node) Value() any {
 		}
 		return list
 	case Map:
-		m := make(map[string]any, len(n.Entries))
+		object := make(map[string]any, len(n.Entries))
 		for _, e := range n.Entries {
-			m[e.Key] = e.Value.Value()
+			object[e.Key] = e.Value.Value()
 		}
-		return m
+		return object
 	}
 	return nil
 }

@@ -2,61 +2,98 @@ package doc
 
 import "strings"
 
-// lineWidth is how long a value may be and still stay on one line.
-const lineWidth = 120
+const (
+	// lineWidth is how long a value may be and still stay on one line.
+	lineWidth = 120
+
+	// punctuationWidth is about what an entry's quotes, colon and comma take.
+	punctuationWidth = 5
+)
 
 // Pretty writes a value as indented JSON in which each small object or list
-// takes one line, so that a diff shows one claim a line.
+// takes one line, so that a diff shows one claim a line:
+//
+//	{
+//	  "text": {"wire": "delta", "line": 12},
+//	  "index": {"wire": "output_index", "line": 19},
+//	  …
+//	}
 func Pretty(v any) []byte {
-	w := jsonWalk{text: Compact(v), line: 1}
-	root, err := w.value(-MaxDepth) // what we wrap around a user's value does not count against the limit
+	// Reading the JSON back gives a tree with the keys in encoding/json's order.
+	reader := jsonReader{text: Compact(v), line: 1}
+	root, err := reader.value(-MaxDepth) // what we wrap around a user's value does not count against the limit
 	if err != nil {
 		return Indented(v)
 	}
-	var b strings.Builder
-	root.render(&b, "", true)
-	return []byte(b.String() + "\n")
+
+	var out strings.Builder
+	writeWrapped(&out, root, "")
+	return []byte(out.String() + "\n")
 }
 
-func (n *Node) render(b *strings.Builder, indent string, wrap bool) {
-	if n.Kind != List && n.Kind != Map {
-		b.WriteString(Compact(n.Value()))
+// writeWrapped writes a node on one line if it fits, and otherwise one entry a line.
+func writeWrapped(out *strings.Builder, n *Node, indent string) {
+	if len(n.Entries) == 0 || width(n, lineWidth) <= lineWidth {
+		writeInline(out, n)
 		return
 	}
-	wrap = wrap && n.width(lineWidth) > lineWidth
-	opener, closer := "[", "]"
-	if n.Kind == Map {
-		opener, closer = "{", "}"
-	}
-	b.WriteString(opener)
-	for i, e := range n.Entries {
-		switch {
-		case wrap && i > 0:
-			b.WriteString(",\n  " + indent)
-		case wrap:
-			b.WriteString("\n  " + indent)
-		case i > 0:
-			b.WriteString(", ")
+
+	opener, closer := brackets(n.Kind)
+	inner := indent + indentStep
+	out.WriteString(opener)
+	for i, entry := range n.Entries {
+		if i > 0 {
+			out.WriteString(",")
 		}
-		if n.Kind == Map {
-			b.WriteString(Compact(e.Key) + ": ")
-		}
-		e.Value.render(b, indent+"  ", wrap)
+		out.WriteString("\n" + inner + label(n.Kind, entry))
+		writeWrapped(out, entry.Value, inner)
 	}
-	if wrap {
-		b.WriteString("\n" + indent)
-	}
-	b.WriteString(closer)
+	out.WriteString("\n" + indent + closer)
 }
 
-// width is about the length of the node on one line. It stops counting past the limit.
-func (n *Node) width(limit int) int {
-	width := len(n.Text)
-	for _, e := range n.Entries {
-		if width += len(e.Key) + 5; width > limit {
+func writeInline(out *strings.Builder, n *Node) {
+	if n.Kind != List && n.Kind != Map {
+		out.WriteString(Compact(n.Value()))
+		return
+	}
+
+	opener, closer := brackets(n.Kind)
+	out.WriteString(opener)
+	for i, entry := range n.Entries {
+		if i > 0 {
+			out.WriteString(", ")
+		}
+		out.WriteString(label(n.Kind, entry))
+		writeInline(out, entry.Value)
+	}
+	out.WriteString(closer)
+}
+
+func brackets(collection Kind) (opener, closer string) {
+	if collection == Map {
+		return "{", "}"
+	}
+	return "[", "]"
+}
+
+// label is what comes before an entry's value: its key in a mapping, and nothing in a list.
+func label(collection Kind, entry Entry) string {
+	if collection == Map {
+		return Compact(entry.Key) + ": "
+	}
+	return ""
+}
+
+// width is about the length of a node on one line. It stops counting past the limit.
+// It decides the layout of committed maps, so a better estimate would make them drift.
+func width(n *Node, limit int) int {
+	total := len(n.Text)
+	for _, entry := range n.Entries {
+		total += len(entry.Key) + punctuationWidth
+		if total > limit {
 			break
 		}
-		width += e.Value.width(limit - width)
+		total += width(entry.Value, limit-total)
 	}
-	return width
+	return total
 }

@@ -3,12 +3,17 @@ package doc
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
 	"io"
-	"regexp"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
+)
+
+// The byte order marks.
+const (
+	utf8Mark         = "\xef\xbb\xbf"
+	littleEndianMark = "\xff\xfe"
+	bigEndianMark    = "\xfe\xff"
 )
 
 // Text gives data as UTF-8 with no byte order mark. It reads UTF-16 too, which
@@ -21,73 +26,53 @@ func Text(data []byte) ([]byte, *Error) {
 		}
 		data = text
 	}
-	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
-	if utf8.Valid(data) {
-		return data, nil
+
+	data = bytes.TrimPrefix(data, []byte(utf8Mark))
+	if !utf8.Valid(data) {
+		line := LineAt(data, firstInvalidByte(data))
+		return nil, &Error{Line: line, Message: "the text is not UTF-8; save the file as UTF-8"}
 	}
-	at := 0
-	for {
-		r, size := utf8.DecodeRune(data[at:])
-		if r == utf8.RuneError && size <= 1 {
-			return nil, &Error{Line: LineAt(data, at), Message: "the text is not UTF-8; save the file as UTF-8"}
-		}
-		at += size
-	}
+	return data, nil
 }
 
+// utf16Order reports whether data is UTF-16, and in which byte order. With no
+// mark it goes by the first character: in UTF-16, an ASCII one has a zero byte.
 func utf16Order(data []byte) (unicode.Endianness, bool) {
-	switch {
-	case len(data) < 2:
-	case data[0] == 0xff && data[1] == 0xfe, data[0] != 0 && data[1] == 0:
+	if len(data) < 2 {
+		return unicode.LittleEndian, false
+	}
+	switch start := string(data[:2]); {
+	case start == littleEndianMark, start[0] != 0 && start[1] == 0:
 		return unicode.LittleEndian, true
-	case data[0] == 0xfe && data[1] == 0xff, data[0] == 0 && data[1] != 0:
+	case start == bigEndianMark, start[0] == 0 && start[1] != 0:
 		return unicode.BigEndian, true
 	}
 	return unicode.LittleEndian, false
 }
 
-// LineAt is the number of the line that holds a byte offset.
-func LineAt(data []byte, offset int) int {
-	return 1 + bytes.Count(data[:min(offset, len(data))], []byte("\n"))
-}
-
-// Compact writes a value as JSON on one line, for a message.
-func Compact(v any) string {
-	return string(bytes.TrimSpace(encode(v, "")))
-}
-
-// Indented writes a value as the tool's JSON files are written.
-func Indented(v any) []byte { return encode(v, "  ") }
-
-func encode(v any, indent string) []byte {
-	var b bytes.Buffer
-	enc := json.NewEncoder(&b)
-	enc.SetEscapeHTML(false)
-	enc.SetIndent("", indent)
-	if err := enc.Encode(v); err != nil {
-		panic(err) // only a type that JSON cannot hold, which no input can produce
+// firstInvalidByte is the offset at which data stops being UTF-8.
+func firstInvalidByte(data []byte) int {
+	offset := 0
+	for {
+		r, size := utf8.DecodeRune(data[offset:])
+		if r == utf8.RuneError && size <= 1 {
+			return offset
+		}
+		offset += size
 	}
-	return b.Bytes()
-}
-
-var (
-	plainScalar = regexp.MustCompile(`^[A-Za-z_][\w./*-]*$`)
-	keyword     = regexp.MustCompile(`(?i)^(true|false|null)$`)
-)
-
-// Spell writes a value as it would be typed in YAML: bare where that is safe.
-func Spell(v any) string {
-	if s, ok := v.(string); ok && plainScalar.MatchString(s) && !keyword.MatchString(s) {
-		return s
-	}
-	return Compact(v)
 }
 
 // Stream is Text for input of any length. It needs a byte order mark to tell UTF-16.
 func Stream(r io.Reader) io.Reader {
 	buffered := bufio.NewReader(r)
-	if start, _ := buffered.Peek(2); string(start) == "\xff\xfe" || string(start) == "\xfe\xff" {
+	start, _ := buffered.Peek(len(littleEndianMark))
+	if string(start) == littleEndianMark || string(start) == bigEndianMark {
 		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(buffered)
 	}
 	return buffered
+}
+
+// LineAt is the number of the line that holds a byte offset.
+func LineAt(data []byte, offset int) int {
+	return 1 + bytes.Count(data[:min(offset, len(data))], []byte("\n"))
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"math/big"
 	"strconv"
 	"strings"
@@ -13,26 +14,58 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-func parseYAML(data []byte) (*Node, *Error) {
-	dec := yaml.NewDecoder(bytes.NewReader(data))
-	root := &Node{Line: 1}
+// parseYAML reads a file with the YAML library.
+func parseYAML(data []byte) (*Node, *Error) { return newConverter().parse(data) }
+
+// converter turns the library's nodes into ours. An anchor's node is shared
+// among its aliases, so the tree stays as small as the file. Whoever walks the
+// tree meets every copy, though, so the limits apply to the document as it would
+// be with its aliases written out. In
+//
+//	a: &pair [x, y]
+//	b: [*pair, *pair]
+//
+// seven values are written (keys do not count), and they expand to eleven.
+type converter struct {
+	growth
+	anchors map[*yaml.Node]anchor
+	deepest int  // the greatest depth so far, within the value being converted
+	merged  bool // a merge key was met
+}
+
+// anchor is a converted value that aliases may refer to.
+type anchor struct {
+	node *Node
+	extent
+}
+
+func newConverter() *converter { return &converter{anchors: map[*yaml.Node]anchor{}} }
+
+// parse converts a file's one document. Empty documents around it are ignored.
+func (c *converter) parse(data []byte) (*Node, *Error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	root := &Node{Kind: Null, Line: 1}
 	for {
 		var document yaml.Node
-		if err := dec.Decode(&document); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
 			return root, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, yamlError(err)
 		}
+
 		if len(document.Content) == 0 || document.Content[0].ShortTag() == "!!null" {
 			continue
 		}
 		if root.Kind != Null {
 			return nil, &Error{Line: document.Line, Message: "a second YAML document starts here; a file holds one"}
 		}
-		c := converter{anchors: map[*yaml.Node]anchored{}}
-		var err *Error
-		if root, err = c.convert(document.Content[0], 0); err != nil {
-			return nil, err
+
+		var fault *Error
+		root, fault = c.convert(document.Content[0], 0)
+		if fault != nil {
+			return nil, fault
 		}
 	}
 }
@@ -42,6 +75,7 @@ func yamlError(err error) *Error {
 	if !ok {
 		return &Error{Line: 1, Message: "not valid YAML: " + err.Error()}
 	}
+
 	line := max(load.Mark.Line, 1)
 	if strings.Contains(load.Message, "max depth") {
 		return tooDeep(line)
@@ -53,132 +87,151 @@ func yamlError(err error) *Error {
 	return &Error{Line: line, Message: message}
 }
 
-// converter shares the node of an anchor among its aliases, and counts what
-// the document would come to if they were written out.
-type converter struct {
-	anchors           map[*yaml.Node]anchored
-	written, expanded int
-	deepest           int
-}
-
-type anchored struct {
-	node         *Node
-	size, height int
-}
-
-func (c *converter) convert(y *yaml.Node, depth int) (*Node, *Error) {
-	c.written++
-	if y.Kind == yaml.AliasNode {
-		return c.alias(y, depth)
+func (c *converter) convert(source *yaml.Node, depth int) (*Node, *Error) {
+	if source.Kind == yaml.AliasNode {
+		return c.alias(source, depth)
 	}
-	sizeBefore, deepestBefore := c.expanded, c.deepest
-	c.expanded++
+
+	expandedBefore := c.expanded
+	deepestBefore := c.deepest
+	c.countValue()
 	c.deepest = depth
-	n := &Node{Line: y.Line}
-	if y.Kind == yaml.ScalarNode {
-		n.Kind, n.Text = scalar(y.ShortTag(), y.Value)
-	} else if err := c.collection(n, y, depth); err != nil {
+
+	node, err := c.content(source, depth)
+	if err != nil {
 		return nil, err
 	}
-	if y.Anchor != "" {
-		c.anchors[y] = anchored{n, c.expanded - sizeBefore, c.deepest - depth}
+
+	if source.Anchor != "" {
+		measured := extent{size: c.expanded - expandedBefore, height: c.deepest - depth}
+		c.anchors[source] = anchor{node: node, extent: measured}
 	}
 	c.deepest = max(c.deepest, deepestBefore)
-	return n, nil
+	return node, nil
 }
 
-func (c *converter) alias(y *yaml.Node, depth int) (*Node, *Error) {
-	a, ok := c.anchors[y.Alias]
-	if !ok {
-		return nil, &Error{Line: y.Line, Message: fmt.Sprintf("the alias *%s is inside its own anchor", y.Value)}
+func (c *converter) alias(source *yaml.Node, depth int) (*Node, *Error) {
+	target, isFinished := c.anchors[source.Alias]
+	if !isFinished {
+		message := fmt.Sprintf("the alias *%s is inside its own anchor", source.Value)
+		return nil, &Error{Line: source.Line, Message: message}
 	}
-	if c.expanded += a.size; c.expanded > MaxAliasGrowth*c.written {
-		return nil, &Error{y.Line, fmt.Sprintf("YAML aliases grow the document past the limit of %d times its size", MaxAliasGrowth), true}
+	if err := c.countAlias(target.extent, depth, source.Line); err != nil {
+		return nil, err
 	}
-	if c.deepest = max(c.deepest, depth+a.height); c.deepest > MaxDepth {
-		return nil, tooDeep(y.Line)
-	}
-	return a.node, nil
+	c.deepest = max(c.deepest, depth+target.height)
+	return target.node, nil
 }
 
-func (c *converter) collection(n *Node, y *yaml.Node, depth int) *Error {
-	if depth >= MaxDepth {
-		return tooDeep(y.Line)
+func (c *converter) content(source *yaml.Node, depth int) (*Node, *Error) {
+	switch {
+	case source.Kind == yaml.ScalarNode:
+		kind, text := scalar(source.ShortTag(), source.Value)
+		return &Node{Kind: kind, Line: source.Line, Text: text}, nil
+	case depth >= MaxDepth:
+		return nil, tooDeep(source.Line)
+	case source.Kind == yaml.SequenceNode:
+		return c.list(source, depth)
 	}
-	if y.Kind == yaml.SequenceNode {
-		n.Kind, n.Entries = List, make([]Entry, len(y.Content))
-		for i, item := range y.Content {
-			value, err := c.convert(item, depth+1)
-			if err != nil {
-				return err
-			}
-			n.Entries[i] = Entry{Line: item.Line, Value: value}
-		}
-		return nil
-	}
-	n.Kind, n.Entries = Map, make([]Entry, 0, len(y.Content)/2)
-	var merged []Entry
-	for i := 0; i+1 < len(y.Content); i += 2 {
-		key := y.Content[i]
-		value, err := c.convert(y.Content[i+1], depth+1)
+	return c.mapping(source, depth)
+}
+
+func (c *converter) list(source *yaml.Node, depth int) (*Node, *Error) {
+	items := make([]Entry, len(source.Content))
+	for i, item := range source.Content {
+		value, err := c.convert(item, depth+1)
 		if err != nil {
-			return err
+			return nil, err
 		}
+		items[i] = Entry{Line: item.Line, Value: value}
+	}
+	return &Node{Kind: List, Line: source.Line, Entries: items}, nil
+}
+
+func (c *converter) mapping(source *yaml.Node, depth int) (*Node, *Error) {
+	pairs := make([]Entry, 0, len(source.Content)/2)
+	var inherited []Entry
+
+	// The library lists keys and values in turn.
+	for i := 0; i+1 < len(source.Content); i += 2 {
+		value, err := c.convert(source.Content[i+1], depth+1)
+		if err != nil {
+			return nil, err
+		}
+
+		key := source.Content[i]
 		if key.Kind == yaml.AliasNode {
 			key = key.Alias
 		}
 		switch {
 		case key.Kind != yaml.ScalarNode:
-			return &Error{Line: key.Line, Message: "a key must be text; put it in quotes"}
+			return nil, &Error{Line: key.Line, Message: "a key must be text; put it in quotes"}
 		case key.ShortTag() == "!!merge":
-			merged = append(merged, value.Pairs()...)
+			c.merged = true
+			inherited = append(inherited, value.Pairs()...)
 			for _, item := range value.Items() {
-				merged = append(merged, item.Value.Pairs()...)
+				inherited = append(inherited, item.Value.Pairs()...)
 			}
 		default:
-			n.Entries = append(n.Entries, Entry{key.Value, key.Line, value})
+			pairs = append(pairs, Entry{Key: key.Value, Line: key.Line, Value: value})
 		}
 	}
-	n.merge(merged)
-	return nil
+	return &Node{Kind: Map, Line: source.Line, Entries: merge(pairs, inherited)}, nil
 }
 
-// merge adds the entries of a << key that the mapping does not have itself.
-func (n *Node) merge(entries []Entry) {
-	if len(entries) == 0 {
-		return
+// merge adds what a mapping inherits through a << key. Its own keys win, and
+// then the first mapping that gives a key.
+func merge(pairs, inherited []Entry) []Entry {
+	if len(inherited) == 0 {
+		return pairs
 	}
-	have := map[string]bool{}
-	for _, e := range n.Entries {
-		have[e.Key] = true
+
+	taken := map[string]bool{}
+	for _, pair := range pairs {
+		taken[pair.Key] = true
 	}
-	for _, e := range entries {
-		if !have[e.Key] {
-			have[e.Key] = true
-			n.Entries = append(n.Entries, e)
+	for _, pair := range inherited {
+		if !taken[pair.Key] {
+			taken[pair.Key] = true
+			pairs = append(pairs, pair)
 		}
 	}
+	return pairs
 }
 
-// scalar keeps as text whatever JSON has no type for, such as a date.
+// scalar gives the kind and the text of a scalar with a YAML tag. Whatever JSON
+// has no type for, such as a date or infinity, stays text.
 func scalar(tag, text string) (Kind, string) {
 	switch tag {
 	case "!!null":
 		return Null, ""
 	case "!!bool":
-		if lower := strings.ToLower(text); lower == "true" || lower == "false" {
+		lower := strings.ToLower(text)
+		if lower == "true" || lower == "false" {
 			return Bool, lower
 		}
 	case "!!int", "!!float":
-		if text != "" && strings.IndexByte("-0123456789", text[0]) >= 0 && json.Valid([]byte(text)) {
-			return Number, text
-		}
-		if i, ok := new(big.Int).SetString(text, 0); ok {
-			return Number, i.String()
-		}
-		if f, err := strconv.ParseFloat(text, 64); err == nil && f-f == 0 {
-			return Number, strconv.FormatFloat(f, 'g', -1, 64)
+		if number, ok := jsonNumber(text); ok {
+			return Number, number
 		}
 	}
 	return String, text
+}
+
+// jsonNumber spells a YAML number as JSON does: 0x1F becomes 31, and .5 becomes
+// 0.5. One that is JSON already keeps its spelling, and so all its digits.
+func jsonNumber(text string) (string, bool) {
+	startsAsNumber := text != "" && strings.IndexByte("-0123456789", text[0]) >= 0
+	if startsAsNumber && json.Valid([]byte(text)) {
+		return text, true
+	}
+	if integer, ok := new(big.Int).SetString(text, 0); ok {
+		return integer.String(), true
+	}
+
+	float, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsInf(float, 0) || math.IsNaN(float) {
+		return "", false
+	}
+	return strconv.FormatFloat(float, 'g', -1, 64), true
 }
