@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// The quick reader stays well clear of every limit, so that it never has to judge one.
+// The quick reader gives up well short of the limits on what a file spells out.
 const (
 	maxQuickBlockDepth = MaxDepth / 2
 	maxQuickFlowDepth  = MaxDepth / 8
@@ -27,16 +27,19 @@ const nodesPerBatch = 256
 //
 // At anything else it gives up, and Parse hands the whole file to the library.
 // That covers every error, so the library alone decides what is valid and words
-// every fault. It also covers rare forms such as tags, merge keys, empty values
-// and a comment after a plain value. Tests hold the two to the same tree.
+// every fault. It also covers rare forms such as tags, merge keys and a comment
+// after a plain value. Tests hold the two to the same tree.
 //
 // Each method that returns a node returns nil to give up.
 type quickReader struct {
 	cursor
+	growth
 
-	fragments  map[string]*Node // what the library made of each text that it was asked about
-	entries    []Entry          // those of all unfinished collections, the innermost last
-	spareNodes []Node
+	addedLineFeed bool             // the file's last line had none
+	anchors       map[string]*Node // nil for one whose value is still being read
+	fragments     map[string]*Node // what the library made of each text that it was asked about
+	entries       []Entry          // those of all unfinished collections, the innermost last
+	spareNodes    []Node
 }
 
 // parent is the mapping or the list that holds the value being read.
@@ -53,7 +56,12 @@ func parseQuickly(data []byte) (*Node, bool) {
 		return nil, false
 	}
 
-	q := &quickReader{cursor: newCursor(text), fragments: map[string]*Node{}}
+	q := &quickReader{anchors: map[string]*Node{}, fragments: map[string]*Node{}}
+	if !strings.HasSuffix(text, "\n") {
+		text += "\n"
+		q.addedLineFeed = true
+	}
+	q.cursor = newCursor(text)
 	q.skipComments()
 	if q.indent != 0 {
 		return nil, false
@@ -64,6 +72,7 @@ func parseQuickly(data []byte) (*Node, bool) {
 }
 
 func (q *quickReader) newNode(kind Kind, line int, text string) *Node {
+	q.countValue()
 	if len(q.spareNodes) == 0 {
 		q.spareNodes = make([]Node, nodesPerBatch)
 	}
@@ -122,7 +131,8 @@ func (q *quickReader) entry(in parent) (Entry, bool) {
 	}
 
 	if !q.findValue(in) {
-		return Entry{}, false
+		entry.Value = q.newNode(Null, entry.Line, "")
+		return entry, true
 	}
 	if in.kind == List {
 		entry.Line = q.line // an item is where its value is, which may be below the dash
@@ -145,8 +155,19 @@ func (q *quickReader) findValue(in parent) bool {
 	return q.indent > in.indent
 }
 
-// value reads the collection or the scalar at the cursor.
+// value reads the value at the cursor.
 func (q *quickReader) value(in parent) *Node {
+	switch q.rest()[0] {
+	case '&':
+		return q.anchored(in)
+	case '*':
+		return q.alias(in)
+	}
+	return q.content(in)
+}
+
+// content reads the collection or the scalar at the cursor.
+func (q *quickReader) content(in parent) *Node {
 	text := q.rest()
 	if !q.afterPrefix && startsCollection(text) {
 		return q.collection(in.depth + 1)

@@ -18,7 +18,7 @@ type blockHeader struct {
 
 func parseBlockHeader(text string) (blockHeader, bool) {
 	header := blockHeader{folds: text[0] == '>'}
-	rest := text[1:]
+	rest := strings.TrimRight(text[1:], " ")
 	if rest != "" && '1' <= rest[0] && rest[0] <= '9' {
 		header.extraIndent = int(rest[0] - '0')
 		rest = rest[1:]
@@ -70,6 +70,9 @@ func (q *quickReader) blockScalar(in parent) *Node {
 		blankLines = q.skipBlankLinesWithin(margin)
 	}
 
+	if q.atEnd() && q.addedLineFeed {
+		return nil // that line feed would become part of the text
+	}
 	if len(text) > 0 && header.ending != keepNoLineFeed {
 		text = append(text, '\n')
 	}

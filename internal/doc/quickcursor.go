@@ -17,20 +17,20 @@ type cursor struct {
 	// indentation, and grows as the line is read.
 	indent int
 
-	// afterPrefix says that a key was read on this line, so no collection can
-	// start on it. One can after a dash, which YAML counts as indentation.
+	// afterPrefix says that a key or an anchor was read on this line, so no
+	// collection can start on it. One can after a dash, which YAML counts as indentation.
 	afterPrefix bool
 }
 
-// isOrdinaryText reports whether a cursor can read a text: it ends with a line
-// feed, and has no other kind of line break and no character that YAML forbids.
+// isOrdinaryText reports whether a text has no line break but the line feed,
+// and no character that YAML forbids.
 func isOrdinaryText(text string) bool {
 	for _, r := range text {
 		if !isOrdinaryRune(r) {
 			return false
 		}
 	}
-	return strings.HasSuffix(text, "\n")
+	return true
 }
 
 func isOrdinaryRune(r rune) bool {
@@ -87,7 +87,7 @@ func (c *cursor) moveTo(column int) {
 
 func (c *cursor) skipDash() { c.moveTo(c.indent + len("-")) }
 
-// skipPrefix moves past a key.
+// skipPrefix moves past a key or an anchor.
 func (c *cursor) skipPrefix(width int) {
 	c.moveTo(c.indent + width)
 	c.afterPrefix = true

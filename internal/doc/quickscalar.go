@@ -120,12 +120,8 @@ func (q *quickReader) quotedOrFlow(in parent) *Node {
 	if strings.Contains(text, "\t") {
 		return nil // whether a tab is allowed depends on the indentation around it
 	}
-	// Anchors, and nesting near the limit, are judged over the whole file.
-	if !isQuote(text[0]) {
-		brackets := strings.Count(text, "[") + strings.Count(text, "{")
-		if strings.ContainsAny(text, "&*") || brackets > maxQuickFlowDepth {
-			return nil
-		}
+	if !isQuote(text[0]) && strings.Contains(text, "&") {
+		return nil // it may define an anchor, which the rest of the file would have to see
 	}
 	return q.askLibrary(text, line)
 }
@@ -151,10 +147,16 @@ func (q *quickReader) askLibrary(text string, line int) *Node {
 	return q.copyDown(fragment, line-1)
 }
 
-// parseFragment reads a value as if it were alone in a file. It returns nil if the library refuses it.
+// parseFragment reads a value as if it were alone in a file. It returns nil if the
+// library refuses it, or if the rest of the file may matter. That is so for deep
+// nesting, and for a merge key, which hides values that count toward the limits.
 func parseFragment(text string) *Node {
-	root, err := parseYAML([]byte("key: " + text + "\n"))
+	c := newConverter()
+	root, err := c.parse([]byte("key: " + text + "\n"))
 	if err != nil || len(root.Pairs()) != 1 {
+		return nil
+	}
+	if c.deepest > maxQuickFlowDepth || c.merged {
 		return nil
 	}
 	return root.Entries[0].Value
