@@ -12,64 +12,129 @@ type Info struct {
 
 var rules []Info
 
+// rule registers a rule and returns its id. Go initializes variables in the
+// order of their declarations, so that is the order of Rules.
 func rule(id Rule, severity Severity, summary string) Rule {
-	rules = append(rules, Info{id, severity, summary})
+	rules = append(rules, Info{ID: id, Severity: severity, Summary: summary})
 	return id
 }
 
-// The rules.
+// Rules about the run itself.
 var (
-	InputInvalid    = rule("input-invalid", Error, "The command line or one of the project's own files cannot be read")
-	WriteFailed     = rule("write-failed", Error, "A file could not be written")
-	CheckIncomplete = rule("check-incomplete", Warning, "A check that was asked for could not run")
+	InputInvalid = rule("input-invalid", Error,
+		"The command line or one of the project's own files cannot be read")
+	WriteFailed = rule("write-failed", Error,
+		"A file could not be written")
+	CheckIncomplete = rule("check-incomplete", Warning,
+		"A check that was asked for could not run")
+)
 
-	DigestMismatch    = rule("digest-mismatch", Error, "A file's bytes do not have the digest in the ledger")
-	ProofInvalid      = rule("proof-invalid", Error, "Bytes do not hash up to the pinned commit")
-	PathAbsent        = rule("path-absent", Error, "The pinned revision has no such file")
-	PathRefused       = rule("path-refused", Error, "The path is not a plain file that can be pinned")
-	CommitAbsent      = rule("commit-absent", Error, "Upstream does not have the commit, ref or version")
-	CommitUnreachable = rule("commit-unreachable", Error, "No branch or tag of upstream reaches the commit")
-	RefMoved          = rule("ref-moved", Error, "The recorded ref no longer leads to the pinned commit")
-	OriginUnchecked   = rule("origin-unchecked", Note, "Upstream itself did not confirm the pin in this run")
-	UpstreamMoved     = rule("upstream-moved", Note, "The repository answers at a new address")
-	VendorMissing     = rule("vendor-missing", Error, "A pinned file or its proof is not in research/sources")
-	VendorOrphan      = rule("vendor-orphan", Error, "A file in research/sources belongs to no pin")
-	LimitExceeded     = rule("limit-exceeded", Error, "Upstream's data is past one of the tool's limits")
+// Rules about where pinned bytes come from.
+var (
+	DigestMismatch = rule("digest-mismatch", Error,
+		"A file's bytes do not have the digest in the ledger")
+	ProofInvalid = rule("proof-invalid", Error,
+		"Bytes do not hash up to the pinned commit")
+	PathAbsent = rule("path-absent", Error,
+		"The pinned revision has no such file")
+	PathRefused = rule("path-refused", Error,
+		"The path is not a plain file that can be pinned")
+	CommitAbsent = rule("commit-absent", Error,
+		"Upstream does not have the commit, ref or version")
+	CommitUnreachable = rule("commit-unreachable", Error,
+		"No branch or tag of upstream reaches the commit")
+	RefMoved = rule("ref-moved", Error,
+		"The recorded ref no longer leads to the pinned commit")
+	OriginUnchecked = rule("origin-unchecked", Note,
+		"Upstream itself did not confirm the pin in this run")
+	UpstreamMoved = rule("upstream-moved", Note,
+		"The repository answers at a new address")
+	VendorMissing = rule("vendor-missing", Error,
+		"A pinned file or its proof is not in research/sources")
+	VendorOrphan = rule("vendor-orphan", Error,
+		"A file in research/sources belongs to no pin")
+	LimitExceeded = rule("limit-exceeded", Error,
+		"Upstream's data is past one of the tool's limits")
+)
 
-	MapDrift   = rule("map-drift", Error, "The committed map is not what the pin and the definition give")
-	MapMissing = rule("map-missing", Error, "An adapter has no committed map")
-	MapOrphan  = rule("map-orphan", Error, "A committed map has no definition")
+// Rules about committed maps.
+var (
+	MapDrift = rule("map-drift", Error,
+		"The committed map is not what the pin and the definition give")
+	MapMissing = rule("map-missing", Error,
+		"An adapter has no committed map")
+	MapOrphan = rule("map-orphan", Error,
+		"A committed map has no definition")
+)
 
-	SourceUnreadable   = rule("source-unreadable", Error, "A pinned file cannot be read where a claim needs it")
-	SourceUnpinned     = rule("source-unpinned", Error, "A claim needs a file that is not pinned")
-	RootAbsent         = rule("root-absent", Error, "A root names no declaration, or one that yields nothing")
-	RootDiffers        = rule("root-differs", Warning, "A named schema replaces the one that the route declares")
-	RouteAbsent        = rule("route-absent", Error, "Upstream declares no such route")
-	EventAbsent        = rule("event-absent", Error, "Upstream declares no such event")
-	FieldAbsent        = rule("field-absent", Error, "Upstream declares no such field")
-	TypeMismatch       = rule("type-mismatch", Error, "The wire type does not fit the canonical type")
-	ValueAbsent        = rule("value-absent", Error, "Upstream does not allow this value")
-	RequiredUnsent     = rule("required-unsent", Error, "What the adapter writes lacks a field that upstream requires")
-	ExtensionCollision = rule("extension-collision", Error, "Upstream declares a name that the adapter calls its own")
-	WitnessAbsent      = rule("witness-absent", Error, "A witness does not show what it is cited for")
-	ExceptionStale     = rule("exception-stale", Error, "An exception is not needed")
-	ClaimUnproven      = rule("claim-unproven", Error, "A claim rests on a reason alone")
+// Rules about a definition's claims about upstream.
+var (
+	SourceUnreadable = rule("source-unreadable", Error,
+		"A pinned file cannot be read where a claim needs it")
+	SourceUnpinned = rule("source-unpinned", Error,
+		"A claim needs a file that is not pinned")
+	RootAbsent = rule("root-absent", Error,
+		"A root names no declaration, or one that yields nothing")
+	RootDiffers = rule("root-differs", Warning,
+		"A named schema replaces the one that the route declares")
+	RouteAbsent = rule("route-absent", Error,
+		"Upstream declares no such route")
+	EventAbsent = rule("event-absent", Error,
+		"Upstream declares no such event")
+	FieldAbsent = rule("field-absent", Error,
+		"Upstream declares no such field")
+	TypeMismatch = rule("type-mismatch", Error,
+		"The wire type does not fit the canonical type")
+	ValueAbsent = rule("value-absent", Error,
+		"Upstream does not allow this value")
+	RequiredUnsent = rule("required-unsent", Error,
+		"What the adapter writes lacks a field that upstream requires")
+	ExtensionCollision = rule("extension-collision", Error,
+		"Upstream declares a name that the adapter calls its own")
+	WitnessAbsent = rule("witness-absent", Error,
+		"A witness does not show what it is cited for")
+	ExceptionStale = rule("exception-stale", Error,
+		"An exception is not needed")
+	ClaimUnproven = rule("claim-unproven", Error,
+		"A claim rests on a reason alone")
+)
 
-	ChangeBreaking = rule("change-breaking", Error, "A bump breaks something that an adapter uses")
-	ChangeNotable  = rule("change-notable", Note, "A bump changes a surface without breaking the adapter")
+// Rules about a bump of a pin.
+var (
+	ChangeBreaking = rule("change-breaking", Error,
+		"A bump breaks something that an adapter uses")
+	ChangeNotable = rule("change-notable", Note,
+		"A bump changes a surface without breaking the adapter")
+)
 
-	FrameInvalid       = rule("frame-invalid", Error, "A frame departs from the pinned shape or from the order of a run")
-	FrameUnknown       = rule("frame-unknown", Warning, "A frame is no event that upstream declares")
-	StreamTruncated    = rule("stream-truncated", Error, "A stream ends with no terminal event")
-	BindingUnobserved  = rule("binding-unobserved", Note, "No capture has exercised a binding")
-	CaptureOrphan      = rule("capture-orphan", Error, "A capture is in the folder of no surface")
-	TranslationRefused = rule("translation-refused", Error, "A request or an event cannot be put in the other form exactly")
-	CaseFailed         = rule("case-failed", Error, "An adapter fails a case of the contract suite")
+// Rules about streams, translation and the suite.
+var (
+	FrameInvalid = rule("frame-invalid", Error,
+		"A frame departs from the pinned shape or from the order of a run")
+	FrameUnknown = rule("frame-unknown", Warning,
+		"A frame is no event that upstream declares")
+	StreamTruncated = rule("stream-truncated", Error,
+		"A stream ends with no terminal event")
+	BindingUnobserved = rule("binding-unobserved", Note,
+		"No capture has exercised a binding")
+	CaptureOrphan = rule("capture-orphan", Error,
+		"A capture is in the folder of no surface")
+	TranslationRefused = rule("translation-refused", Error,
+		"A request or an event cannot be put in the other form exactly")
+	CaseFailed = rule("case-failed", Error,
+		"An adapter fails a case of the contract suite")
+)
 
-	FlagAbsent       = rule("flag-absent", Error, "A CLI's help does not declare a flag that its contract needs")
-	SubcommandAbsent = rule("subcommand-absent", Error, "A CLI's help does not declare a subcommand that its contract needs")
-	ModelAbsent      = rule("model-absent", Error, "A CLI does not list a model that its contract needs")
-	ContractNote     = rule("contract-note", Note, "Part of a contract was not used")
+// Rules about a CLI's requirements.
+var (
+	FlagAbsent = rule("flag-absent", Error,
+		"A CLI's help does not declare a flag that its contract needs")
+	SubcommandAbsent = rule("subcommand-absent", Error,
+		"A CLI's help does not declare a subcommand that its contract needs")
+	ModelAbsent = rule("model-absent", Error,
+		"A CLI does not list a model that its contract needs")
+	ContractNote = rule("contract-note", Note,
+		"Part of a contract was not used")
 )
 
 // Rules lists every rule, in the order of the docs.

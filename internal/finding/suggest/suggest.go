@@ -6,62 +6,114 @@ import (
 	"slices"
 	"strings"
 
-	"evidence/internal/finding/phrase"
-
 	"github.com/agnivade/levenshtein"
+
+	"evidence/internal/finding/phrase"
 )
 
-// longest bounds the work of one comparison, which is quadratic.
-const longest = 200
+const (
+	// maxCompared is how many bytes of a name count. It bounds the work of one comparison, which is quadratic.
+	maxCompared = 200
 
-// Nearest returns up to n choices that are close to name, the closest first.
+	// minContained is how long a name must be before it means something that another contains it.
+	minContained = 3
+
+	// maxCutOff is how many characters a name may lack at its end, and still count as cut short.
+	maxCutOff = 2
+
+	// maxListed is how many choices a hint lists.
+	maxListed = 12
+)
+
+// candidate is a choice that is close to the name.
+type candidate struct {
+	choice  string
+	penalty int
+}
+
+// Nearest returns up to n choices that are close to name, the closest first. Case,
+// dashes and underscores make no difference. For "max_token", the order is:
+//
+//	maxToken          the same name
+//	max_tokens        the name was cut short
+//	max_taken         one edit away
+//	max_token_count   many edits away, but it contains the name
+//
+// Choices that are equally close come in alphabetical order.
 func Nearest(name string, choices []string, n int) []string {
-	type scored struct {
-		choice   string
-		distance int
-	}
-	var near []scored
-	want := fold(name)
+	typed := normalize(name)
+	var candidates []candidate
 	for _, choice := range choices {
-		have := fold(choice)
-		d := levenshtein.ComputeDistance(want, have)
-		contained := min(len(want), len(have)) >= 3 && (strings.Contains(have, want) || strings.Contains(want, have))
-		if d <= max(len(want)/3, min(2, len(want)-2)) || contained {
-			if d *= 2; d > 0 && strings.HasPrefix(have, want) && d <= 4 {
-				d = 1 // a name that was cut short
-			}
-			near = append(near, scored{choice, d})
+		if penalty, isClose := compare(typed, normalize(choice)); isClose {
+			candidates = append(candidates, candidate{choice: choice, penalty: penalty})
 		}
 	}
-	slices.SortFunc(near, func(a, b scored) int {
-		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.choice, b.choice))
+
+	slices.SortFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(a.penalty, b.penalty), cmp.Compare(a.choice, b.choice))
 	})
-	near = slices.Compact(near)
-	var out []string
-	for _, s := range near[:min(n, len(near))] {
-		out = append(out, s.choice)
+	candidates = slices.Compact(candidates)
+
+	var nearest []string
+	for _, c := range candidates[:min(n, len(candidates))] {
+		nearest = append(nearest, c.choice)
 	}
-	return out
+	return nearest
+}
+
+// compare reports whether two normalized names are close, and gives a penalty to rank them by.
+func compare(typed, choice string) (penalty int, isClose bool) {
+	// An edit costs two, which leaves room for a rank between no edit and one.
+	const (
+		cutShortPenalty = 1
+		editPenalty     = 2
+	)
+
+	edits := levenshtein.ComputeDistance(typed, choice)
+	if edits > allowedEdits(typed) && !oneContainsOther(typed, choice) {
+		return 0, false
+	}
+	isCutShort := edits > 0 && edits <= maxCutOff && strings.HasPrefix(choice, typed)
+	if isCutShort {
+		return cutShortPenalty, true
+	}
+	return edits * editPenalty, true
+}
+
+// allowedEdits is a third of a name's length. A short name gets up to two, which
+// is what swapping two letters takes, as long as two of its letters stay.
+func allowedEdits(name string) int {
+	forShortName := min(2, len(name)-2)
+	return max(len(name)/3, forShortName)
+}
+
+func oneContainsOther(a, b string) bool {
+	if min(len(a), len(b)) < minContained {
+		return false
+	}
+	return strings.Contains(a, b) || strings.Contains(b, a)
 }
 
 // Distance is the number of edits between two names, ignoring case and separators.
-func Distance(a, b string) int { return levenshtein.ComputeDistance(fold(a), fold(b)) }
+func Distance(a, b string) int { return levenshtein.ComputeDistance(normalize(a), normalize(b)) }
 
-var separators = strings.NewReplacer("_", "", "-", "")
+var separatorRemover = strings.NewReplacer("_", "", "-", "")
 
-func fold(s string) string {
-	return separators.Replace(strings.ToLower(s[:min(len(s), longest)]))
+func normalize(name string) string {
+	name = name[:min(len(name), maxCompared)]
+	return separatorRemover.Replace(strings.ToLower(name))
 }
 
-// Hint proposes the nearest choice, or else lists the choices.
+// Hint proposes the nearest choice, or else lists the choices. With no choices it is empty.
 func Hint(name string, choices []string) string {
-	if near := Nearest(name, choices, 1); len(near) > 0 {
-		return DidYouMean(near)
-	}
 	if len(choices) == 0 {
 		return ""
 	}
-	return "choose from " + phrase.List(choices, 12)
+	nearest := Nearest(name, choices, 1)
+	if len(nearest) > 0 {
+		return DidYouMean(nearest)
+	}
+	return "choose from " + phrase.List(choices, maxListed)
 }
 
 // DidYouMean words a proposal.
