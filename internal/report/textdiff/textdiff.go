@@ -1,105 +1,96 @@
-// Package textdiff writes unified diffs.
+// Package textdiff writes unified diffs. lines.go finds which lines differ, and
+// textdiff.go groups them into hunks and prints those.
 package textdiff
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/sergi/go-diff/diffmatchpatch"
 )
 
-const context = 3
-
-// Line is one line of a diff. Op is ' ', '-' or '+'.
-type Line struct {
-	Op   byte
-	Text string
-}
-
-// Lines compares two texts line by line.
-func Lines(before, after string) []Line {
-	// Each distinct line becomes one rune, past the surrogates, which have no UTF-8 form.
-	const first = 0xE000
-	var texts []string
-	codes := map[string]rune{}
-	encode := func(text string) []rune {
-		var runes []rune
-		for line := range strings.Lines(text) {
-			if codes[line] == 0 {
-				codes[line], texts = first+rune(len(texts)), append(texts, line)
-			}
-			runes = append(runes, codes[line])
-		}
-		return runes
-	}
-	a, b := encode(before), encode(after)
-	var lines []Line
-	add := func(op byte, runes []rune) {
-		for _, r := range runes {
-			lines = append(lines, Line{op, texts[r-first]})
-		}
-	}
-	if first+len(texts) > '\U0010FFFF' {
-		add('-', a)
-		add('+', b)
-		return lines
-	}
-	ops := map[diffmatchpatch.Operation]byte{diffmatchpatch.DiffEqual: ' ', diffmatchpatch.DiffDelete: '-', diffmatchpatch.DiffInsert: '+'}
-	for _, d := range diffmatchpatch.New().DiffMainRunes(a, b, false) {
-		add(ops[d.Type], []rune(d.Text))
-	}
-	return lines
-}
+// contextLines is how many unchanged lines are shown on each side of a change.
+const contextLines = 3
 
 // Unified is the diff of two texts, or "" if they are the same.
 func Unified(beforeName, afterName, before, after string) string {
 	if before == after {
 		return ""
 	}
-	lines := Lines(before, after)
+
 	var out strings.Builder
 	fmt.Fprintf(&out, "--- %s\n+++ %s\n", beforeName, afterName)
-	oldLine, newLine := 1, 1
-	for done := 0; ; {
-		start, end := hunk(lines, done)
-		if start == end {
+
+	rest := Lines(before, after)
+	var passed lineCounts
+	for {
+		start, end, found := firstHunk(rest)
+		if !found {
 			return out.String()
 		}
-		oldLine, newLine = oldLine+start-done, newLine+start-done
-		var body strings.Builder
-		counts := map[byte]int{}
-		for _, l := range lines[start:end] {
-			counts[l.Op]++
-			body.WriteString(string(l.Op) + l.Text)
-			if !strings.HasSuffix(l.Text, "\n") {
-				body.WriteString("\n\\ No newline at end of file\n")
-			}
-		}
-		oldCount, newCount := counts[' ']+counts['-'], counts[' ']+counts['+']
-		fmt.Fprintf(&out, "@@ -%s +%s @@\n%s", span(oldLine, oldCount), span(newLine, newCount), &body)
-		oldLine, newLine, done = oldLine+oldCount, newLine+newCount, end
+		passed.add(rest[:start])
+		writeHunk(&out, rest[start:end], passed)
+		passed.add(rest[start:end])
+		rest = rest[end:]
 	}
 }
 
-// hunk finds the next run of changes at or after from, with its context.
-func hunk(lines []Line, from int) (start, end int) {
-	first, last := -1, -1
-	for i := from; i < len(lines) && (first < 0 || i-last <= 2*context+1); i++ {
-		if lines[i].Op != ' ' {
-			if last = i; first < 0 {
-				first = i
-			}
+// lineCounts is how many lines of each of the two texts a part of a diff covers.
+type lineCounts struct{ before, after int }
+
+func (c *lineCounts) add(lines []Line) {
+	for _, line := range lines {
+		if line.Op != added {
+			c.before++
+		}
+		if line.Op != removed {
+			c.after++
 		}
 	}
-	if first < 0 {
-		return 0, 0
-	}
-	return max(first-context, from), min(last+context+1, len(lines))
 }
 
-func span(line, count int) string {
+func isChange(line Line) bool { return line.Op != kept }
+
+// firstHunk finds the first change with its context. Later changes join it as
+// long as their contexts touch: six unchanged lines between two changes give one
+// hunk, and seven give two.
+func firstHunk(lines []Line) (start, end int, found bool) {
+	firstChange := slices.IndexFunc(lines, isChange)
+	if firstChange < 0 {
+		return 0, 0, false
+	}
+
+	lastChange := firstChange
+	for i := firstChange + 1; i < len(lines); i++ {
+		unchangedBetween := i - lastChange - 1
+		if unchangedBetween > 2*contextLines {
+			break
+		}
+		if isChange(lines[i]) {
+			lastChange = i
+		}
+	}
+	return max(firstChange-contextLines, 0), min(lastChange+1+contextLines, len(lines)), true
+}
+
+// writeHunk prints a hunk that comes after the lines that were passed.
+func writeHunk(out *strings.Builder, hunk []Line, passed lineCounts) {
+	var size lineCounts
+	size.add(hunk)
+	fmt.Fprintf(out, "@@ -%s +%s @@\n", lineRange(passed.before, size.before), lineRange(passed.after, size.after))
+
+	for _, line := range hunk {
+		out.WriteByte(line.Op)
+		out.WriteString(line.Text)
+		if !strings.HasSuffix(line.Text, "\n") {
+			out.WriteString("\n\\ No newline at end of file\n")
+		}
+	}
+}
+
+// lineRange gives "first line,count". The format names an empty range by the line before it.
+func lineRange(passed, count int) string {
 	if count == 0 {
-		line--
+		return fmt.Sprintf("%d,0", passed)
 	}
-	return fmt.Sprintf("%d,%d", line, count)
+	return fmt.Sprintf("%d,%d", passed+1, count)
 }
