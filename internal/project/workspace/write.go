@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"bytes"
-	"context"
 	"crypto/rand"
 	"errors"
 	"io/fs"
@@ -10,118 +9,136 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/gofrs/flock"
-
-	"evidence/internal/digest"
 	"evidence/internal/finding"
 )
 
-const tempPrefix = ".evidence-tmp-"
+// The modes of new files and folders, before the user's umask.
+const (
+	fileMode   = 0o666
+	folderMode = 0o777
+)
 
-// Lock keeps other runs from writing the project until unlock is called. It
-// locks the folder itself, so that it leaves no file and dies with the process.
-func (w *Workspace) Lock(ctx context.Context, waiting func()) (unlock func(), err error) {
-	lock := flock.New(w.Dir, flock.SetFlag(os.O_RDONLY))
-	if runtime.GOOS == "windows" { // which cannot lock a folder
-		lock = flock.New(filepath.Join(os.TempDir(), "evidence-"+digest.SHA256([]byte(strings.ToLower(w.Dir)))[:16]+".lock"))
-	}
-	locked, err := lock.TryLock()
-	if !locked && err == nil {
-		waiting()
-		_, err = lock.TryLockContext(ctx, 20*time.Millisecond)
-	}
-	if err != nil {
-		return nil, finding.New(finding.WriteFailed, "the project cannot be locked: %v", cause(err))
-	}
-	return func() { _ = lock.Close() }, nil
-}
+const temporaryPrefix = ".evidence-tmp-"
 
-// Changes is a set of writes.
+func temporaryName() string { return temporaryPrefix + rand.Text() }
+
+func isTemporary(base string) bool { return strings.HasPrefix(base, temporaryPrefix) }
+
+// Changes is all that one command does to the project's files.
 type Changes struct {
 	Write  map[string][]byte
 	Remove []string
 	Ledger []byte // nil leaves it alone
 }
 
-// Apply makes the changes under the lock, and names the files that differed.
+// Apply makes the changes, and names the files that it changed. The caller holds
+// the lock. It goes in three steps, so that a failure does as little harm as it can:
 //
-// It writes every new file beside its target before it replaces any, so a full
-// disk changes nothing. The ledger is replaced last: until then, running the
-// same command again does the whole job.
-func (w *Workspace) Apply(c Changes) (changed []string, err error) {
-	type staged struct {
-		place
-		name, temp string
-	}
-	var pending []staged
-	defer func() {
-		for _, s := range pending {
-			_ = s.root.Remove(s.temp) // gone already if it was renamed
-		}
-	}()
-	w.sweep()
-	stage := func(p place, name string, data []byte) error {
-		if err := p.refuseLinks(); err != nil {
-			return failed(name, err)
-		}
-		if old, err := p.read(name); err == nil && bytes.Equal(old, data) {
-			return nil
-		}
-		s := staged{p, name, path.Join(p.existingDir(), tempPrefix+rand.Text())}
-		pending = append(pending, s)
-		return failed(name, p.writeTemp(s.temp, data))
-	}
-	for _, name := range slices.Sorted(maps.Keys(c.Write)) {
-		if err := stage(place{w.root, name}, name, c.Write[name]); err != nil {
-			return nil, err
+//  1. It writes each new content to a temporary file. A full disk changes nothing.
+//  2. It removes files.
+//  3. It renames each temporary file over its target. The ledger goes last: until
+//     then, running the same command again does the whole job.
+func (w *Workspace) Apply(changes Changes) (changed []string, err error) {
+	w.removeLeftovers()
+
+	var staged staging
+	defer staged.discard()
+	for _, name := range slices.Sorted(maps.Keys(changes.Write)) {
+		if err := staged.add(w.locate(name), changes.Write[name]); err != nil {
+			return nil, unwritable(name, err)
 		}
 	}
-	if c.Ledger != nil {
-		if err := stage(w.ledger, w.Ledger, c.Ledger); err != nil {
-			return nil, err
+	if changes.Ledger != nil {
+		if err := staged.add(w.ledger, changes.Ledger); err != nil {
+			return nil, unwritable(w.Ledger, err)
 		}
 	}
-	for _, name := range c.Remove {
-		err := place{w.root, path.Dir(name)}.refuseLinks()
-		if err == nil {
-			err = w.root.Remove(name)
-		}
-		if err != nil {
-			return changed, failed(name, err)
+
+	for _, name := range changes.Remove {
+		if err := w.remove(name); err != nil {
+			return changed, unwritable(name, err)
 		}
 		changed = append(changed, name)
-		prune(w.root, name)
 	}
-	for _, s := range pending {
-		err := s.root.MkdirAll(path.Dir(s.path), 0o777)
-		if err == nil {
-			err = s.root.Rename(s.temp, s.path)
+
+	for _, file := range staged.files {
+		if err := file.commit(); err != nil {
+			return changed, unwritable(file.target.name, err)
 		}
-		if err != nil {
-			return changed, failed(s.name, err)
-		}
-		changed = append(changed, s.name)
+		changed = append(changed, file.target.name)
 	}
 	return changed, nil
 }
 
-func failed(name string, err error) error {
-	if err == nil {
+// staging is the files that have been written, but not yet put in place.
+type staging struct {
+	files []stagedFile
+}
+
+type stagedFile struct {
+	target    location
+	temporary string // below the target's root
+}
+
+// add writes a target's new content to a temporary file, unless the target has it already.
+func (s *staging) add(target location, data []byte) error {
+	if err := target.refuseLinks(); err != nil {
+		return err
+	}
+	if old, err := target.read(); err == nil && bytes.Equal(old, data) {
 		return nil
 	}
-	return finding.New(finding.WriteFailed, "it cannot be written: %v", cause(err)).In(finding.Place{File: name}).Fix("mend that, and run the same command again")
+
+	file := stagedFile{target: target, temporary: path.Join(target.existingDir(), temporaryName())}
+	s.files = append(s.files, file) // first, so that a half-written file is discarded too
+	return file.write(data)
 }
+
+func (s *staging) discard() {
+	for _, file := range s.files {
+		file.discard()
+	}
+}
+
+// write makes the temporary file, with the mode of the file that it will replace.
+func (s stagedFile) write(data []byte) error {
+	root := s.target.root
+	file, err := root.OpenFile(s.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileMode)
+	if err != nil {
+		return err
+	}
+	if old, err := root.Stat(s.target.path); err == nil && old.Mode().IsRegular() {
+		_ = file.Chmod(old.Mode().Perm()) // not every file system has modes
+	}
+
+	_, err = file.Write(data)
+	if err == nil {
+		err = file.Sync()
+	}
+	return errors.Join(err, file.Close())
+}
+
+// commit puts the temporary file in its target's place.
+func (s stagedFile) commit() error {
+	root := s.target.root
+	if err := root.MkdirAll(path.Dir(s.target.path), folderMode); err != nil {
+		return err
+	}
+	return root.Rename(s.temporary, s.target.path)
+}
+
+// discard removes the temporary file. After commit there is none, and it does nothing.
+func (s stagedFile) discard() { _ = s.target.root.Remove(s.temporary) }
 
 // refuseLinks stops a write that goes through a symlink. One that stays inside
 // the project could still lead into .git.
-func (p place) refuseLinks() error {
-	for name := p.path; name != "."; name = path.Dir(name) {
-		if info, err := p.root.Lstat(name); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+func (l location) refuseLinks() error {
+	for name := l.path; name != "."; name = path.Dir(name) {
+		info, err := l.root.Lstat(name)
+		if err == nil && info.Mode()&fs.ModeSymlink != 0 {
 			return errors.New(name + " is a symlink")
 		}
 	}
@@ -130,61 +147,79 @@ func (p place) refuseLinks() error {
 
 // existingDir is the deepest folder on the path that exists. Staging there
 // makes no folder, so an interrupted run leaves none.
-func (p place) existingDir() string {
-	for dir := path.Dir(p.path); ; dir = path.Dir(dir) {
-		if info, err := p.root.Stat(dir); dir == "." || err == nil && info.IsDir() {
+func (l location) existingDir() string {
+	for dir := path.Dir(l.path); dir != "."; dir = path.Dir(dir) {
+		info, err := l.root.Stat(dir)
+		if err == nil && info.IsDir() {
 			return dir
 		}
 	}
+	return "."
 }
 
-func (p place) writeTemp(temp string, data []byte) error {
-	f, err := p.root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
+// remove deletes a file, and the folders that this leaves empty. Those of the top
+// two levels, such as research/sources, stay.
+func (w *Workspace) remove(name string) error {
+	// The file itself may be a symlink, since removing one does not follow it.
+	if err := w.locate(path.Dir(name)).refuseLinks(); err != nil {
 		return err
 	}
-	if old, err := p.root.Stat(p.path); err == nil && old.Mode().IsRegular() {
-		_ = f.Chmod(old.Mode().Perm()) // not every file system has modes
+	if err := w.root.Remove(name); err != nil {
+		return err
 	}
-	if _, err = f.Write(data); err == nil {
-		err = f.Sync()
+
+	for dir := path.Dir(name); strings.Count(dir, "/") > 1; dir = path.Dir(dir) {
+		if err := w.root.Remove(dir); err != nil {
+			break // it still holds something
+		}
 	}
-	return errors.Join(err, f.Close())
+	return nil
 }
 
-// prune removes the empty folders above a file, below the top two levels.
-func prune(root *os.Root, name string) {
-	for dir := path.Dir(name); strings.Count(dir, "/") > 1 && root.Remove(dir) == nil; {
-		dir = path.Dir(dir)
+// removeLeftovers removes the temporary files of a run that was killed. It is
+// only tidiness, so it reports nothing.
+func (w *Workspace) removeLeftovers() {
+	leftovers, _ := fs.Glob(w.root.FS(), temporaryPrefix+"*")
+	for _, dir := range []string{researchDir, MapsDir} {
+		names, _ := w.list(dir, isTemporary)
+		leftovers = append(leftovers, names...)
 	}
-}
-
-// sweep removes what a killed run left. It is only tidiness, so it reports nothing.
-func (w *Workspace) sweep() {
-	left, _ := fs.Glob(w.root.FS(), tempPrefix+"*")
-	for _, dir := range []string{path.Dir(LedgerFile), MapsDir} {
-		names, _ := w.list(dir, func(base string) bool { return strings.HasPrefix(base, tempPrefix) })
-		left = append(left, names...)
-	}
-	for _, name := range left {
+	for _, name := range leftovers {
 		_ = w.root.Remove(name)
 	}
 }
 
 // WriteFile replaces a file that the user named, wherever it is, in one step.
 func WriteFile(name string, data []byte) error {
-	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() { // such as /dev/stdout
-		return failed(name, os.WriteFile(name, data, 0o666))
+	if err := replaceFile(name, data); err != nil {
+		return unwritable(name, err)
 	}
+	return nil
+}
+
+func replaceFile(name string, data []byte) error {
+	// Something like /dev/stdout must be written to, and not replaced.
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(name, data, fileMode)
+	}
+
 	root, err := os.OpenRoot(filepath.Dir(name))
 	if err != nil {
-		return failed(name, err)
+		return err
 	}
 	defer func() { _ = root.Close() }()
-	p, temp := place{root, filepath.Base(name)}, tempPrefix+rand.Text()
-	if err = p.writeTemp(temp, data); err == nil {
-		err = root.Rename(temp, p.path)
+
+	target := location{root: root, path: filepath.Base(name), name: name}
+	file := stagedFile{target: target, temporary: temporaryName()}
+	defer file.discard()
+	if err := file.write(data); err != nil {
+		return err
 	}
-	_ = root.Remove(temp) // gone already if it was renamed
-	return failed(name, err)
+	return root.Rename(file.temporary, target.path)
+}
+
+func unwritable(name string, err error) error {
+	return finding.New(finding.WriteFailed, "it cannot be written: %v", cause(err)).
+		In(finding.Place{File: name}).
+		Fix("mend that, and run the same command again")
 }
