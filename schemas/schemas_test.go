@@ -2,7 +2,6 @@ package schemas_test
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 	"regexp"
 	"testing"
@@ -14,45 +13,115 @@ import (
 	"evidence/schemas"
 )
 
+// formats has each schema, with globs for this repository's own files in that
+// format and for the source of their parser.
+var formats = []struct {
+	name   string
+	schema []byte
+	files  string
+	parser string
+}{
+	{
+		name:   "ledger",
+		schema: schemas.Ledger,
+		files:  "research/evidence.json",
+		parser: "internal/ledger/parse.go",
+	},
+	{
+		name:   "definition",
+		schema: schemas.Definition,
+		files:  "research/adapters/*.yaml",
+		parser: "internal/adapter/[pb]*[es].go",
+	},
+	{
+		name:   "requirements",
+		schema: schemas.Contract,
+		files:  "research/contracts/*.yaml",
+		parser: "internal/clihelp/requirements.go",
+	},
+}
+
+func TestTheSchemasAcceptOurOwnFiles(t *testing.T) {
+	for _, format := range formats {
+		t.Run(format.name, func(t *testing.T) {
+			schema := compile(t, format.schema)
+			for _, file := range glob(t, format.files) {
+				root, fault := doc.Parse(file, []byte(kit.Read(t, file)))
+				if fault != nil {
+					t.Fatalf("%s: %v", file, fault)
+				}
+				kit.Check(t, schema.Validate(root.Value()))
+			}
+
+			if schema.Validate(map[string]any{"surfacs": 1}) == nil {
+				t.Error("the schema takes a misspelt key")
+			}
+		})
+	}
+}
+
 func TestTheSchemasAgreeWithTheParsers(t *testing.T) {
-	keyLists, quoted := regexp.MustCompile(`(?:[oO]bject\([^"\n]*(?:"\w+"\))?|keys :?= \[\]string\{)([^\n]*)`), regexp.MustCompile(`"([a-z_0-9$]+)"`)
-	for _, c := range []struct {
-		schema        []byte
-		files, parser string
-	}{
-		{schemas.Ledger, "research/evidence.json", "internal/ledger/parse.go"},
-		{schemas.Definition, "research/adapters/*.yaml", "internal/adapter/[pb]*[es].go"},
-		{schemas.Contract, "research/contracts/*.yaml", "internal/clihelp/requirements.go"},
-	} {
-		parsed, err := jsonschema.UnmarshalJSON(bytes.NewReader(c.schema))
-		kit.Check(t, err)
-		compiler := jsonschema.NewCompiler()
-		kit.Check(t, compiler.AddResource("schema.json", parsed))
-		schema, err := compiler.Compile("schema.json")
-		kit.Check(t, err)
-		files, _ := filepath.Glob(kit.Repository(c.files))
-		for _, file := range files {
-			data, err := os.ReadFile(file)
-			kit.Check(t, err)
-			root, _ := doc.Parse(file, data)
-			kit.Check(t, schema.Validate(root.Value()))
-		}
-		if len(files) == 0 || schema.Validate(map[string]any{"surfacs": 1}) == nil {
-			t.Errorf("%s: there are no files, or the schema takes anything", c.files)
-		}
-		keys := 0
-		sources, _ := filepath.Glob(kit.Repository(c.parser))
-		for _, source := range sources {
-			for _, list := range keyLists.FindAllStringSubmatch(kit.Read(t, source), -1) {
-				for _, key := range quoted.FindAllString(list[1], -1) {
-					if keys++; !bytes.Contains(c.schema, []byte(key+": {")) {
+	// Finding fewer keys than this means that keyList no longer fits the source.
+	const leastKeys = 10
+
+	for _, format := range formats {
+		t.Run(format.name, func(t *testing.T) {
+			found := 0
+			for _, source := range glob(t, format.parser) {
+				for _, key := range acceptedKeys(kit.Read(t, source)) {
+					found++
+					if !bytes.Contains(format.schema, []byte(key+": {")) {
 						t.Errorf("%s takes the key %s, which its schema lacks", source, key)
 					}
 				}
 			}
-		}
-		if keys < 10 {
-			t.Errorf("only %d keys were found in %s", keys, c.parser)
-		}
+			if found < leastKeys {
+				t.Errorf("only %d keys were found in %s", found, format.parser)
+			}
+		})
 	}
+}
+
+var (
+	// keyList captures the rest of a line on which a parser lists the keys that it
+	// takes. In each of these it finds "a" and "b":
+	//
+	//	form.Object(entry, "a", "b")
+	//	form.Object(node.Entry("parent"), "a", "b")
+	//	keys := []string{"a", "b"}
+	keyList = regexp.MustCompile(`(?:[oO]bject\([^"\n]*(?:"\w+"\))?|keys :?= \[\]string\{)([^\n]*)`)
+
+	quotedKey = regexp.MustCompile(`"[a-z_0-9$]+"`)
+)
+
+// acceptedKeys finds the keys that a parser's source lists, with their quotes.
+func acceptedKeys(source string) []string {
+	var keys []string
+	for _, match := range keyList.FindAllStringSubmatch(source, -1) {
+		keys = append(keys, quotedKey.FindAllString(match[1], -1)...)
+	}
+	return keys
+}
+
+func compile(t *testing.T, text []byte) *jsonschema.Schema {
+	t.Helper()
+	parsed, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
+	kit.Check(t, err)
+
+	compiler := jsonschema.NewCompiler()
+	kit.Check(t, compiler.AddResource("schema.json", parsed))
+	schema, err := compiler.Compile("schema.json")
+	kit.Check(t, err)
+	return schema
+}
+
+// glob finds files in this repository, and requires at least one.
+func glob(t *testing.T, pattern string) []string {
+	t.Helper()
+	files, err := filepath.Glob(kit.Repository(pattern))
+	kit.Check(t, err)
+	if len(files) == 0 {
+		t.Fatalf("no file matches %s", pattern)
+	}
+	return files
 }
