@@ -27,6 +27,7 @@ install:
 dist:
 	sh scripts/dist.sh '$(VERSION)' $(TARGETS)
 
+# With EVIDENCE_BENCH_BASE=path/to/an/earlier/evidence, it also compares the CPU time with that build's (x-base).
 bench: build
 	go build -o bin/bareparse ./bench/bareparse
 	test -x bin/oasdiff || GOBIN=$(CURDIR)/bin go install github.com/oasdiff/oasdiff@v1.39.0

@@ -10,10 +10,10 @@ import (
 
 func main() {
 	data, err := os.ReadFile(os.Args[1])
-	if err == nil {
-		err = yaml.Unmarshal(data, new(yaml.Node))
-	}
 	if err != nil {
+		log.Fatal(err)
+	}
+	if err := yaml.Unmarshal(data, new(yaml.Node)); err != nil {
 		log.Fatal(err)
 	}
 }
