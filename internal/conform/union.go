@@ -11,7 +11,7 @@ import (
 // one look-up, however many there are.
 type union struct {
 	objects    []*shape.Alt
-	nonObjects []*shape.Alt
+	nonObjects []*shape.Alt // among them those that take any value, an object too
 
 	tagKey   string               // the key that tells the objects apart, if one does
 	byTag    map[any][]*shape.Alt // the objects that allow each value for that key
@@ -56,18 +56,6 @@ func newUnion(s *shape.Shape) *union {
 		}
 	}
 	return u
-}
-
-// nonObjectsTaking lists the alternatives, objects aside, that take a type. For
-// an object, those are the ones that take any value.
-func (u *union) nonObjectsTaking(t shape.Type) []*shape.Alt {
-	var alts []*shape.Alt
-	for _, alt := range u.nonObjects {
-		if alt.Takes(t) {
-			alts = append(alts, alt)
-		}
-	}
-	return alts
 }
 
 // withObjectsFor adds to some candidates the variants that an object with this

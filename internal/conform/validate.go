@@ -37,12 +37,21 @@ func (v *Validator) Faults(s *shape.Shape, value any) []Departure {
 	return slices.DeleteFunc(v.Check(s, value), func(d Departure) bool { return d.Kind == Undeclared })
 }
 
+// usualCandidates is room for the alternatives that one value may fit, in all but a rare union.
+const usualCandidates = 4
+
 // check holds the value at a path to a shape, which upstream declares at the given place.
 func (v *Validator) check(s *shape.Shape, value any, path eventmap.Path, at shape.Place) []Departure {
 	u := v.unionOf(s)
 	valueType := shape.Type(eventmap.TypeOf(value))
-	candidates := u.nonObjectsTaking(valueType)
 
+	// This runs for every value of every frame, and a small list stays on the stack.
+	candidates := make([]*shape.Alt, 0, usualCandidates)
+	for _, alt := range u.nonObjects {
+		if alt.Takes(valueType) {
+			candidates = append(candidates, alt)
+		}
+	}
 	if object, isObject := value.(map[string]any); isObject && len(u.objects) > 0 {
 		tag := object[u.tagKey]
 		candidates = u.withObjectsFor(tag, candidates)
