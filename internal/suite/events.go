@@ -178,7 +178,7 @@ func (s *Suite) sampleRun(plans ...framePlan) (runSample, error) {
 		return runSample{}, err
 	}
 
-	// The codec may have made an id up, and the cases must be the same every time.
+	// Where the wire has no id the codec makes one up, which would be noise in a printed case.
 	for i := range events {
 		events[i].RunID = runID
 	}

@@ -6,7 +6,6 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/conform"
-	"evidence/internal/doc"
 	"evidence/internal/suite"
 	kit "evidence/internal/testkit"
 )
@@ -168,10 +167,11 @@ func TestSampleFramesAndBodiesAreValidUpstream(t *testing.T) {
 	}
 }
 
-// With no run id on the wire, the codec makes one up each time.
-func TestTheCasesAreTheSameEveryTime(t *testing.T) {
-	definition := strings.Replace(client, "    run_id: run\n", "", 1)
-	kit.Equal(t, doc.Compact(build(t, spec, definition).Cases), doc.Compact(build(t, spec, definition).Cases))
+func TestSampleEventsHaveTheSampleIDEvenIfTheWireHasNone(t *testing.T) {
+	f := build(t, spec, strings.Replace(client, "    run_id: run\n", "", 1))
+
+	events := f.find(t, "event completed").Output.([]eventmap.Event)
+	kit.Equal(t, events[0].RunID, "run_sample")
 }
 
 func TestACaseIsSkippedForWhatTheMapLacks(t *testing.T) {
