@@ -1,223 +1,164 @@
 package python
 
 import (
-	"cmp"
-	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
 
 	"evidence/internal/shape"
 )
 
-// lineage is a class with its ancestors.
-type lineage struct {
-	classes []*node          // the farthest first, so that later ones override
-	bases   map[string]*node // those of libraries, by their short names
-	v1      bool             // it descends from pydantic.v1
-	unknown string           // why a base cannot be read
-	broken  *shape.Shape
-}
-
-var (
-	enumBases  = set("enum.Enum enum.StrEnum enum.IntEnum")
-	knownBases = set(`pydantic.BaseModel pydantic.GenericModel pydantic.RootModel typing.TypedDict typing.Generic
-		abc.ABC builtins.object builtins.str builtins.int`)
-	harmless = set("typing.final typing.dataclass_transform functools.total_ordering enum.unique")
+// knownBases are the library classes whose effect on a subclass is understood.
+var knownBases = setOf(
+	"abc.ABC", "builtins.int", "builtins.object", "builtins.str",
+	"enum.Enum", "enum.IntEnum", "enum.StrEnum",
+	"pydantic.BaseModel", "pydantic.GenericModel", "pydantic.RootModel",
+	"typing.Generic", "typing.TypedDict",
 )
 
-func (r *reader) lineage(class *node) *lineage {
-	l := &lineage{bases: map[string]*node{}}
-	seen := map[*node]bool{}
-	var visit func(*node)
-	visit = func(c *node) {
-		if seen[c] {
-			return
-		}
-		seen[c] = true
-		if fault := r.damage(c); fault != nil {
-			l.broken = shape.Broken(*fault)
-		}
-		args := argumentsOf(c)
-		if args.spread {
-			l.unknown = "its bases are worked out when the program runs"
-		}
-		for _, base := range slices.Backward(args.plain) {
-			head, _ := subscripted(base)
-			switch t := r.resolve(head, trail{}); {
-			case t.decl != nil && t.decl.node.Is("class_definition"):
-				visit(t.decl.node)
-			case t.fault != nil:
-				l.broken = r.unresolved(t, base)
-			case knownBases[short(t.external)], enumBases[t.external]:
-				l.bases[short(t.external)], l.v1 = base, l.v1 || strings.HasPrefix(t.external, "pydantic.v1.")
-			default:
-				l.unknown = "its base " + excerpt(base) + " cannot be read from the pinned files"
-			}
-		}
-		l.classes = append(l.classes, c)
+// hierarchy is a class with its ancestors.
+type hierarchy struct {
+	classes      []*node          // those in the pinned files, in the order in which they override each other
+	libraryBases map[string]*node // the known bases from libraries, by their short names
+	isPydanticV1 bool             // it descends from a class of pydantic.v1
+	whyUnknown   string           // if a base is neither pinned nor known, the reason to give
+	broken       *shape.Shape     // if a base has a syntax error or its file is missing, the fault
+}
+
+// class returns the class whose hierarchy it is.
+func (h *hierarchy) class() *node {
+	return h.classes[len(h.classes)-1]
+}
+
+// inherits reports whether one of the named library classes is an ancestor.
+func (h *hierarchy) inherits(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return h.libraryBases[name] != nil })
+}
+
+func (h *hierarchy) hasUnknownBase() bool { return h.whyUnknown != "" }
+
+func (h *hierarchy) isEnum() bool {
+	return h.inherits("enum.Enum", "enum.StrEnum", "enum.IntEnum")
+}
+
+// readClass returns the shape of a class's instances on the wire.
+func (r *reader) readClass(class *node) *shape.Shape {
+	h := r.hierarchyOf(class)
+	switch {
+	case h.broken != nil:
+		return h.broken
+	case h.isEnum():
+		return r.readEnum(class)
+	case h.inherits("typing.TypedDict"):
+		return r.readTypedDictClass(h)
+	case h.inherits("builtins.str", "builtins.int"):
+		return shape.Unsure(r.at(class), class.Get("name").Str()+" is a scalar whose values cannot be read")
 	}
-	visit(class)
-	return l
+	return r.readModel(h)
 }
 
-func (l *lineage) enum() bool {
-	return cmp.Or(l.bases["enum.Enum"], l.bases["enum.StrEnum"], l.bases["enum.IntEnum"]) != nil
+// hierarchyOf gathers a class's ancestors, so that each comes after those that it overrides. For
+//
+//	class A(BaseModel): ...
+//	class B(A): ...
+//	class C(A): ...
+//	class M(B, C): ...
+//
+// the classes are A, C, B, M, the reverse of the order in which Python looks
+// for an attribute. Reading their fields in turn leaves the right one standing.
+func (r *reader) hierarchyOf(class *node) *hierarchy {
+	h := &hierarchy{libraryBases: map[string]*node{}}
+	r.addClass(h, class, nodeSet{})
+	return h
 }
 
-func (r *reader) isEnum(n *node) bool { return n.Is("class_definition") && r.lineage(n).enum() }
+// addClass adds a class's bases to a hierarchy, from right to left, and then the class itself.
+func (r *reader) addClass(h *hierarchy, class *node, seen nodeSet) {
+	if seen[class] {
+		return
+	}
+	seen[class] = true
 
-// decorators is the expressions after each @ of a class or a function.
-func (r *reader) decorators(definition *node) []*node {
+	if fault := r.syntaxErrorTouching(class); fault != nil {
+		h.broken = shape.Broken(*fault)
+	}
+
+	bases := argumentsOf(class)
+	if bases.hasSplat {
+		h.whyUnknown = "its bases are worked out when the program runs"
+	}
+	for _, base := range slices.Backward(bases.positional) {
+		r.addBase(h, base, seen)
+	}
+	h.classes = append(h.classes, class)
+}
+
+func (r *reader) addBase(h *hierarchy, base *node, seen nodeSet) {
+	head, _ := splitSubscript(base)
+	t := r.resolve(head)
+
+	switch {
+	case t.decl != nil && t.decl.node.Is("class_definition"):
+		r.addClass(h, t.decl.node, seen)
+	case t.fault != nil:
+		h.broken = r.unresolvedType(t, base)
+	case knownBases[shortName(t.external)]:
+		h.libraryBases[shortName(t.external)] = base
+		if strings.HasPrefix(t.external, "pydantic.v1.") {
+			h.isPydanticV1 = true
+		}
+	default:
+		h.whyUnknown = "its base " + excerpt(base) + " cannot be read from the pinned files"
+	}
+}
+
+// attributesOf returns the assignments and bare annotations of a class's body,
+// including those under a condition. The grammar counts "a: int" as an assignment.
+func (r *reader) attributesOf(class *node) []*node {
 	var found []*node
-	if p := r.parent(definition); p.Is("decorated_definition") {
-		for _, d := range p.Parts() {
-			if d.Is("decorator") && len(d.Parts()) > 0 {
-				found = append(found, d.Parts()[0])
-			}
+	walk(class.Get("body"), func(n *node) bool {
+		if !n.Is("assignment") {
+			return !r.opensScope(n)
+		}
+		if n.Get("left").Is("identifier") {
+			found = append(found, n)
+		}
+		return false
+	})
+	return found
+}
+
+// attributeName returns the name that one of a class's attributes declares.
+func attributeName(attribute *node) string {
+	return attribute.Get("left").Str()
+}
+
+// decoratorsOf returns the expression after each @ of a class or a function.
+func (r *reader) decoratorsOf(definition *node) []*node {
+	parent := r.parent(definition)
+	if !parent.Is("decorated_definition") {
+		return nil
+	}
+
+	var found []*node
+	for _, part := range parent.Parts() {
+		if part.Is("decorator") && len(part.Parts()) > 0 {
+			found = append(found, part.Parts()[0])
 		}
 	}
 	return found
 }
 
-// decoratorName is the short name of a library's decorator, with or without arguments.
-func (r *reader) decoratorName(d *node) string {
-	if d.Is("call") {
-		d = d.Get("function")
+// decoratorName returns the short name of a library's decorator, whether or not it is given arguments.
+func (r *reader) decoratorName(decorator *node) string {
+	if decorator.Is("call") {
+		decorator = decorator.Get("function")
 	}
-	return short(r.library(d))
+	return shortName(r.externalName(decorator))
 }
 
 func (r *reader) isDataclass(class *node) bool {
-	return slices.ContainsFunc(r.decorators(class), func(d *node) bool {
-		name := r.decoratorName(d)
+	return slices.ContainsFunc(r.decoratorsOf(class), func(decorator *node) bool {
+		name := r.decoratorName(decorator)
 		return name == "dataclasses.dataclass" || name == "pydantic.dataclass"
 	})
-}
-
-// attributes is the assignments and bare annotations of a class's body, under a condition or not.
-func (r *reader) attributes(class *node) []*node {
-	var found []*node
-	walk(class.Get("body"), func(n *node) bool {
-		if n.Is("assignment") && n.Get("left").Is("identifier") {
-			found = append(found, n)
-		}
-		return r.scopes[n] == nil && !n.Is("assignment")
-	})
-	return found
-}
-
-func (r *reader) class(class *node) *shape.Shape {
-	l := r.lineage(class)
-	switch {
-	case l.broken != nil:
-		return l.broken
-	case l.enum():
-		return r.enum(class)
-	case l.bases["typing.TypedDict"] != nil:
-		return r.typedDict(l)
-	case l.bases["builtins.str"] != nil, l.bases["builtins.int"] != nil:
-		return shape.Unsure(r.at(class), class.Get("name").Str()+" is a scalar whose values cannot be read")
-	}
-	return r.model(l)
-}
-
-func (r *reader) enum(class *node) *shape.Shape {
-	var members []*shape.Shape
-	for _, a := range r.attributes(class) {
-		if !strings.HasPrefix(a.Get("left").Text, "_") && a.Get("right") != nil {
-			members = append(members, shape.Of(r.enumValue(class, a)...))
-		}
-	}
-	if members == nil {
-		return shape.Unsure(r.at(class), "the enum has no members")
-	}
-	return shape.Union(members...)
-}
-
-// enumValue is what one member of an enum is on the wire.
-func (r *reader) enumValue(class, member *node) []*shape.Alt {
-	l, right := r.lineage(class), member.Get("right")
-	custom := l.unknown != "" || slices.ContainsFunc(l.classes, func(c *node) bool {
-		return r.scopes[c].names["_generate_next_value_"] != nil || r.scopes[c].names["__new__"] != nil
-	})
-	auto := func(a *node) bool { return r.called(a.Get("right")) == "enum.auto" }
-	all := r.attributes(class)
-	switch v, known := r.constant(right); {
-	case known:
-		return r.constantAt(v, member)
-	case custom || !auto(member):
-	case l.bases["enum.StrEnum"] != nil:
-		return r.constantAt(strings.ToLower(member.Get("left").Str()), member)
-	case l.bases["builtins.str"] == nil && !slices.ContainsFunc(all, func(a *node) bool { return !auto(a) }):
-		return r.constantAt(json.Number(strconv.Itoa(slices.Index(all, member)+1)), member)
-	}
-	return r.unknown(member)
-}
-
-// put adds a field, or replaces the one of its name.
-func put(a *shape.Alt, f shape.Field) {
-	if i := slices.IndexFunc(a.Fields, func(g shape.Field) bool { return g.Name == f.Name }); i >= 0 {
-		a.Fields[i] = f
-	} else {
-		a.Fields = append(a.Fields, f)
-	}
-}
-
-// open marks an object as having more fields, unless why is empty. The first reason stands.
-func open(a *shape.Alt, why string) {
-	if why != "" {
-		a.Open, a.Why, a.Closed = true, cmp.Or(a.Why, why), false
-	}
-}
-
-func (r *reader) typedDict(l *lineage) *shape.Shape {
-	a := &shape.Alt{Type: shape.Object, At: r.at(l.classes[len(l.classes)-1])}
-	for _, class := range l.classes {
-		args := argumentsOf(class)
-		a.Closed = a.Closed || args.named["closed"].Is("true")
-		for _, f := range r.attributes(class) {
-			if !r.direct(f, r.scopes[class]) {
-				open(a, "it declares "+f.Get("left").Text+" under a condition")
-			} else if f.Get("type") != nil {
-				r.dictKey(a, f.Get("left").Text, f, f.Get("type"), args)
-			}
-		}
-	}
-	open(a, l.unknown)
-	return shape.Of(a)
-}
-
-func (r *reader) functionalDict(call *node) *shape.Shape {
-	args := argumentsOf(call)
-	keys := bare(args.get(1, "fields"))
-	if !keys.Is("dictionary") {
-		return shape.Unsure(r.at(call), "its keys are not a dict literal")
-	}
-	a := &shape.Alt{Type: shape.Object, At: r.at(call), Closed: args.named["closed"].Is("true")}
-	for _, pair := range keys.Parts() {
-		if name, ok := r.text(pair.Get("key")); ok && pair.Get("value") != nil {
-			r.dictKey(a, name, pair, pair.Get("value"), args)
-		} else {
-			open(a, "it has the keys of "+excerpt(pair))
-		}
-	}
-	return shape.Of(a)
-}
-
-func (r *reader) dictKey(a *shape.Alt, name string, at, annotation *node, options arguments) {
-	marks, notes := r.wrappers(annotation)
-	if slices.ContainsFunc(notes, mentionsAlias) {
-		open(a, "a note gives "+name+" another name")
-		return
-	}
-	total := options.named["total"] == nil || options.named["total"].Is("true")
-	required := marks["typing.Required"] || total && !marks["typing.NotRequired"]
-	put(a, shape.Field{Name: name, Shape: r.typeOf(annotation), Required: required, At: r.at(at)})
-}
-
-// mentionsAlias reports whether a call may rename the field that it describes.
-func mentionsAlias(call *node) bool {
-	args := argumentsOf(call)
-	return cmp.Or(args.named["alias"], args.named["validation_alias"], args.named["serialization_alias"]) != nil
 }

@@ -8,162 +8,163 @@ import (
 	"evidence/internal/shape"
 )
 
-// model is a pydantic model or a dataclass.
-func (r *reader) model(l *lineage) *shape.Shape {
-	class := l.classes[len(l.classes)-1]
-	pydantic := cmp.Or(l.bases["pydantic.BaseModel"], l.bases["pydantic.GenericModel"], l.bases["pydantic.RootModel"]) != nil
-	dataclass := !pydantic && slices.ContainsFunc(l.classes, r.isDataclass)
-	a := &shape.Alt{Type: shape.Object, At: r.at(class)}
-	config := r.config(l)
-	a.Closed = config.extra == "forbid"
-	if open(a, l.unknown); config.unseen {
-		a.Why += ", and may respell names that have an underscore"
+// harmlessDecorators are known to leave a class's fields alone.
+var harmlessDecorators = setOf("enum.unique", "functools.total_ordering", "typing.dataclass_transform", "typing.final")
+
+// allFields is what @field_serializer takes to mean every field.
+const allFields = "*"
+
+// model is a pydantic model or a dataclass while it is being read.
+type model struct {
+	object *shape.Alt
+	config modelConfig
+
+	order      []string         // the fields' names as they are declared, with repeats
+	declared   map[string]*node // the declaration of each field that no subclass overrides
+	serialized map[string]bool  // the fields that a @field_serializer writes
+}
+
+// readModel reads a pydantic model or a dataclass, in two passes. The first goes
+// down the hierarchy and finds the last declaration of each field. The second
+// reads only those, each in the position where its name first appeared:
+//
+//	class A(BaseModel):
+//	    id: int
+//	    kind: str
+//	class B(A):
+//	    id: str = ""
+//
+// B is an object with an optional string id, and then a required string kind.
+func (r *reader) readModel(h *hierarchy) *shape.Shape {
+	isPydantic := h.inherits("pydantic.BaseModel", "pydantic.GenericModel", "pydantic.RootModel")
+	isDataclass := !isPydantic && slices.ContainsFunc(h.classes, r.isDataclass)
+
+	m := r.newModel(h)
+	for _, class := range h.classes {
+		r.checkDecorators(m, class)
+		if serializer := r.readMethods(m, class); serializer != nil {
+			why := "the function " + serializer.Get("name").Str() + " decides how it is written"
+			return shape.Unsure(m.object.At, why)
+		}
+		if isDataclass && !r.isDataclass(class) {
+			continue // a dataclass takes no fields from an ordinary class
+		}
+		r.collectFields(m, class)
 	}
 
-	var order []string
-	declared, written := map[string]*node{}, map[string]bool{}
-	for _, c := range l.classes {
-		for _, d := range r.decorators(c) {
-			if name := r.decoratorName(d); !harmless[name] && !strings.HasSuffix(name, ".dataclass") {
-				open(a, "the decorator "+excerpt(d)+" may change it")
-			}
+	// A root model is written as its one value. Each version of pydantic has its own spelling.
+	if root := m.declared["__root__"]; root != nil {
+		return r.typeOf(root.Get("type"))
+	}
+	if base := h.libraryBases["pydantic.RootModel"]; base != nil {
+		return r.typeOf(cmp.Or(m.declared["root"].Get("type"), base))
+	}
+
+	// A class that declares fields on top of an unknown base is taken for a model.
+	looksLikeModel := h.hasUnknownBase() && len(m.declared) > 0
+	if !isPydantic && !isDataclass && !looksLikeModel {
+		notData := h.class().Get("name").Str() + " is not a model, a dataclass, a TypedDict or an enum"
+		return shape.Unsure(m.object.At, cmp.Or(h.whyUnknown, notData))
+	}
+
+	for _, name := range m.order {
+		if attribute := m.declared[name]; attribute != nil {
+			r.addField(m, attribute)
+			delete(m.declared, name) // so that a repeat in the order is passed over
 		}
-		if why := r.methods(c, a, config, written); why != "" {
-			return shape.Unsure(a.At, why)
+	}
+	return shape.Of(m.object)
+}
+
+// newModel starts a model that has its settings, and no fields yet.
+func (r *reader) newModel(h *hierarchy) *model {
+	config := r.configOf(h)
+
+	object := &shape.Alt{Type: shape.Object, At: r.at(h.class()), Closed: config.forbidsExtra}
+	markOpen(object, h.whyUnknown)
+	if config.baseMayRename {
+		object.Why += ", and may respell names that have an underscore"
+	}
+
+	return &model{
+		object:     object,
+		config:     config,
+		declared:   map[string]*node{},
+		serialized: map[string]bool{},
+	}
+}
+
+// checkDecorators leaves the model open if a class has a decorator that is not understood.
+func (r *reader) checkDecorators(m *model, class *node) {
+	for _, decorator := range r.decoratorsOf(class) {
+		name := r.decoratorName(decorator)
+		if !harmlessDecorators[name] && !strings.HasSuffix(name, ".dataclass") {
+			markOpen(m.object, "the decorator "+excerpt(decorator)+" may change it")
 		}
-		if dataclass && !r.isDataclass(c) {
+	}
+}
+
+// collectFields notes the fields that one class of the hierarchy declares.
+func (r *reader) collectFields(m *model, class *node) {
+	for _, attribute := range r.attributesOf(class) {
+		name := attributeName(attribute)
+		isPrivate := strings.HasPrefix(name, "_") && name != "__root__"
+		if isPrivate || name == "model_config" {
 			continue
 		}
-		for _, f := range r.attributes(c) {
-			switch name := f.Get("left").Text; {
-			case name == "model_config", strings.HasPrefix(name, "_") && name != "__root__":
-			case !r.direct(f, r.scopes[c]):
-				open(a, "it declares "+name+" under a condition")
-			case f.Get("type") != nil:
-				order, declared[name] = append(order, name), f
-			case config.v1:
-				open(a, name+" has no annotation")
-				delete(declared, name)
-			}
+
+		switch {
+		case !r.isUnconditional(attribute, r.scopes[class]):
+			markOpen(m.object, "it declares "+name+" under a condition")
+		case attribute.Get("type") != nil:
+			m.order = append(m.order, name)
+			m.declared[name] = attribute
+		case m.config.mayBeV1:
+			// pydantic 1 makes a field of "a = 1" too, and takes its type from the value.
+			markOpen(m.object, name+" has no annotation")
+			delete(m.declared, name)
 		}
 	}
-	if f := declared["__root__"]; f != nil {
-		return r.typeOf(f.Get("type"))
-	}
-	if base := l.bases["pydantic.RootModel"]; base != nil {
-		return r.typeOf(cmp.Or(declared["root"].Get("type"), base))
-	}
-	if !pydantic && !dataclass && (l.unknown == "" || len(declared) == 0) {
-		return shape.Unsure(a.At, cmp.Or(l.unknown, class.Get("name").Str()+" is not a model, a dataclass, a TypedDict or an enum"))
-	}
-	for _, name := range order {
-		if f := declared[name]; f != nil {
-			r.field(a, f, config, written[name] || written["*"])
-			delete(declared, name)
-		}
-	}
-	return shape.Of(a)
 }
 
-// methods adds a class's computed fields, and notes which fields a function
-// writes. It gives a reason if a function writes the whole model.
-func (r *reader) methods(class *node, a *shape.Alt, c config, written map[string]bool) string {
+// readMethods adds a class's computed fields, and notes which fields have a
+// serializer. If a method writes the whole model, it stops and returns that method.
+func (r *reader) readMethods(m *model, class *node) (modelSerializer *node) {
 	for _, statement := range class.Get("body").Parts() {
-		f := statement.Get("definition")
-		for _, d := range r.decorators(f) {
-			switch args := argumentsOf(d); r.decoratorName(d) {
+		method := statement.Get("definition")
+		for _, decorator := range r.decoratorsOf(method) {
+			args := argumentsOf(decorator)
+
+			switch r.decoratorName(decorator) {
 			case "pydantic.model_serializer":
-				if mode, _ := r.text(args.named["mode"]); mode != "wrap" {
-					return "the function " + f.Get("name").Str() + " decides how it is written"
+				// One in wrap mode starts from the usual output, so the declared fields still stand.
+				if mode, _ := r.constantString(args.named["mode"]); mode != "wrap" {
+					return method
 				}
 			case "pydantic.field_serializer":
-				for _, arg := range args.plain {
-					name, _ := r.text(arg)
-					written[name] = true
+				for _, arg := range args.positional {
+					name, _ := r.constantString(arg)
+					m.serialized[name] = true
 				}
 			case "pydantic.computed_field":
-				if name, why := r.wireName(f.Get("name").Str(), args.named, c); why != "" {
-					open(a, why)
-				} else {
-					s := cmp.Or(r.typeOf(f.Get("return_type")), shape.Unsure(r.at(f), "it has no annotation"))
-					put(a, shape.Field{Name: name, Shape: s, ReadOnly: true, At: r.at(f)})
-				}
+				r.addComputedField(m, method, args.named)
 			}
 		}
 	}
-	return ""
+	return nil
 }
 
-func (r *reader) field(a *shape.Alt, f *node, c config, written bool) {
-	own, annotation, value := f.Get("left").Text, f.Get("type"), r.held(f.Get("right"))
-	marks, notes := r.wrappers(annotation)
-	if marks["typing.ClassVar"] || marks["dataclasses.InitVar"] || marks["dataclasses.KW_ONLY"] {
+// addComputedField adds the field that a @computed_field method gives. It is written, but never read.
+func (r *reader) addComputedField(m *model, method *node, options fieldOptions) {
+	name, whyUnknown := r.wireName(method.Get("name").Str(), options, m.config)
+	if whyUnknown != "" {
+		markOpen(m.object, whyUnknown)
 		return
 	}
-	options, defaulted := map[string]*node{}, false
-	for _, note := range append(notes, value) {
-		args := argumentsOf(note)
-		switch name := short(r.called(note)); {
-		case name == "pydantic.PrivateAttr":
-			return
-		case name == "pydantic.Field" && !args.spread, name == "dataclasses.field" && !args.spread && args.named["metadata"] == nil:
-			for key, n := range args.named {
-				options[key] = n
-			}
-			if first := args.get(0, "default"); first != nil {
-				options["default"] = first
-			}
-		case mentionsAlias(note), args.spread, name == "dataclasses.field", r.makesField(note):
-			open(a, excerpt(note)+" may give "+own+" another name")
-			return
-		case note != nil && note == value:
-			options["default"] = value
-		}
-	}
-	if d := options["default"]; d != nil && !d.Is("ellipsis") || options["default_factory"] != nil {
-		defaulted = true
-	}
-	name, why := r.wireName(own, options, c)
-	if exclude := options["exclude"]; exclude != nil && !is(exclude, "false", "none") {
-		why = own + " is accepted but never written"
-	}
-	if why != "" {
-		open(a, why)
-		return
-	}
-	s := r.constrained(r.typeOf(annotation), value)
-	if written {
-		s = shape.Unsure(r.at(f), "a function decides how it is written")
-	}
-	// Before version 2, Optional and Any imply a default of None.
-	implied := c.v1 && options["default"] == nil && r.admitsNone(annotation, map[*node]bool{})
-	put(a, shape.Field{Name: name, Shape: s, Required: !defaulted && !implied, At: r.at(f)})
-}
 
-// makesField reports whether a call is to a helper that may return a Field of its own making.
-func (r *reader) makesField(call *node) bool {
-	f := r.callee(call)
-	return f != nil && strings.Contains(f.Text, "Field(")
-}
-
-// admitsNone goes by the annotation's spelling, since working out its shape could lead back to the model.
-func (r *reader) admitsNone(n *node, seen map[*node]bool) bool {
-	if n = r.unquoted(n); n == nil || seen[n] {
-		return false
+	returnType := r.typeOf(method.Get("return_type"))
+	if returnType == nil {
+		returnType = shape.Unsure(r.at(method), "it has no annotation")
 	}
-	seen[n] = true
-	head, args := subscripted(n)
-	switch t := r.resolve(head, trail{}); {
-	case n.Is("none"), t.external == "typing.Optional", t.external == "typing.Any":
-		return true
-	case is(n, "union_type", "binary_operator"):
-		args = n.Parts()
-	case t.decl != nil:
-		args = []*node{t.decl.value}
-	case t.external == "typing.Annotated":
-		args = []*node{nth(args, 0)}
-	case t.external != "typing.Union":
-		return false
-	}
-	return slices.ContainsFunc(args, func(arg *node) bool { return r.admitsNone(arg, seen) })
+	setField(m.object, shape.Field{Name: name, Shape: returnType, ReadOnly: true, At: r.at(method)})
 }

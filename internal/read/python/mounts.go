@@ -2,189 +2,177 @@ package python
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"evidence/internal/read/source"
 )
 
-var (
-	applications = set("fastapi.FastAPI flask.Flask aiohttp.Application")
-	routers      = set("fastapi.APIRouter flask.Blueprint aiohttp.RouteTableDef")
+const (
+	// maxPrefixes bounds the ways to one router, which multiply with each level.
+	maxPrefixes = 64
+	// maxMountDepth bounds how many routers may lie above one.
+	maxMountDepth = 8
 )
 
-// mount is a call that puts one router or application under another.
+// mount is a call that puts one router under another, such as parent.include_router(child, prefix="/v1").
 type mount struct {
-	child, parent *node
-	prefix        *node
-	spread        bool
+	child  *node // as traceRouter gives it; nil if it cannot be traced
+	parent *node // the same
+
+	prefix   *node // nil if the call gives none
+	hasSplat bool  // the call has *more or **more, which may hold a prefix
 }
 
-// prefix is one way to a router. With a doubt, its text is only the known end of the way.
-type prefix struct{ text, doubt string }
-
-// maxPrefixes bounds the ways to one router, which multiply with each level.
-const maxPrefixes = 64
-
-// kind is the framework's class that a call makes, or that an annotation names; otherwise "".
-func (r *reader) kind(maker *node) string {
-	name := cmp.Or(r.called(maker), r.library(maker))
-	framework, _, _ := strings.Cut(name, ".")
-	if name = framework + name[max(strings.LastIndex(name, "."), 0):]; applications[name] || routers[name] {
-		return name
-	}
-	return ""
+// prefix is one way from an application to a router.
+type prefix struct {
+	text  string
+	doubt string // if text is only the part that is known, the reason to give
 }
 
-// owner traces an expression to where its application or router was made, or gives nil.
-func (r *reader) owner(n *node) *node {
-	for seen := map[*node]bool{}; n != nil && !seen[n]; {
-		seen[n] = true
-		if n = bare(n); r.kind(n) != "" {
-			return n
-		}
-		switch b := r.resolve(n, trail{}).decl; {
-		case b != nil && b.value != nil:
-			n = b.value
-		case b != nil:
-			n = r.unquoted(b.node.Get("type"))
-		case n.Is("identifier"):
-			n = r.agreed(r.reaching(n))
-		case n.Is("call"):
-			if returned := r.returns(r.callee(n)); len(returned) == 1 {
-				n = returned[0]
-			}
-		case n.Get("object").Str() == "self":
-			n = r.assigned(n)
-		case n.Get("attribute").Str() == "router":
-			n = n.Get("object")
-		}
+// mountsIn lists every mount in a pin, since a router is seldom included by its own file.
+func (r *reader) mountsIn(pin *source.Pin) []mount {
+	if known, done := r.mounts[pin]; done {
+		return known
 	}
-	return nil
-}
 
-// agreed is one value for a variable that every branch makes an application of.
-func (r *reader) agreed(all []*binding) *node {
-	if all == nil || slices.ContainsFunc(all, func(b *binding) bool { return !applications[r.kind(b.value)] }) {
-		return nil
-	}
-	return all[0].value
-}
-
-// assigned is the one value other than None that a class gives to self.name, or nil.
-func (r *reader) assigned(attribute *node) *node {
-	var values []*node
-	walk(r.classOf(attribute), func(n *node) bool {
-		if right := n.Get("right"); n.Is("assignment") && n.Get("left").Str() == attribute.Text && right != nil && !right.Is("none") {
-			values = append(values, right)
-		}
-		return true
-	})
-	if len(values) != 1 {
-		return nil
-	}
-	return values[0]
-}
-
-// mountsOf is every mount in a pin, since a router is seldom included by its own file.
-func (r *reader) mountsOf(pin *source.Pin) []mount {
-	all, done := r.mounts[pin]
-	if done {
-		return all
-	}
+	var mounts []mount
 	for _, name := range pin.Paths() {
 		if !source.HasEnding(name, Endings) {
 			continue
 		}
-		m, err := r.module(pin.Files[name])
+		module, err := r.module(pin.Files[name])
 		if err != nil {
 			continue // that file's own index reports it
 		}
-		walk(m.node, func(n *node) bool {
-			var child, prefix *node
-			receiver, name := method(n)
-			switch args := argumentsOf(n); name {
-			case "include_router":
-				child, prefix = args.get(0, "router"), args.named["prefix"]
-			case "register_blueprint":
-				child, prefix = args.get(0, "blueprint"), args.named["url_prefix"]
-			case "add_subapp":
-				child, prefix = args.get(1, "subapp"), args.get(0, "prefix")
-			case "mount":
-				child, prefix = args.get(1, "app"), args.get(0, "path")
-			}
-			if child != nil {
-				all = append(all, mount{r.owner(child), r.owner(receiver), prefix, argumentsOf(n).spread})
+
+		walk(module.node, func(n *node) bool {
+			if m, ok := r.mountAt(n); ok {
+				mounts = append(mounts, m)
 			}
 			return true
 		})
 	}
-	r.mounts[pin] = all
-	return all
+	r.mounts[pin] = mounts
+	return mounts
 }
 
-// prefixes is the paths under which an owner's routes are served.
-func (r *reader) prefixes(owner *node, within map[*node]bool) []prefix {
-	if owner == nil {
+// mountAt reads a node that may be a mount.
+func (r *reader) mountAt(call *node) (mount, bool) {
+	receiver, method := splitMethodCall(call)
+	if method == "" {
+		return mount{}, false
+	}
+
+	args := argumentsOf(call)
+	var child, path *node
+	switch method {
+	case "include_router": // FastAPI
+		child = args.get(0, "router")
+		path = args.named["prefix"]
+	case "mount": // FastAPI
+		path = args.get(0, "path")
+		child = args.get(1, "app")
+	case "register_blueprint": // Flask
+		child = args.get(0, "blueprint")
+		path = args.named["url_prefix"]
+	case "add_subapp": // aiohttp
+		path = args.get(0, "prefix")
+		child = args.get(1, "subapp")
+	}
+	if child == nil {
+		return mount{}, false
+	}
+
+	return mount{
+		child:    r.traceRouter(child),
+		parent:   r.traceRouter(receiver),
+		prefix:   path,
+		hasSplat: args.hasSplat,
+	}, true
+}
+
+// prefixesOf returns the paths under which a router's routes are served, one for each way up to an application:
+//
+//	pets = APIRouter(prefix="/pets")
+//	api.include_router(pets)
+//	app.include_router(api, prefix="/v1")
+//	app.include_router(api, prefix="/v2")
+//
+// For pets they are /v1/pets and /v2/pets. A router that is not known has the
+// empty prefix. below has the routers through which the search came to this one.
+func (r *reader) prefixesOf(router *node, below nodeSet) []prefix {
+	if router == nil {
 		return []prefix{{}}
 	}
-	if within[owner] || len(within) > 8 {
+	if below[router] || len(below) > maxMountDepth {
 		return []prefix{{doubt: "its router is included in itself, or too deep"}}
 	}
-	within[owner] = true
-	defer delete(within, owner)
-	kind, args := r.kind(owner), argumentsOf(owner)
-	own := r.prefix(cmp.Or(args.named["prefix"], args.named["url_prefix"]), args.spread && routers[kind])
+	below[router] = true
+	defer delete(below, router)
+
+	kind := r.routerKindOf(router)
+	args := argumentsOf(router)
+	splatMayHoldPrefix := args.hasSplat && kind.needsMount()
+	own := r.prefixFrom(cmp.Or(args.named["prefix"], args.named["url_prefix"]), splatMayHoldPrefix)
+
 	var found []prefix
-	for _, m := range r.mountsOf(r.spots[owner].in.file.Pin) {
-		if m.child != owner || len(found) > maxPrefixes {
-			continue
-		}
-		given, own := r.prefix(m.prefix, m.spread), own
-		if kind == "flask.Blueprint" && m.prefix != nil && !m.prefix.Is("none") {
-			own = prefix{} // Flask replaces a blueprint's prefix, where FastAPI adds to a router's
-		}
-		if m.parent == nil {
-			given.doubt = "what includes its router cannot be traced to an application"
-		}
-		for _, outer := range r.prefixes(m.parent, within) {
-			found = append(found, prefix{outer.text + given.text + own.text, cmp.Or(own.doubt, given.doubt, outer.doubt)})
+	for _, m := range r.mountsIn(r.fileOf(router).Pin) {
+		if m.child == router && len(found) <= maxPrefixes {
+			found = append(found, r.prefixesThrough(m, kind, own, below)...)
 		}
 	}
 	if found != nil {
 		return found
 	}
-	if routers[kind] {
+
+	if kind.needsMount() {
 		own.doubt = cmp.Or(own.doubt, "no pinned file includes its router in an application")
 	}
 	return []prefix{own}
 }
 
-func (r *reader) prefix(n *node, spread bool) prefix {
-	text, ok := r.text(n)
-	if n == nil && spread || n != nil && !ok && !n.Is("none") {
-		return prefix{doubt: "a prefix of it is not a constant"}
+// prefixesThrough returns the ways to a router that pass one of its mounts. kind and own are those of the router.
+func (r *reader) prefixesThrough(m mount, kind routerKind, own prefix, below nodeSet) []prefix {
+	given := r.prefixFrom(m.prefix, m.hasSplat)
+	if m.parent == nil {
+		given.doubt = "what includes its router cannot be traced to an application"
 	}
-	return prefix{text: strings.TrimSuffix(text, "/")}
+
+	// Flask replaces a blueprint's prefix, where FastAPI adds to a router's.
+	if kind == flaskBlueprint && m.prefix != nil && !m.prefix.Is("none") {
+		own = prefix{}
+	}
+
+	var found []prefix
+	for _, outer := range r.prefixesOf(m.parent, below) {
+		found = append(found, prefix{
+			text:  outer.text + given.text + own.text,
+			doubt: cmp.Or(own.doubt, given.doubt, outer.doubt),
+		})
+	}
+	return found
 }
 
-// tableOwner is the application to whose add_routes a route, or a table of them, is given.
-func (r *reader) tableOwner(n *node) (owner *node, doubt string) {
-	if is(r.parent(n), "list", "tuple") {
-		n = r.parent(n)
+// prefixFrom reads the argument that gives a prefix, which is nil if the call has none in sight.
+func (r *reader) prefixFrom(argument *node, splatMayHoldPrefix bool) prefix {
+	if text, isConstant := r.constantString(argument); isConstant {
+		return prefix{text: strings.TrimSuffix(text, "/")}
 	}
-	for _, place := range r.places(n) {
-		if receiver, name := method(r.parent(r.parent(place))); name == "add_routes" && r.owner(receiver) != nil {
-			return r.owner(receiver), ""
+
+	isOmitted := argument == nil && !splatMayHoldPrefix
+	if isOmitted || argument.Is("none") {
+		return prefix{}
+	}
+	return prefix{doubt: "a prefix of it is not a constant"}
+}
+
+// subapplicationDoubt returns the doubt on an aiohttp route whose application is
+// not known. There is none, unless the pin mounts something under a prefix.
+func (r *reader) subapplicationDoubt(route *node) string {
+	for _, m := range r.mountsIn(r.fileOf(route).Pin) {
+		if m.prefix != nil {
+			return "it may belong to an application that is mounted under a prefix"
 		}
-	}
-	return nil, r.subapplications(n)
-}
-
-// subapplications is the doubt on an aiohttp route of unknown owner, in a pin that mounts applications.
-func (r *reader) subapplications(n *node) string {
-	if slices.ContainsFunc(r.mountsOf(r.spots[n].in.file.Pin), func(m mount) bool { return m.prefix != nil }) {
-		return "it may belong to an application that is mounted under a prefix"
 	}
 	return ""
 }

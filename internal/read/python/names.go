@@ -1,291 +1,263 @@
 package python
 
 import (
-	"encoding/json"
-	"path"
 	"slices"
 	"strings"
 
 	"evidence/internal/finding"
 	"evidence/internal/read/source"
-	"evidence/internal/shape"
 )
 
-// target is what a name stands for. With no field set, that is not known.
+// target is what a name stands for. At most one of the first four fields is
+// set, and the zero target means that it is not known.
 type target struct {
-	decl     *binding
-	module   *scope
-	external string // the dotted name of something outside the pinned files
-	fault    *finding.Finding
+	decl     *binding         // a declaration in the pinned files
+	module   *scope           // a pinned module
+	external string           // the dotted name of something outside the pinned files
+	fault    *finding.Finding // a file that is needed is not pinned, or cannot be read
 
-	// A package may lack a pinned __init__ and still have pinned modules.
-	from *source.File
-	pkg  string
+	// These record the import that led here, so that a submodule can be looked for in
+	// the same way. A package may lack a pinned __init__ and still have pinned modules.
+	importer   *source.File
+	importPath string
 }
 
-// trail is the bindings met while one name is resolved, which ends a loop of imports or aliases.
-type trail map[*binding]bool
+func (t target) isKnown() bool { return t != target{} }
 
-// libraries are never looked for among the pinned files, where a sibling may share a name with one.
-var libraries = strings.Fields(`abc aiohttp builtins collections dataclasses datetime decimal enum fastapi flask
-	json pathlib pydantic starlette types typing typing_extensions uuid`)
-
-func external(name string) target {
-	for _, twin := range []string{"typing_extensions", "collections.abc"} {
-		if rest, ok := strings.CutPrefix(name, twin); ok {
+// externalTarget is the target for a library's dotted name. What
+// typing_extensions and collections.abc export goes by its name in typing.
+func externalTarget(name string) target {
+	for _, equivalent := range []string{"typing_extensions", "collections.abc"} {
+		if rest, ok := strings.CutPrefix(name, equivalent); ok {
 			name = "typing" + rest
 		}
 	}
 	return target{external: name}
 }
 
-// library is the dotted name of what an expression refers to, if that lies outside the pinned files.
-func (r *reader) library(n *node) string { return r.resolve(n, trail{}).external }
+// shortName gives each of pydantic's names one spelling, whichever of its
+// modules it came from: pydantic.v1.fields.Field is pydantic.Field.
+func shortName(dotted string) string {
+	if !strings.HasPrefix(dotted, "pydantic.") {
+		return dotted
+	}
+	return "pydantic." + lastPart(dotted)
+}
 
-// called is the library function that an expression calls, or "".
-func (r *reader) called(n *node) string { return r.library(bare(n).Get("function")) }
+// lastPart returns what follows the last dot of a name.
+func lastPart(dotted string) string {
+	return dotted[strings.LastIndex(dotted, ".")+1:]
+}
 
-func (r *reader) resolve(n *node, seen trail) target {
-	switch n = bare(n); kindOf(n) {
+// resolve returns what a name or a dotted name stands for. It goes through
+// imports, and through names that only stand for another:
+//
+//	import typing as t
+//	from .pets import Pet
+//	Animal = Pet
+//
+// Here Animal leads to the class in pets.py, and t.List to the external name
+// "typing.List". A name that nothing binds, such as int, is "builtins.int".
+func (r *reader) resolve(n *node) target {
+	return r.resolveExpression(n, bindingSet{})
+}
+
+// externalName returns the dotted name of what an expression refers to, or "" unless that is outside the pinned files.
+func (r *reader) externalName(n *node) string {
+	return r.resolve(n).external
+}
+
+// calledName returns the dotted name of the library function that an expression calls, or "".
+func (r *reader) calledName(call *node) string {
+	return r.externalName(unwrap(call).Get("function"))
+}
+
+// dereference returns the expression that was assigned to a name. Any other expression stands for itself.
+func (r *reader) dereference(n *node) *node {
+	if decl := r.resolve(n).decl; decl != nil && decl.value != nil {
+		return unwrap(decl.value)
+	}
+	return unwrap(n)
+}
+
+// resolveExpression is resolve for a search that is already under way.
+func (r *reader) resolveExpression(n *node, seen bindingSet) target {
+	n = unwrap(n)
+	switch kindOf(n) {
 	case "identifier":
-		if found := r.reaching(n); found != nil {
-			return r.choose(found, seen)
-		}
-		m := r.spots[n].in.top()
-		if t := r.starred(m, n.Text, seen); t != (target{}) {
-			return t
-		}
-		return external("builtins." + n.Text)
+		return r.resolveIdentifier(n, seen)
 	case "attribute", "member_type":
-		return r.member(r.resolve(nth(n.Parts(), 0), seen), nth(n.Parts(), 1).Str(), seen)
+		parts := n.Parts()
+		owner := r.resolveExpression(nth(parts, 0), seen)
+		return r.member(owner, nth(parts, 1).Str(), seen)
 	}
 	return target{}
 }
 
-// choose is what several bindings agree on. The fallback for a failed import has no say.
-func (r *reader) choose(found []*binding, seen trail) target {
-	t := r.follow(found[0], seen)
-	for _, b := range found[1:] {
-		fallback := found[0].module != "" && r.inside(b.node, "except_clause")
-		if !fallback && r.follow(b, seen) != t {
+func (r *reader) resolveIdentifier(identifier *node, seen bindingSet) target {
+	if candidates := r.reachingBindings(identifier); candidates != nil {
+		return r.agreedTarget(candidates, seen)
+	}
+	if t := r.unboundName(r.scopeOf(identifier).module(), identifier.Text, seen); t.isKnown() {
+		return t
+	}
+	return externalTarget("builtins." + identifier.Text)
+}
+
+// agreedTarget returns what several bindings of a name agree on. The fallback
+// for a failed import has no say, so this Literal is the one from typing:
+//
+//	try:
+//	    from typing import Literal
+//	except ImportError:
+//	    from backport import Literal
+func (r *reader) agreedTarget(candidates []*binding, seen bindingSet) target {
+	first := candidates[0]
+	t := r.follow(first, seen)
+	for _, other := range candidates[1:] {
+		isFallback := first.isImport() && r.enclosing(other.node, "except_clause") != nil
+		if !isFallback && r.follow(other, seen) != t {
 			return target{}
 		}
 	}
 	return t
 }
 
-func (r *reader) inside(n *node, kinds ...string) bool {
-	for n != nil && !is(n, kinds...) {
-		n = r.parent(n)
-	}
-	return n != nil
-}
-
-// follow goes through imports, and through names that only stand for another.
-func (r *reader) follow(b *binding, seen trail) target {
+// follow returns what one binding stands for. Unless it is an import or a second name, that is the binding itself.
+func (r *reader) follow(b *binding, seen bindingSet) target {
 	if seen[b] {
 		return target{}
 	}
 	seen[b] = true
+
 	switch {
 	case b.member != "":
-		return r.member(r.locate(b.in.file, b.module), b.member, seen)
-	case b.module != "":
-		return r.locate(b.in.file, b.module)
-	case is(bare(b.value), "identifier", "attribute") && !b.in.node.Is("class_definition") && r.damage(b.node) == nil:
-		if t := r.resolve(b.value, seen); t != (target{}) {
+		return r.member(r.importModule(b.scope.file, b.module), b.member, seen)
+	case b.isImport():
+		return r.importModule(b.scope.file, b.module)
+	case r.isSecondName(b):
+		if t := r.resolveExpression(b.value, seen); t.isKnown() {
 			return t
 		}
 	}
 	return target{decl: b}
 }
 
-func (r *reader) member(of target, name string, seen trail) target {
-	if of.decl != nil {
-		if class := r.scopes[of.decl.node]; of.decl.node.Is("class_definition") && class.names[name] != nil {
-			return r.choose(r.final(class.names[name]), seen)
-		}
-		return target{}
+// isSecondName reports whether a binding only gives another name to something,
+// as "Animal = Pet" does. In a class, such a line declares an attribute or an enum's member.
+func (r *reader) isSecondName(b *binding) bool {
+	if !isOneOf(unwrap(b.value), "identifier", "attribute") {
+		return false
 	}
-	var t target
-	if m := of.module; m != nil && m.names[name] != nil {
-		t = r.choose(r.final(m.names[name]), seen)
-	} else if m != nil {
-		t = r.starred(m, name, seen)
-	}
-	if t != (target{}) && t.fault == nil {
-		return t
-	}
-	if of.from != nil {
-		dotted := of.pkg + "." + name
-		if strings.HasSuffix(of.pkg, ".") {
-			dotted = of.pkg + name
-		}
-		sub := r.locate(of.from, dotted)
-		if sub.module != nil || of.external != "" || t.fault == nil && of.module != nil && isPackage(of.module.file) {
-			return sub
-		}
-	}
-	if of.external != "" {
-		return external(of.external + "." + name)
-	}
-	if of.fault != nil {
-		return target{fault: of.fault}
-	}
-	return t
+	return !b.scope.node.Is("class_definition") && r.syntaxErrorTouching(b.node) == nil
 }
 
-// final is the bindings that may stand once a module or a class has run.
-func (r *reader) final(all []*binding) []*binding {
+// member returns what owner.name stands for.
+func (r *reader) member(owner target, name string, seen bindingSet) target {
+	if owner.decl != nil {
+		return r.classMember(owner.decl.node, name, seen)
+	}
+
+	var found target
+	if owner.module != nil {
+		found = r.moduleMember(owner.module, name, seen)
+	}
+	if found.isKnown() && found.fault == nil {
+		return found
+	}
+
+	if owner.importer != nil {
+		submodule := r.importModule(owner.importer, submodulePath(owner.importPath, name))
+
+		// What a package's __init__ does not define can only be a submodule, pinned or not.
+		mustBeSubmodule := found.fault == nil && owner.module != nil && isPackage(owner.module.file)
+		if submodule.module != nil || owner.external != "" || mustBeSubmodule {
+			return submodule
+		}
+	}
+
+	switch {
+	case owner.external != "":
+		return externalTarget(owner.external + "." + name)
+	case owner.fault != nil:
+		return target{fault: owner.fault}
+	}
+	return found
+}
+
+// classMember looks for a name in a class's own body. Its bases are not searched.
+func (r *reader) classMember(class *node, name string, seen bindingSet) target {
+	if !class.Is("class_definition") {
+		return target{}
+	}
+	candidates := r.scopes[class].names[name]
+	if candidates == nil {
+		return target{}
+	}
+	return r.agreedTarget(r.finalBindings(candidates), seen)
+}
+
+// moduleMember looks for a name in a module, as another module that imports it would.
+func (r *reader) moduleMember(module *scope, name string, seen bindingSet) target {
+	candidates := module.names[name]
+	if candidates == nil {
+		return r.unboundName(module, name, seen)
+	}
+	return r.agreedTarget(r.finalBindings(candidates), seen)
+}
+
+// finalBindings returns the bindings that may still stand once a module or a
+// class has run: the last unconditional one, and those after it.
+func (r *reader) finalBindings(all []*binding) []*binding {
 	for i, b := range slices.Backward(all) {
-		if r.direct(b.node, b.in) {
+		if r.isUnconditional(b.node, b.scope) {
 			return all[i:]
 		}
 	}
 	return all
 }
 
-// direct reports whether a statement is in a scope's own block, under no condition.
-func (r *reader) direct(n *node, s *scope) bool {
-	p := r.parent(n)
-	if is(p, "expression_statement", "decorated_definition") {
-		p = r.parent(p)
-	}
-	return p == s.node || p != nil && p == s.node.Get("body")
+// starExports has the names that "from LIBRARY import *" is known to bring.
+var starExports = map[string]map[string]bool{
+	"pydantic": setOf("BaseModel", "Field"),
+	"typing": setOf(
+		"Annotated", "Any", "ClassVar", "Dict", "Final", "FrozenSet", "Generic", "Iterable", "List", "Literal",
+		"Mapping", "NotRequired", "Optional", "Required", "Sequence", "Set", "Tuple", "TypedDict", "Union",
+	),
 }
 
-// starred looks for a name that a module does not bind itself.
-func (r *reader) starred(m *scope, name string, seen trail) target {
-	if fault := r.swallowed(m, name); fault != nil {
+// unboundName looks for a name that a module does not bind itself. It may be
+// lost in a syntax error, or come from a star import, of which the last one wins.
+func (r *reader) unboundName(module *scope, name string, seen bindingSet) target {
+	if fault := r.syntaxErrorHiding(module, name); fault != nil {
 		return target{fault: fault}
 	}
-	var missing target
-	for _, star := range slices.Backward(m.stars) {
-		if seen[star] || strings.HasPrefix(name, "_") {
+	if strings.HasPrefix(name, "_") {
+		return target{} // a star import leaves out private names
+	}
+
+	// A module that cannot be read gets the blame for a name that nothing else
+	// has. A name in lower case is spared, since it may well be a built-in type.
+	var missingModule *finding.Finding
+	mayBeBuiltIn := name == strings.ToLower(name)
+
+	for _, star := range slices.Backward(module.starImports) {
+		if seen[star] {
 			continue
 		}
 		seen[star] = true
-		switch from := r.locate(m.file, star.module); {
+
+		from := r.importModule(module.file, star.module)
+		switch {
 		case from.module != nil:
-			if t := r.member(target{module: from.module}, name, seen); t != (target{}) {
+			if t := r.moduleMember(from.module, name, seen); t.isKnown() {
 				return t
 			}
-		case from.external == "typing" && typing[name], from.external == "pydantic" && (name == "BaseModel" || name == "Field"):
-			return external(from.external + "." + name)
-		case from.fault != nil && name != strings.ToLower(name): // built-in types are in lower case
-			missing.fault = from.fault
+		case starExports[from.external][name]:
+			return externalTarget(from.external + "." + name)
+		case from.fault != nil && !mayBeBuiltIn:
+			missingModule = from.fault
 		}
 	}
-	return missing
-}
-
-func isPackage(f *source.File) bool { return strings.HasPrefix(path.Base(f.Path), "__init__.") }
-
-var moduleEndings = []string{"/__init__.py", ".py", "/__init__.pyi", ".pyi"}
-
-func moduleAt(pin *source.Pin, stem string) *source.File {
-	for _, ending := range moduleEndings {
-		if f := pin.Files[path.Clean(stem+ending)]; f != nil {
-			return f
-		}
-	}
-	return nil
-}
-
-// locate finds the module that an import in a file names.
-func (r *reader) locate(from *source.File, dotted string) target {
-	name := strings.TrimLeft(dotted, ".")
-	stem, t := strings.ReplaceAll(name, ".", "/"), target{from: from, pkg: dotted}
-	var f *source.File
-	if first, _, _ := strings.Cut(name, "."); name != dotted {
-		stem = path.Join(path.Dir(from.Path), strings.Repeat("../", len(dotted)-len(name)-1), stem)
-		if name == "" {
-			stem += "/__init__"
-		}
-		if f = moduleAt(from.Pin, stem); f == nil {
-			fault := from.Pin.Unpinned(path.Clean(stem + ".py"))
-			t.fault = &fault
-			return t
-		}
-	} else if slices.Contains(libraries, first) {
-		return external(name)
-	} else if f = r.absolute(from, name, stem); f == nil {
-		t.external = name
-		return t
-	}
-	var err error
-	if t.module, err = r.module(f); err != nil {
-		t.fault = &finding.Of(err, finding.SourceUnreadable)[0]
-	}
-	return t
-}
-
-// absolute finds a module in the pin that the definition gives for its package,
-// or else under a folder above the importer that is not itself a package.
-func (r *reader) absolute(from *source.File, name, stem string) *source.File {
-	if _, pin := r.imports.Find(name, "."); pin != nil {
-		return only(pin, stem)
-	}
-	for dir := from.Path; dir != "." && dir != "/"; {
-		dir = path.Dir(dir)
-		if f := moduleAt(from.Pin, path.Join(dir, stem)); f != nil && f != from && from.Pin.Files[path.Join(dir, "__init__.py")] == nil {
-			return f
-		}
-	}
-	return nil
-}
-
-// only is the module whose path ends in stem, unless there are two.
-func only(pin *source.Pin, stem string) *source.File {
-	var found *source.File
-	for name := range pin.Files {
-		for _, ending := range moduleEndings {
-			if strings.HasSuffix("/"+name, "/"+stem+ending) {
-				f := moduleAt(pin, strings.TrimSuffix(name, ending))
-				if found != nil && found != f {
-					return nil
-				}
-				found = f
-			}
-		}
-	}
-	return found
-}
-
-// unresolved is the shape of a name that leads to no declaration.
-func (r *reader) unresolved(t target, n *node) *shape.Shape {
-	switch {
-	case t.fault != nil && t.fault.Upstream.File == "":
-		return shape.Broken(t.fault.From(r.at(n)))
-	case t.fault != nil:
-		return shape.Broken(*t.fault)
-	case t.external != "":
-		return shape.Unsure(r.at(n), strings.TrimPrefix(t.external, "builtins.")+" is not declared in the pinned files")
-	}
-	return shape.Unsure(r.at(n), excerpt(n)+" does not lead to one declaration")
-}
-
-// text is an expression's value, if that is one known string.
-func (r *reader) text(n *node) (string, bool) {
-	v, _ := r.constant(n)
-	s, ok := v.(string)
-	return s, ok
-}
-
-// constant is an expression's value, if that is one known scalar.
-func (r *reader) constant(n *node) (any, bool) {
-	if n == nil {
-		return nil, false
-	}
-	alts := r.value(n)
-	if len(alts) == 1 && len(alts[0].Values) == 1 {
-		return alts[0].Values[0].V, true
-	}
-	return nil, len(alts) == 1 && alts[0].Type == shape.Null
-}
-
-func (r *reader) numeric(n *node) json.Number {
-	v, _ := r.constant(n)
-	number, _ := v.(json.Number)
-	return number
+	return target{fault: missingModule}
 }

@@ -1,23 +1,21 @@
 package python
 
 import (
-	"encoding/json"
-	"math/big"
 	"slices"
-	"strconv"
-	"strings"
 
 	"evidence/internal/finding/phrase"
+	"evidence/internal/read/syntax"
 )
 
-// bare is an expression without its parentheses, or the grammar's wrapper for annotations.
-func bare(n *node) *node {
-	for (n.Is("type") || n.Is("parenthesized_expression")) && len(n.Parts()) == 1 {
-		n = n.Parts()[0]
-	}
-	return n
-}
+// node is a node of tree-sitter's Python grammar, which is where kinds such as
+// "class_definition" and fields such as "left" come from. Its methods are safe
+// on nil, so a chain such as n.Get("left").Is("identifier") needs no checks.
+type node = syntax.Node
 
+// nodeSet holds the nodes that a search has met, so that it ends on code that refers to itself.
+type nodeSet map[*node]bool
+
+// kindOf returns a node's kind, or "" for nil.
 func kindOf(n *node) string {
 	if n == nil {
 		return ""
@@ -25,9 +23,12 @@ func kindOf(n *node) string {
 	return n.Kind
 }
 
-func is(n *node, kinds ...string) bool { return slices.Contains(kinds, kindOf(n)) }
+// isOneOf reports whether a node is there and of one of the kinds.
+func isOneOf(n *node, kinds ...string) bool {
+	return slices.Contains(kinds, kindOf(n))
+}
 
-// nth is an element, or nil past the end.
+// nth returns an element, or nil if there is none at that index.
 func nth(nodes []*node, i int) *node {
 	if i < 0 || i >= len(nodes) {
 		return nil
@@ -35,21 +36,47 @@ func nth(nodes []*node, i int) *node {
 	return nodes[i]
 }
 
-// walk visits n and what it holds, in order. It goes below a node only if visit returns true.
+// walk visits n and what it holds, in source order. It goes below a node only if visit returns true.
 func walk(n *node, visit func(*node) bool) {
-	if n != nil && visit(n) {
-		for _, c := range n.Children {
-			walk(c, visit)
-		}
+	if n == nil || !visit(n) {
+		return
+	}
+	for _, child := range n.Children {
+		walk(child, visit)
 	}
 }
 
-// excerpt is the start of an expression, for a message.
-func excerpt(n *node) string { return phrase.Shorten(n.Str(), 40) }
+// excerptLength is how many characters of an expression a message quotes.
+const excerptLength = 40
 
-// subscripted splits Head[A, B], which the grammar spells one way in an annotation and another elsewhere.
-func subscripted(n *node) (head *node, args []*node) {
-	switch n = bare(n); kindOf(n) {
+// excerpt returns the start of an expression, for a message.
+func excerpt(n *node) string {
+	return phrase.Shorten(n.Str(), excerptLength)
+}
+
+// unwrap strips an expression of its parentheses, and of the "type" node in
+// which the grammar wraps an annotation.
+func unwrap(n *node) *node {
+	for isOneOf(n, "type", "parenthesized_expression") && len(n.Parts()) == 1 {
+		n = n.Parts()[0]
+	}
+	return n
+}
+
+// firstIdentifier returns the name with which a node begins: x for the
+// parameter "*x: int", and a for the module "a.b.c".
+func firstIdentifier(n *node) string {
+	for n != nil && !n.Is("identifier") {
+		n = nth(n.Parts(), 0)
+	}
+	return n.Str()
+}
+
+// splitSubscript splits Head[A, B], which the grammar spells one way in an
+// annotation and another way elsewhere. Any other expression is its own head.
+func splitSubscript(n *node) (head *node, args []*node) {
+	n = unwrap(n)
+	switch kindOf(n) {
 	case "generic_type":
 		return nth(n.Parts(), 0), n.Find("type_parameter").Parts()
 	case "subscript":
@@ -58,96 +85,61 @@ func subscripted(n *node) (head *node, args []*node) {
 	return n, nil
 }
 
-// arguments is the argument list of a call, or of a class statement.
-type arguments struct {
-	plain  []*node
-	named  map[string]*node
-	spread bool // it has *more or **more
+// splitMethodCall splits the call receiver.method(…). For any other node it returns nil and "".
+func splitMethodCall(call *node) (receiver *node, method string) {
+	function := call.Get("function")
+	if !call.Is("call") || !function.Is("attribute") {
+		return nil, ""
+	}
+	return function.Get("object"), function.Get("attribute").Str()
 }
 
+// isPipe reports whether n is "a | b", which joins types as well as dicts.
+func isPipe(n *node) bool {
+	return n.Is("binary_operator") && n.Get("operator").Str() == "|"
+}
+
+// isForLoop reports whether n is a for statement, or the for clause of a comprehension.
+func isForLoop(n *node) bool {
+	return isOneOf(n, "for_statement", "for_in_clause")
+}
+
+// arguments is the argument list of a call, or of a class statement.
+type arguments struct {
+	positional []*node
+	named      map[string]*node
+	hasSplat   bool // it has *more or **more, so there may be arguments that cannot be seen
+}
+
+// argumentsOf returns the arguments of a call or a class. Any other node has none.
 func argumentsOf(call *node) arguments {
 	args := arguments{named: map[string]*node{}}
-	for _, a := range call.Find("argument_list").Parts() {
-		switch a.Kind {
+	for _, arg := range call.Find("argument_list").Parts() {
+		switch arg.Kind {
 		case "keyword_argument":
-			args.named[a.Get("name").Str()] = a.Get("value")
+			args.named[arg.Get("name").Str()] = arg.Get("value")
 		case "list_splat", "dictionary_splat":
-			args.spread = true
+			args.hasSplat = true
 		default:
-			args.plain = append(args.plain, a)
+			args.positional = append(args.positional, arg)
 		}
 	}
 	return args
 }
 
-// get is an argument that may be given by position or by name.
-func (a arguments) get(i int, name string) *node {
-	if n := nth(a.plain, i); n != nil {
-		return n
+// get returns an argument that may be given by position or by name, or nil.
+func (a arguments) get(position int, name string) *node {
+	if arg := nth(a.positional, position); arg != nil {
+		return arg
 	}
 	return a.named[name]
 }
 
-// method splits the call receiver.name(…).
-func method(call *node) (receiver *node, name string) {
-	if f := call.Get("function"); call.Is("call") && f.Is("attribute") {
-		return f.Get("object"), f.Get("attribute").Str()
+// setOf makes a set of names.
+func setOf(names ...string) map[string]bool {
+	set := make(map[string]bool, len(names))
+	for _, name := range names {
+		set[name] = true
 	}
-	return nil, ""
-}
-
-// stringPrefix is the letters before a string's quote, in lower case.
-func stringPrefix(n *node) string {
-	return strings.ToLower(strings.Trim(n.Find("string_start").Str(), `"'`))
-}
-
-// content is the text of one piece of a string, unless it has an escape that Go reads otherwise.
-func content(piece *node, prefix string) (string, bool) {
-	rest := piece.Text
-	if strings.Contains(prefix, "f") {
-		rest = strings.NewReplacer("{{", "{", "}}", "}").Replace(rest)
-	}
-	if strings.Contains(prefix, "r") {
-		return rest, true
-	}
-	var out strings.Builder
-	for {
-		before, after, escaped := strings.Cut(rest, `\`)
-		if out.WriteString(before); !escaped {
-			return out.String(), true
-		}
-		quote := byte('"')
-		if strings.HasPrefix(after, "'") {
-			quote = '\''
-		}
-		c, _, tail, err := strconv.UnquoteChar(`\`+after, quote)
-		if err != nil {
-			return "", false
-		}
-		out.WriteRune(c)
-		rest = tail
-	}
-}
-
-// number is a numeric literal as JSON spells it.
-func number(n *node) (json.Number, bool) {
-	text := strings.ReplaceAll(n.Text, "_", "")
-	if n.Is("integer") {
-		i, ok := new(big.Int).SetString(text, 0)
-		return json.Number(i.String()), ok
-	}
-	f, err := strconv.ParseFloat(text, 64)
-	return json.Number(strconv.FormatFloat(f, 'g', -1, 64)), err == nil
-}
-
-// finishes reports whether control never runs off the end of a block.
-func finishes(block *node) bool {
-	parts := block.Parts()
-	last := nth(parts, len(parts)-1)
-	if last.Is("if_statement") && last.Find("else_clause") != nil {
-		return finishes(last.Find("block")) && !slices.ContainsFunc(last.Children, func(c *node) bool {
-			return c.Field == "alternative" && !finishes(c.Find("block"))
-		})
-	}
-	return is(last, "return_statement", "raise_statement")
+	return set
 }
