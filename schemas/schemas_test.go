@@ -2,8 +2,12 @@ package schemas_test
 
 import (
 	"bytes"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
 	"path/filepath"
-	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -31,7 +35,7 @@ var formats = []struct {
 		name:   "definition",
 		schema: schemas.Definition,
 		files:  "research/adapters/*.yaml",
-		parser: "internal/adapter/[pb]*[es].go",
+		parser: "internal/adapter/parse*.go",
 	},
 	{
 		name:   "requirements",
@@ -61,14 +65,14 @@ func TestTheSchemasAcceptOurOwnFiles(t *testing.T) {
 }
 
 func TestTheSchemasAgreeWithTheParsers(t *testing.T) {
-	// Finding fewer keys than this means that keyList no longer fits the source.
+	// Finding fewer keys than this means that acceptedKeys no longer fits the source.
 	const leastKeys = 10
 
 	for _, format := range formats {
 		t.Run(format.name, func(t *testing.T) {
 			found := 0
 			for _, source := range glob(t, format.parser) {
-				for _, key := range acceptedKeys(kit.Read(t, source)) {
+				for _, key := range acceptedKeys(t, source) {
 					found++
 					if !bytes.Contains(format.schema, []byte(key+": {")) {
 						t.Errorf("%s takes the key %s, which its schema lacks", source, key)
@@ -82,25 +86,43 @@ func TestTheSchemasAgreeWithTheParsers(t *testing.T) {
 	}
 }
 
-var (
-	// keyList captures the rest of a line on which a parser lists the keys that it
-	// takes. In each of these it finds "a" and "b":
-	//
-	//	form.Object(entry, "a", "b")
-	//	form.Object(node.Entry("parent"), "a", "b")
-	//	keys := []string{"a", "b"}
-	keyList = regexp.MustCompile(`(?:[oO]bject\([^"\n]*(?:"\w+"\))?|keys :?= \[\]string\{)([^\n]*)`)
-
-	quotedKey = regexp.MustCompile(`"[a-z_0-9$]+"`)
-)
-
 // acceptedKeys finds the keys that a parser's source lists, with their quotes.
-func acceptedKeys(source string) []string {
+// It finds "a" and "b" in each of these:
+//
+//	form.Object(node.Entry("parent"), "a", "b")
+//	keys := []string{"a", "b"}
+func acceptedKeys(t *testing.T, source string) []string {
+	if strings.HasSuffix(source, "_test.go") {
+		return nil
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), source, nil, 0)
+	kit.Check(t, err)
+
 	var keys []string
-	for _, match := range keyList.FindAllStringSubmatch(source, -1) {
-		keys = append(keys, quotedKey.FindAllString(match[1], -1)...)
+	for node := range ast.Preorder(file) {
+		for _, expression := range keyList(node) {
+			if literal, ok := expression.(*ast.BasicLit); ok && literal.Kind == token.STRING {
+				keys = append(keys, literal.Value)
+			}
+		}
 	}
 	return keys
+}
+
+// keyList is the expressions of a node that lists keys, and nil for any other node.
+func keyList(node ast.Node) []ast.Expr {
+	switch node := node.(type) {
+	case *ast.CallExpr:
+		if strings.HasSuffix(strings.ToLower(types.ExprString(node.Fun)), "object") {
+			return node.Args
+		}
+	case *ast.AssignStmt:
+		list, isList := node.Rhs[0].(*ast.CompositeLit)
+		if isList && types.ExprString(node.Lhs[0]) == "keys" {
+			return list.Elts
+		}
+	}
+	return nil
 }
 
 func compile(t *testing.T, text []byte) *jsonschema.Schema {

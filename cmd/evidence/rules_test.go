@@ -120,7 +120,7 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 		finding.FlagAbsent:       probe("required_flags: [--nonsense]"),
 		finding.SubcommandAbsent: probe("required_subcommands: [nonsense]"),
 		finding.ModelAbsent:      probe("expected_models: {command: [evidence, --version], required_present: [nonsense]}"),
-		finding.ContractNote:     probe("colour: green"),
+		finding.RequirementsNote: probe("colour: green"),
 	}
 	manual := kit.Read(t, kit.Repository("docs", "rules.md"))
 	for _, rule := range finding.Rules() {

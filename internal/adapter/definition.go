@@ -35,15 +35,15 @@ type Definition struct {
 // upstream, and what it sends and receives is the canonical contract itself.
 func (d *Definition) IsCanonical() bool { return d.Pin == "" }
 
-// Others lists the pins besides its own that the definition names.
-func (d *Definition) Others() []string { return slices.Sorted(maps.Keys(d.otherPins)) }
+// OtherPins lists the pins besides its own that the definition names.
+func (d *Definition) OtherPins() []string { return slices.Sorted(maps.Keys(d.otherPins)) }
 
 // Pins lists every pin that the definition needs, its own first.
 func (d *Definition) Pins() []string {
 	if d.IsCanonical() {
 		return nil
 	}
-	return append([]string{d.Pin}, d.Others()...)
+	return append([]string{d.Pin}, d.OtherPins()...)
 }
 
 // Owns reports whether a pin is the adapter's own upstream, for the whole definition or
@@ -105,9 +105,9 @@ const EventsRoute = "events"
 
 // Route is a route that the definition claims upstream has.
 type Route struct {
-	Name string // its key under routes; empty for the surface's own
-	Want shape.Route
-	At   finding.Place
+	Name    string // its key under routes; empty for the surface's own
+	Claimed shape.Route
+	At      finding.Place
 }
 
 // Schema is a root, or an envelope with other roots mounted in it. In

@@ -48,7 +48,7 @@ func (p *parser) exceptionSubject(exception *Exception, entry doc.Entry) {
 	case hasRoute && !hasWire && !exception.HasValue:
 		p.Require(entry, "route")
 		if claimed := p.route(route); claimed != nil {
-			exception.Route = &claimed.Want
+			exception.Route = &claimed.Claimed
 		}
 	default:
 		p.Fail(entry.Line, "give wire, wire with value, or route", "the exception does not say what it is for")

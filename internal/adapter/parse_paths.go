@@ -48,7 +48,7 @@ func (p *parser) wirePath(text string, line int, into side) (Ref, bool) {
 		p.Fail(line, "bind the whole array, or one index", "a request's path cannot hold *")
 		return Ref{}, false
 	}
-	if into == frameSide && Outside(ref.Path) {
+	if into == frameSide && OutsideBody(ref.Path) {
 		p.Fail(line, "", "a frame has no %s", ref.Path[0].Key)
 		return Ref{}, false
 	}

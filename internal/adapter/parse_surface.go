@@ -14,8 +14,9 @@ import (
 func (p *parser) surface(entry doc.Entry) *Surface {
 	p.checkName(entry.Key, entry.Line, "a surface")
 	faultsBefore := len(p.Faults)
-	keys := []string{"pin", "route", "routes", "stream", "sse", "request_schema", "event_schema"}
-	node := p.Object(entry, append(keys, "run_id", "sequence", "request", "events", "exceptions")...)
+	node := p.Object(entry,
+		"pin", "route", "routes", "stream", "sse", "request_schema", "event_schema",
+		"run_id", "sequence", "request", "events", "exceptions")
 
 	p.surfacePin = cmp.Or(p.String(node.Entry("pin")), p.def.Pin)
 	p.notePin(p.surfacePin, node.Entry("pin").Line)
@@ -87,7 +88,7 @@ func (p *parser) route(entry doc.Entry) *Route {
 		p.Fail(entry.Line, "write a method and a path, as in POST /v1/chat", "%q is not a route", text)
 		return nil
 	}
-	return &Route{Want: want, At: p.At(entry.Line)}
+	return &Route{Claimed: want, At: p.At(entry.Line)}
 }
 
 func (p *parser) namedRoutes(entry doc.Entry) []*Route {

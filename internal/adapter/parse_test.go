@@ -140,7 +140,7 @@ func FuzzPath(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		path, err := eventmap.ParsePath(text)
-		if err != nil || adapter.Outside(path) {
+		if err != nil || adapter.OutsideBody(path) {
 			return
 		}
 		kit.Equal(t, path.String(), text)

@@ -22,7 +22,7 @@ func (c *checker) checkModels(ctx context.Context) error {
 	if err != nil {
 		reason := "the model check needs a secret, and " + err.Error()
 		c.outcome.SkippedReason = reason
-		c.report(finding.New(finding.ContractNote, "%s; coverage is help-only", reason).In(c.required.At))
+		c.report(finding.New(finding.RequirementsNote, "%s; coverage is help-only", reason).In(c.required.At))
 		return nil
 	}
 

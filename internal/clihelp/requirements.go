@@ -56,8 +56,9 @@ func Parse(name, file string, data []byte) (*Requirements, error) {
 	r := &Requirements{Name: name, Secrets: []string{}}
 	p := parser{form: form, result: r}
 
-	keys := []string{"adapter", "binary", "install", "auth", "required_flags", "required_subcommands"}
-	top := p.object(root, append(keys, "help_command", "expected_models")...)
+	top := p.object(root,
+		"adapter", "binary", "install", "auth",
+		"required_flags", "required_subcommands", "help_command", "expected_models")
 	install := p.object(top.Entry("install"), "method", "spec")
 	auth := p.object(top.Entry("auth"), "required_for_help", "required_for_models", "secret_env")
 	models := p.object(top.Entry("expected_models"), "command", "required_present")
@@ -96,7 +97,7 @@ type parser struct {
 
 // note records a remark about a line, which does not make the file invalid.
 func (p parser) note(line int, format string, args ...any) {
-	note := finding.New(finding.ContractNote, format, args...).In(p.form.At(line))
+	note := finding.New(finding.RequirementsNote, format, args...).In(p.form.At(line))
 	note.Adapter = p.result.Name
 	p.result.Notes = append(p.result.Notes, note)
 }

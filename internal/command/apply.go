@@ -10,7 +10,7 @@ import (
 )
 
 // newChanges is an empty set of writes. A command stages all of its writes in
-// one, and applies it last, so that a run which stops early changes nothing.
+// one, and applies it last, so that a run which stops before then changes nothing.
 func newChanges() workspace.Changes { return workspace.Changes{Write: map[string][]byte{}} }
 
 // apply writes the changes, unless the run was interrupted. It adds what went wrong to the outcome.

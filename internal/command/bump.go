@@ -19,7 +19,7 @@ import (
 // revision and every other pin as the ledger has it.
 type rejudged struct {
 	results  []*mapgen.Result
-	findings finding.List
+	findings finding.List // the claims that fail or, in a bump, the changes
 }
 
 // breaks reports whether an adapter has an error at the revision.
@@ -66,6 +66,7 @@ type bump struct {
 }
 
 // judgeBump judges a pin's adapters at both revisions, and compares the two.
+// It teaches before.Sources the new paths of the files that moved.
 func judgeBump(ctx context.Context, p *project.Project, before, after *project.LoadedPin) *bump {
 	// A definition may name a file that upstream moved by either of its paths, at both revisions.
 	for oldPath, newPath := range after.Sources.Aliases {

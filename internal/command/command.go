@@ -1,9 +1,9 @@
 // Package command does the work of each command, in a file named after it.
 //
 // A command takes a loaded project and a request, and returns a typed result
-// of package report. It prints nothing. It returns an error only when it could
-// not start, as for a name that does not exist. All else goes into the result
-// as findings, so that one run reports everything.
+// of package report. It prints nothing. It returns an error only when it has no
+// result to show, as for a name that does not exist. All else goes into the
+// result as findings, so that one run reports everything.
 //
 // The other files hold what several commands share: move.go and bump.go for
 // moving a pin, root.go for naming a root, input.go and apply.go for files.

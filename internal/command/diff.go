@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"evidence/internal/fetch"
 	"evidence/internal/project"
 	"evidence/internal/report"
 )
@@ -30,7 +31,7 @@ func Diff(ctx context.Context, p *project.Project, req DiffRequest) (*report.Dif
 	if before == nil {
 		return nil, faults.Err()
 	}
-	upstream := p.Fetcher.Open(old, false)
+	upstream := p.Fetcher.Open(old, fetch.FromLedger)
 	defer upstream.Close()
 	after, err := fetchMoved(ctx, upstream, old, req.Move)
 	if err != nil {

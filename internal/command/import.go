@@ -18,7 +18,7 @@ import (
 )
 
 // Import converts a hand-kept record into pins and definitions, and keeps all
-// else that it says as notes. It writes everything or nothing.
+// else that it says as notes. It writes nothing if a pin or a definition is at fault.
 func Import(ctx context.Context, p *project.Project, file string) (*report.Import, error) {
 	record, err := readRecord(p, file)
 	if err != nil {

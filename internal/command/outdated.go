@@ -24,7 +24,7 @@ type OutdatedRequest struct {
 type candidate struct {
 	report.Update
 	pin      *ledger.Pin
-	newest   *project.LoadedPin // set if Fetched
+	newest   *project.LoadedPin // nil unless there is something to compare
 	findings finding.List
 }
 
@@ -49,8 +49,8 @@ func Outdated(ctx context.Context, p *project.Project, req OutdatedRequest) (*re
 	})
 	result := &report.Outdated{Pins: []report.Update{}}
 	for _, c := range candidates {
-		if c.Fetched {
-			c.compare(ctx, p)
+		if c.newest != nil {
+			c.Conclude(c.compare(ctx, p))
 			c.newest = nil // let its parsed files go
 		}
 		result.Pins = append(result.Pins, c.Update)
@@ -65,34 +65,32 @@ func findCandidate(ctx context.Context, p *project.Project, pin *ledger.Pin, req
 		pin:    pin,
 		Update: report.Update{Name: pin.Name, Ref: pin.Ref, Revision: pin.Revision(), Label: pin.Short()},
 	}
-	upstream := p.Fetcher.Open(pin, false)
+	upstream := p.Fetcher.Open(pin, fetch.FromLedger)
 	defer upstream.Close()
 
 	newest, err := resolveNewest(ctx, upstream, pin, req.Prereleases)
 	if err != nil {
 		c.findings = finding.Of(err, finding.CheckIncomplete)
+		c.Conclude(report.NewestUnknown)
 		return c
 	}
 	c.NewestRef = cmp.Or(newest.Ref, newest.Revision())
 	c.NewestRevision = newest.Revision()
-	c.Outdated = newest.Revision() != pin.Revision()
-	if !c.Outdated {
-		c.Checked = true
+	if newest.Revision() == pin.Revision() {
+		c.Conclude(report.UpToDate)
 		return c
 	}
 
 	c.newest, err = fetchMoved(ctx, upstream, pin, Move{Ref: c.NewestRef})
-	if err != nil {
-		c.findings = finding.Of(err, finding.CheckIncomplete)
-		// A file that is gone is an answer. A host that cannot be reached is none.
-		filesAreGone := c.findings.Exit() == finding.ExitFails
-		c.Checked = filesAreGone
-		c.FilesChanged = filesAreGone
-		c.Breaks = filesAreGone
-		return c
+	c.findings = finding.Of(err, finding.CheckIncomplete)
+	switch {
+	case err == nil:
+		c.NewestLabel = c.newest.Short()
+	case c.findings.Exit() == finding.ExitFails:
+		c.Conclude(report.FilesGone)
+	default:
+		c.Conclude(report.FilesUnknown)
 	}
-	c.Fetched = true
-	c.NewestLabel = c.newest.Short()
 	return c
 }
 
@@ -136,25 +134,29 @@ func newestRef(pin *ledger.Pin, releases []fetch.Release, prereleases bool) stri
 }
 
 // compare judges the move to a candidate whose files were fetched.
-func (c *candidate) compare(ctx context.Context, p *project.Project) {
+func (c *candidate) compare(ctx context.Context, p *project.Project) report.Outlook {
 	sameFile := func(a, b ledger.File) bool { return a.Path == b.Path && a.SHA256 == b.SHA256 }
-	c.FilesChanged = !slices.EqualFunc(c.pin.Files, c.newest.Files, sameFile)
-	if !c.FilesChanged {
-		c.Checked = true
-		return
+	if slices.EqualFunc(c.pin.Files, c.newest.Files, sameFile) {
+		return report.FilesSame
 	}
-
 	current, faults := p.LoadPin(ctx, c.pin, project.AnySource)
 	if current == nil {
 		c.findings = faults
-		return
+		return report.ClaimsUnknown
 	}
+
 	b := judgeBump(ctx, p, current, c.newest)
 	c.findings = b.findings
-	c.Breaks = b.findings.Exit() == finding.ExitFails
-	c.Checked = c.Breaks || b.findings.Holds()
-	c.Adapters = len(b.results)
 	c.Notable = countRule(b.findings, finding.ChangeNotable)
+	switch {
+	case b.findings.Exit() == finding.ExitFails:
+		return report.ClaimsBreak
+	case !b.findings.Holds():
+		return report.ClaimsUnknown
+	case len(b.results) == 0:
+		return report.ClaimsNone
+	}
+	return report.ClaimsHold
 }
 
 // worthReporting leaves the notable changes to `evidence diff`. What would

@@ -36,7 +36,7 @@ func Pin(ctx context.Context, p *project.Project, req PinRequest) (*report.Pin, 
 	if err != nil {
 		return nil, err
 	}
-	upstream := p.Fetcher.Open(start.pin, start.sourceIsTyped)
+	upstream := p.Fetcher.Open(start.pin, start.addressFrom)
 	defer upstream.Close()
 	next, err := fetchMoved(ctx, upstream, start.pin, start.move)
 	if err != nil {
@@ -45,7 +45,7 @@ func Pin(ctx context.Context, p *project.Project, req PinRequest) (*report.Pin, 
 
 	run := &pinning{project: p, old: p.Ledger.Pins[req.Name], next: next, changes: newChanges(), result: &report.Pin{}}
 	run.carryOver()
-	if !start.onlyDrops() {
+	if start.needsOriginCheck() {
 		run.confirmOrigin(ctx, upstream, req.AllowUnreachable)
 	}
 	if !run.result.Findings.Holds() {
@@ -78,12 +78,13 @@ func (run *pinning) carryOver() {
 // confirmOrigin asks upstream whether the revision is its own. An exemption is
 // recorded only if it turns out to be needed.
 func (run *pinning) confirmOrigin(ctx context.Context, upstream fetch.Upstream, allowUnreachable bool) {
-	if allowUnreachable {
-		run.next.AllowUnreachable = true
-	}
-	findings := upstream.Confirm(ctx, run.next.Pin)
+	asked := *run.next.Pin
+	asked.AllowUnreachable = asked.AllowUnreachable || allowUnreachable
+	findings := upstream.Confirm(ctx, &asked)
 	run.result.Add(findings...)
-	run.next.AllowUnreachable = countRule(findings, finding.CommitUnreachable) > 0
+
+	needsExemption := countRule(findings, finding.CommitUnreachable) > 0
+	run.next.AllowUnreachable = needsExemption
 }
 
 // stage prepares the new ledger, the vendored files and the maps.
@@ -109,7 +110,7 @@ func (run *pinning) stage(ctx context.Context) error {
 		return nil
 	}
 	run.changes.Ledger = encoded
-	p.Ledger = updated
+	p.Ledger = updated // so that a definition which names a new pin can be judged
 	run.stageMaps(ctx)
 	return nil
 }
@@ -150,14 +151,18 @@ func (run *pinning) repeatBreaks(ctx context.Context) {
 	adapters := judgeAfresh(ctx, run.project, run.next)
 	run.result.Add(adapters.findings...)
 
-	revision := []byte(`"` + run.next.Revision() + `"`)
 	for _, judged := range adapters.results {
-		committed, err := run.project.CommittedMap(judged.Definition.Name)
-		leftBehind := err == nil && !bytes.Contains(committed, revision)
-		if leftBehind && judged.Findings.Holds() {
+		if judged.Findings.Holds() && run.mapIsLeftBehind(judged.Definition.Name) {
 			run.result.Add(run.project.CheckMap(judged)...)
 		}
 	}
+}
+
+// mapIsLeftBehind reports whether an adapter has a map, and the pin's revision is nowhere in it.
+func (run *pinning) mapIsLeftBehind(adapterName string) bool {
+	committed, err := run.project.CommittedMap(adapterName)
+	revision := []byte(`"` + run.next.Revision() + `"`)
+	return err == nil && !bytes.Contains(committed, revision)
 }
 
 // Unpin removes a pin that no adapter uses, with its vendored files.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"evidence/internal/fetch"
 	"evidence/internal/fetch/address"
 	"evidence/internal/fetch/remote"
 	"evidence/internal/finding/phrase"
@@ -16,15 +17,16 @@ import (
 
 // pinStart is the arguments of `evidence pin`, worked out.
 type pinStart struct {
-	pin           *ledger.Pin // before the move: the recorded one, or one with a source and no revision yet
-	move          Move        // with the ref that is meant, and without the source
-	sourceIsTyped bool        // so it may hold a login
+	pin         *ledger.Pin // before the move: the recorded one, or one with a source and no revision yet
+	move        Move        // with the ref that is meant, and without the source
+	addressFrom fetch.AddressFrom
 }
 
-// onlyDrops reports whether the move takes files out, and names nothing new of upstream's.
-func (start *pinStart) onlyDrops() bool {
-	namesSomething := start.sourceIsTyped || start.move.Ref != "" || len(start.move.Add) > 0
-	return len(start.move.Drop) > 0 && !namesSomething
+// needsOriginCheck reports whether upstream must confirm the revision. It always
+// must, unless the move only takes files out, and names nothing new of upstream's.
+func (start *pinStart) needsOriginCheck() bool {
+	namesSomething := start.addressFrom == fetch.FromUser || start.move.Ref != "" || len(start.move.Add) > 0
+	return namesSomething || len(start.move.Drop) == 0
 }
 
 // startOfMove tells the forms of the command apart:
@@ -48,11 +50,12 @@ func startOfMove(p *project.Project, req PinRequest) (pinStart, error) {
 	}
 
 	// Taking a file out should not also move the pin to the tip of its branch.
+	// Following a file that upstream moved makes sense only there.
 	staysPut := len(req.Drop) > 0 && len(req.Follow) == 0
 	if !staysPut {
 		req.Ref = cmp.Or(req.Ref, old.Ref)
 	}
-	return pinStart{pin: old, move: req.Move}, nil
+	return pinStart{pin: old, move: req.Move, addressFrom: fetch.FromLedger}, nil
 }
 
 func checkNewPin(p *project.Project, req PinRequest) error {
@@ -101,7 +104,7 @@ func startFromSource(p *project.Project, req PinRequest) (pinStart, error) {
 		return pinStart{}, err
 	}
 	pin.Name = req.Name
-	start := pinStart{pin: pin, move: req.Move, sourceIsTyped: true}
+	start := pinStart{pin: pin, move: req.Move, addressFrom: fetch.FromUser}
 	start.move.Ref = cmp.Or(req.Ref, ref)
 	start.move.Add = req.Add[1:]
 	if old := p.Ledger.Pins[req.Name]; old != nil {

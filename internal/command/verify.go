@@ -192,7 +192,7 @@ func (v *verification) verdictOnAdapter(name string) report.VerifiedAdapter {
 	}
 	for _, surface := range judged.Surfaces {
 		for _, claim := range surface.Claims {
-			if claim.Grade == "" {
+			if claim.Failed() {
 				verdict.Failed++
 			} else {
 				verdict.Grades[claim.Grade]++

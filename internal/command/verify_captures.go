@@ -28,7 +28,7 @@ func (v *verification) checkCaptures(judged *mapgen.Result, surface *mapgen.Surf
 		}
 	}
 	// The canonical contract has no service that could depart from it.
-	if judged.Definition.Pin != "" {
+	if !judged.Definition.IsCanonical() {
 		v.noteUnexercised(judged.Definition, surface)
 	}
 }

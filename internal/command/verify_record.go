@@ -51,7 +51,7 @@ func (v *verification) definitionOf(recorded ledger.RecordAdapter) *adapter.Defi
 			Name:     claimed.Name,
 			Pin:      recorded.Name,
 			At:       claimed.At,
-			Route:    &adapter.Route{Want: route, At: claimed.At},
+			Route:    &adapter.Route{Claimed: route, At: claimed.At},
 			Stream:   claimed.Stream,
 			StreamAt: claimed.At,
 		}

@@ -61,7 +61,7 @@ func tagPaths(frames *shape.Shape) map[string]eventmap.Path {
 	paths := map[string]eventmap.Path{}
 	for _, event := range shape.Events(frames) {
 		for _, tag := range event.Tags {
-			paths[tag.Path.String()] = shape.Found{Path: tag.Path}.Wire()
+			paths[tag.Path.String()] = shape.LookupResult{Path: tag.Path}.MapPath()
 		}
 	}
 	return paths

@@ -82,12 +82,12 @@ func noVariant(tag any, path eventmap.Path, at shape.Place) Departure {
 
 // checkAlt holds a value to one alternative, which takes values of its type.
 func (v *Validator) checkAlt(alt *shape.Alt, value any, path eventmap.Path, at shape.Place) []Departure {
-	if _, listed := alt.Lists(value); alt.Values != nil && !listed {
+	if _, listed := alt.FindValue(value); alt.Values != nil && !listed {
 		return []Departure{{Kind: Disallowed, Path: path, Says: notListed(alt, value), Value: value, Upstream: at}}
 	}
 
 	var found []Departure
-	if violation := alt.Breach(value); violation != "" {
+	if violation := alt.Violation(value); violation != "" {
 		found = append(found, Departure{Kind: Disallowed, Path: path, Says: violation, Value: value, Upstream: at})
 	}
 

@@ -11,21 +11,6 @@ import (
 	kit "evidence/internal/testkit"
 )
 
-// shapeOf reads a JSON Schema, which may refer to itself as #/$defs/Root.
-func shapeOf(t *testing.T, schema string) *shape.Shape {
-	t.Helper()
-	root, err := kit.Library(kit.Files{"s.yaml": "$defs: {Root: " + schema + "}"}).Root("up", "Root")
-	kit.Check(t, err)
-	return root
-}
-
-func parse(t *testing.T, text string) any {
-	t.Helper()
-	value, err := eventmap.ParseJSON([]byte(text))
-	kit.Check(t, err)
-	return value
-}
-
 // departure is what most tests compare of a [conform.Departure].
 type departure struct {
 	kind conform.Kind
@@ -130,7 +115,7 @@ func TestKindsOfDeparture(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var validator conform.Validator
-			kit.Equal(t, summarize(validator.Check(shapeOf(t, c.schema), parse(t, c.value))), c.want)
+			kit.Equal(t, summarize(validator.Check(kit.Schema(t, c.schema), kit.ParseJSON(t, c.value))), c.want)
 		})
 	}
 }
@@ -228,18 +213,18 @@ func TestChoosingAVariant(t *testing.T) {
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			union := shapeOf(t, "{anyOf: ["+strings.Join(c.variants, ", ")+"]}")
+			union := kit.Schema(t, "{anyOf: ["+strings.Join(c.variants, ", ")+"]}")
 			var validator conform.Validator
-			kit.Equal(t, summarize(validator.Check(union, parse(t, c.value))), c.want)
+			kit.Equal(t, summarize(validator.Check(union, kit.ParseJSON(t, c.value))), c.want)
 		})
 	}
 }
 
 func TestADepartureHasItsPathValueAndLine(t *testing.T) {
-	root := shapeOf(t, "{properties: {\n  other: {},\n  names: {items: {type: string}}}}")
+	root := kit.Schema(t, "{properties: {\n  other: {},\n  names: {items: {type: string}}}}")
 	var validator conform.Validator
 
-	kit.Equal(t, validator.Check(root, parse(t, `{"names": ["a", 7]}`)), []conform.Departure{{
+	kit.Equal(t, validator.Check(root, kit.ParseJSON(t, `{"names": ["a", 7]}`)), []conform.Departure{{
 		Kind:     conform.Mistyped,
 		Path:     eventmap.Keys("names", "1"),
 		Says:     "is integer, and upstream says string",
@@ -249,37 +234,37 @@ func TestADepartureHasItsPathValueAndLine(t *testing.T) {
 }
 
 func TestAReadOnlyFieldIsRequiredOnlyOfReplies(t *testing.T) {
-	root := shapeOf(t, "{required: [id], properties: {id: {type: string, readOnly: true}}}")
+	root := kit.Schema(t, "{required: [id], properties: {id: {type: string, readOnly: true}}}")
 	replies := conform.Validator{}
 	requests := conform.Validator{Request: true}
 
-	kit.Equal(t, len(replies.Check(root, parse(t, `{}`))), 1)
-	kit.Equal(t, len(requests.Check(root, parse(t, `{}`))), 0)
+	kit.Equal(t, len(replies.Check(root, kit.ParseJSON(t, `{}`))), 1)
+	kit.Equal(t, len(requests.Check(root, kit.ParseJSON(t, `{}`))), 0)
 }
 
 func TestFaultsLeavesOutUndeclaredKeys(t *testing.T) {
-	root := shapeOf(t, "{properties: {a: {type: string}}}")
+	root := kit.Schema(t, "{properties: {a: {type: string}}}")
 	var validator conform.Validator
 
-	faults := validator.Faults(root, parse(t, `{"a": 1, "b": 1}`))
+	faults := validator.Faults(root, kit.ParseJSON(t, `{"a": 1, "b": 1}`))
 	kit.Equal(t, summarize(faults), []departure{{conform.Mistyped, "a is integer, and upstream says string"}})
 }
 
 func TestAChoiceIsNotCarriedOverToTheNextValue(t *testing.T) {
-	root := shapeOf(t, "{anyOf: [{required: [a], properties: {a: {}}}, {required: [b], properties: {b: {}}}]}")
+	root := kit.Schema(t, "{anyOf: [{required: [a], properties: {a: {}}}, {required: [b], properties: {b: {}}}]}")
 	var validator conform.Validator
 
-	kit.Equal(t, len(validator.Check(root, parse(t, `{}`))), 1)
-	kit.Equal(t, len(validator.Check(root, parse(t, `{"b": 1}`))), 0)
+	kit.Equal(t, len(validator.Check(root, kit.ParseJSON(t, `{}`))), 1)
+	kit.Equal(t, len(validator.Check(root, kit.ParseJSON(t, `{"b": 1}`))), 0)
 }
 
 // Both variants lead to the union again, so there are 2⁶⁰ ways down this value.
 func TestNestedUnionsAreNotTriedInEveryCombination(t *testing.T) {
 	const depth = 60
-	root := shapeOf(t, `{anyOf: [
+	root := kit.Schema(t, `{anyOf: [
   {type: object, properties: {a: {}, next: {$ref: "#/$defs/Root"}}},
   {type: object, properties: {b: {}, next: {$ref: "#/$defs/Root"}}}]}`)
-	value := parse(t, strings.Repeat(`{"next": `, depth)+"1"+strings.Repeat("}", depth))
+	value := kit.ParseJSON(t, strings.Repeat(`{"next": `, depth)+"1"+strings.Repeat("}", depth))
 	var validator conform.Validator
 
 	departures := validator.Check(root, value)

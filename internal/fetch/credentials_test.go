@@ -44,7 +44,7 @@ func TestATypedLoginIsUsedButNeverRepeated(t *testing.T) {
 	fetcher := fetch.New(f.root)
 	fetcher.Progress = func(line string) { progress = append(progress, line) }
 
-	upstream := openWith(t, fetcher, gitPin(withLogin(address, password), ""), typedByUser)
+	upstream := openWith(t, fetcher, gitPin(withLogin(address, password), ""), fetch.FromUser)
 	pin, err := upstream.Resolve(t.Context(), "v1")
 	kit.Check(t, err)
 	kit.Equal(t, pin.Git, address)
@@ -58,12 +58,12 @@ func TestACredentialHelper(t *testing.T) {
 		name        string
 		forAnyHost  bool
 		answer      string
-		typed       bool
+		from        fetch.AddressFrom
 		wantFailure string
 		wantNoLogin bool
 	}{
 		{name: "for this host", answer: password},
-		{name: "for any host, with a typed address", forAnyHost: true, answer: password, typed: true},
+		{name: "for any host, with a typed address", forAnyHost: true, answer: password, from: fetch.FromUser},
 		{
 			name:        "for any host, with a ledger's address",
 			forAnyHost:  true,
@@ -82,7 +82,7 @@ func TestACredentialHelper(t *testing.T) {
 			}
 			f.useHelper(t, section, test.answer)
 
-			_, err := openWith(t, fetch.New(f.root), gitPin(address, ""), test.typed).Resolve(t.Context(), "v1")
+			_, err := openWith(t, fetch.New(f.root), gitPin(address, ""), test.from).Resolve(t.Context(), "v1")
 			if test.wantFailure == "" {
 				kit.Check(t, err)
 			} else {
@@ -126,7 +126,7 @@ func TestALoginDoesNotFollowARedirect(t *testing.T) {
 	oldHost := redirectTo(t, newHost)
 
 	pin := f.firstPin(withLogin(oldHost.URL+"/acme/parrot", password))
-	mustLoad(t, openWith(t, fetch.New(f.root), pin, typedByUser), pin)
+	mustLoad(t, openWith(t, fetch.New(f.root), pin, fetch.FromUser), pin)
 	kit.Equal(t, len(oldHost.Logins()), 1)
 	kit.Equal(t, newHost.Logins(), []string{})
 }

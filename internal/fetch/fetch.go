@@ -54,12 +54,22 @@ func New(root string) *Fetcher {
 	}
 }
 
-// Open prepares to reach a pin's upstream. With typed, pin.Git is as the user
-// typed it, and may hold a login.
-func (f *Fetcher) Open(pin *ledger.Pin, typed bool) Upstream {
+// AddressFrom says who chose a pin's address, which decides how far it is trusted.
+type AddressFrom int
+
+const (
+	// FromLedger is an address that a stranger may have written.
+	FromLedger AddressFrom = iota
+	// FromUser is an address as the user typed it. It may hold a login.
+	FromUser
+)
+
+// Open prepares to reach a pin's upstream.
+func (f *Fetcher) Open(pin *ledger.Pin, from AddressFrom) Upstream {
 	if pin.NPM != "" {
 		return newNPMPackage(f, pin)
 	}
+	typed := from == FromUser
 	return newRepository(f, pin, typed)
 }
 

@@ -25,7 +25,7 @@ func TestEachLayoutOfALocalRepository(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			emptyCache(t)
 			pin := f.firstPin(test.address)
-			kit.Equal(t, mustLoad(t, openWith(t, fetch.New(f.root), pin, fromLedger), pin), firstFiles)
+			kit.Equal(t, mustLoad(t, openWith(t, fetch.New(f.root), pin, fetch.FromLedger), pin), firstFiles)
 		})
 	}
 }

@@ -15,12 +15,6 @@ import (
 	kit "evidence/internal/testkit"
 )
 
-// The values of Open's last argument.
-const (
-	fromLedger  = false
-	typedByUser = true
-)
-
 // isolate gives a test a home and a cache of its own, and hides the settings and
 // credentials of whoever runs it. It returns the home.
 func isolate(t *testing.T) string {
@@ -170,21 +164,21 @@ func describe(files kit.Files) []ledger.File {
 }
 
 // openWith opens a pin's upstream until the test ends.
-func openWith(t *testing.T, fetcher *fetch.Fetcher, pin *ledger.Pin, typed bool) fetch.Upstream {
-	upstream := fetcher.Open(pin, typed)
+func openWith(t *testing.T, fetcher *fetch.Fetcher, pin *ledger.Pin, from fetch.AddressFrom) fetch.Upstream {
+	upstream := fetcher.Open(pin, from)
 	t.Cleanup(upstream.Close)
 	return upstream
 }
 
 // open opens a pin of a ledger, as a new run would.
 func open(t *testing.T, pin *ledger.Pin) fetch.Upstream {
-	return openWith(t, fetch.New(t.TempDir()), pin, fromLedger)
+	return openWith(t, fetch.New(t.TempDir()), pin, fetch.FromLedger)
 }
 
 func openOffline(t *testing.T, pin *ledger.Pin) fetch.Upstream {
 	fetcher := fetch.New(t.TempDir())
 	fetcher.Offline = true
-	return openWith(t, fetcher, pin, fromLedger)
+	return openWith(t, fetcher, pin, fetch.FromLedger)
 }
 
 // mustLoad loads a pin, and returns its files.

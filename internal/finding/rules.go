@@ -133,7 +133,7 @@ var (
 		"A CLI's help does not declare a subcommand that its contract needs")
 	ModelAbsent = rule("model-absent", Error,
 		"A CLI does not list a model that its contract needs")
-	ContractNote = rule("contract-note", Note,
+	RequirementsNote = rule("contract-note", Note,
 		"Part of a contract was not used")
 )
 

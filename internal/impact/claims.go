@@ -23,7 +23,7 @@ func (s *surface) changedClaims() []candidate {
 	var candidates []candidate
 	for _, now := range s.after.Claims {
 		was := oldClaims[claimKey(s.after, now)]
-		if was == nil || failed(was) || failed(now) {
+		if was == nil || was.Failed() || now.Failed() {
 			continue
 		}
 		// A route has no side to compare, and a constant that is still allowed is still right.
@@ -46,12 +46,10 @@ func claimKey(of *mapgen.Surface, claim *mapgen.Claim) string {
 	return fmt.Sprintln(binding, inRequest, claim.Kind, claim.Name, claim.Wire)
 }
 
-func failed(claim *mapgen.Claim) bool { return claim.Grade == "" }
-
 // changesOnPath finds where a path that the adapter reads has become less sure
 // to be there, or one that it writes can no longer be left out.
 func (s *surface) changesOnPath(was, now *mapgen.Claim) []change {
-	if now.Negated || !was.Found.Declared() || !now.Found.Declared() {
+	if now.Negated || !was.Lookup.Declared() || !now.Lookup.Declared() {
 		return nil
 	}
 
@@ -72,7 +70,7 @@ func (s *surface) weakenedTests(when *mapgen.Claim) []change {
 	var changes []change
 	for _, c := range s.changes {
 		weakens := c.kind == newlyOptional || c.kind == newlyNullable
-		onPath := !c.inRequest && shape.HasPrefix(when.Found.Path, c.path)
+		onPath := !c.inRequest && shape.HasPrefix(when.Lookup.Path, c.path)
 		if weakens && onPath && selectsVariantOf(when, c) {
 			changes = append(changes, c)
 		}
@@ -88,7 +86,7 @@ func selectsVariantOf(when *mapgen.Claim, c change) bool {
 		return true
 	}
 	return slices.ContainsFunc(when.Values, func(value any) bool {
-		tag := shape.Tag{Path: when.Found.Path, Value: value}
+		tag := shape.Tag{Path: when.Lookup.Path, Value: value}
 		return slices.Contains(c.variants, tag.String())
 	})
 }
@@ -104,7 +102,7 @@ func (s *surface) lostInSomeVariant(claim *mapgen.Claim) []change {
 	var changes []change
 	for _, c := range s.changes {
 		sameSide := c.inRequest == claim.Side.Request
-		if c.kind == fieldRemoved && sameSide && shape.HasPrefix(claim.Found.Path, c.path) {
+		if c.kind == fieldRemoved && sameSide && shape.HasPrefix(claim.Lookup.Path, c.path) {
 			changes = append(changes, c)
 		}
 	}
@@ -114,8 +112,8 @@ func (s *surface) lostInSomeVariant(claim *mapgen.Claim) []change {
 // weakenedSteps finds the steps of a path that may now be absent or null.
 func weakenedSteps(was, now *mapgen.Claim) []change {
 	var changes []change
-	for i, after := range now.Found.Steps {
-		before := was.Found.Steps[i]
+	for i, after := range now.Lookup.Steps {
+		before := was.Lookup.Steps[i]
 		at := stepLocation(was, now, i)
 		if after.Optional && !before.Optional {
 			changes = append(changes, change{kind: newlyOptional, location: at, says: "is now optional"})
@@ -130,9 +128,9 @@ func weakenedSteps(was, now *mapgen.Claim) []change {
 // newlyRequiredSteps finds the steps of a path that now force callers to give the field.
 func newlyRequiredSteps(was, now *mapgen.Claim) []change {
 	var changes []change
-	for i, after := range now.Found.Steps {
-		becameRequired := was.Found.Steps[i].Optional && !after.Optional
-		restIsRequired := now.Found.RequiredFrom() <= i
+	for i, after := range now.Lookup.Steps {
+		becameRequired := was.Lookup.Steps[i].Optional && !after.Optional
+		restIsRequired := now.Lookup.RequiredFrom() <= i
 		if becameRequired && restIsRequired {
 			changes = append(changes, change{
 				kind:     newlyRequired,
@@ -146,9 +144,9 @@ func newlyRequiredSteps(was, now *mapgen.Claim) []change {
 
 func stepLocation(was, now *mapgen.Claim, step int) location {
 	return location{
-		path: now.Found.Path[:step+1],
-		was:  was.Found.Steps[step].At,
-		now:  now.Found.Steps[step].At,
+		path: now.Lookup.Path[:step+1],
+		was:  was.Lookup.Steps[step].At,
+		now:  now.Lookup.Steps[step].At,
 	}
 }
 
@@ -160,7 +158,7 @@ func (s *surface) changesInValue(was, now *mapgen.Claim) []candidate {
 	}
 
 	var candidates []candidate
-	at := location{path: now.Found.Path, was: was.Upstream, now: now.Upstream}
+	at := location{path: now.Lookup.Path, was: was.Upstream, now: now.Upstream}
 	for _, c := range differences(was.Shape, now.Shape, at) {
 		severity := severityFor(c, now)
 		if severity == finding.Note {
@@ -177,7 +175,7 @@ func (s *surface) changesInValue(was, now *mapgen.Claim) []candidate {
 // severityFor says how much a change at or below a bound field matters to its adapter.
 func severityFor(c change, claim *mapgen.Claim) finding.Severity {
 	writes := claim.Side.Writes
-	atField := len(c.path) == len(claim.Found.Path) // and not somewhere inside its value
+	atField := len(c.path) == len(claim.Lookup.Path) // and not somewhere inside its value
 	changesFieldType := atField && c.before != nil
 
 	switch {

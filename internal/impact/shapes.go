@@ -201,5 +201,5 @@ func takesTypesOf(s, other *shape.Shape) bool {
 
 // isVague reports whether a shape may hold a value of any type, for all that is known.
 func isVague(s *shape.Shape) bool {
-	return slices.ContainsFunc(s.Alts(), (*shape.Alt).Vague)
+	return slices.ContainsFunc(s.Alts(), (*shape.Alt).Untyped)
 }

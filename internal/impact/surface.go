@@ -137,11 +137,11 @@ func (s *surface) asBreak(failure finding.Finding) candidate {
 // those of the steps of its path, and those of the constants that it names.
 func declarationsOf(claim *mapgen.Claim) []shape.Place {
 	places := []shape.Place{claim.Upstream}
-	for _, step := range claim.Found.Steps {
+	for _, step := range claim.Lookup.Steps {
 		places = append(places, step.At)
 	}
 	for _, value := range claim.Values {
-		_, at := claim.Found.Shape.Judge(value)
+		_, at := claim.Lookup.Shape.SupportFor(value)
 		places = append(places, at)
 	}
 	return places

@@ -64,7 +64,7 @@ func (d *differ) addRemovedValues(gone, added []shape.Value, at location) []shap
 // firstRefused finds the first of the values that a shape rules out.
 func firstRefused(s *shape.Shape, values []shape.Value) (shape.Value, bool) {
 	for _, value := range values {
-		if verdict, _ := s.Judge(value.V); verdict == shape.Refused {
+		if verdict, _ := s.SupportFor(value.V); verdict == shape.Refused {
 			return value, true
 		}
 	}

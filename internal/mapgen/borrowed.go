@@ -73,10 +73,10 @@ func (j *judge) vouchForBorrowed(claim *Claim) (complete bool) {
 	var exceptions []*adapter.Exception
 	if claim.namesEvent() {
 		for _, v := range claim.Values {
-			exceptions = append(exceptions, j.valueException(claim.Found.Path, v))
+			exceptions = append(exceptions, j.valueException(claim.Lookup.Path, v))
 		}
 	} else {
-		exceptions = append(exceptions, j.pathException(claim.Found.Path))
+		exceptions = append(exceptions, j.pathException(claim.Lookup.Path))
 	}
 
 	for _, exception := range exceptions {

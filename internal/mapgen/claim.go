@@ -36,8 +36,8 @@ type Claim struct {
 
 	// What the judge found. The grade starts as the strongest, and each check may weaken it.
 	Grade     eventmap.Grade
-	Found     shape.Found  // what the root says of the path
-	Shape     *shape.Shape // the value's shape, from the root or a witness; nil if neither has one
+	Lookup    shape.LookupResult // what the root says of the path
+	Shape     *shape.Shape       // the value's shape, from the root or a witness; nil if neither has one
 	Upstream  shape.Place
 	Exception *adapter.Exception // the exception that it rests on, if any
 }
@@ -62,7 +62,7 @@ func (c *Claim) weaken(grade eventmap.Grade) { c.Grade = Weaker(c.Grade, grade) 
 
 // mapWire is the claim's path, with what is known of its value, as a map stores it.
 func (c *Claim) mapWire() eventmap.Wire {
-	wire := eventmap.Wire{Path: c.Found.Wire(), Type: string(shape.Unknown), Grade: c.Grade}
+	wire := eventmap.Wire{Path: c.Lookup.MapPath(), Type: string(shape.Unknown), Grade: c.Grade}
 	if c.Shape == nil {
 		return wire
 	}
@@ -71,8 +71,8 @@ func (c *Claim) mapWire() eventmap.Wire {
 	wire.Enum = c.enum()
 
 	// A witness's shape says nothing of when the root's frames have the path.
-	shapeIsRoots := c.Shape == c.Found.Shape
-	if from := c.Found.RequiredFrom(); shapeIsRoots && from < len(wire.Path) {
+	shapeIsRoots := c.Shape == c.Lookup.Shape
+	if from := c.Lookup.RequiredFrom(); shapeIsRoots && from < len(wire.Path) {
 		wire.Required = from == 0
 		wire.RequiredUnder = wire.Path[:from]
 	}

@@ -26,8 +26,8 @@ func isNull(v any) bool { return v == nil }
 // The root must name it, or an extension or an exception must stand for it. The result
 // is whether the root allows the constant at all, whatever becomes of the claim.
 func (j *judge) checkSelector(claim *Claim, v any) (allowed bool) {
-	support, at := claim.Found.Shape.Judge(v)
-	exception := j.valueException(claim.Found.Path, v)
+	support, at := claim.Lookup.Shape.SupportFor(v)
+	exception := j.valueException(claim.Lookup.Path, v)
 	switch {
 	case support == shape.Named:
 		j.acceptNamedValue(claim, v, at)
@@ -38,7 +38,7 @@ func (j *judge) checkSelector(claim *Claim, v any) (allowed bool) {
 	case support == shape.Possible:
 		j.fail(claim, unwitnessedValue(claim, v))
 	default:
-		hint, near := valueHint(claim.Found.Shape, v)
+		hint, near := valueHint(claim.Lookup.Shape, v)
 		f := finding.New(finding.EventAbsent,
 			"%s have no variant whose %s is %s", claim.Side.Label, claim.Wire, doc.Compact(v))
 		j.fail(claim, f.From(cmp.Or(near, claim.Upstream)).Fix("%s", hint))
@@ -53,8 +53,8 @@ func (j *judge) checkAllowed(claim *Claim, values []any) {
 		return
 	}
 	for _, v := range values {
-		support, at := claim.Shape.Judge(v)
-		exception := j.valueException(claim.Found.Path, v)
+		support, at := claim.Shape.SupportFor(v)
+		exception := j.valueException(claim.Lookup.Path, v)
 		switch {
 		case support == shape.Named:
 			j.acceptNamedValue(claim, v, at)
@@ -80,14 +80,14 @@ func (j *judge) judgeSet(sel *selection, set adapter.Constant) eventmap.Constant
 
 	// An exception for the constant shows its path too, so that one is enough for both.
 	exception := j.valueException(set.Path, set.Value)
-	undeclared := !claim.Found.Declared() && claim.Found.Fault == nil
+	undeclared := !claim.Lookup.Declared() && claim.Lookup.Fault == nil
 	if undeclared && exception != nil && j.pathException(set.Path) == nil {
 		j.vouch(claim, exception)
 	} else {
 		j.checkPath(sel, claim, sel.fieldCoverage())
 		j.checkWrittenValue(claim, set.Value)
 	}
-	return eventmap.Constant{Path: claim.Found.Wire(), Value: set.Value, Grade: claim.Grade}
+	return eventmap.Constant{Path: claim.Lookup.MapPath(), Value: set.Value, Grade: claim.Grade}
 }
 
 // checkWrittenValue judges the value of a set. Free text in an envelope, such as its
@@ -96,9 +96,9 @@ func (j *judge) checkWrittenValue(claim *Claim, v any) {
 	if claim.Shape == nil {
 		return
 	}
-	support, _ := claim.Shape.Judge(v)
-	namesPayload := support == shape.Possible && isText(v) && claim.Side.inEnvelope(claim.Found.Path)
-	exception := j.valueException(claim.Found.Path, v)
+	support, _ := claim.Shape.SupportFor(v)
+	namesPayload := support == shape.Possible && isText(v) && claim.Side.inEnvelope(claim.Lookup.Path)
+	exception := j.valueException(claim.Lookup.Path, v)
 	switch {
 	case !namesPayload:
 		j.checkAllowed(claim, claim.Values)
@@ -114,7 +114,7 @@ func (j *judge) checkWrittenValue(claim *Claim, v any) {
 // inEnvelope reports whether the side has an envelope, and the path is a field of that
 // envelope and not of a payload.
 func (s *Side) inEnvelope(path eventmap.Path) bool {
-	if len(s.mounts) == 0 || adapter.Outside(path) {
+	if len(s.mounts) == 0 || adapter.OutsideBody(path) {
 		return false
 	}
 	return !slices.ContainsFunc(s.mounts, func(mount eventmap.Path) bool { return shape.HasPrefix(path, mount) })

@@ -30,7 +30,7 @@ func (j *judge) judgeFrames() {
 	if s.SSEEvent != nil {
 		claim := j.judgeMarker(KindField, *s.SSEEvent, shape.String)
 		claim.Name = "sse.event"
-		s.Map.SSE.Event = claim.Found.Wire()
+		s.Map.SSE.Event = claim.Lookup.MapPath()
 	}
 	s.Map.SSE.Done = s.SSEDone
 
@@ -90,7 +90,7 @@ func (j *judge) judgeBinding(binding *adapter.Binding, marks markers) (*selectio
 	j.checkBorrowedEvent(sel, claims)
 	for i, test := range tests {
 		entry.When = append(entry.When, eventmap.Condition{
-			Path:  test.Found.Wire(),
+			Path:  test.Lookup.MapPath(),
 			Match: binding.When[i].Match,
 			Grade: test.Grade,
 		})
@@ -109,7 +109,7 @@ func (sel *selection) carries(marker *Claim) bool {
 	if marker == nil {
 		return false
 	}
-	return !marker.Found.Declared() || shape.Lookup(sel.shape, marker.Found.Path).Declared()
+	return !marker.Lookup.Declared() || shape.Lookup(sel.shape, marker.Lookup.Path).Declared()
 }
 
 // listUnmapped enters in the map those of upstream's events that no binding fires on.

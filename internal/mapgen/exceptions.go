@@ -157,7 +157,7 @@ func isAbout(exception *adapter.Exception, claim *Claim) bool {
 	if exception.Route != nil {
 		return claim.Wire == exception.Route.String()
 	}
-	if !shape.SamePath(claim.Found.Path, exception.Path) {
+	if !shape.SamePath(claim.Lookup.Path, exception.Path) {
 		return false
 	}
 	return !exception.HasValue || eventmap.Contains(claim.Values, exception.Value)

@@ -20,7 +20,7 @@ func isBareName(extension adapter.Ref) bool { return len(extension.Path) == 1 }
 // isExtensionPath reports whether a path is at or below a name of our own. A bare name
 // counts if it is the first step that upstream does not declare. So x_acme covers
 // meta.x_acme.text, provided that upstream declares meta.
-func (j *judge) isExtensionPath(found shape.Found) bool {
+func (j *judge) isExtensionPath(found shape.LookupResult) bool {
 	undeclared := found.Path[len(found.Steps):]
 	for _, extension := range j.Definition.Extensions {
 		if shape.HasPrefix(found.Path, extension.Path) {
@@ -89,7 +89,7 @@ func (j *judge) checkTagCollisions(extension adapter.Ref, side *Side, events []s
 	for _, event := range events {
 		for _, tag := range event.Tags {
 			if tag.Value == name {
-				_, at := shape.Lookup(side.Shape, tag.Path).Shape.Judge(name)
+				_, at := shape.Lookup(side.Shape, tag.Path).Shape.SupportFor(name)
 				j.reportCollision(extension, side, at)
 				break // once for each event
 			}

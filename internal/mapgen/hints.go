@@ -35,7 +35,7 @@ const (
 //  3. A name that is only similar.
 //
 // Failing those, it says what is known of the place where the path stops.
-func undeclaredHint(s *shape.Shape, found shape.Found) (string, shape.Place) {
+func undeclaredHint(s *shape.Shape, found shape.LookupResult) (string, shape.Place) {
 	missing := found.Path[len(found.Steps)].Name()
 	declared := childNames(found.Shape)
 	similar := suggest.Nearest(missing, declared, maxSpellings)
@@ -71,7 +71,7 @@ func childNames(s *shape.Shape) []string {
 }
 
 // respell looks a path up again, with another name for its first undeclared step.
-func respell(s *shape.Shape, found shape.Found, name string) shape.Found {
+func respell(s *shape.Shape, found shape.LookupResult, name string) shape.LookupResult {
 	depth := len(found.Steps)
 	path := append(found.Path[:depth].Child(name), found.Path[depth+1:]...)
 	return shape.Lookup(s, path)
@@ -114,7 +114,7 @@ func findNamesake(s *shape.Shape, path eventmap.Path) (other eventmap.Path, at s
 
 // narrowingHint is for a path that only some variants of s declare. It proposes the
 // tests that would leave only those, as in "item.kind: call" for the path item.name.
-func narrowingHint(s *shape.Shape, found shape.Found) string {
+func narrowingHint(s *shape.Shape, found shape.LookupResult) string {
 	prefix := found.Path[:found.LackingDepth]
 	rest := found.Path[found.LackingDepth:]
 
@@ -148,7 +148,7 @@ func valueHint(s *shape.Shape, v any) (string, shape.Place) {
 	}
 
 	for _, alt := range s.Alts() {
-		if violation := alt.Breach(v); violation != "" {
+		if violation := alt.Violation(v); violation != "" {
 			return "it " + violation, alt.At
 		}
 	}

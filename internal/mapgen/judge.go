@@ -126,7 +126,7 @@ func (j *judge) newClaim(sel *selection, kind string, ref adapter.Ref) *Claim {
 		Wire:    ref.String(),
 		At:      ref.At,
 		Grade:   eventmap.Declared,
-		Found:   shape.Lookup(sel.shape, ref.Path),
+		Lookup:  shape.Lookup(sel.shape, ref.Path),
 	}
 	j.surface.Claims = append(j.surface.Claims, claim)
 	return claim

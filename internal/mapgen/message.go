@@ -64,7 +64,7 @@ func whenWrites(binding *adapter.Binding) []shape.Write {
 // chooseVariant narrows the selection to the one variant that the adapter writes. It
 // reports, on the given line, each field which that variant requires and the writes lack.
 func (j *judge) chooseVariant(sel *selection, writes []shape.Write, at finding.Place) {
-	chosen, missing := shape.Fit(sel.shape, writes, sel.side.Request)
+	chosen, missing := shape.ChooseVariant(sel.shape, writes, sel.side.Request)
 	sel.shape = chosen
 
 	for _, field := range missing {
@@ -142,7 +142,7 @@ func (j *judge) checkPairs(claim *Claim, pairs []eventmap.Pair) {
 
 	// If upstream names the canonical side of a pair, it was likely written backwards.
 	looksReversed := func(pair eventmap.Pair) bool {
-		support, _ := claim.Shape.Judge(pair.Canonical)
+		support, _ := claim.Shape.SupportFor(pair.Canonical)
 		return support == shape.Named
 	}
 	if slices.ContainsFunc(pairs, looksReversed) {

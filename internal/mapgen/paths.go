@@ -31,7 +31,7 @@ func (sel *selection) fieldCoverage() coverage {
 // root, then the extensions, then the exceptions. If it is the root, or a witness that
 // is a schema, the claim gets the shape of its value.
 func (j *judge) checkPath(sel *selection, claim *Claim, need coverage) {
-	found := claim.Found
+	found := claim.Lookup
 	claim.Upstream = found.At()
 	exception := j.pathException(found.Path)
 	covered := need == someVariant || found.Lacking == nil
@@ -76,7 +76,7 @@ func (j *judge) checkPath(sel *selection, claim *Claim, need coverage) {
 
 // leadsIntoScalar reports whether a path goes on below a declared field that can hold
 // nothing, as text.length does if text is a string.
-func leadsIntoScalar(found shape.Found) bool {
+func leadsIntoScalar(found shape.LookupResult) bool {
 	if found.Declared() || len(found.Steps) == 0 {
 		return false
 	}
@@ -89,10 +89,10 @@ func (j *judge) acceptExtensionPath(claim *Claim) {
 	claim.Grade = eventmap.Extension
 	claim.Upstream = shape.Place{}
 
-	parents := claim.Found.Shape.Objects()
+	parents := claim.Lookup.Shape.Objects()
 	allowsOtherKeys := func(parent *shape.Alt) bool { return !parent.Closed }
 	forbidden := len(parents) > 0 && !slices.ContainsFunc(parents, allowsOtherKeys)
-	writtenToBody := claim.Side.Writes && !adapter.Outside(claim.Found.Path)
+	writtenToBody := claim.Side.Writes && !adapter.OutsideBody(claim.Lookup.Path)
 	if writtenToBody && forbidden {
 		f := finding.New(finding.FieldAbsent,
 			"%s forbid keys of our own where %q would go", claim.Side.Label, claim.Wire)
@@ -103,12 +103,12 @@ func (j *judge) acceptExtensionPath(claim *Claim) {
 // warnIfDeclaredElsewhere warns of an exception whose name the root has at another
 // path. A quote shows a name and not its depth, so it would also pass for a wrong path.
 func (j *judge) warnIfDeclaredElsewhere(sel *selection, claim *Claim, exception *adapter.Exception) {
-	other, at := findNamesake(sel.shape, claim.Found.Path)
+	other, at := findNamesake(sel.shape, claim.Lookup.Path)
 	if other == nil || claim.Failed() {
 		return
 	}
 	f := finding.New(finding.ExceptionStale,
-		"%s do declare %q, at another path", sel.side.Label, lastName(claim.Found.Path))
+		"%s do declare %q, at another path", sel.side.Label, lastName(claim.Lookup.Path))
 	j.report(exception.At, claim.Wire, f.Rated(finding.Warning).From(at).Fix("did you mean %s?", other))
 }
 

@@ -229,7 +229,7 @@ func bodyFieldPlaces(s *shape.Shape) map[shape.Place]bool {
 	places := map[shape.Place]bool{}
 	for _, variant := range s.Objects() {
 		for _, field := range variant.Fields {
-			if !adapter.Outside(eventmap.Keys(field.Name)) {
+			if !adapter.OutsideBody(eventmap.Keys(field.Name)) {
 				places[field.At] = true
 			}
 		}

@@ -41,15 +41,15 @@ func (j *judge) judgeRoute(claimed *adapter.Route) (*shape.Route, *eventmap.Rout
 	claim := &Claim{
 		Kind:  KindRoute,
 		Name:  claimed.Name,
-		Wire:  claimed.Want.String(),
+		Wire:  claimed.Claimed.String(),
 		At:    claimed.At,
 		Grade: eventmap.Declared,
 	}
 	j.surface.Claims = append(j.surface.Claims, claim)
 
-	declared, err := j.Sources.Route(j.surface.Pin, claimed.Want)
+	declared, err := j.Sources.Route(j.surface.Pin, claimed.Claimed)
 	claim.Upstream = declared.At
-	exception := j.routeException(claimed.Want)
+	exception := j.routeException(claimed.Claimed)
 	if exception != nil && finding.Is(err, finding.RouteAbsent) {
 		j.vouch(claim, exception)
 		declared.At = claim.Upstream
@@ -59,7 +59,7 @@ func (j *judge) judgeRoute(claimed *adapter.Route) (*shape.Route, *eventmap.Rout
 		}
 	}
 
-	entry := &eventmap.Route{Method: claimed.Want.Method, Path: claimed.Want.Path, Grade: claim.Grade}
+	entry := &eventmap.Route{Method: claimed.Claimed.Method, Path: claimed.Claimed.Path, Grade: claim.Grade}
 	if claim.failedOutright() {
 		j.rootFailed = true
 		return nil, entry

@@ -19,14 +19,14 @@ func (j *judge) checkType(claim *Claim, canonical *shape.Shape, conversion event
 	}
 
 	for _, pair := range conversion.Values {
-		if support, _ := canonical.Judge(pair.Canonical); support == shape.Refused {
+		if support, _ := canonical.SupportFor(pair.Canonical); support == shape.Refused {
 			f := finding.New(finding.TypeMismatch,
 				"the canonical %s cannot be %s", claim.Name, doc.Compact(pair.Canonical))
 			j.fail(claim, f.Fix(pairOrderHint))
 		}
 	}
 
-	exception := j.pathException(claim.Found.Path)
+	exception := j.pathException(claim.Lookup.Path)
 	mayOverrule := exception != nil && claim.Exception == nil
 	if mayOverrule && !typesAgree(claim, conversion) {
 		j.overruleType(claim, exception)

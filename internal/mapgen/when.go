@@ -64,9 +64,9 @@ func (j *judge) checkStillSelected(sel *selection, claim *Claim) {
 	if claim.Negated || !claim.restsOnRoot() {
 		return
 	}
-	left := shape.Lookup(sel.shape, claim.Found.Path)
+	left := shape.Lookup(sel.shape, claim.Lookup.Path)
 	for _, v := range claim.Values {
-		support, _ := left.Shape.Judge(v)
+		support, _ := left.Shape.SupportFor(v)
 		if left.Declared() && support != shape.Refused {
 			continue
 		}
@@ -78,11 +78,11 @@ func (j *judge) checkStillSelected(sel *selection, claim *Claim) {
 
 // judgeTest judges one test, and narrows the selection by it.
 func (j *judge) judgeTest(sel *selection, claim *Claim, test adapter.Condition) {
-	if !needsValue(test) && !claim.Found.Declared() {
+	if !needsValue(test) && !claim.Lookup.Declared() {
 		// A test for absence may name a field that only other variants have.
-		claim.Found = shape.Lookup(sel.side.Shape, test.Path)
+		claim.Lookup = shape.Lookup(sel.side.Shape, test.Path)
 	}
-	if !claim.Found.Declared() {
+	if !claim.Lookup.Declared() {
 		j.judgeUndeclaredTest(sel, claim, test)
 		return
 	}
@@ -149,7 +149,7 @@ func isTag(s *shape.Shape, path eventmap.Path) bool {
 func (j *judge) judgeUndeclaredTest(sel *selection, claim *Claim, test adapter.Condition) {
 	// In these cases there is only the path to judge, and no constant.
 	testsAbsence := !needsValue(test) && !slices.ContainsFunc(test.Is, isText)
-	if claim.Found.Fault != nil || testsAbsence || j.isExtensionPath(claim.Found) {
+	if claim.Lookup.Fault != nil || testsAbsence || j.isExtensionPath(claim.Lookup) {
 		j.checkPath(sel, claim, someVariant)
 		return
 	}
@@ -157,7 +157,7 @@ func (j *judge) judgeUndeclaredTest(sel *selection, claim *Claim, test adapter.C
 	pathException := j.pathException(test.Path)
 	hasException := func(v any) bool { return j.valueException(test.Path, v) != nil }
 	if pathException == nil && !slices.ContainsFunc(test.Is, hasException) {
-		hint, near := undeclaredHint(sel.shape, claim.Found)
+		hint, near := undeclaredHint(sel.shape, claim.Lookup)
 		f := finding.New(finding.EventAbsent, "%s have no variant that declares %q", sel.side.Label, claim.Wire)
 		j.fail(claim, f.From(near).Fix("%s", hint))
 		sel.selectNothing()
@@ -182,7 +182,7 @@ func (j *judge) judgeUndeclaredTest(sel *selection, claim *Claim, test adapter.C
 func pathWitnessCovers(claim *Claim, v any) bool {
 	support := shape.Possible
 	if claim.Shape != nil {
-		support, _ = claim.Shape.Judge(v)
+		support, _ = claim.Shape.SupportFor(v)
 	}
 	if isText(v) {
 		return support == shape.Named

@@ -45,11 +45,11 @@ func wantedQuote(claim *Claim, exception *adapter.Exception) witness.Quote {
 	if keys := keyNames(exception.Path); len(keys) > 0 {
 		quote.Key = keys[len(keys)-1]
 	}
-	undeclared := exception.Path[len(claim.Found.Steps):]
+	undeclared := exception.Path[len(claim.Lookup.Steps):]
 	quote.Nearby = keyNames(undeclared)
 
 	// Text is distinctive enough to stand alone, but true or 1 means nothing without its key.
-	valueIsEnough := exception.HasValue && isText(exception.Value) && claim.Found.Declared()
+	valueIsEnough := exception.HasValue && isText(exception.Value) && claim.Lookup.Declared()
 	if !valueIsEnough {
 		quote.Name = quote.Key
 	}
@@ -104,7 +104,7 @@ func (j *judge) checkSchema(claim *Claim, exception *adapter.Exception) error {
 		}
 		return nil
 	}
-	support, at := found.Shape.Judge(exception.Value)
+	support, at := found.Shape.SupportFor(exception.Value)
 	if support != shape.Named {
 		f := finding.New(finding.WitnessAbsent, "%s does not name %s", root.Name, subject(exception))
 		return f.From(found.At())
@@ -128,7 +128,7 @@ func (j *judge) checkCapture(claim *Claim, exception *adapter.Exception) error {
 	claim.Upstream = shape.Place{} // a recording is ours, and is no place upstream
 
 	selector := frameSelector(claim)
-	path := claim.Found.Wire()
+	path := claim.Lookup.MapPath()
 	isShown := func(v any) bool { return !exception.HasValue || eventmap.Equal(v, exception.Value) }
 	for frame := range frames {
 		if selector.Selects(frame) && slices.ContainsFunc(path.Values(frame), isShown) {
@@ -147,7 +147,7 @@ func frameSelector(claim *Claim) *eventmap.Binding {
 		return selector
 	}
 	for _, test := range claim.Binding.When {
-		path := shape.Lookup(claim.Side.Shape, test.Path).Wire()
+		path := shape.Lookup(claim.Side.Shape, test.Path).MapPath()
 		selector.When = append(selector.When, eventmap.Condition{Path: path, Match: test.Match})
 	}
 	return selector

@@ -13,7 +13,8 @@ import (
 	"evidence/internal/project/workspace"
 )
 
-// RequirementFiles is a folder with one file for each CLI, which says what an adapter needs of it.
+// RequirementFiles is the folder that `evidence contract` reads. It has one file
+// for each CLI, which says what an adapter needs of it.
 type RequirementFiles struct {
 	byName map[string]string
 	read   func(file string) ([]byte, error)
@@ -22,11 +23,11 @@ type RequirementFiles struct {
 // RequirementFiles finds the files in a folder that the user typed, or else in the project's own.
 func (p *Project) RequirementFiles(typedDir string) (*RequirementFiles, error) {
 	if typedDir == "" {
-		files, err := p.Folder.List(workspace.ContractsDir)
+		files, err := p.Folder.List(workspace.RequirementsDir)
 		if err != nil {
 			return nil, err
 		}
-		return newRequirementFiles(workspace.ContractsDir, files, p.Folder.Read)
+		return newRequirementFiles(workspace.RequirementsDir, files, p.Folder.Read)
 	}
 
 	entries, err := os.ReadDir(p.AbsPath(typedDir))

@@ -109,7 +109,7 @@ func EachPin(names []string, do func(i int, name string)) {
 
 // LoadPin gets one pin's bytes. It returns nil if they cannot be had, or are not what the ledger says.
 func (p *Project) LoadPin(ctx context.Context, pin *ledger.Pin, mode LoadMode) (*LoadedPin, finding.List) {
-	upstream := p.Fetcher.Open(pin, false)
+	upstream := p.Fetcher.Open(pin, fetch.FromLedger)
 	defer upstream.Close()
 
 	content, err := p.readContent(ctx, upstream, pin, mode)

@@ -56,7 +56,7 @@ func (l *Library) Root(pin, root string) (*shape.Shape, error) {
 func whyVague(s *shape.Shape) (why string, vague bool) {
 	alts := s.Alts()
 	for _, alt := range alts {
-		if !alt.Vague() {
+		if !alt.Untyped() {
 			return "", false
 		}
 	}

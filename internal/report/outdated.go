@@ -1,6 +1,10 @@
 package report
 
-import "evidence/internal/finding/phrase"
+import (
+	"slices"
+
+	"evidence/internal/finding/phrase"
+)
 
 // Outdated is the result of `evidence outdated`.
 type Outdated struct {
@@ -20,11 +24,43 @@ type Update struct {
 	FilesChanged   bool   `json:"files_changed"`
 	Breaks         bool   `json:"breaks"`
 
-	Label       string `json:"-"` // Revision as people know it, with its ref
-	NewestLabel string `json:"-"`
-	Fetched     bool   `json:"-"` // the pinned files were found at the newest revision
-	Adapters    int    `json:"-"` // how many were compared
-	Notable     int    `json:"-"`
+	Outlook     Outlook `json:"-"`
+	Label       string  `json:"-"` // Revision as people know it, with its ref
+	NewestLabel string  `json:"-"`
+	Notable     int     `json:"-"`
+}
+
+// Outlook is what moving a pin to the newest revision would come to.
+type Outlook int
+
+const (
+	// NewestUnknown means that upstream could not say what is newest.
+	NewestUnknown Outlook = iota
+	// UpToDate means that the pin is there already.
+	UpToDate
+	// FilesUnknown means that the pinned files could not be fetched there.
+	FilesUnknown
+	// FilesGone means that they were moved or deleted.
+	FilesGone
+	// FilesSame means that they have the same bytes.
+	FilesSame
+	// ClaimsUnknown means that they changed, and could not be compared.
+	ClaimsUnknown
+	// ClaimsNone means that they changed, and no adapter uses them.
+	ClaimsNone
+	// ClaimsHold means that they changed, and break nothing.
+	ClaimsHold
+	// ClaimsBreak means that they changed, and break an adapter.
+	ClaimsBreak
+)
+
+// Conclude sets the outlook, and the flags that follow from it.
+func (u *Update) Conclude(outlook Outlook) {
+	u.Outlook = outlook
+	u.Checked = !slices.Contains([]Outlook{NewestUnknown, FilesUnknown, ClaimsUnknown}, outlook)
+	u.Outdated = !slices.Contains([]Outlook{NewestUnknown, UpToDate}, outlook)
+	u.FilesChanged = !slices.Contains([]Outlook{NewestUnknown, UpToDate, FilesUnknown, FilesSame}, outlook)
+	u.Breaks = outlook == FilesGone || outlook == ClaimsBreak
 }
 
 // Layout is a table with a row for each pin, and the commands that show more.
@@ -43,23 +79,23 @@ func (r *Outdated) Layout() Layout {
 }
 
 func (u Update) cells() (newest, files, claims string) {
-	switch {
-	case !u.Outdated && u.Checked:
+	switch u.Outlook {
+	case UpToDate:
 		return "up to date", "", ""
-	case !u.Outdated:
-		return "unchecked", "", ""
-	case !u.Fetched && u.Checked:
-		return u.NewestRef, "moved or gone", "would break"
-	case !u.Fetched:
+	case FilesUnknown:
 		return u.NewestRef, "unchecked", "unchecked"
-	case !u.FilesChanged:
+	case FilesGone:
+		return u.NewestRef, "moved or gone", "would break"
+	case FilesSame:
 		return u.NewestLabel, "same", "unaffected"
-	case u.Breaks:
-		return u.NewestLabel, "changed", "would break"
-	case !u.Checked:
+	case ClaimsUnknown:
 		return u.NewestLabel, "changed", "unchecked"
-	case u.Adapters == 0:
+	case ClaimsNone:
 		return u.NewestLabel, "changed", "none"
+	case ClaimsHold:
+		return u.NewestLabel, "changed", "hold, with " + phrase.Count(u.Notable, "notable change")
+	case ClaimsBreak:
+		return u.NewestLabel, "changed", "would break"
 	}
-	return u.NewestLabel, "changed", "hold, with " + phrase.Count(u.Notable, "notable change")
+	return "unchecked", "", ""
 }

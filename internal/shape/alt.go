@@ -81,9 +81,9 @@ type Field struct {
 	// required of a request.
 	ReadOnly bool
 
-	// Listed marks a field that is known only from a list of required names. In
+	// NameOnly marks a field that is known only from a list of required names. In
 	// an intersection, the other side's declaration of it is the one that counts.
-	Listed bool
+	NameOnly bool
 
 	// Fallback marks a tag whose value the reader inferred, as from a
 	// discriminator. In an intersection it yields to constants that the variant
@@ -201,13 +201,13 @@ func (a *Alt) withChild(child Field) *Alt {
 	return clone
 }
 
-// Vague reports whether the alternative says nothing of a value's type.
-func (a *Alt) Vague() bool {
+// Untyped reports whether the alternative says nothing of a value's type.
+func (a *Alt) Untyped() bool {
 	return a.Type == Any || a.Type == Unknown
 }
 
-// Lists finds v among the alternative's constants.
-func (a *Alt) Lists(v any) (Value, bool) {
+// FindValue finds v among the alternative's constants.
+func (a *Alt) FindValue(v any) (Value, bool) {
 	for _, listed := range a.Values {
 		if eventmap.Equal(listed.V, v) {
 			return listed, true
@@ -222,5 +222,5 @@ func (a *Alt) Takes(t Type) bool {
 	if a.Type == Number && t == Integer {
 		return true
 	}
-	return a.Vague() || a.Type == t
+	return a.Untyped() || a.Type == t
 }

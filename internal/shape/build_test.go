@@ -21,7 +21,7 @@ var (
 	boolean  = shape.Plain(shape.Boolean, nowhere)
 	null     = shape.Plain(shape.Null, nowhere)
 	anything = shape.Plain(shape.Any, nowhere)
-	unknown  = shape.Unsure(nowhere, "it is computed")
+	unknown  = shape.Unresolved(nowhere, "it is computed")
 	broken   = shape.Broken(finding.New(finding.SourceUnpinned, "far.yaml is not pinned"))
 )
 

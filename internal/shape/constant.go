@@ -26,16 +26,16 @@ func (s *Shape) Domain() (values []Value, closed bool) {
 	return values, closed
 }
 
-// Standing is how strongly a shape supports the claim that a constant occurs.
+// Support is how strongly a shape supports the claim that a constant occurs.
 //
 // Being allowed is not enough. A field of type string allows every misspelling of
 // an event's name, so it is no evidence that the name is real.
-type Standing int
+type Support int
 
 // The degrees of support, from the weakest.
 const (
 	// Refused means that the shape does not allow the constant.
-	Refused Standing = iota
+	Refused Support = iota
 	// Possible means that a plain string or an untyped value lets the constant
 	// through, and nothing names it.
 	Possible
@@ -44,10 +44,10 @@ const (
 	Named
 )
 
-// Judge returns the strongest support that any alternative gives a constant, and
+// SupportFor returns the strongest support that any alternative gives a constant, and
 // the place that gives it. For the shape "fast" | string | integer, "fast" and 3
 // are [Named], "slow" is [Possible], and true is [Refused].
-func (s *Shape) Judge(v any) (Standing, Place) {
+func (s *Shape) SupportFor(v any) (Support, Place) {
 	best := Refused
 	at := s.At()
 	for _, alt := range s.Alts() {
@@ -57,21 +57,21 @@ func (s *Shape) Judge(v any) (Standing, Place) {
 		}
 		best = support
 		at = alt.At
-		if listed, ok := alt.Lists(v); ok {
+		if listed, ok := alt.FindValue(v); ok {
 			at = listed.At
 		}
 	}
 	return best, at
 }
 
-func (a *Alt) supportFor(v any) Standing {
-	if _, listed := a.Lists(v); listed {
+func (a *Alt) supportFor(v any) Support {
+	if _, listed := a.FindValue(v); listed {
 		return Named
 	}
 	switch {
-	case a.Values != nil, !a.Takes(Type(eventmap.TypeOf(v))), a.Breach(v) != "":
+	case a.Values != nil, !a.Takes(Type(eventmap.TypeOf(v))), a.Violation(v) != "":
 		return Refused
-	case a.Type == String, a.Vague():
+	case a.Type == String, a.Untyped():
 		return Possible
 	}
 	return Named

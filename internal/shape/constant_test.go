@@ -12,7 +12,7 @@ func TestSupportForAConstant(t *testing.T) {
 		name  string
 		shape *shape.Shape
 		value any
-		want  shape.Standing
+		want  shape.Support
 	}{
 		{"a listed value is named", enum("a"), "a", shape.Named},
 		{"an enum refuses other values", enum("a"), "b", shape.Refused},
@@ -27,7 +27,7 @@ func TestSupportForAConstant(t *testing.T) {
 		{"the strongest alternative counts", shape.Union(text, enum("a")), "a", shape.Named},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			got, _ := c.shape.Judge(c.value)
+			got, _ := c.shape.SupportFor(c.value)
 			kit.Equal(t, got, c.want)
 		})
 	}
@@ -35,7 +35,7 @@ func TestSupportForAConstant(t *testing.T) {
 
 func TestANamedConstantHasItsOwnLine(t *testing.T) {
 	s := shape.Enum(shape.Value{V: "a", At: line(1)}, shape.Value{V: "b", At: line(2)})
-	_, at := s.Judge("b")
+	_, at := s.SupportFor("b")
 	kit.Equal(t, at, line(2))
 }
 
@@ -80,7 +80,7 @@ func TestViolationsOfLimits(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			alt := &shape.Alt{Type: shape.Any, Limits: c.limits}
-			kit.Equal(t, alt.Breach(c.value), c.want)
+			kit.Equal(t, alt.Violation(c.value), c.want)
 		})
 	}
 }

@@ -86,7 +86,7 @@ func (a *Alt) outranks(earlier *Alt) bool {
 	if a.Fault != nil {
 		return true
 	}
-	return earlier.Fault == nil && earlier.Vague() && a.Type != Any
+	return earlier.Fault == nil && earlier.Untyped() && a.Type != Any
 }
 
 func (a *Alt) allowsEverything() bool {
@@ -106,14 +106,14 @@ func merge(a, b *Alt) (*Alt, bool) {
 	both.Closed = a.Closed || b.Closed
 	both.Open = a.Open || b.Open
 	both.Why = cmp.Or(a.Why, b.Why)
-	both.Items = All(a.Items, b.Items)
-	both.Extra = All(a.Extra, b.Extra)
+	both.Items = Intersection(a.Items, b.Items)
+	both.Extra = Intersection(a.Extra, b.Extra)
 	if both.Slots == nil {
 		both.Slots = b.Slots
 	}
 
 	if a.Values != nil || b.Values != nil {
-		violates := func(value Value) bool { return both.Breach(value.V) != "" }
+		violates := func(value Value) bool { return both.Violation(value.V) != "" }
 		both.Values = slices.DeleteFunc(commonValues(a, b), violates)
 		if len(both.Values) == 0 {
 			return nil, false
@@ -137,7 +137,7 @@ func commonValues(a, b *Alt) []Value {
 	}
 	var common []Value
 	for _, value := range a.Values {
-		if _, ok := b.Lists(value.V); ok {
+		if _, ok := b.FindValue(value.V); ok {
 			common = append(common, value)
 		}
 	}
@@ -170,7 +170,7 @@ func mergeFields(both, a, b *Alt) bool {
 // is required and the two allow different constants, as the tags of two variants
 // do. Any other conflict shows only when the field's own shape is worked out.
 func mergeField(field, other Field) (Field, bool) {
-	if field.Listed {
+	if field.NameOnly {
 		field, other = other, field
 	}
 	field.Required = field.Required || other.Required
@@ -178,14 +178,14 @@ func mergeField(field, other Field) (Field, bool) {
 
 	_, hasOwnConstants := Of(field.Shape.peekAlts()...).Constants()
 	otherYields := other.Fallback && hasOwnConstants
-	if other.Listed || otherYields {
+	if other.NameOnly || otherYields {
 		return field, true
 	}
 
 	if field.Required && disjointEnums(field.Shape.peekAlts(), other.Shape.peekAlts()) {
 		return Field{}, false
 	}
-	field.Shape = All(field.Shape, other.Shape)
+	field.Shape = Intersection(field.Shape, other.Shape)
 	return field, true
 }
 
@@ -230,7 +230,7 @@ func disjointEnums(a, b []*Alt) bool {
 		return false
 	}
 	for _, value := range a[0].Values {
-		if _, ok := b[0].Lists(value.V); ok {
+		if _, ok := b[0].FindValue(value.V); ok {
 			return false
 		}
 	}

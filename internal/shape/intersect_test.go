@@ -11,7 +11,7 @@ import (
 func TestIntersection(t *testing.T) {
 	impliedObject := shape.Of(&shape.Alt{Type: shape.Object, Implied: true})
 	notB := shape.Of(&shape.Alt{Type: shape.Any, Except: []any{"b"}})
-	listed := shape.Field{Name: "id", Shape: anything, Required: true, Listed: true}
+	listed := shape.Field{Name: "id", Shape: anything, Required: true, NameOnly: true}
 	fallback := shape.Field{Name: "type", Shape: enum("Cat"), Required: true, Fallback: true}
 
 	for _, c := range []struct {
@@ -48,20 +48,20 @@ func TestIntersection(t *testing.T) {
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			kit.Equal(t, kit.Sketch(shape.All(c.a, c.b)), c.want)
-			kit.Equal(t, kit.Sketch(shape.All(c.b, c.a)), c.want)
+			kit.Equal(t, kit.Sketch(shape.Intersection(c.a, c.b)), c.want)
+			kit.Equal(t, kit.Sketch(shape.Intersection(c.b, c.a)), c.want)
 		})
 	}
 
 	t.Run("a fallback tag yields to the variant's own", func(t *testing.T) {
-		kit.Equal(t, kit.Sketch(shape.All(object(tag("type", "cat")), object(fallback))), `{type: "cat"}`)
+		kit.Equal(t, kit.Sketch(shape.Intersection(object(tag("type", "cat")), object(fallback))), `{type: "cat"}`)
 	})
 	t.Run("a fallback tag narrows a plain string", func(t *testing.T) {
-		kit.Equal(t, kit.Sketch(shape.All(object(required("type", text)), object(fallback))), `{type: "Cat"}`)
+		kit.Equal(t, kit.Sketch(shape.Intersection(object(required("type", text)), object(fallback))), `{type: "Cat"}`)
 	})
 	t.Run("a fault survives on either side", func(t *testing.T) {
-		kit.Equal(t, shape.All(text, broken).Fault(), broken.Fault())
-		kit.Equal(t, shape.All(broken, text).Fault(), broken.Fault())
+		kit.Equal(t, shape.Intersection(text, broken).Fault(), broken.Fault())
+		kit.Equal(t, shape.Intersection(broken, text).Fault(), broken.Fault())
 	})
 }
 
@@ -92,8 +92,8 @@ func TestAnIntersectionTakesTheTighterLimits(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			a := limited(shape.Number, c.a)
 			b := limited(shape.Number, c.b)
-			kit.Equal(t, shape.All(a, b).Alts()[0].Limits, c.want)
-			kit.Equal(t, shape.All(b, a).Alts()[0].Limits, c.want)
+			kit.Equal(t, shape.Intersection(a, b).Alts()[0].Limits, c.want)
+			kit.Equal(t, shape.Intersection(b, a).Alts()[0].Limits, c.want)
 		})
 	}
 }
@@ -101,12 +101,12 @@ func TestAnIntersectionTakesTheTighterLimits(t *testing.T) {
 func TestTheSameMembersGiveTheSameIntersection(t *testing.T) {
 	a := object(required("a", text))
 	b := object(required("b", text))
-	both := shape.All(a, b)
+	both := shape.Intersection(a, b)
 
-	kit.Equal(t, shape.All(a, b) == both, true)
-	kit.Equal(t, shape.All(both, nil, a) == both, true)
-	kit.Equal(t, shape.All(nil, a) == a, true)
-	kit.Equal(t, shape.All(nil, nil) == nil, true)
+	kit.Equal(t, shape.Intersection(a, b) == both, true)
+	kit.Equal(t, shape.Intersection(both, nil, a) == both, true)
+	kit.Equal(t, shape.Intersection(nil, a) == a, true)
+	kit.Equal(t, shape.Intersection(nil, nil) == nil, true)
 }
 
 func TestAnIntersectionThatIsTooLargeIsBroken(t *testing.T) {
@@ -117,7 +117,7 @@ func TestAnIntersectionThatIsTooLargeIsBroken(t *testing.T) {
 		}
 		return shape.Of(alts...)
 	}
-	fault := shape.All(variants(1000), variants(shape.MaxAlts/1000+1)).Fault()
+	fault := shape.Intersection(variants(1000), variants(shape.MaxAlts/1000+1)).Fault()
 	if fault == nil {
 		t.Fatal("the shape is not broken")
 	}

@@ -66,12 +66,12 @@ func (l Limits) intersect(other Limits) Limits {
 	return l
 }
 
-// Breach says which of the alternative's limits or exclusions a value violates,
+// Violation says which of the alternative's limits or exclusions a value violates,
 // in words that follow the value in a message: "is below the minimum of 1". It
 // returns "" if the value violates none.
 //
 // It does not check the value's type, a format, or a pattern that Go cannot compile.
-func (a *Alt) Breach(v any) string {
+func (a *Alt) Violation(v any) string {
 	if eventmap.Contains(a.Except, v) {
 		return "is ruled out"
 	}

@@ -8,8 +8,8 @@ import (
 	"evidence/internal/finding"
 )
 
-// Step is what a shape says of one step of a path, over all its variants.
-type Step struct {
+// StepInfo is what a shape says of one step of a path, over all its variants.
+type StepInfo struct {
 	Element  bool  // it addresses an array's element
 	Required bool  // every variant requires it
 	Optional bool  // some variant declares it without requiring it
@@ -17,11 +17,11 @@ type Step struct {
 	At       Place // where the first variant that has it declares it
 }
 
-// Found is the result of following a path with [Lookup].
-type Found struct {
+// LookupResult is the result of following a path with [Lookup].
+type LookupResult struct {
 	Path  eventmap.Path
-	Steps []Step // one for each leading step that some variant declares
-	Shape *Shape // what the last declared step leads to, or the root if there is none
+	Steps []StepInfo // one for each leading step that some variant declares
+	Shape *Shape     // what the last declared step leads to, or the root if there is none
 
 	// Lacking is the first variant on the way that does not declare its step, or
 	// nil if all do. LackingDepth is the index of that step in Path.
@@ -41,8 +41,8 @@ type Found struct {
 // required, and {id: integer} is the variant that lacks one. The path item.size
 // stops after one step, and the result's Shape is then the three objects that item
 // may be.
-func Lookup(s *Shape, path eventmap.Path) Found {
-	found := Found{Path: path, Shape: s}
+func Lookup(s *Shape, path eventmap.Path) LookupResult {
+	found := LookupResult{Path: path, Shape: s}
 	for !found.Declared() {
 		if !found.descend() {
 			return found
@@ -56,11 +56,11 @@ func Lookup(s *Shape, path eventmap.Path) Found {
 
 // descend takes the next step of the path. It reports false if no variant
 // declares that step.
-func (f *Found) descend() bool {
+func (f *LookupResult) descend() bool {
 	depth := len(f.Steps)
 	name := f.Path[depth].Name()
 
-	step := Step{Required: true}
+	step := StepInfo{Required: true}
 	var children []*Shape
 	for _, alt := range f.Shape.Alts() {
 		if alt.Type == Null {
@@ -97,7 +97,7 @@ func (f *Found) descend() bool {
 	return true
 }
 
-func (f *Found) noteLacking(alt *Alt, depth int) {
+func (f *LookupResult) noteLacking(alt *Alt, depth int) {
 	f.Fault = cmp.Or(f.Fault, alt.Fault)
 	if f.Lacking == nil {
 		f.Lacking = alt
@@ -106,10 +106,10 @@ func (f *Found) noteLacking(alt *Alt, depth int) {
 }
 
 // Declared reports whether some variant declares the whole path.
-func (f Found) Declared() bool { return len(f.Steps) == len(f.Path) }
+func (f LookupResult) Declared() bool { return len(f.Steps) == len(f.Path) }
 
 // At is the place of the last step that is declared, or of the root if none is.
-func (f Found) At() Place {
+func (f LookupResult) At() Place {
 	if len(f.Steps) > 0 {
 		return f.Steps[len(f.Steps)-1].At
 	}
@@ -122,7 +122,7 @@ func (f Found) At() Place {
 //	0 in {usage: {tokens: integer}}, where the path is always there
 //	1 in {usage?: {tokens: integer}} and in {usage: {tokens: integer} | null}
 //	2 in {usage: {tokens?: integer}}
-func (f Found) RequiredFrom() int {
+func (f LookupResult) RequiredFrom() int {
 	last := len(f.Steps) - 1
 	for i, step := range slices.Backward(f.Steps) {
 		// A null at the end is a value that is there. One on the way cuts the path off.
@@ -134,10 +134,10 @@ func (f Found) RequiredFrom() int {
 	return 0
 }
 
-// Wire is the path as a map stores it. A definition writes an index and a key
+// MapPath is the path as a map stores it. A definition writes an index and a key
 // alike, as in choices.0, and only the shape can tell which is meant. Where the
 // shape is silent, digits are an index.
-func (f Found) Wire() eventmap.Path {
+func (f LookupResult) MapPath() eventmap.Path {
 	wire := make(eventmap.Path, len(f.Path))
 	for i, step := range f.Path {
 		name := step.Name()

@@ -49,16 +49,16 @@ func TestWhatALookupSaysOfAStep(t *testing.T) {
 	for _, c := range []struct {
 		name  string
 		shape *shape.Shape
-		want  shape.Step
+		want  shape.StepInfo
 	}{
-		{"every variant requires it", has, shape.Step{Required: true}},
-		{"a variant leaves it optional", shape.Union(has, object(optional("a", text))), shape.Step{Optional: true}},
-		{"a variant lacks it", shape.Union(has, object()), shape.Step{}},
-		{"null is no variant that lacks it", shape.Union(has, null), shape.Step{Required: true}},
-		{"its value may be null", object(required("a", shape.Union(text, null))), shape.Step{Required: true, Nullable: true}},
+		{"every variant requires it", has, shape.StepInfo{Required: true}},
+		{"a variant leaves it optional", shape.Union(has, object(optional("a", text))), shape.StepInfo{Optional: true}},
+		{"a variant lacks it", shape.Union(has, object()), shape.StepInfo{}},
+		{"null is no variant that lacks it", shape.Union(has, null), shape.StepInfo{Required: true}},
+		{"its value may be null", object(required("a", shape.Union(text, null))), shape.StepInfo{Required: true, Nullable: true}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			kit.Equal(t, shape.Lookup(c.shape, path("a")).Steps, []shape.Step{c.want})
+			kit.Equal(t, shape.Lookup(c.shape, path("a")).Steps, []shape.StepInfo{c.want})
 		})
 	}
 }
@@ -116,7 +116,7 @@ func TestTheShapeTellsAnIndexFromAKey(t *testing.T) {
 		{"a star", "list.*", eventmap.Step{Key: eventmap.Each}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			kit.Equal(t, shape.Lookup(s, path(c.path)).Wire()[1], c.want)
+			kit.Equal(t, shape.Lookup(s, path(c.path)).MapPath()[1], c.want)
 		})
 	}
 }

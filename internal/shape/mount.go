@@ -67,7 +67,7 @@ const maxUnsharedFields = 1
 // declares. It is a test of plausibility, and compares only the top level.
 func (a *Alt) specializes(declared *Alt) bool {
 	switch {
-	case a.Vague(), a.Type == Null:
+	case a.Untyped(), a.Type == Null:
 		return true
 	case declared.Type != Object:
 		return declared.Takes(a.Type)

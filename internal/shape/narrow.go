@@ -39,7 +39,7 @@ func unnamedConstants(s *Shape, path eventmap.Path, values []any) []any {
 	}
 	var unnamed []any
 	for _, v := range values {
-		if support, _ := found.Shape.Judge(v); support == Possible {
+		if support, _ := found.Shape.SupportFor(v); support == Possible {
 			unnamed = append(unnamed, v)
 		}
 	}

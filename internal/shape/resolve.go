@@ -80,7 +80,7 @@ func (s *Shape) referent() *Shape {
 		s.load = nil
 		// A reader may ask for this very reference while it loads. It then gets
 		// this stand-in.
-		s.members = []*Shape{Unsure(s.at, "it is defined in terms of itself")}
+		s.members = []*Shape{Unresolved(s.at, "it is defined in terms of itself")}
 		s.members[0] = load()
 	}
 	return s.members[0]

@@ -77,7 +77,7 @@ func TestRecursiveShapes(t *testing.T) {
 	ownMember := declare("A", func(self *shape.Shape) *shape.Shape { return shape.Union(text, self) })
 	// Both sides declare next, so merging them looks at Chain while it is being worked out.
 	chain := declare("Chain", func(self *shape.Shape) *shape.Shape {
-		return shape.All(object(required("next", self)), object(required("next", anything)))
+		return shape.Intersection(object(required("next", self)), object(required("next", anything)))
 	})
 
 	for _, c := range []struct {
@@ -88,7 +88,7 @@ func TestRecursiveShapes(t *testing.T) {
 		{"an object holds itself", node("A", "a"), "{a: string, next?: …}"},
 		{"an array holds itself", tree, "[string | …] | string"},
 		{"a union that holds itself is its other members", ownMember, "string"},
-		{"an intersection of recursive objects ends", shape.All(node("A", "a"), node("B", "b")), "{a: string, b: string, next?: …}"},
+		{"an intersection of recursive objects ends", shape.Intersection(node("A", "a"), node("B", "b")), "{a: string, b: string, next?: …}"},
 		{"a field may lead back to its intersection", chain, "{next: …}"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -123,7 +123,7 @@ func TestACycleWithNoValueIsBroken(t *testing.T) {
 		},
 		{
 			name:  "an intersection with itself",
-			body:  func(a *shape.Shape) *shape.Shape { return shape.All(a, object()) },
+			body:  func(a *shape.Shape) *shape.Shape { return shape.Intersection(a, object()) },
 			cycle: "A → A",
 		},
 	} {

@@ -18,7 +18,7 @@
 //   - Questions about a shape. facts.go asks for its types, constant.go whether
 //     it allows a constant, lookup.go what is at a path, walk.go what is below
 //     it, and events.go and tags.go which events it holds. narrow.go, mount.go
-//     and fit.go each derive a new shape from it.
+//     and variant.go each derive a new shape from it.
 //
 // The examples in this package write shapes much as TypeScript does. So
 // {type: "text", id?: string} | null is either null or an object that requires
@@ -51,7 +51,7 @@ type Shape struct {
 	at   Place
 	load func() *Shape // nil once it has been called
 
-	// intersections holds the results of [All] in which this shape is the newest
+	// intersections holds the results of [Intersection] in which this shape is the newest
 	// member. Keeping them here, and not in one table, frees them with the shape.
 	intersections map[string]*Shape
 
@@ -130,9 +130,9 @@ func constantAlt(value Value) *Alt {
 	return alt
 }
 
-// Unsure is what a reader gives for something that it cannot work out. A claim
+// Unresolved is what a reader gives for something that it cannot work out. A claim
 // about its inside needs a witness.
-func Unsure(at Place, why string) *Shape {
+func Unresolved(at Place, why string) *Shape {
 	return Of(&Alt{Type: Unknown, At: at, Why: why})
 }
 
@@ -157,13 +157,13 @@ func Union(members ...*Shape) *Shape {
 	return &Shape{id: lastID.Add(1), kind: kindUnion, members: members}
 }
 
-// All is the values that fit every member. Nil members say nothing and are left
+// Intersection is the values that fit every member. Nil members say nothing and are left
 // out, so the result is nil if there are no others.
 //
 // The same members always give the same *Shape. Recursive shapes depend on that.
-// Given A = {next: A} and B = {next: B}, the field next of All(A, B) is
-// All(A, B) again. If that were a new shape each time, a walk would never end.
-func All(members ...*Shape) *Shape {
+// Given A = {next: A} and B = {next: B}, the field next of Intersection(A, B) is
+// Intersection(A, B) again. If that were a new shape each time, a walk would never end.
+func Intersection(members ...*Shape) *Shape {
 	members = distinctMembers(members)
 	switch len(members) {
 	case 0:
@@ -187,7 +187,7 @@ func All(members ...*Shape) *Shape {
 }
 
 // distinctMembers spreads nested intersections and drops nils and repeats, so
-// that All(All(A, B), A) has the members A and B.
+// that Intersection(Intersection(A, B), A) has the members A and B.
 func distinctMembers(members []*Shape) []*Shape {
 	var distinct []*Shape
 	for _, member := range members {

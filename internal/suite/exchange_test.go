@@ -12,7 +12,7 @@ import (
 func TestParseRequest(t *testing.T) {
 	const text = `{"method": "POST", "path": "/say", "headers": {"A": "b"}, "query": {"c": "d"}, "body": {"e": true}}`
 
-	request, err := suite.ParseRequest(parse(t, text))
+	request, err := suite.ParseRequest(kit.ParseJSON(t, text))
 	kit.Check(t, err)
 	kit.Equal(t, request, &eventmap.Request{
 		Method:  "POST",
@@ -35,7 +35,7 @@ func TestParseRequestRefuses(t *testing.T) {
 		{"a query parameter that is not a text", `{"body": {}, "query": {"limit": 1}}`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			_, err := suite.ParseRequest(parse(t, c.text))
+			_, err := suite.ParseRequest(kit.ParseJSON(t, c.text))
 			kit.Equal(t, eventmap.CodeOf(err), eventmap.InvalidRequest)
 		})
 	}
@@ -47,6 +47,6 @@ func TestServeRefusesAnUnknownOperationAndStopsAtWhatIsNotJSON(t *testing.T) {
 
 	err := suite.Serve(build(t, spec, client).codec, questions, &replies)
 	kit.Equal(t, eventmap.CodeOf(err), eventmap.InvalidRequest)
-	kit.Equal(t, parse(t, replies.String()),
-		parse(t, `{"id": "a", "error": "INVALID_REQUEST", "message": "INVALID_REQUEST: there is no operation sing"}`))
+	kit.Equal(t, kit.ParseJSON(t, replies.String()),
+		kit.ParseJSON(t, `{"id": "a", "error": "INVALID_REQUEST", "message": "INVALID_REQUEST: there is no operation sing"}`))
 }

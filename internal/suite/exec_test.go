@@ -83,8 +83,8 @@ func TestAFailureHasItsQuestion(t *testing.T) {
 
 	_, found := f.Run(t.Context(), suite.Exec{Command: "exit 1", Timeout: time.Minute})
 	kit.Equal(t, found[0].At, f.surface.At)
-	kit.Equal(t, parse(t, found[0].Detail),
-		parse(t, `{"id": 0, "surface": "say", "op": "encode_request", "input": {"model_ref": "sample model_ref é"}}`))
+	kit.Equal(t, kit.ParseJSON(t, found[0].Detail),
+		kit.ParseJSON(t, `{"id": 0, "surface": "say", "op": "encode_request", "input": {"model_ref": "sample model_ref é"}}`))
 }
 
 func TestAnInterruptedRunIsIncomplete(t *testing.T) {

@@ -110,7 +110,7 @@ func (f *filler) completeAlt(alt *shape.Alt, given any, depth int, hasChoice boo
 	case given != nil:
 		// A given value is checked here only to choose among alternatives.
 		return given, !hasChoice || f.isValid(shape.Of(alt), given)
-	case alt.Vague():
+	case alt.Untyped():
 		return nil, true // null suits whatever type a binding reads it as
 	case f.isBland():
 		return scalar(alt, blandScalars)

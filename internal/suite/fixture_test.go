@@ -134,5 +134,5 @@ func parse(t *testing.T, text string) any {
 // asJSON is a value as an adapter in another process would get it.
 func asJSON(t *testing.T, value any) any {
 	t.Helper()
-	return parse(t, doc.Compact(value))
+	return kit.ParseJSON(t, doc.Compact(value))
 }

@@ -114,7 +114,7 @@ func (d *draftFrame) satisfy(when []eventmap.Condition, variant *shape.Shape) {
 
 func hasKnownType(variant *shape.Shape, path eventmap.Path) bool {
 	found := shape.Lookup(variant, path)
-	return found.Declared() && !slices.ContainsFunc(found.Shape.Alts(), (*shape.Alt).Vague)
+	return found.Declared() && !slices.ContainsFunc(found.Shape.Alts(), (*shape.Alt).Untyped)
 }
 
 // putMarkers writes the run id and the sequence number, if the binding's frames carry them.

@@ -94,7 +94,7 @@ func (s *sampler) distinctiveValues(alts []*shape.Alt, word string, freeForm map
 		}
 
 		switch {
-		case alt.Values != nil, alt.Vague():
+		case alt.Values != nil, alt.Untyped():
 			// The constants are in already, and the text at the end suits any type.
 		case alt.Type == shape.Array:
 			// Two elements catch an adapter that keeps only the first, but the array may not take two.

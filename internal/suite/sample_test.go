@@ -11,21 +11,6 @@ import (
 	kit "evidence/internal/testkit"
 )
 
-// shapeOf reads a JSON Schema, which may refer to itself as #/$defs/Root.
-func shapeOf(t *testing.T, schema string) *shape.Shape {
-	t.Helper()
-	root, err := kit.Library(kit.Files{"s.yaml": "$defs: {Root: " + schema + "}"}).Root("up", "Root")
-	kit.Check(t, err)
-	return root
-}
-
-func parse(t *testing.T, text string) any {
-	t.Helper()
-	value, err := eventmap.ParseJSON([]byte(text))
-	kit.Check(t, err)
-	return value
-}
-
 func TestFillMakesTheBlandestValidValue(t *testing.T) {
 	const (
 		ping = "{required: [type], properties: {type: {const: ping}}}"
@@ -57,10 +42,10 @@ func TestFillMakesTheBlandestValidValue(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var s sampler
-			root := shapeOf(t, c.schema)
+			root := kit.Schema(t, c.schema)
 
-			filled := s.fill(root, parse(t, c.given), noWord)
-			kit.Equal(t, filled, parse(t, c.want))
+			filled := s.fill(root, kit.ParseJSON(t, c.given), noWord)
+			kit.Equal(t, filled, kit.ParseJSON(t, c.want))
 			kit.Equal(t, len(s.validator.Faults(root, filled)), 0)
 		})
 	}
@@ -68,7 +53,7 @@ func TestFillMakesTheBlandestValidValue(t *testing.T) {
 
 func TestFillGivesUpOnAShapeThatRequiresItself(t *testing.T) {
 	var s sampler
-	root := shapeOf(t, `{oneOf: [
+	root := kit.Schema(t, `{oneOf: [
   {required: [a], properties: {a: {$ref: "#/$defs/Root"}}},
   {required: [b], properties: {b: {$ref: "#/$defs/Root"}}}]}`)
 
@@ -76,7 +61,7 @@ func TestFillGivesUpOnAShapeThatRequiresItself(t *testing.T) {
 }
 
 func TestFillLeavesReadOnlyFieldsOutOfRequests(t *testing.T) {
-	root := shapeOf(t, "{required: [id], properties: {id: {type: string, readOnly: true}}}")
+	root := kit.Schema(t, "{required: [id], properties: {id: {type: string, readOnly: true}}}")
 	replies := sampler{}
 	requests := sampler{validator: conform.Validator{Request: true}}
 
@@ -135,13 +120,13 @@ func TestASampleIsDistinctiveAndValidOnBothSides(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			s := sampler{reserved: map[string]bool{"taken": true}}
 			field := eventmap.Field{Name: "tag", Conversion: c.conversion}
-			want := fieldSample{wire: parse(t, c.wantWire), canonical: parse(t, c.wantWire)}
+			want := fieldSample{wire: kit.ParseJSON(t, c.wantWire), canonical: kit.ParseJSON(t, c.wantWire)}
 			if c.wantCanonical != "" {
-				want.canonical = parse(t, c.wantCanonical)
+				want.canonical = kit.ParseJSON(t, c.wantCanonical)
 			}
 			canonical := shape.Plain(cmp.Or(c.canonical, shape.Any), shape.Place{})
 
-			got, ok := s.sample(field, shapeOf(t, c.wire), canonical)
+			got, ok := s.sample(field, kit.Schema(t, c.wire), canonical)
 			kit.Equal(t, ok, true)
 			kit.Equal(t, got, want)
 		})
@@ -157,9 +142,9 @@ func TestALargeSample(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var s sampler
-			want := parse(t, c.want)
+			want := kit.ParseJSON(t, c.want)
 
-			got, ok := s.largeSample(eventmap.Field{Name: "n"}, shapeOf(t, c.wire), shape.Plain(shape.Any, shape.Place{}))
+			got, ok := s.largeSample(eventmap.Field{Name: "n"}, kit.Schema(t, c.wire), shape.Plain(shape.Any, shape.Place{}))
 			kit.Equal(t, got.wire, want)
 			kit.Equal(t, ok, want != nil)
 		})

@@ -49,7 +49,7 @@ func scalar(alt *shape.Alt, preferred scalars) (any, bool) {
 		candidates = textCandidates(alt.Limits, preferred.text)
 	}
 
-	i := slices.IndexFunc(candidates, func(value any) bool { return alt.Breach(value) == "" })
+	i := slices.IndexFunc(candidates, func(value any) bool { return alt.Violation(value) == "" })
 	if i < 0 {
 		return nil, false
 	}

@@ -73,8 +73,8 @@ func Build(result *mapgen.Result, surface *mapgen.Surface, contract *adapter.Con
 func nestedRequestKeys(surface *mapgen.Surface) map[string]bool {
 	keys := map[string]bool{}
 	for _, claim := range surface.Claims {
-		if len(claim.Found.Path) > 1 && claim.Side.Request {
-			for _, step := range claim.Found.Path {
+		if len(claim.Lookup.Path) > 1 && claim.Side.Request {
+			for _, step := range claim.Lookup.Path {
 				keys[step.Name()] = true
 			}
 		}
@@ -128,7 +128,7 @@ func (s *Suite) fieldClaim(binding *adapter.Binding, name string) *mapgen.Claim 
 func (s *Suite) validate(validator *conform.Validator, of *shape.Shape, value any) error {
 	for _, d := range validator.Faults(of, value) {
 		// A body that takes no other keys does not forbid other headers or query parameters.
-		isExtraParameter := d.Kind == conform.Forbidden && adapter.Outside(d.Path)
+		isExtraParameter := d.Kind == conform.Forbidden && adapter.OutsideBody(d.Path)
 		if !isExtraParameter && !conform.Excused(s.definition, s.surface, d) {
 			return fmt.Errorf("%s (%s)", d, d.Upstream)
 		}

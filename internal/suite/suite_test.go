@@ -141,7 +141,7 @@ func TestWhatACaseAsks(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			got := build(t, spec, client).find(t, c.caseName)
 			kit.Equal(t, got.Op, c.op)
-			kit.Equal(t, asJSON(t, got.Input), parse(t, c.input))
+			kit.Equal(t, asJSON(t, got.Input), kit.ParseJSON(t, c.input))
 		})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"evidence/eventmap"
 	"evidence/internal/adapter"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
@@ -33,6 +34,22 @@ func Library(files Files) *read.Library {
 		pins[name] = source.NewPin(name, files)
 	}
 	return read.NewLibrary(pins)
+}
+
+// Schema reads a JSON Schema, which may refer to itself as #/$defs/Root.
+func Schema(t testing.TB, schema string) *shape.Shape {
+	t.Helper()
+	root, err := Library(Files{"s.yaml": "$defs: {Root: " + schema + "}"}).Root("up", "Root")
+	Check(t, err)
+	return root
+}
+
+// ParseJSON reads a value as a frame would be read.
+func ParseJSON(t testing.TB, text string) any {
+	t.Helper()
+	value, err := eventmap.ParseJSON([]byte(text))
+	Check(t, err)
+	return value
 }
 
 // Contract is the built-in canonical contract.

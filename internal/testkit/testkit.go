@@ -150,11 +150,3 @@ func Equal[T any](t testing.TB, got, want T) {
 		t.Errorf("-want +got:\n%s", difference)
 	}
 }
-
-// Loose fails the test if two values print differently. Prefer [Equal].
-func Loose(t testing.TB, got, want any) {
-	t.Helper()
-	if fmt.Sprint(got) != fmt.Sprint(want) {
-		t.Errorf("got  %v\nwant %v", got, want)
-	}
-}

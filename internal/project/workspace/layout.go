@@ -7,13 +7,13 @@ import (
 
 // The project's layout.
 const (
-	LedgerFile    = "research/evidence.json"
-	AdaptersDir   = "research/adapters"
-	CanonicalFile = "research/canonical.json"
-	CapturesDir   = "research/captures"
-	ContractsDir  = "research/contracts"
-	MapsDir       = "generated"
-	MapSuffix     = ".map.json"
+	LedgerFile      = "research/evidence.json"
+	AdaptersDir     = "research/adapters"
+	CanonicalFile   = "research/canonical.json"
+	CapturesDir     = "research/captures"
+	RequirementsDir = "research/contracts"
+	MapsDir         = "generated"
+	MapSuffix       = ".map.json"
 
 	researchDir = "research"
 )

@@ -24,7 +24,7 @@ func predeclaredType(name string, at shape.Place) *goType {
 	case "any":
 		return &goType{kind: kindInterface, at: at, shape: shape.Plain(shape.Any, at)}
 	case "error":
-		return &goType{kind: kindInterface, at: at, shape: shape.Unsure(at, whyInterface)}
+		return &goType{kind: kindInterface, at: at, shape: shape.Unresolved(at, whyInterface)}
 	case "complex64", "complex128":
 		return unknownType(at, "encoding/json cannot write a %s", name)
 	default:

@@ -29,10 +29,10 @@ func (r *reader) build(t *goType) *shape.Shape {
 
 	subject := cmp.Or(t.name, "it")
 	if t.marshaler != "" {
-		return shape.Unsure(t.at, subject+" has its own "+t.marshaler)
+		return shape.Unresolved(t.at, subject+" has its own "+t.marshaler)
 	}
 	if promoted, ok := r.findMarshaler(t); ok {
-		return shape.Unsure(t.at, subject+" gets a "+promoted.method+" from "+cmp.Or(promoted.owner, "an interface"))
+		return shape.Unresolved(t.at, subject+" gets a "+promoted.method+" from "+cmp.Or(promoted.owner, "an interface"))
 	}
 
 	switch underlying.kind {
@@ -83,7 +83,7 @@ func interfaceShape(t, underlying *goType) *shape.Shape {
 		return underlying.shape // it is any or error
 	}
 	if literal.Methods.NumFields() > 0 {
-		return shape.Unsure(t.at, whyInterface)
+		return shape.Unresolved(t.at, whyInterface)
 	}
 	return shape.Plain(shape.Any, underlying.at)
 }
@@ -107,7 +107,7 @@ func (t *goType) isByte() bool {
 // mapShape is the shape of a map that is not nil.
 func (r *reader) mapShape(m *goType) *shape.Shape {
 	if !r.mayBeKey(m.key) {
-		return shape.Unsure(m.at, "encoding/json cannot write the keys of this map")
+		return shape.Unresolved(m.at, "encoding/json cannot write the keys of this map")
 	}
 	return shape.Of(&shape.Alt{Type: shape.Object, Extra: r.shapeOf(m.elem), At: m.at})
 }

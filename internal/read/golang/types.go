@@ -73,7 +73,7 @@ type typeKey struct {
 
 // unknownType is a type whose JSON cannot be told. That is no error in itself.
 func unknownType(at shape.Place, format string, args ...any) *goType {
-	return &goType{kind: kindUnknown, at: at, shape: shape.Unsure(at, fmt.Sprintf(format, args...))}
+	return &goType{kind: kindUnknown, at: at, shape: shape.Unresolved(at, fmt.Sprintf(format, args...))}
 }
 
 // brokenType is an unknown type that fails every claim which needs it.

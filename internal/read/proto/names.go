@@ -84,7 +84,7 @@ func (s *scope) undeclared(fullName string, at shape.Place) *shape.Shape {
 	lacksGoogleImport := len(ownImports) < len(s.missing)
 	looksLikeGoogles := len(ownImports) == 0 || strings.HasPrefix(fullName, "google.")
 	if lacksGoogleImport && looksLikeGoogles {
-		return shape.Unsure(at, fullName+" is from a google import that is not pinned")
+		return shape.Unresolved(at, fullName+" is from a google import that is not pinned")
 	}
 	if len(ownImports) > 0 {
 		return inMissingImport(fullName, at, ownImports)
@@ -95,7 +95,7 @@ func (s *scope) undeclared(fullName string, at shape.Place) *shape.Shape {
 			return shape.Broken(*fault)
 		}
 	}
-	return shape.Unsure(at, fullName+" is declared neither in the file nor in its imports")
+	return shape.Unresolved(at, fullName+" is declared neither in the file nor in its imports")
 }
 
 // inMissingImport is the shape of a type that one of some missing imports should
@@ -106,7 +106,7 @@ func inMissingImport(fullName string, at shape.Place, imports []missingImport) *
 	})
 	likeliest := imports[0]
 	if likeliest.ambiguous {
-		return shape.Unsure(at, "more than one pinned file could be the import "+likeliest.imported)
+		return shape.Unresolved(at, "more than one pinned file could be the import "+likeliest.imported)
 	}
 
 	fault := likeliest.pin.Unpinned(likeliest.expectedPath).From(at)

@@ -56,7 +56,7 @@ func TestPlaces(t *testing.T) {
 	field := shape.Lookup(s, eventmap.Keys("word", "text"))
 	kit.Equal(t, field.At().Line, 10)
 
-	_, valueAt := shape.Lookup(s, eventmap.Keys("end", "why")).Shape.Judge("CUT")
+	_, valueAt := shape.Lookup(s, eventmap.Keys("end", "why")).Shape.SupportFor("CUT")
 	kit.Equal(t, valueAt.Line, 16)
 }
 

@@ -82,7 +82,7 @@ func expandVariable(name, pattern string) string {
 // the whole message, unless the rule selects one of its fields.
 func (r *reader) body(message typeName, selected string, way direction) *shape.Shape {
 	if r.fullName(message) == httpBody {
-		return shape.Unsure(message.at, whyHTTPBody)
+		return shape.Unresolved(message.at, whyHTTPBody)
 	}
 	if selected == "" {
 		return r.typeShape(message, way)
@@ -104,12 +104,12 @@ func (r *reader) body(message typeName, selected string, way direction) *shape.S
 		return noSuchField(message, selected)
 	}
 	if r.fullName(f.typ) == httpBody {
-		return shape.Unsure(f.at, whyHTTPBody)
+		return shape.Unresolved(f.at, whyHTTPBody)
 	}
 	return r.jsonField(f, way).Shape
 }
 
 func noSuchField(message typeName, name string) *shape.Shape {
 	why := fmt.Sprintf("its HTTP rule names %s, which is not a known field of %s", name, message.text)
-	return shape.Unsure(message.at, why)
+	return shape.Unresolved(message.at, why)
 }

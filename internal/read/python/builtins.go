@@ -169,7 +169,7 @@ func (r *reader) constructedType(call *node) *shape.Shape {
 	case "pydantic.constr", "pydantic.conint", "pydantic.confloat":
 		return r.constrain(shape.Plain(scalarTypes[name], r.at(call)), args)
 	case "typing.TypeVar":
-		return shape.Unsure(r.at(call), "it is a type variable")
+		return shape.Unresolved(r.at(call), "it is a type variable")
 	}
-	return shape.Unsure(r.at(call), excerpt(call)+" is worked out when the program runs")
+	return shape.Unresolved(r.at(call), excerpt(call)+" is worked out when the program runs")
 }

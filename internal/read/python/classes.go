@@ -51,7 +51,7 @@ func (r *reader) readClass(class *node) *shape.Shape {
 	case h.inherits("typing.TypedDict"):
 		return r.readTypedDictClass(h)
 	case h.inherits("builtins.str", "builtins.int"):
-		return shape.Unsure(r.at(class), class.Get("name").Str()+" is a scalar whose values cannot be read")
+		return shape.Unresolved(r.at(class), class.Get("name").Str()+" is a scalar whose values cannot be read")
 	}
 	return r.readModel(h)
 }

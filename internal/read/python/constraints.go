@@ -16,7 +16,7 @@ func (r *reader) applyMetadata(s *shape.Shape, metadata *node) *shape.Shape {
 	case "pydantic.Field", "pydantic.StringConstraints":
 		return r.constrain(s, argumentsOf(metadata))
 	case "pydantic.PlainSerializer", "pydantic.WrapSerializer":
-		return shape.Unsure(r.at(metadata), whySerialized)
+		return shape.Unresolved(r.at(metadata), whySerialized)
 	}
 	return s
 }

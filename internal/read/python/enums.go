@@ -24,7 +24,7 @@ func (r *reader) readEnum(class *node) *shape.Shape {
 	}
 
 	if members == nil {
-		return shape.Unsure(r.at(class), "the enum has no members")
+		return shape.Unresolved(r.at(class), "the enum has no members")
 	}
 	return shape.Union(members...)
 }

@@ -59,7 +59,7 @@ func (r *reader) addField(m *model, attribute *node) {
 
 	fieldType := r.applyMetadata(r.typeOf(annotation), value)
 	if m.serialized[name] || m.serialized[allFields] {
-		fieldType = shape.Unsure(r.at(attribute), whySerialized)
+		fieldType = shape.Unresolved(r.at(attribute), whySerialized)
 	}
 
 	// Before version 2 of pydantic, Optional and Any imply a default of None.

@@ -44,7 +44,7 @@ func (r *reader) readModel(h *hierarchy) *shape.Shape {
 		r.checkDecorators(m, class)
 		if serializer := r.readMethods(m, class); serializer != nil {
 			why := "the function " + serializer.Get("name").Str() + " decides how it is written"
-			return shape.Unsure(m.object.At, why)
+			return shape.Unresolved(m.object.At, why)
 		}
 		if isDataclass && !r.isDataclass(class) {
 			continue // a dataclass takes no fields from an ordinary class
@@ -64,7 +64,7 @@ func (r *reader) readModel(h *hierarchy) *shape.Shape {
 	looksLikeModel := h.hasUnknownBase() && len(m.declared) > 0
 	if !isPydantic && !isDataclass && !looksLikeModel {
 		notData := h.class().Get("name").Str() + " is not a model, a dataclass, a TypedDict or an enum"
-		return shape.Unsure(m.object.At, cmp.Or(h.whyUnknown, notData))
+		return shape.Unresolved(m.object.At, cmp.Or(h.whyUnknown, notData))
 	}
 
 	for _, name := range m.order {
@@ -164,7 +164,7 @@ func (r *reader) addComputedField(m *model, method *node, options fieldOptions) 
 
 	returnType := r.typeOf(method.Get("return_type"))
 	if returnType == nil {
-		returnType = shape.Unsure(r.at(method), "it has no annotation")
+		returnType = shape.Unresolved(r.at(method), "it has no annotation")
 	}
 	setField(m.object, shape.Field{Name: name, Shape: returnType, ReadOnly: true, At: r.at(method)})
 }

@@ -111,6 +111,6 @@ func (r *reader) isDataType(b *binding) bool {
 	return slices.ContainsFunc(r.declaredType(b).Alts(), func(a *shape.Alt) bool {
 		// A class that cannot be read is listed too, so that asking for it gives the reason.
 		isUnreadableClass := a.Fault != nil && b.value == nil
-		return !a.Vague() || isUnreadableClass
+		return !a.Untyped() || isUnreadableClass
 	})
 }

@@ -87,7 +87,7 @@ func (r *reader) shapeFromUsage(value *usage) *shape.Shape {
 		members = append(members, shape.ArrayOf(r.shapeFromUsage(value.items), r.at(value.at)))
 	}
 	if members == nil || value.typeIsTested {
-		members = append(members, shape.Unsure(r.at(value.at), "the handler does not declare its type"))
+		members = append(members, shape.Unresolved(r.at(value.at), "the handler does not declare its type"))
 	}
 	return shape.Union(members...)
 }

@@ -47,7 +47,7 @@ func (r *reader) mayBeHandler(cell *node) bool {
 		return false
 	}
 	for _, a := range r.valueOf(cell) {
-		if !a.Vague() {
+		if !a.Untyped() {
 			return false
 		}
 	}

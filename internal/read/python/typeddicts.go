@@ -43,7 +43,7 @@ func (r *reader) readTypedDictCall(call *node) *shape.Shape {
 	args := argumentsOf(call)
 	keys := unwrap(args.get(1, "fields"))
 	if !keys.Is("dictionary") {
-		return shape.Unsure(r.at(call), "its keys are not a dict literal")
+		return shape.Unresolved(r.at(call), "its keys are not a dict literal")
 	}
 
 	object := &shape.Alt{Type: shape.Object, At: r.at(call), Closed: args.named["closed"].Is("true")}

@@ -31,7 +31,7 @@ func (r *reader) readDeclaration(b *binding) *shape.Shape {
 	case b.value != nil:
 		return r.typeOf(b.value)
 	}
-	return shape.Unsure(r.at(b.node), b.name+" is not a type that can be read")
+	return shape.Unresolved(r.at(b.node), b.name+" is not a type that can be read")
 }
 
 // typeOf returns the lazy shape of an annotation, or nil where there is no annotation.
@@ -67,7 +67,7 @@ func (r *reader) readAnnotation(n *node) *shape.Shape {
 	case isOneOf(n, "identifier", "attribute", "member_type", "generic_type", "subscript"):
 		return r.namedType(n)
 	}
-	return shape.Unsure(r.at(n), excerpt(n)+" is not a type that can be read")
+	return shape.Unresolved(r.at(n), excerpt(n)+" is not a type that can be read")
 }
 
 // namedType reads an annotation such as Pet, pets.Pet or list[Pet]. Type
@@ -79,7 +79,7 @@ func (r *reader) namedType(n *node) *shape.Shape {
 	if t.decl != nil {
 		isEnumMember := t.decl.value != nil && r.isEnum(t.decl.scope.node)
 		if isEnumMember {
-			return shape.Unsure(r.at(n), excerpt(n)+" is a value, not a type")
+			return shape.Unresolved(r.at(n), excerpt(n)+" is a value, not a type")
 		}
 		return r.declaredType(t.decl)
 	}
@@ -100,9 +100,9 @@ func (r *reader) unresolvedType(t target, n *node) *shape.Shape {
 		return shape.Broken(*t.fault)
 	case t.external != "":
 		name := strings.TrimPrefix(t.external, "builtins.")
-		return shape.Unsure(r.at(n), name+" is not declared in the pinned files")
+		return shape.Unresolved(r.at(n), name+" is not declared in the pinned files")
 	}
-	return shape.Unsure(r.at(n), excerpt(n)+" does not lead to one declaration")
+	return shape.Unresolved(r.at(n), excerpt(n)+" does not lead to one declaration")
 }
 
 // unquote returns the expression in a forward reference, such as "list[Pet]"

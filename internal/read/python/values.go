@@ -47,7 +47,7 @@ func (r *reader) lazyValue(n *node) *shape.Shape {
 }
 
 func (r *reader) unknownValue(n *node) []*shape.Alt {
-	return shape.Unsure(r.at(n), "the source does not show the type of "+excerpt(n)).Alts()
+	return shape.Unresolved(r.at(n), "the source does not show the type of "+excerpt(n)).Alts()
 }
 
 func (r *reader) constantValue(v any, n *node) []*shape.Alt {

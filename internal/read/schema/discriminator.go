@@ -105,7 +105,7 @@ func (r *Reader) unionMembers(parent cursor, keyword string) []*shape.Shape {
 		memberShape := r.shapeOf(member)
 		if mappingOf(parent.Value) != nil {
 			variant, _ := r.dereference(member) // a broken one has no tag, and its own shape reports it
-			memberShape = shape.All(memberShape, r.tagShape(parent, variant.Value))
+			memberShape = shape.Intersection(memberShape, r.tagShape(parent, variant.Value))
 		}
 		members = append(members, memberShape)
 	}

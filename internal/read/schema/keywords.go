@@ -52,7 +52,7 @@ func (r *Reader) lazyShape(schema cursor, name string) *shape.Shape {
 //	oneOf: [{const: a}, {const: z}]    and "a" or "z"
 //
 // That leaves "a". A group that the schema does not use gives nil, which
-// [shape.All] leaves out. Only nullable widens the result.
+// [shape.Intersection] leaves out. Only nullable widens the result.
 func (r *Reader) build(schema cursor, mode unionMode) *shape.Shape {
 	switch {
 	case schema.Value.True():
@@ -60,7 +60,7 @@ func (r *Reader) build(schema cursor, mode unionMode) *shape.Shape {
 	case allowsNothing(schema.Value):
 		return shape.Of()
 	case !schema.Value.Is(doc.Map):
-		return shape.Unsure(schema.at(), "it is not a schema")
+		return shape.Unresolved(schema.at(), "it is not a schema")
 	}
 
 	parts := []*shape.Shape{r.typeShape(schema), constants(schema), excludedConstants(schema)}
@@ -81,7 +81,7 @@ func (r *Reader) build(schema cursor, mode unionMode) *shape.Shape {
 	parts = append(parts, r.conditionalFields(schema))
 	parts = append(parts, r.inheritedTags(schema)...)
 
-	all := shape.All(parts...)
+	all := shape.Intersection(parts...)
 	if all == nil {
 		return shape.Plain(shape.Any, schema.at())
 	}
@@ -178,11 +178,11 @@ func (r *Reader) conditionalFields(schema cursor) *shape.Shape {
 	for _, field := range r.branchFields(schema) {
 		isUnconditional := schema.Value.Get("properties").Get(field.Name) != nil
 		isRepeat := slices.ContainsFunc(fields, func(other shape.Field) bool { return other.Name == field.Name })
-		if field.Listed || isUnconditional || isRepeat {
+		if field.NameOnly || isUnconditional || isRepeat {
 			continue
 		}
 		field.Required = false
-		field.Shape = shape.Unsure(field.At, "it depends on an if")
+		field.Shape = shape.Unresolved(field.At, "it depends on an if")
 		fields = append(fields, field)
 	}
 	if fields == nil {

@@ -84,7 +84,7 @@ func (r *Reader) request(item, operation cursor) *shape.Shape {
 	if body != nil && parameters.Fields == nil {
 		return body
 	}
-	return shape.All(body, shape.Of(parameters))
+	return shape.Intersection(body, shape.Of(parameters))
 }
 
 // preferredBody chooses among the media types of a request that have a schema:

@@ -130,7 +130,7 @@ func (r *Reader) fields(schema cursor) []shape.Field {
 			Name:     name,
 			Shape:    shape.Plain(shape.Any, at),
 			Required: true,
-			Listed:   true,
+			NameOnly: true,
 			At:       at,
 		})
 	}

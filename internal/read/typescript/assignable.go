@@ -53,7 +53,7 @@ func fitsVariant(from, to *variant, depth int) verdict {
 	switch {
 	case from == to, to.Type == shape.Any:
 		return yes
-	case from.Vague(), to.Vague(), depth == 0:
+	case from.Untyped(), to.Untyped(), depth == 0:
 		return maybe
 	case to.Type == shape.Object && hasBuiltInMembers(from):
 		return builtInFitsObject(to)

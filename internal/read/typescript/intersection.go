@@ -119,7 +119,7 @@ func (r *reader) intersectVariants(a, b *variant) *variant {
 		object := a.clone()
 		object.markOpen(b)
 		return object
-	case b.Vague():
+	case b.Untyped():
 		return a
 	case b.Type == shape.Object && a.Type != shape.Null:
 		return a // string & {}, or a brand such as string & {brand: "id"}

@@ -76,7 +76,7 @@ func recordOf(keys, values *term, at shape.Place) *term {
 //	({a: 1, b: 2} | {a: 3, b: 4})["a" | "b"]    is    1 | 2 | 3 | 4
 func indexedAccess(t, keys *term, at shape.Place) *term {
 	return t.mapVariants(at, func(v *variant) *term {
-		if v.Vague() {
+		if v.Untyped() {
 			return termOf(v)
 		}
 		if v.isImpossible() {

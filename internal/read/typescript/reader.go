@@ -105,7 +105,7 @@ func (r *reader) Root(f *source.File, name string) (*shape.Shape, error) {
 		if v.mayBeSchema() {
 			return v.term.toShape(), nil
 		}
-		return shape.Unsure(asValue.symbol.at, name+" is neither a type nor a zod or TypeBox schema"), nil
+		return shape.Unresolved(asValue.symbol.at, name+" is neither a type nor a zod or TypeBox schema"), nil
 	}
 	if asType.failure != nil {
 		return asType.failure.toShape(), nil

@@ -127,7 +127,7 @@ func (t *term) isOptional() bool {
 // isVague reports whether the term has no variant that says anything of a value's type.
 func (t *term) isVague() bool {
 	for _, v := range t.variants() {
-		if !v.Vague() {
+		if !v.Untyped() {
 			return false
 		}
 	}

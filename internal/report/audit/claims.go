@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -87,8 +86,12 @@ func (b builder) cells(surface *mapgen.Surface) []Cell {
 	return cells
 }
 
-// gradeName has a word for a claim that earned no grade.
-func gradeName(grade eventmap.Grade) string { return cmp.Or(string(grade), "failed") }
+func gradeName(grade eventmap.Grade) string {
+	if grade == mapgen.Failed {
+		return "failed"
+	}
+	return string(grade)
+}
 
 func (b builder) claim(surface string, judged *mapgen.Claim) Claim {
 	claim := Claim{

@@ -91,7 +91,7 @@ func childNames(s *shape.Shape) []string {
 }
 
 // describe makes a row of the one step that was looked up.
-func describe(found shape.Found, path eventmap.Path) Field {
+func describe(found shape.LookupResult, path eventmap.Path) Field {
 	step := found.Steps[0]
 	constants, onlyValues := found.Shape.Constants()
 	field := Field{

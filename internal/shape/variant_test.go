@@ -13,7 +13,7 @@ func set(dotted string, v any) shape.Write {
 	return shape.Write{Path: path(dotted), Constant: true, Value: v}
 }
 
-func TestFitChoosesAVariant(t *testing.T) {
+func TestChooseVariant(t *testing.T) {
 	const (
 		image = `{size: integer, type: "image", url: string}`
 		words = `{text: string, type: "text"}`
@@ -48,13 +48,13 @@ func TestFitChoosesAVariant(t *testing.T) {
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			chosen, _ := shape.Fit(c.shape, c.writes, false)
+			chosen, _ := shape.ChooseVariant(c.shape, c.writes, false)
 			kit.Equal(t, kit.Sketch(chosen), c.want)
 		})
 	}
 }
 
-func TestFitListsWhatIsMissing(t *testing.T) {
+func TestChooseVariantListsWhatIsMissing(t *testing.T) {
 	think := object(optional("think", object(required("effort", text), optional("budget", integer))))
 	readOnly := object(shape.Field{Name: "id", Shape: text, Required: true, ReadOnly: true})
 	pair := limited(shape.Array, shape.Limits{MinItems: "2"})
@@ -88,7 +88,7 @@ func TestFitListsWhatIsMissing(t *testing.T) {
 		{name: "no element if each is written", shape: pair, writes: []shape.Write{write("*")}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			_, missing := shape.Fit(c.shape, c.writes, c.request)
+			_, missing := shape.ChooseVariant(c.shape, c.writes, c.request)
 			var got []string
 			for _, field := range missing {
 				got = append(got, field.Path.String())
@@ -98,16 +98,16 @@ func TestFitListsWhatIsMissing(t *testing.T) {
 	}
 }
 
-func TestFitLeavesNoElementPastTheMaximum(t *testing.T) {
+func TestChooseVariantLeavesNoElementPastTheMaximum(t *testing.T) {
 	single := limited(shape.Array, shape.Limits{MaxItems: "1"})
-	chosen, _ := shape.Fit(single, []shape.Write{write("0"), write("1")}, false)
+	chosen, _ := shape.ChooseVariant(single, []shape.Write{write("0"), write("1")}, false)
 
 	kit.Equal(t, shape.Lookup(chosen, path("0")).Declared(), true)
 	kit.Equal(t, shape.Lookup(chosen, path("1")).Declared(), false)
 }
 
-func TestFitEndsOnARecursiveShape(t *testing.T) {
+func TestChooseVariantEndsOnARecursiveShape(t *testing.T) {
 	tree, deep := branchingTree()
-	chosen, _ := shape.Fit(tree, []shape.Write{{Path: deep, Constant: true, Value: "right"}}, false)
+	chosen, _ := shape.ChooseVariant(tree, []shape.Write{{Path: deep, Constant: true, Value: "right"}}, false)
 	kit.Equal(t, kit.Sketch(shape.Lookup(chosen, deep).Shape), `"right"`)
 }

@@ -20,13 +20,13 @@ func (w Write) writesEmptyObject() bool {
 	return ok && len(object) == 0
 }
 
-// Unsent is a required field that no write covers.
-type Unsent struct {
+// MissingField is a required field that no write covers.
+type MissingField struct {
 	Path eventmap.Path
 	At   Place
 }
 
-// Fit chooses the variant of s that a set of writes is meant for. A message must
+// ChooseVariant picks the variant of s that a set of writes is meant for. A message must
 // be valid under a single variant, so it is not enough that each write is declared
 // by some variant.
 //
@@ -41,7 +41,7 @@ type Unsent struct {
 // same, and the caller then finds the other write undeclared in it.
 //
 // If s is the shape of a request, its read-only fields are not required.
-func Fit(s *Shape, writes []Write, request bool) (*Shape, []Unsent) {
+func ChooseVariant(s *Shape, writes []Write, request bool) (*Shape, []MissingField) {
 	f := fitter{request: request, results: map[fitKey]candidate{}}
 	best := f.fit(s, nil, writes)
 	return best.shape, best.missing
@@ -56,7 +56,7 @@ const wrongConstantCost = 2
 type candidate struct {
 	shape      *Shape
 	mismatches int
-	missing    []Unsent
+	missing    []MissingField
 }
 
 func (c candidate) betterThan(other candidate) bool {
@@ -66,7 +66,7 @@ func (c candidate) betterThan(other candidate) bool {
 	return len(c.missing) < len(other.missing)
 }
 
-// fitter is one call of [Fit].
+// fitter is one call of [ChooseVariant].
 type fitter struct {
 	request bool
 
@@ -127,7 +127,7 @@ func (f fitter) choose(s *Shape, path eventmap.Path, writes []Write) candidate {
 // inside it is the caller's data, so nothing there counts as missing.
 func fitWholeValue(s *Shape, write Write) candidate {
 	if write.Constant {
-		if support, _ := s.Judge(write.Value); support == Refused {
+		if support, _ := s.SupportFor(write.Value); support == Refused {
 			return candidate{shape: s, mismatches: wrongConstantCost}
 		}
 	}
@@ -161,12 +161,12 @@ func (f fitter) fitVariant(alt *Alt, path eventmap.Path, children grouping[strin
 
 	for _, field := range alt.Fields {
 		if f.requires(field) && !children.has(field.Name) {
-			result.missing = append(result.missing, Unsent{Path: path.Child(field.Name), At: field.At})
+			result.missing = append(result.missing, MissingField{Path: path.Child(field.Name), At: field.At})
 		}
 	}
 	if alt.Type == Array {
 		if index, ok := firstMissingElement(alt, children); ok {
-			result.missing = append(result.missing, Unsent{Path: path.Child(index), At: alt.At})
+			result.missing = append(result.missing, MissingField{Path: path.Child(index), At: alt.At})
 		}
 	}
 
