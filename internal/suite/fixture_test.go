@@ -124,13 +124,6 @@ func (f fixture) find(t *testing.T, name string) suite.Case {
 	return f.Cases[i]
 }
 
-func parse(t *testing.T, text string) any {
-	t.Helper()
-	value, err := eventmap.ParseJSON([]byte(text))
-	kit.Check(t, err)
-	return value
-}
-
 // asJSON is a value as an adapter in another process would get it.
 func asJSON(t *testing.T, value any) any {
 	t.Helper()

@@ -32,7 +32,8 @@ func (r *reader) build(t *goType) *shape.Shape {
 		return shape.Unresolved(t.at, subject+" has its own "+t.marshaler)
 	}
 	if promoted, ok := r.findMarshaler(t); ok {
-		return shape.Unresolved(t.at, subject+" gets a "+promoted.method+" from "+cmp.Or(promoted.owner, "an interface"))
+		owner := cmp.Or(promoted.owner, "an interface")
+		return shape.Unresolved(t.at, subject+" gets a "+promoted.method+" from "+owner)
 	}
 
 	switch underlying.kind {

@@ -25,7 +25,7 @@ func (r *Report) Markdown() []byte {
 // markdown has a method for each section.
 type markdown struct{ bytes.Buffer }
 
-func (m *markdown) line(format string, args ...any) { fmt.Fprintf(m, format+"\n", args...) }
+func (m *markdown) line(format string, args ...any) { fmt.Fprintf(&m.Buffer, format+"\n", args...) }
 
 func (m *markdown) tableHead(titles ...string) {
 	m.tableRow(titles...)
