@@ -97,6 +97,7 @@ func TestTheTrackingIssue(t *testing.T) {
 	run(0, oneOpen, "tool") // another check, which has no say in this one's issue
 	p.Edit(requirementsFile, "binary: tool", "binary: absent-tool")
 	run(3, oneOpen)
+	kit.Contains(t, github.ours("body")[0], "--second") // a check that could not run leaves the issue alone
 	p.Edit(requirementsFile, "absent-tool", "tool")
 	github.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
 		w.Header().Set("Retry-After", "3600")

@@ -80,7 +80,7 @@ func usageError(err error, cmd *cobra.Command, args []string) finding.Finding {
 	message, _, _ := strings.Cut(err.Error(), "\n")
 	hint := "see `" + cmd.CommandPath() + " --help`"
 	if !cmd.HasParent() && len(args) > 0 {
-		if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		if near := cmd.SuggestionsFor(args[0]); near != nil {
 			hint = suggest.DidYouMean(near)
 		}
 	}

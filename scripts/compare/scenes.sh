@@ -15,6 +15,7 @@ for name in canonical ledger definition contract nonsense; do
 	run schema "$name"
 done
 reads verfy
+reads nothing-like-a-command
 reads verify --nonsense
 reads verify --offline --upstream
 reads verify --ledger absent.json

@@ -254,7 +254,7 @@ var guards = []guard{
 		run:       "TheTrackingIssue",
 	},
 	{
-		name:      "an incomplete run closes nothing",
+		name:      "an incomplete run leaves the issue alone",
 		file:      "internal/report/tracker/tracker.go",
 		condition: "exit != finding.ExitFails && exit != finding.ExitHolds",
 		tests:     endToEnd,
