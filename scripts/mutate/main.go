@@ -105,7 +105,8 @@ func hasFired(scratch, id string) bool {
 }
 
 func runTests(scratch string, g guard) (output []byte, passed bool) {
-	cmd := exec.Command(testBinary(scratch, g), "-test.run", g.run, "-test.timeout", "5m")
+	// One failure is enough. With a guard off, a later case may feed the program something that it never ends on.
+	cmd := exec.Command(testBinary(scratch, g), "-test.run", g.run, "-test.failfast", "-test.timeout", "5m")
 	cmd.Dir = g.tests
 	output, err := cmd.CombinedOutput()
 	return output, err == nil
