@@ -79,6 +79,9 @@ func followPage(p *kit.Project, page string) (commands int) {
 // otherwise, and print what is shown, in which … stands for anything.
 func runAsShown(p *kit.Project, line, shown string) {
 	p.T.Helper()
+	if strings.HasPrefix(line, "perl ") {
+		kit.Program(p.T, "perl")
+	}
 	wantExit := 0
 	if comment := exitComment.FindStringSubmatch(line); comment != nil {
 		wantExit, _ = strconv.Atoi(comment[1])
