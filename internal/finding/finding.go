@@ -67,6 +67,9 @@ type Finding struct {
 	Cause  Rule   `json:"cause,omitempty"`  // the rule that a claim fails under after a bump
 	Count  int    `json:"count,omitempty"`  // how many like it this one stands for
 	Detail string `json:"detail,omitempty"` // several lines, such as a diff
+
+	// strict marks a check-partial that keeps the run from passing. See [List.Strictly].
+	strict bool
 }
 
 // New makes a finding with its rule's usual severity.

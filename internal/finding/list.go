@@ -61,11 +61,26 @@ func (l List) Exit() int {
 			return ExitUsage
 		case f.Severity == Error:
 			code = ExitFails
-		case f.Rule == CheckIncomplete && code == ExitHolds:
+		case f.leavesIncomplete() && code == ExitHolds:
 			code = ExitIncomplete
 		}
 	}
 	return code
+}
+
+// leavesIncomplete reports whether a run with this finding cannot be called a pass.
+func (f Finding) leavesIncomplete() bool {
+	return f.Rule == CheckIncomplete || f.strict
+}
+
+// Strictly returns a copy in which each check-partial calls for ExitIncomplete, as
+// --strict asks. It stays a warning, since nothing was found to be wrong.
+func (l List) Strictly() List {
+	strict := slices.Clone(l)
+	for i, f := range strict {
+		strict[i].strict = f.Rule == CheckPartial
+	}
+	return strict
 }
 
 // Holds reports whether the findings leave a run passing.

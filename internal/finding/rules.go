@@ -27,6 +27,8 @@ var (
 		"A file could not be written")
 	CheckIncomplete = rule("check-incomplete", Warning,
 		"A check that was asked for could not run")
+	CheckPartial = rule("check-partial", Warning,
+		"A check ran, and could not judge some part")
 )
 
 // Rules about where pinned bytes come from.

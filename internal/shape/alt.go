@@ -81,6 +81,12 @@ type Field struct {
 	// required of a request.
 	ReadOnly bool
 
+	// WriteOnly marks a field that is sent in requests only. No reply has it.
+	WriteOnly bool
+
+	// Deprecated marks a field that upstream still has, and advises against.
+	Deprecated bool
+
 	// NameOnly marks a field that is known only from a list of required names. In
 	// an intersection, the other side's declaration of it is the one that counts.
 	NameOnly bool

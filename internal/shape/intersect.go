@@ -175,6 +175,8 @@ func mergeField(field, other Field) (Field, bool) {
 	}
 	field.Required = field.Required || other.Required
 	field.ReadOnly = field.ReadOnly || other.ReadOnly
+	field.WriteOnly = field.WriteOnly || other.WriteOnly
+	field.Deprecated = field.Deprecated || other.Deprecated
 
 	_, hasOwnConstants := Of(field.Shape.peekAlts()...).Constants()
 	otherYields := other.Fallback && hasOwnConstants
