@@ -14,12 +14,7 @@ import (
 // BenchmarkTenTimes gives the cost of each load as a multiple of that of a tenth of it.
 func BenchmarkTenTimes(b *testing.B) {
 	verify := commandOf(evidence, "verify")
-	loads := []struct {
-		name    string
-		size    int
-		project func(b *testing.B, size int) *kit.Project
-		command command
-	}{
+	tenTimes(b, []load{
 		{name: "schemas", size: 50_000, project: manySchemas, command: verify},
 		{name: "variants", size: 20_000, project: manyVariants, command: verify},
 		{name: "variants-diffed", size: 20_000, project: manyUnboundVariants, command: commandOf(evidence, "diff", "p0")},
@@ -31,7 +26,19 @@ func BenchmarkTenTimes(b *testing.B) {
 			project: manyFrames,
 			command: commandOf(evidence, "conform", "p0/s", "frames.jsonl"),
 		},
-	}
+	})
+}
+
+// load is a generated project whose size can be chosen, and the command to measure in it.
+type load struct {
+	name    string
+	size    int
+	project func(b *testing.B, size int) *kit.Project
+	command command
+}
+
+// tenTimes prints a row for each load: its cost, and that cost as a multiple of a tenth of the load's.
+func tenTimes(b *testing.B, loads []load) {
 	for _, load := range loads {
 		b.Run(fmt.Sprint(load.size, "-", load.name), func(b *testing.B) {
 			tenth := measure(b, load.project(b, load.size/10), load.command)
