@@ -38,6 +38,7 @@ type Claim struct {
 	Grade     eventmap.Grade
 	Lookup    shape.LookupResult // what the root says of the path
 	Shape     *shape.Shape       // the value's shape, from the root or a witness; nil if neither has one
+	Route     *shape.Route       // upstream's declaration; nil unless the claim is a route that upstream declares
 	Upstream  shape.Place
 	Exception *adapter.Exception // the exception that it rests on, if any
 }

@@ -75,6 +75,11 @@ type Surface struct {
 	// The request that the definition binds is Surface.Request.
 	Request, Frames *Side
 
+	// RequestRoute and FrameRoute are upstream's declarations of the route that takes the
+	// request, and of the one that replies with the frames. Each is nil if the surface has
+	// no such route, or its claim fails. [Claim.Route] has the declaration of any route.
+	RequestRoute, FrameRoute *shape.Route
+
 	Variants []*shape.Shape // what each binding selects, in the order of Events
 	Claims   []*Claim
 }

@@ -14,11 +14,11 @@ import (
 // its frames. Each is the schema that the definition names, or else the route's own.
 func (j *judge) resolveSides() {
 	s := j.surface
-	requestRoute, frameRoute := j.judgeRoutes()
-	s.Map.Stream = streamKind(s.Stream, frameRoute)
+	s.RequestRoute, s.FrameRoute = j.judgeRoutes()
+	s.Map.Stream = streamKind(s.Stream, s.FrameRoute)
 
-	request := j.requestSide(requestRoute)
-	frames := j.frameSide(frameRoute)
+	request := j.requestSide(s.RequestRoute)
+	frames := j.frameSide(s.FrameRoute)
 
 	bindsRequest := s.Surface.Request != nil
 	usesWholeRequest := s.Unbound() && s.HasRequestRoot()

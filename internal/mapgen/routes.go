@@ -49,6 +49,9 @@ func (j *judge) judgeRoute(claimed *adapter.Route) (*shape.Route, *eventmap.Rout
 
 	declared, err := j.Sources.Route(j.surface.Pin, claimed.Claimed)
 	claim.Upstream = declared.At
+	if err == nil {
+		claim.Route = &declared
+	}
 	exception := j.routeException(claimed.Claimed)
 	if exception != nil && finding.Is(err, finding.RouteAbsent) {
 		j.vouch(claim, exception)

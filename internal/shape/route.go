@@ -20,10 +20,14 @@ type Decl struct {
 type Route struct {
 	Method, Path string
 	At           Place
+	Deprecated   bool
 
 	// Request is the body, with headers and query parameters as prefixed keys.
 	// It is nil when upstream says nothing.
 	Request *Shape
+
+	// LoadCallerParts is nil when upstream says nothing of them. See [Route.CallerParts].
+	LoadCallerParts func() CallerParts
 
 	// Replies is the shape of a successful reply's frames, by media type. A nil
 	// shape is a media type with no schema.
@@ -32,6 +36,31 @@ type Route struct {
 	// Fault is set when the declaration cannot be read. Method is then empty
 	// if even that is not known.
 	Fault *finding.Finding
+}
+
+// CookiePrefix starts the name of a cookie in [CallerParts], as in cookie:session.
+const CookiePrefix = "cookie:"
+
+// CallerParts is what a route says of a request, besides what a map can write.
+// No claim is about these, but a change to one can still break the caller.
+type CallerParts struct {
+	// Path has one field for each parameter of the path, in order, under its bare name.
+	// Its Shape is nil if upstream does not describe it.
+	Path []Field
+
+	// Credentials has the cookies, and the headers and query parameters that carry a
+	// credential, under prefixed names such as header:X-Api-Key.
+	Credentials []Field
+
+	BodyRequired bool
+}
+
+// CallerParts reads those parts of the route.
+func (r Route) CallerParts() CallerParts {
+	if r.LoadCallerParts == nil {
+		return CallerParts{}
+	}
+	return r.LoadCallerParts()
 }
 
 func (r Route) String() string { return r.Method + " " + r.Path }

@@ -21,13 +21,15 @@ func (r *Reader) fields(schema cursor) []shape.Field {
 			continue // of two keys alike, the later counts
 		}
 		property := schema.enter(entry)
+		marked := r.marksOf(property)
 		fields = append(fields, shape.Field{
-			Name:     entry.Key,
-			Shape:    r.shapeOf(property),
-			Required: required[entry.Key],
-			// This only excuses a request from a required field, so other fields do not need it.
-			ReadOnly: required[entry.Key] && r.isReadOnly(property),
-			At:       property.at(),
+			Name:       entry.Key,
+			Shape:      r.shapeOf(property),
+			Required:   required[entry.Key],
+			ReadOnly:   marked.has(readOnly),
+			WriteOnly:  marked.has(writeOnly),
+			Deprecated: marked.has(deprecated),
+			At:         property.at(),
 		})
 	}
 
@@ -47,14 +49,4 @@ func (r *Reader) fields(schema cursor) []shape.Field {
 		})
 	}
 	return fields
-}
-
-// isReadOnly reports whether a property, or the schema that it refers to, is
-// marked as sent in replies only.
-func (r *Reader) isReadOnly(property cursor) bool {
-	if property.Value.Get("readOnly").True() {
-		return true
-	}
-	target, err := r.dereference(property)
-	return err == nil && target.Value.Get("readOnly").True()
 }

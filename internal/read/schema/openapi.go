@@ -2,7 +2,6 @@ package schema
 
 import (
 	"maps"
-	"net/textproto"
 	"slices"
 	"strings"
 
@@ -14,6 +13,13 @@ import (
 
 // methods are the keys of a path item that hold operations.
 var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace"}
+
+// operation is one method of a path, with what it inherits from.
+type operation struct {
+	cursor
+	path      string // the key under paths
+	item, top cursor // the path item and the document
+}
 
 // routes lists the routes of an OpenAPI document. Any other document has none.
 func (r *Reader) routes(top cursor) []shape.Route {
@@ -43,16 +49,18 @@ func (r *Reader) pathRoutes(top cursor, path doc.Entry) []shape.Route {
 		if !slices.Contains(methods, entry.Key) || !entry.Value.Is(doc.Map) {
 			continue
 		}
-		operation := item.enter(entry)
+		op := operation{cursor: item.enter(entry), path: path.Key, item: item, top: top}
 		route := shape.Route{
-			Method:  strings.ToUpper(entry.Key),
-			Path:    path.Key,
-			At:      operation.at(),
-			Request: shape.Ref("", operation.at(), func() *shape.Shape { return r.request(item, operation) }),
+			Method:          strings.ToUpper(entry.Key),
+			Path:            path.Key,
+			At:              op.at(),
+			Deprecated:      op.Value.Get("deprecated").True(),
+			Request:         shape.Ref("", op.at(), func() *shape.Shape { return r.request(op) }),
+			LoadCallerParts: func() shape.CallerParts { return r.callerParts(op) },
 		}
-		route.Replies, route.Fault = r.replies(operation)
+		route.Replies, route.Fault = r.replies(op.cursor)
 
-		bases := basePaths(operation.Value, item.Value, top.Value)
+		bases := basePaths(op.Value, item.Value, top.Value)
 		routes = append(routes, underEach(bases, route)...)
 	}
 	return routes
@@ -70,21 +78,33 @@ func underEach(bases []string, route shape.Route) []shape.Route {
 
 // request is the shape of an operation's body, with its headers and query
 // parameters as further fields, such as query:limit.
-func (r *Reader) request(item, operation cursor) *shape.Shape {
-	requestBody, err := r.dereference(operation.get("requestBody"))
+func (r *Reader) request(op operation) *shape.Shape {
+	requestBody, err := r.dereference(op.get("requestBody"))
 	if err != nil {
 		return shape.Broken(faultOf(err))
 	}
-	parameters, err := r.parameters(item, operation)
+	parameters, err := r.parameters(op)
 	if err != nil {
 		return shape.Broken(faultOf(err))
 	}
 
 	body := preferredBody(r.content(requestBody))
-	if body != nil && parameters.Fields == nil {
+	if body != nil && parameters.bindable == nil {
 		return body
 	}
-	return shape.Intersection(body, shape.Of(parameters))
+	others := &shape.Alt{Type: shape.Object, Implied: true, Fields: parameters.bindable, At: op.at()}
+	return shape.Intersection(body, shape.Of(others))
+}
+
+// callerParts is what [Reader.request] leaves out. It passes over a fault, which that reports.
+func (r *Reader) callerParts(op operation) shape.CallerParts {
+	requestBody, _ := r.dereference(op.get("requestBody"))
+	parameters, _ := r.parameters(op)
+	return shape.CallerParts{
+		Path:         parameters.path,
+		Credentials:  parameters.credentials,
+		BodyRequired: requestBody.Value.Get("required").True(),
+	}
 }
 
 // preferredBody chooses among the media types of a request that have a schema:
@@ -107,52 +127,6 @@ func preferredBody(content map[string]*shape.Shape) *shape.Shape {
 		}
 	}
 	return nil
-}
-
-// parameters is an object with a field for each header and query parameter. One
-// that the operation declares replaces one of the same name in its path item.
-func (r *Reader) parameters(item, operation cursor) (*shape.Alt, error) {
-	object := &shape.Alt{Type: shape.Object, Implied: true, At: operation.at()}
-	for _, owner := range []cursor{item, operation} {
-		for _, entry := range owner.Value.Get("parameters").Items() {
-			parameter, err := r.dereference(owner.enter(entry))
-			if err != nil {
-				return nil, err
-			}
-			if field, ok := r.parameterField(parameter); ok {
-				object = object.With(field)
-			}
-		}
-	}
-	return object, nil
-}
-
-// parameterField turns a parameter into a field of the request. It reports false
-// for one that a map does not fill, such as a cookie.
-func (r *Reader) parameterField(parameter cursor) (shape.Field, bool) {
-	name := parameter.get("name")
-	field := shape.Field{
-		Shape:    r.shapeOf(parameter.get("schema")),
-		Required: parameter.Value.Get("required").True(),
-		At:       name.at(),
-	}
-	if field.Shape == nil {
-		field.Shape = shape.Plain(shape.String, field.At)
-	}
-
-	switch parameter.Value.Get("in").Str() {
-	case "header":
-		field.Name = eventmap.HeaderPrefix + textproto.CanonicalMIMEHeaderKey(name.Value.Str())
-	case "query":
-		field.Name = eventmap.QueryPrefix + name.Value.Str()
-	default:
-		return shape.Field{}, false
-	}
-
-	// OpenAPI ignores these two headers, and credentials are the caller's to add.
-	isIgnored := field.Name == eventmap.HeaderPrefix+"Accept" || field.Name == eventmap.HeaderPrefix+"Content-Type"
-	isCredential := eventmap.Path{{Key: field.Name}}.Credential()
-	return field, !isIgnored && !isCredential
 }
 
 // content gives the shapes of a request body or a response, by media type. The

@@ -10,7 +10,7 @@
 //   - keywords.go turns a schema into a shape. It leaves type and the keywords
 //     that belong to a type to types.go, and discriminators to discriminator.go.
 //   - openapi.go turns operations into routes, whose paths start with what
-//     servers.go finds.
+//     servers.go finds. parameters.go reads their parameters.
 package schema
 
 import (
@@ -32,6 +32,7 @@ var schemaTables = []string{"/components/schemas", "/$defs", "/definitions"}
 // Reader reads schemas. It gives one shape for each schema, however it is reached.
 type Reader struct {
 	shapes   map[*doc.Node]*shape.Shape
+	marks    map[*doc.Node]marks
 	ids      map[*source.File]*identifiers
 	variants map[*doc.Node]*variants // by the schema that they are variants of
 }
@@ -40,6 +41,7 @@ type Reader struct {
 func New() *Reader {
 	return &Reader{
 		shapes:   map[*doc.Node]*shape.Shape{},
+		marks:    map[*doc.Node]marks{},
 		ids:      map[*source.File]*identifiers{},
 		variants: map[*doc.Node]*variants{},
 	}
