@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/ast"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,11 +15,12 @@ import (
 
 // structField is a field as it is declared.
 type structField struct {
-	name     string // for an embedded field, the name of its type
-	typ      *goType
-	tag      jsonTag
-	at       shape.Place
-	embedded bool
+	name       string // for an embedded field, the name of its type
+	typ        *goType
+	tag        jsonTag
+	at         shape.Place
+	embedded   bool
+	deprecated bool
 }
 
 // key is the field's key in JSON.
@@ -61,6 +63,13 @@ func invalidInTagName(c rune) bool {
 	return unicode.IsControl(c) || strings.ContainsRune("\"'`\\", c)
 }
 
+var deprecationNotice = regexp.MustCompile(`(?m)^\s*Deprecated:`)
+
+// isDeprecated reports whether the comment above a field or beside it has a line that starts with "Deprecated:".
+func isDeprecated(field *ast.Field) bool {
+	return deprecationNotice.MatchString(field.Doc.Text() + field.Comment.Text())
+}
+
 // fieldsOf lists the exported and the embedded fields of a struct. Other types have none.
 func (r *reader) fieldsOf(t *goType) []structField {
 	if t.kind != kindStruct || t.fields != nil {
@@ -69,7 +78,7 @@ func (r *reader) fieldsOf(t *goType) []structField {
 
 	t.fields = []structField{} // not nil, so that a struct with none is read only once
 	for _, node := range t.node.(*ast.StructType).Fields.List {
-		field := structField{typ: r.typeOf(t.scope, node.Type), tag: parseTag(node.Tag)}
+		field := structField{typ: r.typeOf(t.scope, node.Type), tag: parseTag(node.Tag), deprecated: isDeprecated(node)}
 		if node.Names == nil {
 			field.name = baseName(node.Type)
 			field.at = t.scope.file.at(node)
@@ -110,7 +119,13 @@ func (r *reader) jsonField(f structField) shape.Field {
 		}
 		return r.shapeOf(f.typ)
 	}
-	return shape.Field{Name: f.key(), Shape: shape.Ref("", f.at, build), Required: !omittable, At: f.at}
+	return shape.Field{
+		Name:       f.key(),
+		Shape:      shape.Ref("", f.at, build),
+		Required:   !omittable,
+		Deprecated: f.deprecated,
+		At:         f.at,
+	}
 }
 
 // isQuoted reports whether the option string puts a field's value inside a

@@ -54,6 +54,7 @@ type field struct {
 	required   bool
 	outputOnly bool // only the server sets it
 	inputOnly  bool // no reply has it
+	deprecated bool
 }
 
 // oneof is a group of fields of which at most one is set.

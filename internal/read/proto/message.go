@@ -161,10 +161,12 @@ func (r *reader) jsonField(f field, way direction) shape.Field {
 	}
 
 	return shape.Field{
-		Name:     f.jsonName,
-		Shape:    value,
-		Required: f.required && f.oneof == nil, // a member is required only in its own variant
-		ReadOnly: f.outputOnly,
-		At:       f.at,
+		Name:       f.jsonName,
+		Shape:      value,
+		Required:   f.required && f.oneof == nil, // a member is required only in its own variant
+		ReadOnly:   f.outputOnly,
+		WriteOnly:  f.inputOnly,
+		Deprecated: f.deprecated,
+		At:         f.at,
 	}
 }

@@ -12,6 +12,8 @@ func (f *field) applyOption(option *ast.OptionNode) {
 	switch optionName(option) {
 	case "json_name":
 		f.jsonName = textOf(option.Val)
+	case "deprecated":
+		f.deprecated = textOf(option.Val) == "true"
 	case "features.field_presence":
 		if textOf(option.Val) == "LEGACY_REQUIRED" {
 			f.required = true

@@ -123,10 +123,11 @@ type query struct {
 // queryMessage is a message whose fields go in a query: the RPC's input, or one
 // that is nested in it.
 type queryMessage struct {
-	decl     *decl
-	prefix   string   // what the names of its parameters start with, such as "query:job."
-	taken    []string // the dotted names of its fields that are in the path or the body
-	required bool     // every request has it, so its required fields stay required
+	decl       *decl
+	prefix     string   // what the names of its parameters start with, such as "query:job."
+	taken      []string // the dotted names of its fields that are in the path or the body
+	required   bool     // every request has it, so its required fields stay required
+	deprecated bool     // the field that holds it is, and so are all of its parameters
 }
 
 // addFields makes a parameter of each field of a message. Those of a nested
@@ -147,6 +148,7 @@ func (q *query) addField(owner queryMessage, f field) {
 	parameter := q.reader.jsonField(f, inRequest)
 	parameter.Name = owner.prefix + f.jsonName
 	parameter.Required = parameter.Required && owner.required
+	parameter.Deprecated = parameter.Deprecated || owner.deprecated
 
 	d, undeclared := q.reader.resolve(f.typ)
 	if d == nil && len(undeclared.Objects()) > 0 {
@@ -168,9 +170,10 @@ func (q *query) addField(owner queryMessage, f field) {
 		return
 	}
 	q.addFields(queryMessage{
-		decl:     d,
-		prefix:   parameter.Name + ".",
-		taken:    inside(f.name, owner.taken),
-		required: parameter.Required && !parameter.ReadOnly,
+		decl:       d,
+		prefix:     parameter.Name + ".",
+		taken:      inside(f.name, owner.taken),
+		required:   parameter.Required && !parameter.ReadOnly,
+		deprecated: parameter.Deprecated,
 	})
 }

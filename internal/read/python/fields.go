@@ -65,10 +65,11 @@ func (r *reader) addField(m *model, attribute *node) {
 	// Before version 2 of pydantic, Optional and Any imply a default of None.
 	defaultsToNone := m.config.mayBeV1 && options["default"] == nil && r.admitsNone(annotation, nodeSet{})
 	setField(m.object, shape.Field{
-		Name:     wireName,
-		Shape:    fieldType,
-		Required: !options.hasDefault() && !defaultsToNone,
-		At:       r.at(attribute),
+		Name:       wireName,
+		Shape:      fieldType,
+		Required:   !options.hasDefault() && !defaultsToNone,
+		Deprecated: r.isDeprecated(options, r.wrappersOf(annotation).metadata),
+		At:         r.at(attribute),
 	})
 }
 

@@ -166,5 +166,11 @@ func (r *reader) addComputedField(m *model, method *node, options fieldOptions) 
 	if returnType == nil {
 		returnType = shape.Unresolved(r.at(method), "it has no annotation")
 	}
-	setField(m.object, shape.Field{Name: name, Shape: returnType, ReadOnly: true, At: r.at(method)})
+	setField(m.object, shape.Field{
+		Name:       name,
+		Shape:      returnType,
+		ReadOnly:   true,
+		Deprecated: r.isDeprecated(options, r.decoratorsOf(method)),
+		At:         r.at(method),
+	})
 }

@@ -19,6 +19,7 @@
 //   - types.go reads annotations, with builtins.go for library types and constraints.go for limits.
 //   - classes.go gathers a class's ancestors, and hands it to enums.go, typeddicts.go or models.go.
 //   - fields.go, config.go and aliases.go read a model's fields, its settings and its names on the wire.
+//     deprecation.go tells which fields are deprecated.
 //
 // The third infers the shapes of values, for code that declares no types:
 //

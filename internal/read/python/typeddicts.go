@@ -69,9 +69,10 @@ func (r *reader) addTypedDictKey(object *shape.Alt, key typedDictKey, options ar
 	isTotal := options.named["total"] == nil || options.named["total"].Is("true")
 	requiredByDefault := isTotal && !wrapped.names["typing.NotRequired"]
 	setField(object, shape.Field{
-		Name:     key.name,
-		Shape:    r.typeOf(key.annotation),
-		Required: wrapped.names["typing.Required"] || requiredByDefault,
-		At:       r.at(key.at),
+		Name:       key.name,
+		Shape:      r.typeOf(key.annotation),
+		Required:   wrapped.names["typing.Required"] || requiredByDefault,
+		Deprecated: r.isDeprecated(nil, wrapped.metadata),
+		At:         r.at(key.at),
 	})
 }

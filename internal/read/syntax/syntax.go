@@ -34,6 +34,7 @@ type Node struct {
 	Kind     string // the grammar's name for it, or the text of a keyword or a sign
 	Field    string // its role in its parent, if it has one
 	Text     string
+	Doc      string // the /** … */ comment before it; of the nodes that start there, the outermost has it
 	Line     int
 	Named    bool // it is not a keyword or a sign
 	Broken   bool // it is a syntax error, or holds one

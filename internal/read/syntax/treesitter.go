@@ -4,6 +4,7 @@ package syntax
 
 import (
 	"context"
+	"strings"
 
 	sitter "github.com/smacker/go-tree-sitter"
 	"github.com/smacker/go-tree-sitter/python"
@@ -53,6 +54,7 @@ type converter struct {
 	file   *source.File
 	cursor *sitter.TreeCursor
 	text   string
+	doc    string // a documentation comment that waits for the next node
 }
 
 // nesting is how deep a node lies, by both of the measures that have a limit.
@@ -65,6 +67,7 @@ type nesting struct {
 // the cursor on that node. It gives up at the first node that lies too deep.
 func (c *converter) convert(depth nesting) (*Node, *finding.Finding) {
 	node := c.current()
+	c.passOnDoc(node)
 	if depth.nodes > maxNodeDepth || depth.brackets > doc.MaxDepth {
 		return nil, source.TooDeep(c.file.At(node.Line))
 	}
@@ -90,6 +93,29 @@ func (c *converter) convert(depth nesting) (*Node, *finding.Finding) {
 	}
 	c.cursor.GoToParent()
 	return node, nil
+}
+
+// passOnDoc keeps a documentation comment, and gives it to the next node that is not a comment.
+func (c *converter) passOnDoc(node *Node) {
+	if node.Kind != "comment" {
+		node.Doc = c.doc
+		c.doc = ""
+		return
+	}
+	if strings.HasPrefix(node.Text, "/**") && !c.isTrailing() {
+		c.doc = node.Text
+	}
+}
+
+// isTrailing reports whether the comment under the cursor ends a line of code. It is then not about the next line.
+func (c *converter) isTrailing() bool {
+	const blanks = " \t\r"
+	raw := c.cursor.CurrentNode()
+	before := strings.TrimRight(c.text[:raw.StartByte()], blanks)
+	after := strings.TrimLeft(c.text[raw.EndByte():], blanks)
+
+	followsCode := before != "" && !strings.HasSuffix(before, "\n") && !strings.HasSuffix(before, "{")
+	return followsCode && strings.HasPrefix(after, "\n")
 }
 
 // current copies the node under the cursor, without its children.

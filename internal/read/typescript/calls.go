@@ -23,6 +23,11 @@ func (c call) arg(i int) *value {
 	return c.args[i].get()
 }
 
+// lastArg evaluates the last argument. It is undefined if there are none.
+func (c call) lastArg() *value {
+	return c.arg(max(len(c.args)-1, 0))
+}
+
 // schemaArg returns an argument as a schema. The argument is not evaluated until the term is needed.
 func (c call) schemaArg(i int) *term {
 	return lazyTerm(c.at, func() *term { return c.arg(i).toSchema() })

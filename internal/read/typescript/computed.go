@@ -59,7 +59,7 @@ func (r *reader) mappedType(signature, clause *syntax.Node, e *env) *term {
 // mappedObject returns the object that a mapping makes. If its keys are `keyof X`
 // then original is X, and otherwise it is nil.
 func (r *reader) mappedObject(m mapping, original *term, e *env) *term {
-	return objectWithKeys(r.typeAt(m.keys, e), m.at, func(key *variant) *term {
+	mapped := objectWithKeys(r.typeAt(m.keys, e), m.at, func(key *variant) *term {
 		t := r.typeAt(part(m.annotation, 0), e.withVariant(m.parameter, key))
 		if m.annotation.Is("omitting_type_annotation") { // -?:
 			return t.without(m.at, undefined)
@@ -73,6 +73,23 @@ func (r *reader) mappedObject(m mapping, original *term, e *env) *term {
 			return t
 		})
 	})
+	if original == nil {
+		return mapped
+	}
+
+	return mapped.mapObjects(m.at, func(object *variant) { object.copyMarks(original) })
+}
+
+// copyMarks gives each member of an object the marks of the original's member of that name.
+func (v *variant) copyMarks(original *term) {
+	from := commonObject(original, v.At).only(shape.Object)
+	if from == nil {
+		return
+	}
+	for i, m := range v.members {
+		theirs, _ := from.member(m.name)
+		v.members[i].marks = theirs.marks
+	}
 }
 
 // isOptional reports whether the mapping makes a key optional, or the original already has it so.

@@ -28,9 +28,10 @@
 //     adds what a syntax error swallowed. names.go follows a name to its
 //     declaration. When that crosses an import, modules.go finds the file, with
 //     manifest.go for packages. env.go binds parameters.
-//   - Terms: term.go and variant.go are the model, and shapes.go turns it into
-//     shapes. The operations on terms are in objects.go, keys.go, limits.go,
-//     intersection.go and assignable.go. Types and schemas share them.
+//   - Terms: term.go and variant.go are the model, with marks.go for what is said
+//     of a member. shapes.go turns it into shapes. The operations on terms are in
+//     objects.go, keys.go, limits.go, intersection.go and assignable.go. Types and
+//     schemas share them.
 //   - Types: types.go reads a type's syntax, with interfaces.go, templates.go,
 //     computed.go and typeof.go for the harder forms. references.go reads a
 //     type that is used by its name, and builtin.go knows Partial and its kin.

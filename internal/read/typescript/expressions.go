@@ -132,7 +132,7 @@ func (r *reader) recordValue(n *syntax.Node, e *env) *value {
 			record.markIncomplete(unknown)
 			continue
 		}
-		record.setEntry(entry{name: name, value: content, at: e.at(property)})
+		record.setEntry(entry{name: name, value: content, at: e.at(property), marks: marksInDoc(property)})
 	}
 	return record
 }

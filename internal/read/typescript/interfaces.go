@@ -72,7 +72,7 @@ func (r *reader) addProperty(object *variant, property, annotation *syntax.Node,
 		return
 	}
 
-	m := member{name: name, at: e.at(key)}
+	m := member{name: name, at: e.at(key), marks: marksInDoc(property)}
 	if annotation != nil {
 		m.term = r.typeAt(annotation, e)
 	} else {

@@ -93,7 +93,12 @@ func (r *reader) multiplyOut(at shape.Place, operands []*term) *term {
 		}
 		product = next
 	}
-	return termOf(product...)
+
+	result := termOf(product...)
+	for _, operand := range operands {
+		result.marks |= operand.marks
+	}
+	return result
 }
 
 // intersectVariants returns a & b, or nil if they have no value in common.
@@ -190,6 +195,7 @@ func (r *reader) intersectObjects(a, b *variant) *variant {
 	for _, m := range b.members {
 		if inA, ok := a.member(m.name); ok {
 			m.term = r.intersect(m.at, inA.term, m.term)
+			m.marks |= inA.marks
 			m.intersected = true
 		}
 		both.setMember(m)

@@ -125,7 +125,7 @@ func (v *value) schemaMembers(at shape.Place) *value {
 	record := &value{kind: recordKind, at: at}
 	for _, m := range object.members {
 		schema := readyValue(v.subschema(m.term, at))
-		record.entries = append(record.entries, entry{name: m.name, value: schema, at: m.at})
+		record.entries = append(record.entries, entry{name: m.name, value: schema, at: m.at, marks: m.marks})
 	}
 	if object.Open {
 		record.moreEntries = unknownVariant(at, "%s", object.Why)

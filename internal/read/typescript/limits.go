@@ -30,7 +30,7 @@ func (t *term) mapLimits(at shape.Place, change func(*variant)) *term {
 		limited := v.clone()
 		change(limited)
 		return termOf(limited)
-	})
+	}).keepingMarksOf(t)
 }
 
 func (v *variant) canHaveLimits() bool {

@@ -150,6 +150,7 @@ func (v *variant) keepCommon(other *variant, at shape.Place) {
 	for _, m := range v.members {
 		if theirs, ok := other.member(m.name); ok {
 			m.term = union(m.at, m.term, theirs.term)
+			m.marks &= theirs.marks
 			kept = append(kept, m)
 		}
 	}

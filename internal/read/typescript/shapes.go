@@ -54,10 +54,12 @@ func (v *variant) toAlt() *shape.Alt {
 			continue
 		}
 		alt.Fields = append(alt.Fields, shape.Field{
-			Name:     m.name,
-			Shape:    m.term.toShape(),
-			Required: !m.term.isOptional(),
-			At:       m.at,
+			Name:       m.name,
+			Shape:      m.term.toShape(),
+			Required:   !m.term.isOptional(),
+			WriteOnly:  m.allMarks().has(writeOnlyMark),
+			Deprecated: m.allMarks().has(deprecatedMark),
+			At:         m.at,
 		})
 	}
 

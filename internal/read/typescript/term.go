@@ -36,6 +36,9 @@ type term struct {
 	operands []*term // if it is an intersection, what it is the intersection of
 	typeOf   *thunk  // if it is `typeof x`, the value of x
 
+	marks    marks // complete once the term is worked out
+	original *term // if set, the term has its marks too
+
 	shape *shape.Shape // kept by toShape
 }
 
@@ -106,7 +109,12 @@ func (t *term) variants() []*variant {
 	t.load = nil
 	t.loaded = unknownType(t.at, selfDefined).loaded
 
-	t.loaded = load().variants()
+	result := load()
+	t.loaded = result.variants()
+	t.marks = result.marks
+	if t.original != nil {
+		t.marks |= t.original.marks
+	}
 	return t.loaded
 }
 
@@ -191,7 +199,7 @@ func (t *term) mapVariants(at shape.Place, f func(*variant) *term) *term {
 
 // or returns the term with one more type, such as null or undefined.
 func (t *term) or(added shape.Type, at shape.Place) *term {
-	return union(at, t, plain(added, at))
+	return union(at, t, plain(added, at)).keepingMarksOf(t)
 }
 
 // without returns the term without its variants of the given types.
@@ -201,7 +209,7 @@ func (t *term) without(at shape.Place, removed ...shape.Type) *term {
 			return never()
 		}
 		return termOf(v)
-	})
+	}).keepingMarksOf(t)
 }
 
 // cacheKey returns a string that is the same for the same terms in the same order. It works none of them out.

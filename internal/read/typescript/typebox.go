@@ -18,8 +18,27 @@ var typeBoxPlainTypes = map[string]shape.Type{
 	"Void":      undefined,
 }
 
+// typeBoxOperands gives the number of arguments that come before a builder's options.
+// For a builder that is not listed, the options come first.
+var typeBoxOperands = map[string]int{
+	"Array": 1, "Composite": 1, "Enum": 1, "Evaluate": 1, "Immutable": 1, "Intersect": 1, "KeyOf": 1, "Literal": 1,
+	"Object": 1, "Optional": 1, "Partial": 1, "Readonly": 1, "ReadonlyOptional": 1, "Recursive": 1, "Ref": 1,
+	"RegExp": 1, "Required": 1, "Tuple": 1, "Union": 1,
+
+	"Exclude": 2, "Extract": 2, "Index": 2, "Omit": 2, "Pick": 2, "Record": 2, "Refine": 2,
+}
+
 // typeBoxBuilder returns what Type.Name(...) accepts, or nil if that cannot be worked out.
 func (r *reader) typeBoxBuilder(c call) *term {
+	t := r.typeBoxType(c)
+	if t == nil {
+		return nil
+	}
+	return t.withMarks(c.at, func() marks { return marksInOptions(c.arg(typeBoxOperands[c.name])) })
+}
+
+// typeBoxType is typeBoxBuilder without the marks.
+func (r *reader) typeBoxType(c call) *term {
 	at := c.at
 	if t, ok := typeBoxPlainTypes[c.name]; ok {
 		return withOptions(plain(t, at), c.arg(0), at)

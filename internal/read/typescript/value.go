@@ -46,6 +46,7 @@ type entry struct {
 	name  string
 	value *thunk
 	at    shape.Place
+	marks marks
 }
 
 // thunk is a value that is worked out when it is first needed, so that a schema may hold itself.
@@ -216,7 +217,7 @@ func (v *value) toObject(typeOf func(*thunk) *term) *term {
 		object.markOpen(v.expected("an object literal").firstUnknown())
 	}
 	for _, e := range v.entries {
-		object.members = append(object.members, member{name: e.name, term: typeOf(e.value), at: e.at})
+		object.members = append(object.members, member{name: e.name, term: typeOf(e.value), at: e.at, marks: e.marks})
 	}
 	if v.moreEntries != nil {
 		object.markOpen(v.moreEntries)

@@ -26,9 +26,10 @@ type variant struct {
 
 // member is a key of an object. It is optional if its term allows undefined.
 type member struct {
-	name string
-	term *term
-	at   shape.Place
+	name  string
+	term  *term
+	at    shape.Place
+	marks marks // its own; see allMarks
 
 	// intersected is set if both sides of an intersection declare the member. They may contradict each other.
 	intersected bool

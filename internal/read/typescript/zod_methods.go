@@ -9,7 +9,7 @@ import (
 // zodNeutralMethods lists the methods that change neither a schema's types nor its keys.
 var zodNeutralMethods = []string{
 	// These are for people and for the compiler.
-	"describe", "meta", "register", "brand", "readonly", "openapi",
+	"describe", "brand", "readonly",
 
 	// These change the value that zod hands on, which is not the one on the wire.
 	"transform", "pipe", "overwrite", "trim", "toLowerCase", "toUpperCase", "normalize",
@@ -41,6 +41,8 @@ func (r *reader) zodMethod(t *term, c call) *term {
 
 	at := c.at
 	switch c.name {
+	case "meta", "openapi", "register":
+		return t.withMarks(at, func() marks { return marksInOptions(c.lastArg()) })
 	case "optional", "exactOptional", "default", "prefault", "catch":
 		return t.or(undefined, at)
 	case "nullable":
