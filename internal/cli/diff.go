@@ -34,7 +34,8 @@ print Markdown unless --format says otherwise.`,
 			if !cmd.Flags().Changed("format") {
 				a.output.Format = report.FormatMarkdown // it is meant for a pull request
 			}
-			return command.DiffBase(ctx, p, command.BaseDiffRequest{Base: base, Pin: req.Pin, Text: req.Text})
+			review := command.BaseDiffRequest{Base: base, Pin: req.Pin, Text: req.Text, Strict: req.Strict}
+			return command.DiffBase(ctx, p, review)
 		}
 		if req.Pin == "" {
 			return nil, errors.New("name a pin, or give --base")
@@ -44,6 +45,7 @@ print Markdown unless --format says otherwise.`,
 	addMoveFlags(cmd, &req.Move)
 	cmd.Flags().StringVar(&base, "base", "", "the `REV` of this project's repository to compare with")
 	cmd.Flags().BoolVar(&req.Text, "text", false, "add the unified diff of the pinned files")
+	cmd.Flags().BoolVar(&req.Strict, "strict", false, strictUsage)
 	for _, flag := range []string{"ref", "path", "drop"} {
 		cmd.MarkFlagsMutuallyExclusive("base", flag)
 	}

@@ -15,6 +15,9 @@ import (
 
 const unlimited = math.MaxInt
 
+// strictUsage is what --strict means in every command that has it.
+const strictUsage = "exit 3 if some part could not be judged"
+
 // takes checks the number of arguments, and answers a wrong one with the command's usage.
 func takes(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
@@ -69,5 +72,6 @@ func (a *app) addVerifyFlags(cmd *cobra.Command, req *command.VerifyRequest) {
 	flags := cmd.Flags()
 	flags.BoolVar(&a.offline, "offline", false, "use only vendored and cached files")
 	flags.BoolVar(&req.Upstream, "upstream", false, "also ask each host whether the pinned revision is its own")
+	flags.BoolVar(&req.Strict, "strict", false, strictUsage+", and make every departure of a capture an error")
 	cmd.MarkFlagsMutuallyExclusive("offline", "upstream")
 }

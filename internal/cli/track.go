@@ -28,7 +28,7 @@ func (a *app) addTracking(cmd *cobra.Command) {
 }
 
 // scopeFlags are those that change what a check covers.
-var scopeFlags = []string{"ledger", "dir", "upstream", "pre"}
+var scopeFlags = []string{"ledger", "dir", "upstream", "pre", "strict"}
 
 // checkName spells a command line in one way, such as "verify acme -C services/api --upstream".
 // The issue is found again by it, so it must not depend on the order in which things were typed.

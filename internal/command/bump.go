@@ -106,6 +106,7 @@ func (b *bump) summary() report.Bump {
 		FilesChanged:      len(b.changedFiles()),
 		Breaking:          countRule(b.findings, finding.ChangeBreaking),
 		Notable:           countRule(b.findings, finding.ChangeNotable),
+		Partial:           countRule(b.findings.Sorted(), finding.CheckPartial),
 		OtherDeclarations: b.otherDeclarations,
 		OtherFiles:        b.otherFiles,
 	}

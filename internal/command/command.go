@@ -20,6 +20,14 @@ func invalid(format string, args ...any) finding.Finding {
 	return finding.New(finding.InputInvalid, format, args...)
 }
 
+// underStrict does what --strict means in every command: a part that could not be judged keeps the run from passing.
+func underStrict(strict bool, findings finding.List) finding.List {
+	if strict {
+		return findings.Strictly()
+	}
+	return findings
+}
+
 // union is the names in any of the lists, sorted and once each.
 func union(lists ...[]string) []string {
 	names := slices.Concat(lists...)

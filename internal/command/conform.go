@@ -47,6 +47,7 @@ func Conform(ctx context.Context, p *project.Project, req ConformRequest) (repor
 		outcome.Add(finding.New(finding.CheckIncomplete, "could not derive the case %s", why).In(surface.At))
 	}
 	if req.Samples {
+		outcome.Findings = underStrict(req.Strict, outcome.Findings)
 		return &report.Samples{Outcome: outcome, Cases: s.Cases}, nil
 	}
 
@@ -57,6 +58,7 @@ func Conform(ctx context.Context, p *project.Project, req ConformRequest) (repor
 		outcome.Add(finding.New(finding.CheckIncomplete, "the surface binds nothing that a case could test").
 			In(surface.At))
 	}
+	outcome.Findings = underStrict(req.Strict, outcome.Findings)
 	return &report.SuiteRun{Outcome: outcome, Cases: s.Cases, Tally: tally}, nil
 }
 
@@ -115,6 +117,7 @@ func conformStreams(
 		result.Add(departures...)
 		result.Streams = append(result.Streams, report.Stream{File: file, Frames: frames})
 	}
+	result.Findings = underStrict(req.Strict, result.Findings)
 	return result, nil
 }
 

@@ -13,7 +13,8 @@ import (
 type DiffRequest struct {
 	Pin string
 	Move
-	Text bool // add the unified diff
+	Text   bool // add the unified diff
+	Strict bool // a part that cannot be judged is no pass
 }
 
 // Diff says what moving a pin would do. It writes nothing.
@@ -44,7 +45,7 @@ func Diff(ctx context.Context, p *project.Project, req DiffRequest) (*report.Dif
 		Bumps:        []report.Bump{b.summary()},
 		AlreadyThere: after.Revision() == before.Revision(),
 	}
-	result.Add(b.findings...)
+	result.Findings = underStrict(req.Strict, b.findings)
 	if req.Text {
 		result.Text = b.unifiedDiff()
 	}

@@ -15,9 +15,10 @@ import (
 
 // BaseDiffRequest names a revision of the project's own repository.
 type BaseDiffRequest struct {
-	Base string
-	Pin  string // empty for all
-	Text bool   // add the unified diff
+	Base   string
+	Pin    string // empty for all
+	Text   bool   // add the unified diff
+	Strict bool   // a part that cannot be judged is no pass
 }
 
 // review is one run of `evidence diff --base`.
@@ -59,6 +60,7 @@ func DiffBase(ctx context.Context, p *project.Project, req BaseDiffRequest) (*re
 			r.compare(ctx, change)
 		}
 	}
+	r.result.Findings = underStrict(req.Strict, r.result.Findings)
 	return r.result, nil
 }
 

@@ -153,6 +153,8 @@ func (c *candidate) compare(ctx context.Context, p *project.Project) report.Outl
 		return report.ClaimsBreak
 	case !b.findings.Holds():
 		return report.ClaimsUnknown
+	case b.findings.IsPartial():
+		return report.ClaimsPartial
 	case len(b.results) == 0:
 		return report.ClaimsNone
 	}

@@ -17,6 +17,7 @@ import (
 type VerifyRequest struct {
 	Names    []string // adapters and pins; none for the whole project
 	Upstream bool     // also ask each host whether the pinned revision is its own
+	Strict   bool     // a part that cannot be judged is no pass, and every departure of a capture is an error
 }
 
 // Verify checks the pins, the claims, the maps and the captures. It writes nothing in the project.
@@ -66,12 +67,13 @@ func verify(ctx context.Context, p *project.Project, req VerifyRequest) (*verifi
 
 	if p.Record != nil {
 		v.checkRecord()
-		return v, nil
+	} else {
+		for _, definition := range definitions {
+			v.checkAdapter(definition)
+		}
+		v.checkOrphans()
 	}
-	for _, definition := range definitions {
-		v.checkAdapter(definition)
-	}
-	v.checkOrphans()
+	v.findings = underStrict(v.Strict, v.findings)
 	return v, nil
 }
 
@@ -210,6 +212,8 @@ func statusOf(findings finding.List, reached bool) report.Status {
 		return report.StatusFailed
 	case exit == finding.ExitIncomplete || !reached:
 		return report.StatusUnchecked
+	case findings.IsPartial():
+		return report.StatusPartial
 	}
 	return report.StatusOK
 }

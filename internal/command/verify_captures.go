@@ -21,6 +21,7 @@ func (v *verification) checkCaptures(judged *mapgen.Result, surface *mapgen.Surf
 			v.addError(err)
 			return
 		}
+		checker.Strict = v.Strict
 		checker.Exercised = v.exercised
 		for _, file := range files {
 			departures, _ := checkStream(checker, file, v.project.Folder.Open)

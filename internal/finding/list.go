@@ -86,6 +86,11 @@ func (l List) Strictly() List {
 // Holds reports whether the findings leave a run passing.
 func (l List) Holds() bool { return l.Exit() == ExitHolds }
 
+// IsPartial reports whether some check could not judge a part. Such a run may hold, but is no plain pass.
+func (l List) IsPartial() bool {
+	return slices.ContainsFunc(l, func(f Finding) bool { return f.Rule == CheckPartial })
+}
+
 // Count is the number of findings of one severity.
 func (l List) Count(severity Severity) int {
 	n := 0

@@ -15,6 +15,7 @@ type Bump struct {
 	Notable           int    `json:"notable"`
 	OtherDeclarations int    `json:"other_declarations"` // changed, and on no surface
 	OtherFiles        int    `json:"other_files"`        // changed, and with no declarations to count
+	Partial           int    `json:"partial,omitempty"`  // the parts that could not be judged
 	Pin               string `json:"pin"`
 	To                string `json:"to"`
 
@@ -27,7 +28,7 @@ type Bump struct {
 // "parrot v1 (0a1b2c3d4e5f) → v2 (f5e4d3c2b1a0): 1 breaking change and 0 notable changes".
 func (l *Layout) addBumps(bumps []Bump) {
 	for _, b := range bumps {
-		l.addClosing("%s %s → %s: %s%s", b.Pin, b.FromLabel, b.ToLabel, b.effect(), b.rest())
+		l.addClosing("%s %s → %s: %s%s%s", b.Pin, b.FromLabel, b.ToLabel, b.effect(), b.doubt(), b.rest())
 	}
 }
 
@@ -39,6 +40,14 @@ func (b Bump) effect() string {
 		return "no adapter was compared"
 	}
 	return phrase.Count(b.Breaking, "breaking change") + " and " + phrase.Count(b.Notable, "notable change")
+}
+
+// doubt is the clause that keeps "0 breaking changes" from reading as a pass when it is not known to be one.
+func (b Bump) doubt() string {
+	if b.Partial == 0 {
+		return ""
+	}
+	return "; " + phrase.Count(b.Partial, "part") + " could not be judged"
 }
 
 // rest is the clause on what changed away from the surfaces, if anything did.

@@ -60,5 +60,8 @@ func (r *SuiteRun) Layout() Layout {
 	}
 	l.addClosing("%d of %s passed, %d failed, %d skipped",
 		r.Tally.Passed, phrase.Count(len(r.Cases), "case"), r.Tally.Failed, r.Tally.Skipped)
+	if r.Findings.IsPartial() {
+		l.addClosing("%s", Verdict(r.Findings))
+	}
 	return l
 }

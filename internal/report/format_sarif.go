@@ -34,18 +34,15 @@ func asSARIF(r *Report, options Options) []byte {
 			"ruleId":    f.Rule,
 			"ruleIndex": ruleIndex[f.Rule],
 			"level":     f.Severity,
-			"message":   object{"text": linkEscapes.Replace(fullText(f))},
+			"message":   sarifMessage(f),
 			"locations": []object{sarifLocation(f.At, options)},
 		})
 	}
 
-	cutShort := slices.ContainsFunc(r.Findings, func(f finding.Finding) bool {
-		return f.Rule == finding.CheckIncomplete || f.Rule == finding.InputInvalid
-	})
 	run := object{
 		"tool":        object{"driver": object{"name": "evidence", "rules": rules}},
 		"results":     results,
-		"invocations": []object{{"executionSuccessful": !cutShort, "exitCode": r.Findings.Exit()}},
+		"invocations": []object{sarifInvocation(r.Findings)},
 	}
 	return doc.Indented(object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -53,6 +50,29 @@ func asSARIF(r *Report, options Options) []byte {
 		"runs":    []object{run},
 	})
 }
+
+// sarifInvocation says whether the run did all its work. A viewer may hide results
+// by file or by level, so each part that was not judged is a notification too.
+func sarifInvocation(findings finding.List) object {
+	cutShort := slices.ContainsFunc(findings, func(f finding.Finding) bool {
+		exit := finding.List{f}.Exit()
+		return exit == finding.ExitIncomplete || exit == finding.ExitUsage
+	})
+	invocation := object{"executionSuccessful": !cutShort, "exitCode": findings.Exit()}
+
+	var notifications []object
+	for _, f := range findings {
+		if f.Rule == finding.CheckPartial {
+			notifications = append(notifications, object{"level": f.Severity, "message": sarifMessage(f)})
+		}
+	}
+	if notifications != nil {
+		invocation["toolExecutionNotifications"] = notifications
+	}
+	return invocation
+}
+
+func sarifMessage(f finding.Finding) object { return object{"text": linkEscapes.Replace(fullText(f))} }
 
 // sarifLocation is a finding's place, or else the top of the ledger, since code
 // scanning drops a result that has no location.

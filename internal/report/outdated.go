@@ -48,6 +48,8 @@ const (
 	ClaimsUnknown
 	// ClaimsNone means that they changed, and no adapter uses them.
 	ClaimsNone
+	// ClaimsPartial means that they changed, and break nothing that could be judged.
+	ClaimsPartial
 	// ClaimsHold means that they changed, and break nothing.
 	ClaimsHold
 	// ClaimsBreak means that they changed, and break an adapter.
@@ -57,7 +59,7 @@ const (
 // Conclude sets the outlook, and the flags that follow from it.
 func (u *Update) Conclude(outlook Outlook) {
 	u.Outlook = outlook
-	u.Checked = !slices.Contains([]Outlook{NewestUnknown, FilesUnknown, ClaimsUnknown}, outlook)
+	u.Checked = !slices.Contains([]Outlook{NewestUnknown, FilesUnknown, ClaimsUnknown, ClaimsPartial}, outlook)
 	u.Outdated = !slices.Contains([]Outlook{NewestUnknown, UpToDate}, outlook)
 	u.FilesChanged = !slices.Contains([]Outlook{NewestUnknown, UpToDate, FilesUnknown, FilesSame}, outlook)
 	u.Breaks = outlook == FilesGone || outlook == ClaimsBreak
@@ -92,6 +94,8 @@ func (u Update) cells() (newest, files, claims string) {
 		return u.NewestLabel, "changed", "unchecked"
 	case ClaimsNone:
 		return u.NewestLabel, "changed", "none"
+	case ClaimsPartial:
+		return u.NewestLabel, "changed", "hold as far as they could be checked"
 	case ClaimsHold:
 		return u.NewestLabel, "changed", "hold, with " + phrase.Count(u.Notable, "notable change")
 	case ClaimsBreak:

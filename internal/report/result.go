@@ -88,6 +88,9 @@ func Verdict(findings finding.List) string {
 		}
 	}
 	verdict := verdicts[findings.Exit()]
+	if findings.Holds() && findings.IsPartial() {
+		verdict = "holds as far as it could be checked"
+	}
 	if len(counts) == 0 {
 		return verdict
 	}

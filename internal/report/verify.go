@@ -22,6 +22,7 @@ type Status string
 // The statuses.
 const (
 	StatusOK        Status = "ok"
+	StatusPartial   Status = "partial" // nothing is wrong, and some part could not be judged
 	StatusFailed    Status = "failed"
 	StatusUnchecked Status = "unchecked"
 )

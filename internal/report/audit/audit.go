@@ -44,6 +44,7 @@ type Adapter struct {
 type Report struct {
 	Verdict    string       `json:"verdict"`
 	Holds      bool         `json:"holds"`
+	Partial    bool         `json:"partial,omitempty"` // some part could not be judged
 	Attention  finding.List `json:"-"`
 	Exceptions []Claim      `json:"exceptions"`
 	Chains     []Chain      `json:"pins"`
@@ -68,6 +69,7 @@ func Build(in Input) *Report {
 		report: &Report{
 			Verdict:    report.Verdict(in.Findings),
 			Holds:      in.Findings.Holds(),
+			Partial:    in.Findings.IsPartial(),
 			Attention:  report.Masked(in.Findings),
 			Events:     in.Events,
 			Adapters:   in.Adapters,
