@@ -3,11 +3,13 @@ package read
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"evidence/internal/finding"
 	"evidence/internal/finding/phrase"
 	"evidence/internal/finding/suggest"
+	"evidence/internal/read/source"
 	"evidence/internal/shape"
 )
 
@@ -23,8 +25,7 @@ func (l *Library) Root(pin, root string) (*shape.Shape, error) {
 	fileName, name, _ := strings.Cut(root, "#")
 	file, err := l.File(pin, fileName)
 	if err != nil {
-		isBareName := !strings.ContainsAny(root, "#.")
-		if isBareName {
+		if l.isBareName(pin, root) {
 			return l.rootByName(pin, root)
 		}
 		return nil, err
@@ -51,6 +52,28 @@ func (l *Library) Root(pin, root string) (*shape.Shape, error) {
 	return found, nil
 }
 
+// isBareName reports whether a root that is no pinned file is meant as the name of a
+// declaration. A name may hold dots, as schema.Chunk does. So it is taken for a file
+// only if it is spelled like one, and nothing is declared under it.
+func (l *Library) isBareName(pin, root string) bool {
+	if strings.Contains(root, "#") {
+		return false
+	}
+	readsIt := func(f *format) bool { return source.HasEnding(root, f.endings) }
+	isPath := strings.Contains(root, "/") && strings.Contains(root, ".")
+	if !isPath && !slices.ContainsFunc(formats, readsIt) {
+		return true
+	}
+	index, _ := l.Index(pin) // a file that cannot be read declares nothing
+	return slices.ContainsFunc(index.Decls, func(decl shape.Decl) bool { return bareName(decl) == root })
+}
+
+// bareName is the last part of a declaration's root: Pet for api.yaml#/$defs/Pet.
+func bareName(decl shape.Decl) string {
+	_, fragment, _ := strings.Cut(decl.Root, "#")
+	return path.Base(fragment)
+}
+
 // whyVague reports whether no alternative of a shape has a known type, and
 // gives the reason. No claim could be checked against such a root.
 func whyVague(s *shape.Shape) (why string, vague bool) {
@@ -68,16 +91,13 @@ func whyVague(s *shape.Shape) (why string, vague bool) {
 	return why, true
 }
 
-// rootByName resolves a name that comes without a file. It is compared with the
-// last part of each declaration's root, so Pet finds api.yaml#/$defs/Pet.
+// rootByName resolves a name that comes without a file.
 func (l *Library) rootByName(pin, name string) (*shape.Shape, error) {
 	index, indexErr := l.Index(pin)
 	var declared, matches []string
 	for _, decl := range index.Decls {
-		_, fragment, _ := strings.Cut(decl.Root, "#")
-		bareName := path.Base(fragment)
-		declared = append(declared, bareName)
-		if bareName == name {
+		declared = append(declared, bareName(decl))
+		if bareName(decl) == name {
 			matches = append(matches, decl.Root)
 		}
 	}
