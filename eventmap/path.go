@@ -119,37 +119,3 @@ func (p Path) String() string {
 //
 // Deprecated: Use [Keys] and [Path.String].
 func JoinPath(names []string) string { return Keys(names...).String() }
-
-// credentialEndings are how the names of credentials end, in lower case and with no separators.
-var credentialEndings = []string{
-	"authorization", "auth", "cookie", "apikey", "accesskey", "subscriptionkey", "secret", "password", "token",
-}
-
-var withoutSeparators = strings.NewReplacer("-", "", "_", "")
-
-// Credential reports whether the path names a header or query parameter that
-// carries a credential or a cookie. No map may bind one.
-func (p Path) Credential() bool {
-	if len(p) == 0 {
-		return false
-	}
-	key := strings.ToLower(p[0].Key)
-	for _, prefix := range []string{HeaderPrefix, QueryPrefix} {
-		if name, ok := strings.CutPrefix(key, prefix); ok {
-			return isCredentialName(withoutSeparators.Replace(name))
-		}
-	}
-	return false
-}
-
-func isCredentialName(name string) bool {
-	if strings.Contains(name, "idempotency") { // an idempotency token is no secret
-		return false
-	}
-	for _, ending := range credentialEndings {
-		if strings.HasSuffix(name, ending) {
-			return true
-		}
-	}
-	return name == "key"
-}

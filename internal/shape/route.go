@@ -55,6 +55,12 @@ type CallerParts struct {
 	BodyRequired bool
 }
 
+// MayBeCredential reports whether a request's field has a name that some upstreams give
+// to their API key, and others to an ordinary parameter. Only upstream can tell which.
+func MayBeCredential(name string) bool {
+	return strings.EqualFold(name, eventmap.QueryPrefix+"key")
+}
+
 // CallerParts reads those parts of the route.
 func (r Route) CallerParts() CallerParts {
 	if r.LoadCallerParts == nil {
@@ -65,7 +71,7 @@ func (r Route) CallerParts() CallerParts {
 
 func (r Route) String() string { return r.Method + " " + r.Path }
 
-var routeSyntax = regexp.MustCompile(`^([A-Za-z]+)\s+(/\S*)$`)
+var routeSyntax = regexp.MustCompile(`^([A-Za-z][A-Za-z-]*)\s+(/\S*)$`)
 
 // ParseRoute reads a method and a path, as in "POST /v1/things". It reports false
 // for any other text.

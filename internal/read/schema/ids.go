@@ -48,8 +48,13 @@ func (r *Reader) identifiersOf(f *source.File) *identifiers {
 	if top, err := open(f); err == nil {
 		// A pinned file has no URI, so it gets one that relative $ids can start from.
 		uri := url.URL{Scheme: "pin", Path: "/" + f.Path}
-		ids.baseURIs[top.Value] = uri.String()
-		ids.collect(top, uri.String())
+		baseURI := uri.String()
+		if self := top.Value.Get("$self"); self.Is(doc.String) { // the $id of an OpenAPI document
+			baseURI = resolveURI(baseURI, self.Text)
+			ids.resources[baseURI] = top
+		}
+		ids.baseURIs[top.Value] = baseURI
+		ids.collect(top, baseURI)
 	}
 	return ids
 }

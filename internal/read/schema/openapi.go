@@ -12,7 +12,7 @@ import (
 )
 
 // methods are the keys of a path item that hold operations.
-var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace"}
+var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"}
 
 // operation is one method of a path, with what it inherits from.
 type operation struct {
@@ -45,10 +45,7 @@ func (r *Reader) pathRoutes(top cursor, path doc.Entry) []shape.Route {
 	}
 
 	var routes []shape.Route
-	for _, entry := range item.Value.Pairs() {
-		if !slices.Contains(methods, entry.Key) || !entry.Value.Is(doc.Map) {
-			continue
-		}
+	for _, entry := range operationEntries(item.Value) {
 		op := operation{cursor: item.enter(entry), path: path.Key, item: item, top: top}
 		route := shape.Route{
 			Method:          strings.ToUpper(entry.Key),
@@ -58,12 +55,24 @@ func (r *Reader) pathRoutes(top cursor, path doc.Entry) []shape.Route {
 			Request:         shape.Ref("", op.at(), func() *shape.Shape { return r.request(op) }),
 			LoadCallerParts: func() shape.CallerParts { return r.callerParts(op) },
 		}
-		route.Replies, route.Fault = r.replies(op.cursor)
+		route.Replies, route.Fault = r.replies(op)
 
 		bases := basePaths(op.Value, item.Value, top.Value)
 		routes = append(routes, underEach(bases, route)...)
 	}
 	return routes
+}
+
+// operationEntries lists the operations of a path item, each under its method.
+func operationEntries(item *doc.Node) []doc.Entry {
+	var entries []doc.Entry
+	for _, entry := range item.Pairs() {
+		if slices.Contains(methods, entry.Key) {
+			entries = append(entries, entry)
+		}
+	}
+	entries = append(entries, item.Get("additionalOperations").Pairs()...)
+	return slices.DeleteFunc(entries, func(entry doc.Entry) bool { return !entry.Value.Is(doc.Map) })
 }
 
 // underEach returns a copy of a route under each base path.
@@ -88,7 +97,7 @@ func (r *Reader) request(op operation) *shape.Shape {
 		return shape.Broken(faultOf(err))
 	}
 
-	body := preferredBody(r.content(requestBody))
+	body := preferredBody(r.content(op, requestBody))
 	if body != nil && parameters.bindable == nil {
 		return body
 	}
@@ -129,34 +138,18 @@ func preferredBody(content map[string]*shape.Shape) *shape.Shape {
 	return nil
 }
 
-// content gives the shapes of a request body or a response, by media type. The
-// shape is nil for a media type with no schema. For a stream, itemSchema
-// describes one frame, and so it comes before schema.
-func (r *Reader) content(owner cursor) map[string]*shape.Shape {
-	content := map[string]*shape.Shape{}
-	for _, entry := range owner.Value.Get("content").Pairs() {
-		media := owner.enter(entry)
-		schema := media.get("itemSchema")
-		if schema.Value == nil {
-			schema = media.get("schema")
-		}
-		content[entry.Key] = r.shapeOf(schema)
-	}
-	return content
-}
-
 // replies gives the shapes of an operation's successful responses, by media
 // type. Responses that share a media type make a union.
-func (r *Reader) replies(operation cursor) (map[string]*shape.Shape, *finding.Finding) {
+func (r *Reader) replies(op operation) (map[string]*shape.Shape, *finding.Finding) {
 	replies := map[string]*shape.Shape{}
-	for _, entry := range successes(operation.Value.Get("responses")) {
-		response, err := r.dereference(operation.enter(entry))
+	for _, entry := range successes(op.Value.Get("responses")) {
+		response, err := r.dereference(op.enter(entry))
 		if err != nil {
 			fault := faultOf(err)
 			return nil, &fault
 		}
 
-		for mediaType, reply := range r.content(response) {
+		for mediaType, reply := range r.content(op, response) {
 			earlier := replies[mediaType]
 			switch {
 			case earlier == nil:

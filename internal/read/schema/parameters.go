@@ -19,7 +19,8 @@ type parameters struct {
 // parameter is one declared parameter, as a field.
 type parameter struct {
 	shape.Field
-	in string // path, query, header or cookie
+	in       string // path, query, header or cookie
+	isSecret bool   // upstream describes it as a credential
 }
 
 // ignoredHeaders are those that OpenAPI does not let a parameter describe.
@@ -33,15 +34,26 @@ func (r *Reader) parameters(op operation) (parameters, error) {
 	}
 
 	sorted := parameters{path: pathFields(op, declared)}
+	keys := r.apiKeys(op)
 	for _, p := range declared {
+		isNamed := func(key shape.Field) bool { return key.Name == p.Name }
+		isAPIKey := slices.ContainsFunc(keys, isNamed)
+		keys = slices.DeleteFunc(keys, isNamed) // the parameter says more of it
+
 		switch {
-		case p.in == "cookie", eventmap.Keys(p.Name).Credential():
+		case p.in == "path", slices.Contains(ignoredHeaders, p.Name):
+		case p.in == "cookie", isAPIKey, p.isSecret, eventmap.Keys(p.Name).Credential():
 			sorted.credentials = append(sorted.credentials, p.Field)
-		case slices.Contains(ignoredHeaders, p.Name):
+		case p.Required && shape.MayBeCredential(p.Name) && securitySchemes(op).Value == nil:
+			// Nothing tells what it is, so either the caller or the map may fill it in.
+			sorted.credentials = append(sorted.credentials, p.Field)
+			p.Required = false
+			sorted.bindable = append(sorted.bindable, p.Field)
 		case p.in == "header", p.in == "query":
 			sorted.bindable = append(sorted.bindable, p.Field)
 		}
 	}
+	sorted.credentials = append(sorted.credentials, keys...)
 	return sorted, nil
 }
 
@@ -56,34 +68,83 @@ func (r *Reader) declaredParameters(op operation) ([]parameter, error) {
 			if err != nil {
 				return nil, err
 			}
-			p := r.parameter(node)
-			if i, ok := positions[p.Name]; ok {
-				declared[i] = p
-				continue
+			for _, p := range r.readParameter(node) {
+				if i, ok := positions[p.Name]; ok {
+					declared[i] = p
+					continue
+				}
+				positions[p.Name] = len(declared)
+				declared = append(declared, p)
 			}
-			positions[p.Name] = len(declared)
-			declared = append(declared, p)
 		}
 	}
 	return declared, nil
 }
 
-// parameter reads a parameter object.
-func (r *Reader) parameter(node cursor) parameter {
+// readParameter reads a parameter object. That is one parameter, unless it stands for
+// the whole query string.
+func (r *Reader) readParameter(node cursor) []parameter {
 	in := node.Value.Get("in").Str()
+	if in == "querystring" {
+		return r.queryString(node)
+	}
+
 	name := node.get("name")
-	schema := node.get("schema")
 	field := shape.Field{
 		Name:       fieldName(in, name.Value.Str()),
-		Shape:      r.shapeOf(schema),
+		Shape:      r.parameterShape(node),
 		Required:   node.Value.Get("required").True(),
-		Deprecated: node.Value.Get("deprecated").True() || r.marksOf(schema).has(deprecated),
+		Deprecated: node.Value.Get("deprecated").True() || r.marksOf(node.get("schema")).has(deprecated),
 		At:         name.at(),
 	}
 	if field.Shape == nil {
 		field.Shape = shape.Plain(shape.String, field.At)
 	}
-	return parameter{Field: field, in: in}
+	isSecret := shape.MayBeCredential(field.Name) && describesSecret(node.Value)
+	return []parameter{{Field: field, in: in, isSecret: isSecret}}
+}
+
+// parameterShape is the shape of a parameter's value, or nil if it is just text.
+//
+// In place of a schema, a parameter may have content: one media type, in which its value
+// is encoded. A number or a boolean reads the same in any. A string does unless that is
+// JSON, which quotes it. Any other value travels as text in that encoding.
+func (r *Reader) parameterShape(node cursor) *shape.Shape {
+	content := node.Value.Get("content").Pairs()
+	if len(content) == 0 || node.Value.Get("schema") != nil {
+		return r.shapeOf(node.get("schema"))
+	}
+
+	value := r.mediaSchema(node.enter(content[0]))
+	if value.Fault() != nil {
+		return value
+	}
+	isQuoted := shape.StreamOf(content[0].Key) == eventmap.JSON && value.Takes(shape.String)
+	if isQuoted || value.Takes(shape.Object) || value.Takes(shape.Array) {
+		return nil
+	}
+	return value
+}
+
+// queryString reads a parameter that is in: querystring. If it is a form, each of its
+// fields is a query parameter. A map can write no other kind.
+func (r *Reader) queryString(node cursor) []parameter {
+	form := r.mediaSchema(node.get("content").get("application/x-www-form-urlencoded"))
+	var found []parameter
+	for _, variant := range form.Objects() {
+		for _, field := range variant.Fields {
+			inAnyVariant := shape.Lookup(form, eventmap.Keys(field.Name))
+			if !inAnyVariant.Declared() {
+				continue
+			}
+			field.Name = fieldName("query", field.Name)
+			field.Shape = inAnyVariant.Shape
+			field.Required = inAnyVariant.Steps[0].Required && node.Value.Get("required").True()
+			field.Deprecated = field.Deprecated || node.Value.Get("deprecated").True()
+			found = append(found, parameter{Field: field, in: "query"})
+		}
+	}
+	return found
 }
 
 // fieldName is a parameter's name with the prefix of where it goes, such as query:limit.

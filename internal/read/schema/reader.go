@@ -10,7 +10,8 @@
 //   - keywords.go turns a schema into a shape. It leaves type and the keywords
 //     that belong to a type to types.go, and discriminators to discriminator.go.
 //   - openapi.go turns operations into routes, whose paths start with what
-//     servers.go finds. parameters.go reads their parameters.
+//     servers.go finds. parameters.go reads their parameters, and content.go
+//     their bodies.
 package schema
 
 import (
