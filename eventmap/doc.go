@@ -32,7 +32,8 @@
 // which is called the wire form. A binding says which frames stand for a canonical
 // event, and where in them its payload is. Such a frame is said to fire the
 // binding. A run is all the events that answer one request. It ends with a
-// terminal event: completed, cancelled or failed.
+// terminal event. The map's [Contract] says which those are: in the built-in one,
+// completed, cancelled and failed.
 //
 // # Values and errors
 //
@@ -46,12 +47,14 @@
 //
 // The generator must compare values exactly as this package does, so some helpers
 // are exported for it: [TypeOf], [Equal], [Contains], [CompareNumbers], [Carries],
-// [FieldPath] and [Parameter]. A program that only runs maps does not need them.
+// [FieldPath] and [Parameter]. So are [Map.SetContract] and [Contract.InFirstFormat],
+// with which it chooses a format. A program that only runs maps does not need them.
 package eventmap
 
 // How the files fit together:
 //
 //	map.go, load.go                  the format of a map, and the checks that make a Codec of it
+//	format.go                        the versions of that format
 //	request_*.go, cancel.go          requests, in both directions
 //	frames.go, fire.go, run.go       bytes to frames, one frame to events, and the rules that span frames
 //	decode.go                        those three joined into a Decoder

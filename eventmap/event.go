@@ -11,9 +11,6 @@ type Event struct {
 // eventKeys is the number of keys in an event's JSON form.
 const eventKeys = 4
 
-// startedEvent is the type of the event that opens a run.
-const startedEvent = "started"
-
 // ParseEvent turns a JSON value into an event. It checks only the value's form.
 // An [Encoder] checks the type and the payload against the contract.
 func ParseEvent(v any) (Event, error) {

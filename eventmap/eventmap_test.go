@@ -82,7 +82,7 @@ func TestLoadRefuses(t *testing.T) {
 	for _, c := range []struct{ name, text string }{
 		{"nothing", ""},
 		{"null", "null"},
-		{"a later format", `{"format":2}`},
+		{"a later format", `{"format":3}`},
 		{"a binding that is null", `{"format":1,"surfaces":{"s":{"stream":"sse","events":[null]}}}`},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -33,17 +33,6 @@ func Load(r io.Reader) (*Map, error) {
 	return m, nil
 }
 
-// checkFormat reads the format's number alone, so that a map in a later format is
-// refused for that reason, and not for some key whose type has changed.
-func checkFormat(data []byte) error {
-	var header struct{ Format int }
-	readable := new(parser).parse(data, &header) == nil // if not, parsing the whole map says why
-	if readable && header.Format != Format {
-		return fail(InvalidMap, "the map is in format %d, and this package reads format %d", header.Format, Format)
-	}
-	return nil
-}
-
 // Codec runs one surface of a map. It is safe for concurrent use, as long as the map is not changed.
 type Codec struct {
 	surface  *Surface
@@ -66,7 +55,7 @@ func (m *Map) Codec(surface string) (*Codec, error) {
 		return nil, err
 	}
 
-	c := &Codec{surface: s, contract: m.Canonical}
+	c := &Codec{surface: s, contract: m.contract()}
 	for _, b := range s.Events {
 		c.arrays = append(c.arrays, b.arrayPath())
 	}
@@ -76,6 +65,11 @@ func (m *Map) Codec(surface string) (*Codec, error) {
 // Terminal reports whether an event of this type ends a run.
 func (c *Codec) Terminal(eventType string) bool {
 	return slices.Contains(c.contract.Terminal, eventType)
+}
+
+// isOpening reports whether an event of this type only says that a run has begun.
+func (c *Codec) isOpening(eventType string) bool {
+	return slices.Contains(c.contract.Opening, eventType)
 }
 
 // isLate reports whether an event of this type may follow the terminal one on the wire, as usage often does.

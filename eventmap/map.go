@@ -1,8 +1,5 @@
 package eventmap
 
-// Format is the version of the map format that this package reads and writes.
-const Format = 1
-
 // The roles of an adapter.
 const (
 	Client = "client" // writes requests, reads events
@@ -58,6 +55,11 @@ type Contract struct {
 	Events   map[string]map[string]string `json:"events"`         // event type → payload key → type
 	Terminal []string                     `json:"terminal"`       // the event types that end a run
 	Late     []string                     `json:"late,omitempty"` // those that may follow a terminal one on the wire
+
+	// Opening lists the event types that only say that a run has begun.
+	Opening []string `json:"opening,omitempty"`
+	// StreamField is the request's field that is true to ask for a reply in pieces.
+	StreamField string `json:"stream_field,omitempty"`
 }
 
 // Surface is one way to run a request and get a stream of events.

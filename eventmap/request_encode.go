@@ -11,9 +11,6 @@ type Request struct {
 	Body    any               `json:"body,omitempty"`
 }
 
-// streamField is the canonical field that asks for a reply in pieces.
-const streamField = "generation.stream"
-
 // EncodeRequest returns the wire form of a canonical request, which is any value that
 // marshals to a JSON object. A field that the surface cannot carry is a [CapabilityMismatch].
 func (c *Codec) EncodeRequest(canonical any) (*Request, error) {
@@ -31,6 +28,7 @@ func (c *Codec) EncodeRequest(canonical any) (*Request, error) {
 	}
 
 	// A surface that streams anyway grants this wish without a field for it.
+	streamField := c.contract.StreamField
 	streamsAnyway := c.surface.Stream != JSON && !message.binds(streamField)
 	if streamsAnyway && Equal(true, values[streamField]) {
 		delete(values, streamField)

@@ -198,9 +198,9 @@ func (r *Run) End() (Event, error) {
 // likelier cause, and the message says so.
 func (c *Codec) noTerminalEvent() error {
 	const message = "the stream ends with no terminal event"
-	unbound := c.surface.Unsupported
-	if i := slices.IndexFunc(unbound, c.Terminal); i >= 0 && unbound[i] == c.contract.Terminal[0] {
-		return fail(StreamTruncated, message+", and the map binds no %s", unbound[i])
+	terminal := c.contract.Terminal
+	if len(terminal) > 0 && slices.Contains(c.surface.Unsupported, terminal[0]) {
+		return fail(StreamTruncated, message+", and the map binds no %s", terminal[0])
 	}
 	return fail(StreamTruncated, message)
 }

@@ -6,7 +6,6 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
-	"evidence/internal/finding/suggest"
 	"evidence/internal/read/schema"
 	"evidence/internal/read/source"
 	"evidence/internal/shape"
@@ -38,8 +37,11 @@ type Contract struct {
 	Request  map[string]*shape.Shape            // the request's fields, by dotted name
 	Events   []string                           // the types of event, in the contract's order
 	Payloads map[string]map[string]*shape.Shape // the fields of each event, by type and then key
-	Terminal []string                           // the events that end a run
-	Late     []string                           // the events that may still come after its end
+
+	Opening     []string // the events that only say that a run has begun
+	Terminal    []string // the events that end a run
+	Late        []string // the events that may still come after its end
+	StreamField string   // the request's field that asks for a reply in pieces, if it has one
 }
 
 const contractHint = "start from the built-in one: evidence schema canonical"
@@ -63,8 +65,7 @@ func ParseContract(file string, data []byte) (*Contract, error) {
 	}
 	c.addRequestFields(roots[RequestRoot], nil, nil)
 	c.addEvents(roots[EventRoot])
-	c.Terminal = c.eventList(form, top.Value.Entry("x-terminal"), "completed", "cancelled", "failed")
-	c.Late = c.eventList(form, top.Value.Entry("x-late"), "usage")
+	c.readRoles(form, top.Value)
 
 	switch {
 	case len(c.Events) == 0:
@@ -154,29 +155,15 @@ func payloadFields(event *shape.Shape) map[string]*shape.Shape {
 	return fields
 }
 
-// eventList reads a list of event types. If the contract has no such list, it takes those
-// of the usual types that the contract has.
-func (c *Contract) eventList(form *doc.Form, entry doc.Entry, usual ...string) []string {
-	isUnknown := func(name string) bool { return c.Payloads[name] == nil }
-	if entry.Value == nil {
-		return slices.DeleteFunc(usual, isUnknown)
-	}
-	names := form.Strings(entry)
-	for _, name := range names {
-		if isUnknown(name) {
-			form.Fail(entry.Line, suggest.Hint(name, c.Events), "%s names %q, which is no event", entry.Key, name)
-		}
-	}
-	return names
-}
-
 // Summary is the contract as a map holds it.
 func (c *Contract) Summary() eventmap.Contract {
 	summary := eventmap.Contract{
-		Request:  typeNames(c.Request),
-		Events:   map[string]map[string]string{},
-		Terminal: c.Terminal,
-		Late:     c.Late,
+		Request:     typeNames(c.Request),
+		Events:      map[string]map[string]string{},
+		Terminal:    c.Terminal,
+		Late:        c.Late,
+		Opening:     c.Opening,
+		StreamField: c.StreamField,
 	}
 	for name, payload := range c.Payloads {
 		summary.Events[name] = typeNames(payload)

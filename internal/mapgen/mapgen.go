@@ -105,14 +105,13 @@ func Generate(in Input) *Result {
 	result := &Result{
 		Definition: in.Definition,
 		Map: &eventmap.Map{
-			Format:    eventmap.Format,
-			Adapter:   in.Definition.Name,
-			Role:      in.Definition.Role,
-			Pin:       in.Pin,
-			Canonical: in.Contract.Summary(),
-			Surfaces:  map[string]*eventmap.Surface{},
+			Adapter:  in.Definition.Name,
+			Role:     in.Definition.Role,
+			Pin:      in.Pin,
+			Surfaces: map[string]*eventmap.Surface{},
 		},
 	}
+	result.Map.SetContract(in.Contract.Summary())
 	for _, defined := range in.Definition.Surfaces {
 		surface, findings := judgeSurface(in, defined)
 		result.Map.Surfaces[surface.Name] = surface.Map

@@ -14,7 +14,7 @@ type Case struct {
 	Input  any           `json:"input"`
 	Output any           `json:"output,omitempty"`
 	Error  eventmap.Code `json:"error,omitempty"`
-	Skip   string        `json:"skip,omitempty"` // why it does not apply: the capability that the map lacks
+	Skip   string        `json:"skip,omitempty"` // why it does not apply: what the map or the contract lacks
 
 	// check says what is wrong with an adapter's output. Output is only one of
 	// the right answers: an adapter may write more than the sample has.

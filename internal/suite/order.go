@@ -87,6 +87,10 @@ func (s *Suite) addOrderCases(terminal framePlan) {
 	})
 
 	for _, fault := range orderFaults {
+		if len(middleEvents) == 0 {
+			s.add(Case{Name: fault.name, Op: op, Skip: "the contract has no event for the middle of a run"})
+			continue
+		}
 		if s.skipWithout(fault.name, op, eventCapabilities(middleEvents...)...) {
 			continue
 		}

@@ -1,0 +1,71 @@
+package eventmap
+
+import "slices"
+
+// The versions of the map format. This package reads them all.
+const (
+	// Format is the first version. A map is written in it unless it needs a later one.
+	Format = 1
+	// LatestFormat is the highest version. It adds Opening and StreamField to the [Contract].
+	LatestFormat = 2
+)
+
+// The first format has no keys for a contract's Opening and StreamField. It gives
+// those roles to these two names instead. Nothing else in this package knows a canonical name.
+const (
+	firstFormatOpening     = "started"
+	firstFormatStreamField = "generation.stream"
+)
+
+// InFirstFormat returns the contract as a map in the first [Format] means it: with the
+// Opening and the StreamField that this format implies, in place of its own.
+func (c Contract) InFirstFormat() Contract {
+	c = c.withoutLaterKeys()
+	if c.Events[firstFormatOpening] != nil {
+		c.Opening = []string{firstFormatOpening}
+	}
+	if c.Request[firstFormatStreamField] != "" {
+		c.StreamField = firstFormatStreamField
+	}
+	return c
+}
+
+func (c Contract) withoutLaterKeys() Contract {
+	c.Opening = nil
+	c.StreamField = ""
+	return c
+}
+
+// SetContract gives a new map its contract, and the oldest format that can hold that.
+// So a program with an older copy of this package refuses only a map that it would run wrongly.
+func (m *Map) SetContract(c Contract) {
+	implied := c.InFirstFormat()
+	if slices.Equal(c.Opening, implied.Opening) && c.StreamField == implied.StreamField {
+		m.Format = Format
+		m.Canonical = c.withoutLaterKeys()
+		return
+	}
+	m.Format = LatestFormat
+	m.Canonical = c
+}
+
+// contract returns the map's contract, with all that its format implies.
+func (m *Map) contract() Contract {
+	if m.Format <= Format {
+		return m.Canonical.InFirstFormat()
+	}
+	return m.Canonical
+}
+
+// checkFormat reads the format's number alone, so that a map in a later format is
+// refused for that reason, and not for some key whose type has changed.
+func checkFormat(data []byte) error {
+	var header struct{ Format int }
+	readable := new(parser).parse(data, &header) == nil // if not, parsing the whole map says why
+	isKnown := header.Format >= Format && header.Format <= LatestFormat
+	if readable && !isKnown {
+		return fail(InvalidMap, "the map is in format %d, and this package reads formats %d to %d",
+			header.Format, Format, LatestFormat)
+	}
+	return nil
+}
