@@ -45,6 +45,12 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 			return next(w)
 		}
 	}
+	bumped := func(spec string) scene {
+		return func(w *world) string {
+			w.upstream.Commit(kit.Files{"openapi.yaml": spec})
+			return then("pin parrot --ref main", run("verify"))(w)
+		}
+	}
 	probe := func(terms string) scene {
 		return write("research/contracts/c.yaml", "binary: evidence\n"+terms, "contract check")
 	}
@@ -101,6 +107,7 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 		finding.TypeMismatch:       claim("input: prompt", "generation.temperature: prompt"),
 		finding.ValueAbsent:        claim("quiet", "silent"),
 		finding.RequiredUnsent:     claim(", input: prompt", ""),
+		finding.FieldDeprecated:    bumped(editedSpec(t, "bird: {", "bird: {deprecated: true, ")),
 		finding.ExtensionCollision: claim("surfaces:", "extensions: [bird]\nsurfaces:"),
 		finding.WitnessAbsent:      except("reason", "cause", "{wire: cause, why: w, witness: {file: openapi.yaml, quote: cause}}"),
 		finding.ExceptionStale:     except("reason", "reason", "{wire: reason, why: w}"),

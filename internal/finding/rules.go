@@ -91,6 +91,8 @@ var (
 		"Upstream does not allow this value")
 	RequiredUnsent = rule("required-unsent", Error,
 		"What the adapter writes lacks a field that upstream requires")
+	FieldDeprecated = rule("field-deprecated", Warning,
+		"Upstream has deprecated a field or a route that is bound")
 	ExtensionCollision = rule("extension-collision", Error,
 		"Upstream declares a name that the adapter calls its own")
 	WitnessAbsent = rule("witness-absent", Error,

@@ -34,18 +34,25 @@ func (j *judge) checkBorrowedEvent(sel *selection, claims []*Claim) {
 			witnessed = true
 		}
 	}
-	if witnessed {
+	if witnessed || sel.ownEvent {
 		return
 	}
 
 	claim := candidates[0]
-	wanted := "wire: " + claim.Wire
-	if claim.testsText() {
-		wanted += ", value: " + doc.Spell(claim.Values[0])
-	}
 	f := finding.New(finding.WitnessAbsent,
 		"%s is bound on a borrowed root, and nothing in the pin %s shows that event", sel.binding.Type, j.surface.Pin)
+	wanted := j.wantedException(claim)
 	j.fail(claim, f.Fix("add an exception {%s} with a why and a witness from %s", wanted, j.surface.Pin))
+}
+
+// wantedException spells the keys of an exception that [judge.vouchForBorrowed] lacks.
+func (j *judge) wantedException(claim *Claim) string {
+	wanted := "wire: " + claim.Wire
+	if !claim.namesEvent() {
+		return wanted
+	}
+	lacksOne := func(v any) bool { return j.valueException(claim.Lookup.Path, v) == nil }
+	return wanted + ", value: " + doc.Spell(claim.Values[slices.IndexFunc(claim.Values, lacksOne)])
 }
 
 // identifyingClaims picks those of a binding's claims that could show that its event
@@ -87,12 +94,7 @@ func (j *judge) vouchForBorrowed(claim *Claim) (complete bool) {
 	return !slices.Contains(exceptions, nil)
 }
 
-// testsText reports whether the claim is a test that compares with some text.
-func (c *Claim) testsText() bool {
-	return c.Kind == KindWhen && slices.ContainsFunc(c.Values, isText)
-}
-
 // namesEvent reports whether the claim is a test that selects frames by a name.
 func (c *Claim) namesEvent() bool {
-	return c.testsText() && !c.Negated
+	return c.Kind == KindWhen && !c.Negated && slices.ContainsFunc(c.Values, isText)
 }

@@ -41,6 +41,10 @@ type Claim struct {
 	Route     *shape.Route       // upstream's declaration; nil unless the claim is a route that upstream declares
 	Upstream  shape.Place
 	Exception *adapter.Exception // the exception that it rests on, if any
+
+	// needsValue is false for a set and for a test of absence, which lose nothing if
+	// the other side ignores the path or never sends it.
+	needsValue bool
 }
 
 // Failed reports whether the claim does not hold.

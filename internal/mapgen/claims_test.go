@@ -438,12 +438,6 @@ func TestClaimsOnExtensions(t *testing.T) {
 			surface: event("started", "when: {type: x_acme}, fields: {model_ref: x_acme.model}"),
 		},
 		{
-			name:    "an event of our own has none of upstream's fields",
-			top:     "extensions: [x_acme]",
-			surface: event("started", "when: {type: x_acme}, fields: {model_ref: label}"),
-			want:    "field-absent label",
-		},
-		{
 			name:    "written into a closed object",
 			top:     "extensions: [x_acme]",
 			surface: set("strict.x_acme: 1"),

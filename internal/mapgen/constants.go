@@ -81,9 +81,12 @@ func (j *judge) judgeSet(sel *selection, set adapter.Constant) eventmap.Constant
 	// An exception for the constant shows its path too, so that one is enough for both.
 	exception := j.valueException(set.Path, set.Value)
 	undeclared := !claim.Lookup.Declared() && claim.Lookup.Fault == nil
-	if undeclared && exception != nil && j.pathException(set.Path) == nil {
+	switch {
+	case !j.checkNotCredential(claim):
+	case undeclared && exception != nil && j.pathException(set.Path) == nil:
 		j.vouch(claim, exception)
-	} else {
+		j.warnIfDeprecated(sel, claim)
+	default:
 		j.checkPath(sel, claim, sel.fieldCoverage())
 		j.checkWrittenValue(claim, set.Value)
 	}

@@ -1,10 +1,12 @@
 package mapgen
 
 import (
+	"fmt"
 	"slices"
 
 	"evidence/eventmap"
 	"evidence/internal/adapter"
+	"evidence/internal/finding"
 	"evidence/internal/shape"
 )
 
@@ -28,9 +30,7 @@ func (j *judge) judgeFrames() {
 		s.Map.Sequence = new(marks.sequence.mapWire())
 	}
 	if s.SSEEvent != nil {
-		claim := j.judgeMarker(KindField, *s.SSEEvent, shape.String)
-		claim.Name = "sse.event"
-		s.Map.SSE.Event = claim.Lookup.MapPath()
+		s.Map.SSE.Event = j.judgeEventLine(*s.SSEEvent).Lookup.MapPath()
 	}
 	s.Map.SSE.Done = s.SSEDone
 
@@ -51,6 +51,22 @@ func (j *judge) judgeMarker(kind string, ref adapter.Ref, want shape.Type) *Clai
 	claim.Name = kind
 	j.checkPath(sel, claim, someVariant)
 	j.checkType(claim, shape.Plain(want, shape.Place{}), eventmap.Conversion{})
+	return claim
+}
+
+// judgeEventLine judges the path whose value is repeated on the event: line of SSE.
+func (j *judge) judgeEventLine(ref adapter.Ref) *Claim {
+	before := len(j.findings)
+	claim := j.judgeMarker(KindField, ref, shape.String)
+	claim.Name = "sse.event"
+
+	// No canonical field is involved, so the usual words would mislead.
+	for i, f := range j.findings[before:] {
+		if f.Rule == finding.TypeMismatch {
+			j.findings[before+i].Message = fmt.Sprintf(
+				"%s is %s on the wire, and sse.event needs a string", claim.Wire, claim.Shape.TypeName())
+		}
+	}
 	return claim
 }
 

@@ -2,7 +2,6 @@ package mapgen
 
 import (
 	"cmp"
-	"slices"
 
 	"evidence/eventmap"
 	"evidence/internal/adapter"
@@ -105,10 +104,15 @@ func (j *judge) checkWitness(claim *Claim, exception *adapter.Exception) (eventm
 // spareExceptions keeps the exceptions of a binding that went unjudged from being
 // called stale.
 func (j *judge) spareExceptions(binding *adapter.Binding) {
-	paths := bindingPaths(binding)
+	for _, path := range bindingPaths(binding) {
+		j.spareExceptionsAt(path)
+	}
+}
+
+// spareExceptionsAt is [judge.spareExceptions] for one path.
+func (j *judge) spareExceptionsAt(path eventmap.Path) {
 	for _, exception := range j.surface.Exceptions {
-		isItsPath := func(path eventmap.Path) bool { return shape.SamePath(path, exception.Path) }
-		if slices.ContainsFunc(paths, isItsPath) {
+		if shape.SamePath(path, exception.Path) {
 			j.usedExceptions[exception] = true
 		}
 	}

@@ -40,6 +40,30 @@ func (j *judge) isExtensionValue(v any) bool {
 	})
 }
 
+// wantsOwnValue reports whether only constants of our own pass a test.
+func (j *judge) wantsOwnValue(test adapter.Condition) bool {
+	isUpstreams := func(v any) bool { return !j.isExtensionValue(v) }
+	return len(test.Is) > 0 && !slices.ContainsFunc(test.Is, isUpstreams)
+}
+
+// selectsOwnEvent reports whether a binding fires only on an event of our own, as with
+// when: {type: x_acme}. Our constant must be what names the event. In
+// {type: end, status: x_acme} it is not: that is upstream's event, with upstream's fields.
+func (j *judge) selectsOwnEvent(sel *selection) bool {
+	var naming []adapter.Condition
+	for _, test := range sel.binding.When {
+		if slices.ContainsFunc(test.Is, isText) && shape.Lookup(sel.shape, test.Path).Declared() {
+			naming = append(naming, test)
+		}
+	}
+	return slices.ContainsFunc(naming, func(test adapter.Condition) bool {
+		if !j.wantsOwnValue(test) {
+			return false
+		}
+		return len(naming) == 1 || sel.side.inEnvelope(test.Path) || isTag(sel.shape, test.Path)
+	})
+}
+
 // checkExtensions reports each extension that upstream declares on either side, as a
 // field or as an event, whether or not a binding uses it.
 func (j *judge) checkExtensions() {

@@ -23,8 +23,9 @@ const (
 	maxListedFields = 10
 	maxListedValues = 12
 
-	pairOrderHint = "each pair of values is WIRE: CANONICAL"
-	exceptionHint = "if upstream has it all the same, add an exception with a witness"
+	pairOrderHint  = "each pair of values is WIRE: CANONICAL"
+	deprecatedHint = "the claim still holds; upstream's line may say what replaces it"
+	exceptionHint  = "if upstream has it all the same, add an exception with a witness"
 )
 
 // undeclaredHint says what to do about a path that s does not declare, and gives the

@@ -39,19 +39,27 @@ func judgeSurface(in Input, defined *adapter.Surface) (*Surface, finding.List) {
 
 	j.resolveSides()
 	j.checkExtensions()
-	if defined.Request != nil && surface.Request != nil {
-		request := j.judgeMessage(selectAll(surface.Request), defined.Request, in.Contract.Request, nil)
-		surface.Map.Request = &request
-	}
-	if surface.Frames != nil {
-		j.judgeFrames()
-	}
+	j.judgeSides()
+	j.consultRoute(surface.Request, surface.RequestRoute)
+	j.consultRoute(surface.Frames, surface.FrameRoute)
 	if surface.Unbound() {
 		j.checkWholeRoots()
 	}
 	j.reportStaleExceptions()
 	j.listCapabilities()
 	return surface, j.findings
+}
+
+// judgeSides judges the request and the frames, where they have a root.
+func (j *judge) judgeSides() {
+	s := j.surface
+	if bound := s.Surface.Request; bound != nil && s.Request != nil {
+		request := j.judgeMessage(selectAll(s.Request), bound, j.Contract.Request, nil)
+		s.Map.Request = &request
+	}
+	if s.Frames != nil {
+		j.judgeFrames()
+	}
 }
 
 // checkWholeRoots reports a broken part anywhere in the surface's roots. It is for
@@ -110,6 +118,9 @@ type selection struct {
 	// outsideRoot marks an event that the root lacks, and only an exception or an
 	// extension vouches for.
 	outsideRoot bool
+
+	// ownEvent marks an event whose tag is an extension. Its fields are ours too.
+	ownEvent bool
 }
 
 // selectAll is the selection of a whole side.
@@ -127,6 +138,8 @@ func (j *judge) newClaim(sel *selection, kind string, ref adapter.Ref) *Claim {
 		At:      ref.At,
 		Grade:   eventmap.Declared,
 		Lookup:  shape.Lookup(sel.shape, ref.Path),
+
+		needsValue: kind != KindSet,
 	}
 	j.surface.Claims = append(j.surface.Claims, claim)
 	return claim

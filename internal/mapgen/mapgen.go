@@ -20,11 +20,12 @@
 //     binding fires on, and borrowed.go asks for a witness if their shape is
 //     another upstream's.
 //   - message.go judges the set and the fields of a binding or a request.
+//   - own_route.go compares a borrowed root with what the route itself declares.
 //
-// Those steps share the checks of a single claim: paths.go for its path,
-// constants.go for its values, and types.go for its type. Where the root is silent,
-// they turn to extensions.go, or to exceptions.go and witnesses.go. hints.go words
-// the advice for a claim that fails.
+// Those steps share the checks of a single claim: paths.go for its path, marks.go and
+// credentials.go for whether that may be used, constants.go for its values, and types.go
+// for its type. Where the root is silent, they turn to extensions.go, or to exceptions.go
+// and witnesses.go. hints.go words the advice for a claim that fails.
 package mapgen
 
 import (

@@ -67,7 +67,7 @@ func (j *judge) chooseVariant(sel *selection, writes []shape.Write, at finding.P
 	chosen, missing := shape.ChooseVariant(sel.shape, writes, sel.side.Request)
 	sel.shape = chosen
 
-	for _, field := range missing {
+	for _, field := range withoutCredentials(missing) {
 		wire := field.Path.String()
 		f := finding.New(finding.RequiredUnsent, "%s require %q, which the adapter never writes", sel.side.Label, wire)
 		if sel.binding != nil {

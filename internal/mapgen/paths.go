@@ -31,6 +31,9 @@ func (sel *selection) fieldCoverage() coverage {
 // root, then the extensions, then the exceptions. If it is the root, or a witness that
 // is a schema, the claim gets the shape of its value.
 func (j *judge) checkPath(sel *selection, claim *Claim, need coverage) {
+	if !j.checkNotCredential(claim) {
+		return
+	}
 	found := claim.Lookup
 	claim.Upstream = found.At()
 	exception := j.pathException(found.Path)
@@ -45,6 +48,7 @@ func (j *judge) checkPath(sel *selection, claim *Claim, need coverage) {
 		if sel.side.borrowed && claim.Upstream.Pin != j.surface.Pin {
 			claim.Grade = eventmap.Borrowed
 		}
+		j.checkDirection(sel, claim, need, exception)
 
 	case leadsIntoScalar(found):
 		// No exception can mend this, but to call one stale as well would mislead.
@@ -62,6 +66,9 @@ func (j *judge) checkPath(sel *selection, claim *Claim, need coverage) {
 		j.vouch(claim, exception)
 		j.warnIfDeclaredElsewhere(sel, claim, exception)
 
+	case sel.ownEvent:
+		j.acceptExtensionPath(claim)
+
 	case found.Declared():
 		f := finding.New(finding.FieldAbsent,
 			"not every variant of %s that this when selects declares %q", sel.side.Label, claim.Wire)
@@ -72,6 +79,7 @@ func (j *judge) checkPath(sel *selection, claim *Claim, need coverage) {
 		f := finding.New(finding.FieldAbsent, "%s declare no field %q", sel.side.Label, claim.Wire)
 		j.fail(claim, f.From(near).Fix("%s", hint))
 	}
+	j.warnIfDeprecated(sel, claim)
 }
 
 // leadsIntoScalar reports whether a path goes on below a declared field that can hold

@@ -35,7 +35,7 @@ func (j *judge) resolveSides() {
 func (j *judge) requestSide(route *shape.Route) *Side {
 	side := &Side{Request: true, Writes: j.Definition.Role != eventmap.Server}
 	j.resolveRoot(side, j.surface.RequestSchema, route)
-	side.Label += " requests"
+	side.Label += side.direction()
 	return side
 }
 
@@ -45,8 +45,16 @@ func (j *judge) frameSide(route *shape.Route) *Side {
 	if route == nil || j.checkStream(route) {
 		j.resolveRoot(side, j.surface.EventSchema, route)
 	}
-	side.Label += " events"
+	side.Label += side.direction()
 	return side
+}
+
+// direction is how the side's label ends.
+func (s *Side) direction() string {
+	if s.Request {
+		return " requests"
+	}
+	return " events"
 }
 
 // resolveRoot gives a side its shape and its label, from the named schemas if there

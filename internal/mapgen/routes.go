@@ -62,6 +62,11 @@ func (j *judge) judgeRoute(claimed *adapter.Route) (*shape.Route, *eventmap.Rout
 		}
 	}
 
+	if err == nil && declared.Deprecated {
+		f := finding.New(finding.FieldDeprecated, "upstream marks the route %s as deprecated", declared)
+		j.report(claim.At, claim.Wire, f.From(declared.At).Fix(deprecatedHint))
+	}
+
 	entry := &eventmap.Route{Method: claimed.Claimed.Method, Path: claimed.Claimed.Path, Grade: claim.Grade}
 	if claim.failedOutright() {
 		j.rootFailed = true

@@ -24,10 +24,13 @@ import (
 // against that, so it may read item.name. The when {type: text, item.kind: call}
 // fails at its second test, since what the first has left declares no item.
 func (j *judge) judgeWhen(sel *selection) ([]*Claim, bool) {
+	sel.ownEvent = j.selectsOwnEvent(sel)
+
 	var claims []*Claim
 	for _, test := range sel.binding.When {
 		claim := j.newClaim(sel, KindWhen, test.Ref)
 		claim.Negated = test.Is == nil
+		claim.needsValue = needsValue(test)
 		claim.Values = slices.DeleteFunc(slices.Concat(test.Is, test.Not), isNull)
 		j.judgeTest(sel, claim, test)
 
@@ -156,7 +159,12 @@ func (j *judge) judgeUndeclaredTest(sel *selection, claim *Claim, test adapter.C
 
 	pathException := j.pathException(test.Path)
 	hasException := func(v any) bool { return j.valueException(test.Path, v) != nil }
-	if pathException == nil && !slices.ContainsFunc(test.Is, hasException) {
+	unwitnessed := pathException == nil && !slices.ContainsFunc(test.Is, hasException)
+	if unwitnessed && sel.ownEvent && !j.wantsOwnValue(test) {
+		j.checkPath(sel, claim, someVariant)
+		return
+	}
+	if unwitnessed {
 		hint, near := undeclaredHint(sel.shape, claim.Lookup)
 		f := finding.New(finding.EventAbsent, "%s have no variant that declares %q", sel.side.Label, claim.Wire)
 		j.fail(claim, f.From(near).Fix("%s", hint))

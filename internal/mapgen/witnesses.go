@@ -95,6 +95,11 @@ func (j *judge) checkSchema(claim *Claim, exception *adapter.Exception) error {
 		f := finding.New(finding.WitnessAbsent, "%s does not declare %q", root.Name, exception.Path)
 		return f.From(near).Fix("%s", hint)
 	}
+	step, withheld := findMarked(schema, exception.Path, someVariant, claim.Side.withholds)
+	if withheld && claim.needsValue {
+		f := finding.New(finding.WitnessAbsent, "%s has %q for the other direction only", root.Name, step.path)
+		return f.From(step.at)
+	}
 	claim.Upstream = found.At()
 
 	if !exception.HasValue {

@@ -175,8 +175,10 @@ func (f fitter) fitVariant(alt *Alt, path eventmap.Path, children grouping[strin
 }
 
 func (f fitter) requires(field Field) bool {
-	exempt := f.request && field.ReadOnly
-	return field.Required && !exempt
+	if f.request {
+		return field.Required && !field.ReadOnly
+	}
+	return field.Required && !field.WriteOnly
 }
 
 // pastMaxItems reports whether the array may not be long enough to have the
