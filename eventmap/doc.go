@@ -63,4 +63,5 @@ package eventmap
 //	path*.go, parsepath.go           places inside a JSON value
 //	element.go                       paths that run through every element of an array
 //	event.go, value.go, json.go      canonical events and JSON values
+//	number.go                        the exact value of a number
 //	errors.go                        the one type of error

@@ -3,7 +3,6 @@ package eventmap
 import (
 	"encoding/json"
 	"maps"
-	"math/big"
 	"slices"
 	"strings"
 )
@@ -20,7 +19,7 @@ func TypeOf(v any) string {
 	case string:
 		return "string"
 	case json.Number:
-		if isWhole(v) {
+		if parseDecimal(v).isInteger() {
 			return "integer"
 		}
 		return "number"
@@ -32,16 +31,8 @@ func TypeOf(v any) string {
 	return ""
 }
 
-// isWhole reports whether a number has no fraction, however it is written: 100, 100.0 or 1e2.
-func isWhole(n json.Number) bool {
-	if !strings.ContainsAny(string(n), ".eE") {
-		return true
-	}
-	value, ok := exactValue(n)
-	return ok && value.IsInt()
-}
-
 // hasType reports whether v is of a type as a map writes it, such as "any" or "integer|string".
+// It is this package's one test of a type, for the wire's side and the canonical side alike.
 func hasType(v any, types string) bool {
 	actual := TypeOf(v)
 	switch types {
@@ -54,52 +45,6 @@ func hasType(v any, types string) bool {
 		return true
 	}
 	return slices.Contains(allowed, actual)
-}
-
-// maxExponentLength is the most characters that may follow the e of a number whose
-// exact value is worked out. Writing out 1e999999999 would take minutes.
-const maxExponentLength = 4
-
-// exactValue returns a number's value, unless its exponent is too large to write out.
-func exactValue(n json.Number) (value *big.Rat, ok bool) {
-	text := string(n)
-	if e := strings.IndexAny(text, "eE"); e >= 0 && len(text[e+1:]) > maxExponentLength {
-		return nil, false
-	}
-	return new(big.Rat).SetString(text)
-}
-
-// asInt64 returns the value of a whole number that fits in 64 bits.
-func asInt64(v any) (n int64, ok bool) {
-	number, ok := v.(json.Number)
-	if !ok {
-		return 0, false
-	}
-	if n, err := number.Int64(); err == nil {
-		return n, true
-	}
-
-	// It may still be whole, and written as 100.0 or 1e2.
-	value, ok := exactValue(number)
-	if ok && value.IsInt() && value.Num().IsInt64() {
-		return value.Num().Int64(), true
-	}
-	return 0, false
-}
-
-// CompareNumbers orders two numbers by value, without rounding large integers.
-// It returns -1 if a is less than b, 0 if they are equal, and +1 otherwise.
-func CompareNumbers(a, b json.Number) int {
-	exactA, aIsExact := exactValue(a)
-	exactB, bIsExact := exactValue(b)
-	if aIsExact && bIsExact {
-		return exactA.Cmp(exactB)
-	}
-
-	// A number that is out of range gives an infinity, which still orders.
-	roundedA, _ := a.Float64()
-	roundedB, _ := b.Float64()
-	return big.NewFloat(roundedA).Cmp(big.NewFloat(roundedB))
 }
 
 // Equal reports whether two JSON values are the same. Numbers are compared by value, so 1.0 equals 1.
