@@ -34,6 +34,7 @@ type FrameReader struct {
 	started bool
 
 	linesEnded int
+	lineNumber int  // of the line that readLine returned last, whether or not it had an end
 	afterCR    bool // the last line ended in CR, so an LF that comes next belongs to that line
 
 	line []byte // the buffer for the latest line
@@ -99,6 +100,7 @@ func frameCutShort(line int, detail string) error {
 // stall a live stream. The next call skips that LF.
 func (f *FrameReader) readLine() ([]byte, error) {
 	f.line = f.line[:0]
+	f.lineNumber = f.linesEnded + 1
 	for {
 		if _, err := f.input.Peek(1); err != nil {
 			return f.line, err
@@ -114,7 +116,7 @@ func (f *FrameReader) readLine() ([]byte, error) {
 		f.afterCR = lineEnds && buffered[length] == '\r'
 		f.line = append(f.line, buffered[:length]...)
 		if len(f.line) > maxLine {
-			return nil, frameTooLarge(f.linesEnded + 1)
+			return nil, frameTooLarge(f.lineNumber)
 		}
 
 		if lineEnds {
@@ -143,15 +145,15 @@ func (f *FrameReader) nextLine() (Frame, error) {
 	for {
 		line, err := f.readLine()
 		if len(line) > MaxFrame {
-			return Frame{}, frameTooLarge(f.linesEnded)
+			return Frame{}, frameTooLarge(f.lineNumber)
 		}
 
 		hasText := len(bytes.TrimSpace(line)) > 0
 		switch {
 		case hasText && err == nil:
-			return Frame{Data: line, Line: f.linesEnded}, nil
+			return Frame{Data: line, Line: f.lineNumber}, nil
 		case hasText && errors.Is(err, io.EOF):
-			return lastLine(line, f.linesEnded+1)
+			return lastLine(line, f.lineNumber)
 		case err != nil:
 			return Frame{}, err
 		}
@@ -161,7 +163,8 @@ func (f *FrameReader) nextLine() (Frame, error) {
 // lastLine judges a line that the stream stops in. Files often lack their last line
 // feed, so the line counts as cut short only if it is a broken JSON object.
 func lastLine(line []byte, number int) (Frame, error) {
-	if line[0] == '{' && !json.Valid(line) {
+	startsObject := bytes.HasPrefix(bytes.TrimLeft(line, jsonWhitespace), []byte("{"))
+	if startsObject && !json.Valid(line) {
 		return Frame{}, frameCutShort(number, "")
 	}
 	return Frame{Data: line, Line: number}, nil
@@ -185,7 +188,7 @@ func (f *FrameReader) nextEvent() (Frame, error) {
 		case isFrame && err == nil:
 			return Frame{Data: data, Line: startLine}, nil
 		case isFrame && errors.Is(err, io.EOF):
-			return Frame{}, frameCutShort(max(startLine, 1), ": no blank line ends its last event")
+			return Frame{}, frameCutShort(startLine, ": no blank line ends its last event")
 		case err != nil:
 			return Frame{}, err
 		}
@@ -201,7 +204,7 @@ func (f *FrameReader) readEventData() (startLine int, err error) {
 		field, value, _ := bytes.Cut(line, []byte(":"))
 		if string(field) == "data" {
 			if len(f.data) == 0 {
-				startLine = f.linesEnded
+				startLine = f.lineNumber
 			}
 			f.data = append(f.data, bytes.TrimPrefix(value, []byte(" "))...)
 			f.data = append(f.data, '\n')
@@ -226,15 +229,12 @@ func (f *FrameReader) nextObject() (Frame, error) {
 
 	braces := braceCounter{open: 1}
 	for braces.open > 0 {
-		c, err := f.input.ReadByte()
+		c, err := f.readByte()
 		if errors.Is(err, io.EOF) {
 			return Frame{}, frameCutShort(startLine, "")
 		}
 		if err != nil {
 			return Frame{}, err
-		}
-		if c == '\n' {
-			f.linesEnded++
 		}
 
 		f.data = append(f.data, c)
@@ -249,21 +249,33 @@ func (f *FrameReader) nextObject() (Frame, error) {
 // skipToObject reads past what stands between two objects, and past the brace that opens the next.
 func (f *FrameReader) skipToObject() error {
 	for {
-		c, err := f.input.ReadByte()
+		c, err := f.readByte()
 		if err != nil {
 			return err
 		}
 		switch c {
 		case '{':
 			return nil
-		case '\n':
-			f.linesEnded++
-		case ' ', '\t', '\r', '[', ']', ',':
+		case ' ', '\t', '\r', '\n', '[', ']', ',':
 			continue
 		default:
 			return atLine(fail(InvalidRequest, "a frame must be a JSON object"), f.linesEnded+1)
 		}
 	}
+}
+
+// readByte reads one byte, and counts the ends of lines as readLine does.
+func (f *FrameReader) readByte() (byte, error) {
+	c, err := f.input.ReadByte()
+	if err != nil {
+		return 0, err
+	}
+	isLoneLF := c == '\n' && !f.afterCR
+	f.afterCR = c == '\r'
+	if f.afterCR || isLoneLF {
+		f.linesEnded++
+	}
+	return c, nil
 }
 
 // braceCounter finds the end of a JSON object without parsing it. Braces inside a string do not count.

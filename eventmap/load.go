@@ -25,7 +25,7 @@ func Load(r io.Reader) (*Map, error) {
 	if err := new(parser).parse(data, m); err != nil {
 		return nil, fail(InvalidMap, "%v", err)
 	}
-	for name := range m.Surfaces {
+	for _, name := range sortedKeys(m.Surfaces) {
 		if _, err := m.Codec(name); err != nil {
 			return nil, err
 		}
@@ -46,8 +46,8 @@ func (m *Map) Codec(surface string) (*Codec, error) {
 	if m == nil {
 		return nil, fail(InvalidMap, "the map is nil")
 	}
-	s := m.Surfaces[surface]
-	if s == nil {
+	s, exists := m.Surfaces[surface]
+	if !exists {
 		known := strings.Join(sortedKeys(m.Surfaces), ", ")
 		return nil, fail(CapabilityMismatch, "%s has no surface %q; it has %s", m.Adapter, surface, known)
 	}
@@ -80,6 +80,9 @@ func (c *Codec) isLate(eventType string) bool {
 // check refuses a surface that cannot be run. The generator writes no such
 // surface, but a map is a file that anyone can edit.
 func (s *Surface) check(name string, contract Contract) error {
+	if s == nil {
+		return fail(InvalidMap, "the surface %s is null", name)
+	}
 	if !slices.Contains([]string{SSE, NDJSON, JSONL, JSON}, s.Stream) {
 		return fail(InvalidMap, "%s has the unknown stream %q", name, s.Stream)
 	}

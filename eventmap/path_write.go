@@ -49,7 +49,7 @@ func (p Path) putInObject(existing, value any) (updated any, ok bool) {
 	}
 	object, isObject := existing.(map[string]any)
 	if !isObject {
-		return nil, false
+		return existing, false
 	}
 
 	key := p[0].Key
@@ -60,11 +60,11 @@ func (p Path) putInObject(existing, value any) (updated any, ok bool) {
 func (p Path) putInArray(existing, value any) (updated any, ok bool) {
 	list, isList := existing.([]any)
 	if existing != nil && !isList {
-		return nil, false
+		return existing, false
 	}
 	index := p[0].Index
 	if !indexInRange(index) {
-		return nil, false
+		return existing, false
 	}
 
 	if missing := index + 1 - len(list); missing > 0 {
@@ -79,11 +79,14 @@ func merge(existing, value any) (merged any, ok bool) {
 	object, existingIsObject := existing.(map[string]any)
 	additions, valueIsObject := value.(map[string]any)
 	if !existingIsObject || !valueIsObject {
-		return value, existing == nil || Equal(existing, value)
+		if existing != nil && !Equal(existing, value) {
+			return existing, false
+		}
+		return value, true
 	}
 
-	for key, addition := range additions {
-		object[key], ok = merge(object[key], addition)
+	for _, key := range sortedKeys(additions) {
+		object[key], ok = merge(object[key], additions[key])
 		if !ok {
 			return object, false
 		}

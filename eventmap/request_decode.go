@@ -165,9 +165,10 @@ func (r *Request) lookUpParameter(key string) (text string, found bool) {
 		return text, found
 	}
 
-	for header, value := range r.Headers {
+	// Of two spellings of one header, the first in sorted order counts.
+	for _, header := range sortedKeys(r.Headers) {
 		if textproto.CanonicalMIMEHeaderKey(header) == name {
-			return value, true
+			return r.Headers[header], true
 		}
 	}
 	return "", false

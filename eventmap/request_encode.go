@@ -112,8 +112,8 @@ func (c *Codec) newRequest(body map[string]any) (*Request, error) {
 	r.Headers = takeParameters(body, HeaderPrefix)
 	r.Query = takeParameters(body, QueryPrefix)
 
-	for name, text := range r.Headers {
-		if !fitsInHeader(text) {
+	for _, name := range sortedKeys(r.Headers) {
+		if !fitsInHeader(r.Headers[name]) {
 			return nil, fail(CapabilityMismatch, "the header %s cannot hold a line break, or space at its ends", name)
 		}
 	}

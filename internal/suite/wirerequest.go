@@ -110,9 +110,10 @@ func (s *Suite) flatten(r *eventmap.Request) any {
 	}
 
 	flat := maps.Clone(body)
-	for name, text := range r.Headers {
+	// Of two spellings of one header, the first in sorted order counts, as it does for a codec.
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(r.Headers))) {
 		key := eventmap.HeaderPrefix + textproto.CanonicalMIMEHeaderKey(name)
-		flat[key] = s.parameterValue(key, text)
+		flat[key] = s.parameterValue(key, r.Headers[name])
 	}
 	for name, text := range r.Query {
 		key := eventmap.QueryPrefix + name
