@@ -65,6 +65,7 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 	scenes := map[finding.Rule]scene{
 		finding.InputInvalid: run("verify nobody"),
 		finding.WriteFailed:  run("audit -o no/such/folder.html"),
+		finding.FileIgnored:  write("research/adapters/new.yalm", "", "verify"),
 		finding.CheckIncomplete: func(w *world) string {
 			w.Cold()
 			return "verify --offline"

@@ -5,6 +5,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -22,11 +23,18 @@ import (
 	"evidence/internal/report"
 )
 
+// What a command does to the project.
+const (
+	reads  = project.Reads
+	writes = project.Writes
+)
+
 // app is one run.
 type app struct {
 	stdin  io.Reader
 	stdout io.Writer
 	stderr io.Writer
+	data   *watchedWriter // stdout, for what prints no report: help, a schema, a translation
 
 	// The flags that several commands share.
 	dir     string
@@ -58,13 +66,19 @@ func Main() int {
 // Run runs one command line, and returns its exit code.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, output: report.Options{Format: report.FormatText}}
+	a.data = &watchedWriter{out: stdout}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
 
 	cmd, err := root.ExecuteContextC(ctx)
+	if failure := a.data.failure(); failure != nil {
+		// Whatever else went wrong follows from this.
+		a.stdoutIsData = true
+		err = cannotPrint(failure)
+	}
 	if err != nil {
 		if _, isFinding := errors.AsType[finding.Finding](err); !isFinding {
-			err = usageError(err, cmd, args)
+			err = usageError(err, cmd)
 			a.json = a.json || slices.Contains(args, "--json") // parsing may have stopped before it
 		}
 		a.result = &report.Outcome{Findings: finding.Of(err, finding.InputInvalid)}
@@ -76,15 +90,23 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 }
 
 // usageError turns cobra's complaint into a finding, with a hint of our own in place of its further lines.
-func usageError(err error, cmd *cobra.Command, args []string) finding.Finding {
+func usageError(err error, cmd *cobra.Command) finding.Finding {
 	message, _, _ := strings.Cut(err.Error(), "\n")
 	hint := "see `" + cmd.CommandPath() + " --help`"
-	if !cmd.HasParent() && len(args) > 0 {
-		if near := cmd.SuggestionsFor(args[0]); near != nil {
-			hint = suggest.DidYouMean(near)
-		}
+	if near := similarCommands(message, cmd); len(near) > 0 {
+		hint = suggest.DidYouMean(near)
 	}
 	return finding.New(finding.InputInvalid, "%s", message).Fix("%s", hint)
+}
+
+// similarCommands offers the commands that a complaint about an unknown one may have meant.
+func similarCommands(complaint string, parent *cobra.Command) []string {
+	var typed string
+	if _, err := fmt.Sscanf(complaint, "unknown command %q", &typed); err != nil {
+		return nil
+	}
+	parent.SuggestionsMinimumDistance = 2
+	return parent.SuggestionsFor(typed)
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -95,13 +117,12 @@ func (a *app) rootCommand() *cobra.Command {
 map from those bytes, and fails when a map drifts or claims what upstream never said.
 
 Exit codes: 0 holds, 1 wrong usage or unreadable input, 2 an error finding, 3 could not check.`,
-		Version:                    version(),
-		SilenceErrors:              true,
-		SilenceUsage:               true,
-		SuggestionsMinimumDistance: 2,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
 	root.SetIn(a.stdin)
-	root.SetOut(a.stdout)
+	root.SetOut(a.data)
 	root.SetErr(a.stderr)
 
 	flags := root.PersistentFlags()
@@ -125,19 +146,13 @@ Exit codes: 0 holds, 1 wrong usage or unreadable input, 2 an error finding, 3 co
 		a.cliHelpCommand(),
 		a.importCommand(),
 		a.schemaCommand(),
+		a.versionCommand(),
 	)
+	addBuiltInCommands(root)
 	return root
 }
 
-// access is what a command does to the project. One that writes takes the lock.
-type access int
-
-const (
-	reads access = iota
-	writes
-)
-
-func (a *app) openProject(ctx context.Context, use access) (*project.Project, error) {
+func (a *app) openProject(ctx context.Context, access project.Access) (*project.Project, error) {
 	dir, err := filepath.Abs(a.dir)
 	if err != nil {
 		return nil, err
@@ -147,7 +162,7 @@ func (a *app) openProject(ctx context.Context, use access) (*project.Project, er
 		Exact:    a.dir != "",
 		Ledger:   a.ledger,
 		Offline:  a.offline,
-		Write:    use == writes,
+		Access:   access,
 		Progress: a.progress,
 	}
 	a.output.Prefix, a.output.Ledger = project.Locate(options)
@@ -158,9 +173,9 @@ func (a *app) openProject(ctx context.Context, use access) (*project.Project, er
 type action func(ctx context.Context, p *project.Project, args []string) (report.Result, error)
 
 // inProject makes a command's RunE, which opens the project around its action.
-func (a *app) inProject(use access, do action) func(*cobra.Command, []string) error {
+func (a *app) inProject(access project.Access, do action) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		p, err := a.openProject(cmd.Context(), use)
+		p, err := a.openProject(cmd.Context(), access)
 		if err != nil {
 			return err
 		}

@@ -16,6 +16,7 @@ func (a *app) cliHelpCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "contract",
 		Short: "Check installed CLIs against their contracts",
+		Args:  cobra.NoArgs,
 		RunE:  func(*cobra.Command, []string) error { return errors.New("contract takes check or list") },
 	}
 	cmd.PersistentFlags().StringVar(&req.Dir, "dir", "", "read contracts from `DIR`, not research/contracts")

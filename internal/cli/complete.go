@@ -21,7 +21,7 @@ var (
 // completeEach offers names for every argument.
 func (a *app) completeEach(lists ...nameList) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-		p, err := a.openProject(cmd.Context(), reads)
+		p, err := a.openProject(cmd.Context(), project.Peeks)
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}

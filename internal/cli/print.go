@@ -1,9 +1,13 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"sync/atomic"
 
 	"golang.org/x/term"
 
@@ -32,11 +36,42 @@ func (a *app) print(r *report.Report) int {
 		out = a.stderr
 	}
 	options.Colour = wantsColour(out)
-	if err := r.Write(out, options); err != nil && exit == finding.ExitHolds {
-		_, _ = fmt.Fprintln(a.stderr, "evidence: the result cannot be written:", err)
-		return finding.ExitUsage
+	if err := r.Write(out, options); err != nil {
+		failure := report.New(&report.Outcome{Findings: finding.List{cannotPrint(err)}})
+		_ = failure.Write(a.stderr, report.Options{Format: report.FormatText})
+		return cmp.Or(exit, finding.ExitUsage) // a check that failed keeps its own code
 	}
 	return exit
+}
+
+func cannotPrint(err error) finding.Finding {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return finding.New(finding.WriteFailed, "the output cannot be written: %v", err)
+}
+
+// watchedWriter remembers a write that failed. The code that writes may drop the
+// error, as cobra's help does, or be unable to tell it from a fault of its input.
+type watchedWriter struct {
+	out    io.Writer
+	failed atomic.Pointer[error] // a translation may still be writing after Ctrl-C
+}
+
+func (w *watchedWriter) Write(data []byte) (int, error) {
+	n, err := w.out.Write(data)
+	if err != nil {
+		w.failed.CompareAndSwap(nil, &err)
+	}
+	return n, err
+}
+
+// failure is the first error, or nil.
+func (w *watchedWriter) failure() error {
+	if err := w.failed.Load(); err != nil {
+		return *err
+	}
+	return nil
 }
 
 // progress tells a person what is taking time. A log does not need it.

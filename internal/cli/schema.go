@@ -25,7 +25,7 @@ func (a *app) schemaCommand() *cobra.Command {
 		Args:      cobra.MatchAll(takes(1, 1), cobra.OnlyValidArgs),
 		ValidArgs: names,
 		RunE: func(_ *cobra.Command, args []string) error {
-			_, err := a.stdout.Write(schemas[args[0]])
+			_, err := a.data.Write(schemas[args[0]])
 			return err
 		},
 	}

@@ -27,7 +27,7 @@ func (a *app) translateCommand() *cobra.Command {
 			req.Target = command.ParseTarget(args[0])
 			req.File = optionalArg(args, 1)
 			req.Stdin = a.stdin
-			req.Out = a.stdout
+			req.Out = a.data
 			return nil, command.Translate(ctx, p, req)
 		}),
 	}

@@ -36,7 +36,19 @@ func dependents(
 	definitions, definitionFaults := p.Definitions(p.AdaptersUsing(pin))
 	otherPins := slices.DeleteFunc(project.PinsOf(definitions...), func(name string) bool { return name == pin })
 	others, pinFaults := p.Snapshot(ctx, otherPins, project.AnySource)
-	return definitions, others, slices.Concat(definitionFaults, pinFaults)
+	return definitions, others, slices.Concat(definitionFaults, pinFaults, lostDependents(p, pin))
+}
+
+// lostDependents warns of each adapter that has a map of the pin, and no definition to judge.
+func lostDependents(p *project.Project, pin string) finding.List {
+	orphans, _ := p.OrphanMapsOf(pin) // a folder that cannot be listed is for verify to report
+	var warnings finding.List
+	for _, orphan := range orphans {
+		warning := finding.New(finding.CheckPartial, "the map has no definition, so its claims were not judged")
+		warning.Adapter = orphan.Adapter
+		warnings = append(warnings, warning.In(orphan.At).Fix("%s", orphan.Hint))
+	}
+	return warnings
 }
 
 // judgeAfresh judges a pin's adapters when there is no earlier revision to

@@ -31,6 +31,7 @@ func ListCLIs(p *project.Project, req CLIRequest) *report.CLIList {
 // CheckCLIs probes each CLI, one at a time so that none slows another past its time limit.
 func CheckCLIs(ctx context.Context, p *project.Project, req CLIRequest) *report.CLICheck {
 	result := &report.CLICheck{CLIs: []clihelp.Outcome{}}
+	p.Unlock() // no command writes the requirements, and a probe may take minutes
 	for _, cli := range loadRequirements(p, req, &result.Outcome) {
 		p.Options.Progress("checking " + cli.Name)
 		probed := cli.Check(ctx, req.Options)
@@ -52,6 +53,7 @@ func loadRequirements(p *project.Project, req CLIRequest, outcome *report.Outcom
 		outcome.AddError(err)
 		return nil
 	}
+	outcome.Add(files.Misnamed(req.Names...)...)
 	names := req.Names
 	if len(names) == 0 {
 		names = files.Names()

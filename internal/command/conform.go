@@ -30,6 +30,8 @@ func Conform(ctx context.Context, p *project.Project, req ConformRequest) (repor
 	if err != nil {
 		return nil, err
 	}
+	p.Unlock() // a stream may be live, and the user's program may run this tool itself
+
 	wantsSuite := req.Exec.Command != "" || req.Samples
 	if !wantsSuite {
 		return conformStreams(p, judged, surface, req)
@@ -98,6 +100,7 @@ func conformStreams(
 	}
 	checker.Strict = req.Strict
 
+	result := &report.Conform{}
 	files := req.Files
 	open := func(typed string) (io.ReadCloser, error) { return openInput(p, typed, req.Stdin) }
 	if len(files) == 0 {
@@ -106,12 +109,13 @@ func conformStreams(
 		if err != nil {
 			return nil, err
 		}
+		result.Add(p.OrphanCapturesOf(judged.Definition.Name)...)
 	}
 	if len(files) == 0 {
-		return nil, invalid("the surface has no captures").Fix("name a file, or give --exec or --samples")
+		result.Add(invalid("the surface has no captures").Fix("name a file, or give --exec or --samples"))
+		return nil, result.Findings.Err()
 	}
 
-	result := &report.Conform{}
 	for _, file := range files {
 		departures, frames := checkStream(checker, file, open)
 		result.Add(departures...)

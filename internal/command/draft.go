@@ -7,6 +7,7 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/finding/phrase"
+	"evidence/internal/ledger"
 	"evidence/internal/project"
 	"evidence/internal/report"
 	"evidence/internal/report/draft"
@@ -72,5 +73,9 @@ func surfaceName(r root) string {
 	if r.route == nil || len(words) < 2 { // the first word is the method
 		return "main"
 	}
-	return strings.ToLower(words[len(words)-1])
+	name := strings.ToLower(words[len(words)-1])
+	if !ledger.ValidName(name) {
+		return "main"
+	}
+	return name
 }

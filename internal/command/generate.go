@@ -14,6 +14,7 @@ func Generate(ctx context.Context, p *project.Project, names []string) (*report.
 		return nil, err
 	}
 	result := &report.Generate{}
+	result.Add(p.MisnamedFiles(names...)...)
 	changes := newChanges()
 	if len(names) == 0 {
 		names = p.AdapterNames()

@@ -55,6 +55,9 @@ func Import(ctx context.Context, p *project.Project, file string) (*report.Impor
 			result.AddError(project.StageSources(changes, pin))
 		}
 	}
+	if !result.Findings.Holds() {
+		return result, nil
+	}
 	mergeLedger(p.Ledger, record.Ledger)
 	changes.Ledger = p.Ledger.Encode()
 	result.Writes = apply(ctx, p, changes, &result.Outcome)
@@ -63,9 +66,14 @@ func Import(ctx context.Context, p *project.Project, file string) (*report.Impor
 
 // readRecord reads a record whose pins would all be new to the project.
 func readRecord(p *project.Project, file string) (*ledger.Record, error) {
-	data, err := os.ReadFile(p.AbsPath(file))
+	stream, err := os.Open(p.AbsPath(file))
 	if err != nil {
 		return nil, invalid("%v", err)
+	}
+	defer func() { _ = stream.Close() }()
+	data, err := workspace.ReadAll(stream, file)
+	if err != nil {
+		return nil, err
 	}
 	record, err := ledger.ParseRecord(file, data)
 	if err != nil {
@@ -151,5 +159,5 @@ func importedDefinition(recorded ledger.RecordAdapter, snapshot *project.Snapsho
 	if hasUnproven {
 		head += "allow_unproven: true # until each exception below has a witness\n"
 	}
-	return []byte(head + "surfaces:\n" + surfaces.String())
+	return []byte(doc.EscapeForYAML(head + "surfaces:\n" + surfaces.String()))
 }

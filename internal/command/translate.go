@@ -40,6 +40,8 @@ func Translate(ctx context.Context, p *project.Project, req TranslateRequest) er
 	if err != nil {
 		return err
 	}
+	p.Unlock()
+
 	file, err := openInput(p, req.File, req.Stdin)
 	if err != nil {
 		return err

@@ -139,9 +139,15 @@ func (v *verification) checkAdapter(definition *adapter.Definition) {
 	if !judged.Findings.Holds() {
 		return // its map is not fit to compare or to run
 	}
+
+	first := len(v.findings)
 	v.add(v.project.CheckMap(judged)...)
 	for _, surface := range judged.Surfaces {
 		v.checkCaptures(judged, surface)
+	}
+	// A map or a capture that cannot be read counts against the adapter too.
+	for i := first; i < len(v.findings); i++ {
+		v.findings[i].Adapter = definition.Name
 	}
 }
 
@@ -149,13 +155,28 @@ func (v *verification) checkAdapter(definition *adapter.Definition) {
 func (v *verification) checkOrphans() {
 	p := v.project
 	if !v.wholeProject() {
-		v.addLeftovers(p.LeftoversOf(p.Ledger, v.pins...))
+		v.checkOrphansOfNames()
 		return
 	}
 	v.addLeftovers(p.Leftovers(p.Ledger))
 	orphanMaps, err := p.OrphanMaps()
 	v.addError(err)
-	v.add(slices.Concat(p.OrphanCaptures(), orphanMaps)...)
+	v.add(slices.Concat(p.OrphanCaptures(), orphanMaps, p.MisnamedFiles())...)
+}
+
+// checkOrphansOfNames reports those that the typed names would have covered. So
+// `verify parrot` does not pass on the pin alone once its adapter's definition is gone.
+func (v *verification) checkOrphansOfNames() {
+	p := v.project
+	v.addLeftovers(p.LeftoversOf(p.Ledger, v.pins...))
+	orphanMaps, err := p.OrphanMapsOf(v.Names...)
+	v.addError(err)
+
+	adapters := union(v.Names, v.adapters)
+	for _, orphan := range orphanMaps {
+		adapters = union(adapters, []string{orphan.Adapter})
+	}
+	v.add(slices.Concat(p.OrphanCapturesOf(adapters...), orphanMaps, p.MisnamedFiles(adapters...))...)
 }
 
 func (v *verification) addLeftovers(files []string) {

@@ -13,6 +13,7 @@ import (
 
 // checkRecord judges the routes that a hand-kept record claims.
 func (v *verification) checkRecord() {
+	v.add(v.project.BesideRecord...)
 	for _, recorded := range v.project.Record.Adapters {
 		selected := v.wholeProject() || slices.Contains(v.Names, recorded.Name)
 		if !selected || !v.project.HasPin(recorded.Name) {

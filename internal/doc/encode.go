@@ -3,6 +3,7 @@ package doc
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"regexp"
 )
 
@@ -39,4 +40,15 @@ func Spell(v any) string {
 		return text
 	}
 	return Compact(v)
+}
+
+// unprintable is what JSON may hold as it is, and YAML refuses or takes for a line end.
+var unprintable = regexp.MustCompile(`[\x{7f}-\x{9f}\x{feff}\x{fffe}\x{ffff}]`)
+
+// EscapeForYAML writes those characters as \uXXXX. In the text they must be
+// between double quotes, as [Spell] and [Compact] put them, or in a comment.
+func EscapeForYAML(text string) string {
+	return unprintable.ReplaceAllStringFunc(text, func(character string) string {
+		return fmt.Sprintf(`\u%04x`, []rune(character)[0])
+	})
 }

@@ -20,7 +20,7 @@ type Form struct {
 	Faults finding.List
 }
 
-var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7})( |\r?$)`)
+var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7})( |$)`)
 
 // Open parses a user's file, and returns its top node as an entry.
 func Open(file string, data []byte) (*Form, Entry, error) {
@@ -30,6 +30,7 @@ func Open(file string, data []byte) (*Form, Entry, error) {
 		f.Fail(err.Line, "", "%s", err.Message)
 		return f, Entry{}, f.Err()
 	}
+	text = WithLF(text) // so that lines are counted as an editor shows them
 
 	if marker := conflictMarker.FindIndex(text); marker != nil {
 		line := LineAt(text, marker[0])

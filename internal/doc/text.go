@@ -62,14 +62,20 @@ func firstInvalidByte(data []byte) int {
 	}
 }
 
-// Stream is Text for input of any length. It needs a byte order mark to tell UTF-16.
+// Stream is Text for input of any length.
 func Stream(r io.Reader) io.Reader {
 	buffered := bufio.NewReader(r)
 	start, _ := buffered.Peek(len(littleEndianMark))
-	if string(start) == littleEndianMark || string(start) == bigEndianMark {
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(buffered)
+	if order, ok := utf16Order(start); ok {
+		return unicode.UTF16(order, unicode.UseBOM).NewDecoder().Reader(buffered)
 	}
 	return buffered
+}
+
+// WithLF gives text whose lines end in LF, whether they ended in that, in CRLF or in CR.
+func WithLF(text []byte) []byte {
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 }
 
 // LineAt is the number of the line that holds a byte offset.

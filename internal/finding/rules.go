@@ -29,6 +29,8 @@ var (
 		"A check that was asked for could not run")
 	CheckPartial = rule("check-partial", Warning,
 		"A check ran, and could not judge some part")
+	FileIgnored = rule("file-ignored", Error,
+		"A file looks like a definition or a contract, and its name keeps it from being read")
 )
 
 // Rules about where pinned bytes come from.

@@ -3,6 +3,7 @@ package ledger
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"evidence/internal/doc"
 	"evidence/internal/fetch/address"
@@ -91,7 +92,7 @@ func parsePin(form *doc.Form, entry doc.Entry) *Pin {
 	pin.Version = parseValid(form, fields.Entry("version"), ValidVersion, "an exact version")
 	pin.Integrity = parseValid(form, fields.Entry("integrity"), ValidIntegrity, "an integrity string")
 
-	pin.ObservedAt = form.String(fields.Entry("observed_at"))
+	pin.ObservedAt = parseDate(form, fields.Entry("observed_at"))
 	pin.Notes = fields.Get("notes").Value()
 	pin.Patterns = form.Strings(fields.Entry("patterns"))
 	pin.parseFiles(form, fields.Entry("files"))
@@ -195,6 +196,24 @@ func parseHex(form *doc.Form, entry doc.Entry, digits int) string {
 		form.Fail(entry.Line, repinHint, "%s must be %d hex digits", entry.Key, digits)
 	}
 	return text
+}
+
+// dateLayouts are the day that the tool writes, and that day with a time, as a person or a script may write it.
+var dateLayouts = []string{time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02T15:04:05"}
+
+// parseDate reads a date, and returns it as it is written.
+func parseDate(form *doc.Form, entry doc.Entry) string {
+	text := form.String(entry)
+	if text == "" {
+		return ""
+	}
+	for _, layout := range dateLayouts {
+		if _, err := time.Parse(layout, text); err == nil {
+			return text
+		}
+	}
+	form.Fail(entry.Line, "write it as YYYY-MM-DD, or take it out", "%s is %q, which is not a date", entry.Key, text)
+	return ""
 }
 
 // parseValid reads a text that must pass a test. The description completes "... is not".

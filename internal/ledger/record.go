@@ -67,6 +67,7 @@ func ParseRecord(file string, data []byte) (*Record, error) {
 	record := &Record{Ledger: New()}
 	notes := parseNotes(form, top, "adapters")
 	unpinned := map[string]any{} // adapters with no pin to hold their notes
+	observedAt := parseDate(form, fields.Entry("observed_at"))
 	adapters := fields.Entry("adapters")
 	for _, entry := range form.Pairs(adapters) {
 		record.Adapters = append(record.Adapters, parseRecordAdapter(form, entry))
@@ -76,7 +77,7 @@ func ParseRecord(file string, data []byte) (*Record, error) {
 			continue
 		}
 		pin.parseUpstream(form, entry)
-		pin.ObservedAt = fields.Get("observed_at").Str()
+		pin.ObservedAt = observedAt
 		record.Ledger.Pins[pin.Name] = pin
 	}
 

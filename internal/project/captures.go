@@ -27,15 +27,23 @@ func (p *Project) Captures(adapterName, surface string) ([]string, error) {
 // capturesBelow lists the recordings in a folder. Hidden files and Markdown notes are not recordings.
 func (p *Project) capturesBelow(dir string) ([]string, error) {
 	files, err := p.Folder.List(dir)
-	files = slices.DeleteFunc(files, func(file string) bool {
-		return strings.HasPrefix(path.Base(file), ".") || strings.EqualFold(path.Ext(file), ".md")
-	})
-	return files, err
+	return slices.DeleteFunc(files, isAside), err
 }
 
 // OrphanCaptures reports each recording that is in the folder of no surface.
-func (p *Project) OrphanCaptures() finding.List {
-	files, err := p.capturesBelow(workspace.CapturesDir)
+func (p *Project) OrphanCaptures() finding.List { return p.orphanCapturesBelow(workspace.CapturesDir) }
+
+// OrphanCapturesOf is [Project.OrphanCaptures], in the folders of the named adapters alone.
+func (p *Project) OrphanCapturesOf(adapters ...string) finding.List {
+	var findings finding.List
+	for _, name := range adapters {
+		findings = append(findings, p.orphanCapturesBelow(CapturesDir(name, ""))...)
+	}
+	return findings
+}
+
+func (p *Project) orphanCapturesBelow(dir string) finding.List {
+	files, err := p.capturesBelow(dir)
 	findings := finding.Of(err, finding.InputInvalid)
 	for _, file := range files {
 		if p.belongsToSurface(file) {
@@ -44,13 +52,22 @@ func (p *Project) OrphanCaptures() finding.List {
 		orphan := finding.New(finding.CaptureOrphan, "no surface has this folder, so nothing checks the capture").
 			In(finding.Place{File: file}).
 			Fix("move it to %s/ADAPTER/SURFACE", workspace.CapturesDir)
+		if adapterName, _ := ownerOfCapture(file); p.HasAdapter(adapterName) {
+			orphan.Adapter = adapterName
+		}
 		findings = append(findings, orphan)
 	}
 	return findings
 }
 
+// ownerOfCapture splits a capture's path into its adapter's folder, and what is below that.
+func ownerOfCapture(capture string) (adapterName, rest string) {
+	adapterName, rest, _ = strings.Cut(strings.TrimPrefix(capture, workspace.CapturesDir+"/"), "/")
+	return adapterName, rest
+}
+
 func (p *Project) belongsToSurface(capture string) bool {
-	adapterName, rest, _ := strings.Cut(strings.TrimPrefix(capture, workspace.CapturesDir+"/"), "/")
+	adapterName, rest := ownerOfCapture(capture)
 	surfaceName, _, inSubfolder := strings.Cut(rest, "/")
 	if !inSubfolder || !p.HasAdapter(adapterName) {
 		return false

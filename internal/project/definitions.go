@@ -1,8 +1,6 @@
 package project
 
 import (
-	"errors"
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -60,9 +58,6 @@ func (p *Project) readDefinition(name, file, namesake string) (*adapter.Definiti
 			In(at).Fix("keep one of them")
 	}
 	data, err := p.Folder.Read(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, finding.New(finding.InputInvalid, "it is a link that leads nowhere").In(at)
-	}
 	if err != nil {
 		return nil, err
 	}

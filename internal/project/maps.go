@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"evidence/internal/doc"
@@ -18,14 +19,18 @@ import (
 // CommittedMap reads a map as it was generated, whatever a checkout or an
 // editor did to its encoding and its line ends.
 func (p *Project) CommittedMap(adapterName string) ([]byte, error) {
-	data, err := p.Folder.Read(workspace.MapFile(adapterName))
+	return p.readMap(workspace.MapFile(adapterName))
+}
+
+func (p *Project) readMap(file string) ([]byte, error) {
+	data, err := p.Folder.Read(file)
 	if err != nil {
 		return nil, err
 	}
 	if text, fault := doc.Text(data); fault == nil {
 		data = text
 	}
-	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), nil
+	return doc.WithLF(data), nil
 }
 
 // StageMap adds an adapter's map to the changes, unless it is already committed.
@@ -71,13 +76,19 @@ func commonPrefixLength(a, b []byte) int {
 	return length
 }
 
+// mapName gives the adapter that a file is named after, and reports whether it is in a map's place.
+func mapName(file string) (string, bool) {
+	name, hasSuffix := strings.CutSuffix(path.Base(file), workspace.MapSuffix)
+	return name, hasSuffix && path.Dir(file) == workspace.MapsDir
+}
+
 // OrphanMaps reports each file that has the name of a map, and no definition.
 func (p *Project) OrphanMaps() (finding.List, error) {
 	files, err := p.Folder.List(workspace.MapsDir)
 	var orphans finding.List
 	for _, file := range files {
-		name, isMap := strings.CutSuffix(path.Base(file), workspace.MapSuffix)
-		if !isMap || path.Dir(file) != workspace.MapsDir || p.HasAdapter(name) {
+		name, isMap := mapName(file)
+		if !isMap || p.HasAdapter(name) {
 			continue
 		}
 		orphan := finding.New(finding.MapOrphan, "no definition in %s makes this map", workspace.AdaptersDir).
@@ -89,19 +100,46 @@ func (p *Project) OrphanMaps() (finding.List, error) {
 	return orphans, err
 }
 
+// OrphanMapsOf is [Project.OrphanMaps], for the maps that have one of the names or record a pin that has.
+func (p *Project) OrphanMapsOf(names ...string) (finding.List, error) {
+	orphans, err := p.OrphanMaps()
+	isNamed := func(name string) bool { return slices.Contains(names, name) }
+	return slices.DeleteFunc(orphans, func(orphan finding.Finding) bool {
+		pins := p.outlineOfMap(orphan.At.File).pinNames()
+		return !isNamed(orphan.Adapter) && !slices.ContainsFunc(pins, isNamed)
+	}), err
+}
+
 // IsGeneratedMap reports whether this tool wrote a file. Others have the name
 // of a map too, such as a bundler's app.js.map.json, and must never be deleted.
 func (p *Project) IsGeneratedMap(file string) bool {
-	data, err := p.Folder.Read(file)
-	if err != nil {
-		return false
+	outline := p.outlineOfMap(file)
+	return outline.Format > 0 && outline.Surfaces != nil
+}
+
+// mapOutline is what can be told of a map that may be edited, or of a later format.
+type mapOutline struct {
+	Format   int
+	Surfaces map[string]any
+	Pin      struct {
+		Name   string
+		Others []struct{ Name string }
 	}
-	var top struct {
-		Format   int
-		Surfaces map[string]any
+}
+
+// outlineOfMap is empty for a file that cannot be read.
+func (p *Project) outlineOfMap(file string) mapOutline {
+	var outline mapOutline
+	if text, err := p.readMap(file); err == nil {
+		_ = json.Unmarshal(text, &outline) // it fills in what it can
 	}
-	if err := json.Unmarshal(data, &top); err != nil {
-		return false
+	return outline
+}
+
+func (o mapOutline) pinNames() []string {
+	names := []string{o.Pin.Name}
+	for _, other := range o.Pin.Others {
+		names = append(names, other.Name)
 	}
-	return top.Format > 0 && top.Surfaces != nil
+	return names
 }

@@ -11,6 +11,8 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"evidence/internal/adapter"
 	"evidence/internal/fetch"
@@ -21,13 +23,25 @@ import (
 
 // Options say where a project is, and how it will be used.
 type Options struct {
-	Dir      string       // where the command runs
-	Exact    bool         // Dir is the project, so do not look above it
-	Ledger   string       // a ledger in place of the usual one
-	Offline  bool         // use only vendored and cached bytes
-	Write    bool         // the command writes, so take the lock
+	Dir      string // where the command runs
+	Exact    bool   // Dir is the project, so do not look above it
+	Ledger   string // a ledger in place of the usual one
+	Offline  bool   // use only vendored and cached bytes
+	Access   Access
 	Progress func(string) // tells the user what is taking time
 }
+
+// Access is what a command does to the project, and so which lock it takes.
+type Access int
+
+const (
+	// Reads waits for a run that writes, and then keeps the next one waiting.
+	Reads Access = iota
+	// Writes waits for every other run.
+	Writes
+	// Peeks takes no lock. It is for a shell's completion, which must not wait.
+	Peeks
+)
 
 // Project is a user's folder, loaded.
 type Project struct {
@@ -37,6 +51,9 @@ type Project struct {
 	Ledger   *ledger.Ledger // empty if there is no such file
 	Record   *ledger.Record // set when a hand-kept record stands in for the ledger
 	Contract *adapter.Contract
+
+	// BesideRecord says what a check of the record leaves out, in a project that has a ledger too.
+	BesideRecord finding.List
 
 	hasLedger bool
 	adapters  map[string]definitionFile
@@ -55,8 +72,12 @@ func Open(ctx context.Context, options Options) (*Project, error) {
 	p.Fetcher.Offline = options.Offline
 	p.Fetcher.Progress = options.Progress
 
-	if options.Write {
-		p.unlock, err = folder.Lock(ctx, func() { options.Progress("waiting for another run to finish") })
+	waiting := func() { options.Progress("waiting for another run to finish") }
+	switch options.Access {
+	case Reads:
+		p.unlock, err = folder.LockShared(ctx, waiting)
+	case Writes:
+		p.unlock, err = folder.Lock(ctx, waiting)
 	}
 	if err == nil {
 		err = p.load()
@@ -68,11 +89,18 @@ func Open(ctx context.Context, options Options) (*Project, error) {
 	return p, nil
 }
 
-// Close releases the project, and its lock.
-func (p *Project) Close() {
+// Unlock lets other runs write. A command calls it once it has read the ledger, the
+// pins and the maps, if it goes on to a live stream or to the user's own program.
+func (p *Project) Unlock() {
 	if p.unlock != nil {
 		p.unlock()
+		p.unlock = nil
 	}
+}
+
+// Close releases the project, and its lock.
+func (p *Project) Close() {
+	p.Unlock()
 	p.Folder.Close()
 }
 
@@ -93,19 +121,19 @@ func findFolder(options Options) (*workspace.Workspace, error) {
 }
 
 func (p *Project) load() error {
+	if p.Options.Access == Writes {
+		if err := p.checkLedgerPlace(); err != nil {
+			return err
+		}
+	}
 	if err := p.loadLedger(); err != nil {
 		return err
-	}
-	if p.Record != nil && p.Options.Write {
-		return finding.New(finding.InputInvalid, "a %s record is read, never written", ledger.RecordFormat).
-			In(finding.Place{File: p.Folder.Ledger}).
-			Fix("move it out of the ledger's place, and convert it with `evidence import FILE`")
 	}
 	if err := p.loadContract(); err != nil {
 		return err
 	}
 	if p.Record != nil {
-		return nil // a record has no definitions and no vendored files
+		return p.checkRecordPlace() // a record has no definitions and no vendored files
 	}
 
 	var err error
@@ -114,6 +142,23 @@ func (p *Project) load() error {
 		return err
 	}
 	return p.loadDefinitions()
+}
+
+// checkLedgerPlace refuses to write to a ledger that is among the project's other
+// files. There it would be taken for one of them, and replaced or removed as a leftover.
+func (p *Project) checkLedgerPlace() error {
+	folders := []string{fetch.SourcesDir, workspace.AdaptersDir, workspace.CapturesDir, workspace.RequirementsDir}
+	for _, name := range p.Folder.LedgerNames() {
+		name = strings.ToLower(name) // as some file systems see it
+		inFolder := slices.ContainsFunc(folders, func(dir string) bool { return strings.HasPrefix(name, dir+"/") })
+		_, isMap := mapName(name)
+		if inFolder || isMap || name == workspace.CanonicalFile {
+			return finding.New(finding.InputInvalid, "a ledger cannot be kept among the project's other files").
+				In(finding.Place{File: p.Folder.Ledger}).
+				Fix("move it, for instance to %s", workspace.LedgerFile)
+		}
+	}
+	return nil
 }
 
 func (p *Project) loadLedger() error {

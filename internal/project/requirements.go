@@ -16,8 +16,9 @@ import (
 // RequirementFiles is the folder that `evidence contract` reads. It has one file
 // for each CLI, which says what an adapter needs of it.
 type RequirementFiles struct {
-	byName map[string]string
-	read   func(file string) ([]byte, error)
+	byName   map[string]string
+	misnamed finding.List
+	read     func(file string) ([]byte, error)
 }
 
 // RequirementFiles finds the files in a folder that the user typed, or else in the project's own.
@@ -37,9 +38,13 @@ func (p *Project) RequirementFiles(typedDir string) (*RequirementFiles, error) {
 	dir := filepath.ToSlash(typedDir)
 	var files []string
 	for _, entry := range entries {
-		files = append(files, path.Join(dir, entry.Name()))
+		_, isYAML := workspace.YAMLName(entry.Name())
+		if isYAML || !entry.IsDir() {
+			files = append(files, path.Join(dir, entry.Name()))
+		}
 	}
-	return newRequirementFiles(dir, files, func(file string) ([]byte, error) { return os.ReadFile(p.AbsPath(file)) })
+	read := func(file string) ([]byte, error) { return workspace.ReadFile(p.AbsPath(file), file) }
+	return newRequirementFiles(dir, files, read)
 }
 
 func newRequirementFiles(dir string, files []string, read func(string) ([]byte, error)) (*RequirementFiles, error) {
@@ -55,15 +60,20 @@ func newRequirementFiles(dir string, files []string, read func(string) ([]byte, 
 		}
 		byName[name] = file
 	}
-	if len(byName) == 0 {
+	misnamed := yamlFolder{holds: "contract", keys: []string{"binary"}, files: files, read: read}.misnamed()
+	if len(byName) == 0 && len(misnamed) == 0 {
 		return nil, finding.New(finding.InputInvalid, "there are no contracts in %s", dir).
 			Fix("write one as NAME.yaml, or name a folder with --dir")
 	}
-	return &RequirementFiles{byName: byName, read: read}, nil
+	return &RequirementFiles{byName: byName, misnamed: misnamed, read: read}, nil
 }
 
 // Names lists the CLIs, sorted.
 func (f *RequirementFiles) Names() []string { return slices.Sorted(maps.Keys(f.byName)) }
+
+// Misnamed reports each file that looks like the requirements of one of the named
+// CLIs, or of any if none is named, and is not read.
+func (f *RequirementFiles) Misnamed(names ...string) finding.List { return named(f.misnamed, names) }
 
 // Load reads the requirements of one CLI.
 func (f *RequirementFiles) Load(name string) (*clihelp.Requirements, error) {

@@ -126,6 +126,9 @@ func (l *Library) indexOf(file *source.File) fileIndex {
 	}
 
 	index, err := reader.Index(file)
+	if finding.Is(err, finding.SourceUnreadable) && isSettings(file) {
+		err = nil
+	}
 	l.indexes[file] = fileIndex{Index: index, err: err}
 	return l.indexes[file]
 }

@@ -30,7 +30,10 @@ func (r *Pin) Layout() Layout {
 	}
 	l.addWrites(r.Writes)
 	l.addBumps(r.Bumps)
-	if len(r.Broken) > 0 {
+	switch {
+	case r.State == Unfinished && !r.Unchanged:
+		l.addClosing("the pin was not recorded") // the ledger is written last
+	case len(r.Broken) > 0:
 		l.addClosing("the pin is recorded, and %s got no new map: mend what breaks, then run `evidence generate`",
 			phrase.List(r.Broken, 5))
 	}

@@ -15,7 +15,7 @@ const (
 	MapsDir         = "generated"
 	MapSuffix       = ".map.json"
 
-	researchDir = "research"
+	ResearchDir = "research"
 )
 
 // MapFile is where an adapter's map goes.
@@ -29,21 +29,4 @@ func YAMLName(file string) (string, bool) {
 	isYAML := strings.EqualFold(ending, ".yaml") || strings.EqualFold(ending, ".yml")
 	isHidden := strings.HasPrefix(base, ".")
 	return strings.TrimSuffix(base, ending), isYAML && !isHidden
-}
-
-// Keeps reports whether an absolute path is where the project keeps one of its
-// own files, which a report must not overwrite.
-func (w *Workspace) Keeps(absolute string) bool {
-	name := w.Name(absolute)
-	switch name {
-	case w.Ledger, LedgerFile, CanonicalFile:
-		return true
-	}
-	return inResearchSubfolder(name) || strings.HasSuffix(name, MapSuffix)
-}
-
-// inResearchSubfolder holds for research/adapters/a.yaml, but not for research/notes.md.
-func inResearchSubfolder(name string) bool {
-	below, inResearch := strings.CutPrefix(name, researchDir+"/")
-	return inResearch && strings.Contains(below, "/")
 }

@@ -2,9 +2,9 @@
 // it safely. No path in it, and no symlink, leads outside it.
 //
 // workspace.go finds and opens the folder, and layout.go says what goes where in
-// it. read.go reads and lists files. A command that changes the project takes
-// the lock (lock.go), and then hands all its changes at once to
-// [Workspace.Apply] (write.go).
+// it. read.go reads and lists files, and keeps.go tells the project's own files
+// from others. Every command takes the lock (lock.go). One that changes the
+// project hands all its changes at once to [Workspace.Apply] (write.go).
 package workspace
 
 import (
@@ -49,7 +49,7 @@ func Find(dir, ledgerFile string, search bool) (*Workspace, error) {
 		dir = searchProject(dir, ledgerFile)
 	}
 
-	root, err := os.OpenRoot(dir)
+	root, err := openFolder(dir)
 	if err != nil {
 		return nil, unreadable(dir, err)
 	}
@@ -63,11 +63,19 @@ func Find(dir, ledgerFile string, search bool) (*Workspace, error) {
 	return w, nil
 }
 
+// openFolder looks before it opens, since opening a pipe would block.
+func openFolder(dir string) (*os.Root, error) {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return nil, errors.New("not a directory")
+	}
+	return os.OpenRoot(dir)
+}
+
 // searchProject finds the project's folder. A ledger that the user named in a
 // research folder brings its project with it.
 func searchProject(start, ledgerFile string) string {
 	ledgerDir := filepath.Dir(ledgerFile)
-	if filepath.Base(ledgerDir) == researchDir {
+	if filepath.Base(ledgerDir) == ResearchDir {
 		return filepath.Dir(ledgerDir)
 	}
 	return nearestWith(start, LedgerFile)
@@ -96,7 +104,7 @@ func (w *Workspace) locateLedger(absolute string) (location, error) {
 		return w.locate(name), nil
 	}
 
-	root, err := os.OpenRoot(filepath.Dir(absolute))
+	root, err := openFolder(filepath.Dir(absolute))
 	if err != nil {
 		return location{}, unreadable(absolute, err)
 	}
@@ -104,8 +112,10 @@ func (w *Workspace) locateLedger(absolute string) (location, error) {
 }
 
 // Name is how messages name an absolute path: relative to the project if it is inside.
-func (w *Workspace) Name(absolute string) string {
-	relative, err := filepath.Rel(w.Dir, absolute)
+func (w *Workspace) Name(absolute string) string { return nameBelow(w.Dir, absolute) }
+
+func nameBelow(dir, absolute string) string {
+	relative, err := filepath.Rel(dir, absolute)
 	if err != nil || !filepath.IsLocal(relative) {
 		return absolute
 	}

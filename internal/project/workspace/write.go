@@ -180,7 +180,7 @@ func (w *Workspace) remove(name string) error {
 // only tidiness, so it reports nothing.
 func (w *Workspace) removeLeftovers() {
 	leftovers, _ := fs.Glob(w.root.FS(), temporaryPrefix+"*")
-	for _, dir := range []string{researchDir, MapsDir} {
+	for _, dir := range []string{ResearchDir, MapsDir} {
 		names, _ := w.list(dir, isTemporary)
 		leftovers = append(leftovers, names...)
 	}
@@ -198,12 +198,11 @@ func WriteFile(name string, data []byte) error {
 }
 
 func replaceFile(name string, data []byte) error {
-	// Something like /dev/stdout must be written to, and not replaced.
-	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+	if isStream(name) {
 		return os.WriteFile(name, data, fileMode)
 	}
 
-	root, err := os.OpenRoot(filepath.Dir(name))
+	root, err := openFolder(filepath.Dir(name))
 	if err != nil {
 		return err
 	}
@@ -216,6 +215,17 @@ func replaceFile(name string, data []byte) error {
 		return err
 	}
 	return root.Rename(file.temporary, target.path)
+}
+
+// isStream reports whether a file must be written to, and not replaced.
+// /dev/stdout is such a file even when the shell has led it to a plain one.
+func isStream(name string) bool {
+	info, err := os.Stat(name)
+	if err != nil {
+		return false
+	}
+	isDescriptor := slices.Contains([]string{"/dev", "/dev/fd", "/proc/self/fd"}, filepath.Dir(name))
+	return isDescriptor || !info.Mode().IsRegular()
 }
 
 func unwritable(name string, err error) error {

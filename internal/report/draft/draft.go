@@ -46,18 +46,18 @@ func (d Draft) YAML() []byte {
 		writeComment(&out, d.requestGuide())
 	}
 	writeComment(&out, slices.Concat(d.canonicalEvents(), d.upstreamEvents()))
-	return out.Bytes()
+	return []byte(doc.EscapeForYAML(out.String()))
 }
 
 // spellRoot leaves a root such as POST /v1/say bare, and quotes one that YAML would read otherwise.
 func spellRoot(root string) string {
-	startsComment := strings.Contains(root, " #")
-	looksLikeKey := strings.Contains(root, ": ") || strings.HasSuffix(root, ":")
-	hasOddCharacter := report.Plain(root) != root || doc.Spell(root[:1]) != root[:1]
-	if startsComment || looksLikeKey || hasOddCharacter {
-		return doc.Compact(root)
+	parsed, _ := doc.Parse(".yaml", []byte("root: "+root))
+	readsBack := parsed.Get("root").Is(doc.String) && parsed.Get("root").Text == root
+	isVisible := report.Plain(root) == root && doc.EscapeForYAML(root) == root
+	if readsBack && isVisible {
+		return root
 	}
-	return root
+	return doc.Compact(root)
 }
 
 // writeComment writes a paragraph of comments inside the surface.
