@@ -41,7 +41,7 @@ func (r *repository) Resolve(ctx context.Context, ref string) (*ledger.Pin, erro
 		return nil, r.explain(ctx, ref, err)
 	}
 	if found, ok := refs.Find(ref); ok {
-		pin.Ref = nameToRecord(ref, found)
+		pin.Ref = nameToRecord(ref, found, refs)
 		pin.Commit = found.Commit.String()
 		return pin, nil
 	}
@@ -65,11 +65,17 @@ func (r *repository) Resolve(ctx context.Context, ref string) (*ledger.Pin, erro
 
 // nameToRecord returns a ref's name for the ledger. That is the name as it was
 // given, except that the default branch is recorded under its own name.
-func nameToRecord(given string, found remote.Ref) string {
+func nameToRecord(given string, found remote.Ref, refs *remote.Refs) string {
 	if given != "" && given != "HEAD" {
 		return given
 	}
-	return strings.TrimSuffix(found.Short(), "HEAD") // a detached HEAD has no name to record
+	if found.Name == "HEAD" {
+		return "" // a detached HEAD has no name to record
+	}
+	if byShortName, _ := refs.Find(found.Short()); byShortName != found {
+		return strings.TrimPrefix(found.Name, "refs/") // the short name leads to a tag
+	}
+	return found.Short()
 }
 
 // unknownRef makes the finding for a ref that names nothing, with the names that do.

@@ -91,21 +91,33 @@ func (t tarball) checkIntegrity() error {
 
 func (t tarball) index() (*tarballIndex, error) {
 	index := &tarballIndex{headers: map[string]*tar.Header{}, folders: map[string][]digest.Entry{}}
+	var names []string // each path once, in the tarball's order
 	err := t.eachEntry(func(name string, header *tar.Header, _ io.Reader) error {
-		index.add(name, header)
+		earlier := index.headers[name]
+		if earlier == nil {
+			names = append(names, name)
+		}
+		if earlier == nil || isPlainFile(header) {
+			index.headers[name] = header
+		}
 		return nil
 	})
+
+	for _, name := range names {
+		index.add(name)
+	}
 	return index, err
 }
 
-// extract returns the content of the chosen files. Of two entries with one path the later counts, as in npm.
+// extract returns the content of the chosen files. As in npm, of two files with one
+// path the later counts, and a link never replaces a file.
 func (t tarball) extract(chosen []node) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for _, file := range chosen {
 		files[file.path] = nil
 	}
 	err := t.eachEntry(func(name string, header *tar.Header, body io.Reader) error {
-		if _, isChosen := files[name]; !isChosen {
+		if _, isChosen := files[name]; !isChosen || !isPlainFile(header) {
 			return nil
 		}
 		if header.Size > ledger.MaxFileSize {
@@ -117,6 +129,8 @@ func (t tarball) extract(chosen []node) (map[string][]byte, error) {
 	})
 	return files, err
 }
+
+func isPlainFile(header *tar.Header) bool { return header.Typeflag == tar.TypeReg }
 
 // eachEntry visits what is not a folder, by its path in the package.
 func (t tarball) eachEntry(visit func(name string, header *tar.Header, body io.Reader) error) error {
@@ -172,15 +186,9 @@ type tarballIndex struct {
 // add lists an entry in its folder, and each folder that is new in the one above.
 // In an empty index, a/b/c.js puts c.js in a/b, then b in a, then a at the top.
 // After that, a/d.js only puts d.js in a.
-func (x *tarballIndex) add(name string, header *tar.Header) {
-	_, isListed := x.headers[name]
-	x.headers[name] = header
-	if isListed {
-		return
-	}
-
+func (x *tarballIndex) add(name string) {
 	var mode uint32 = modePlainFile
-	if header.Typeflag != tar.TypeReg {
+	if !isPlainFile(x.headers[name]) {
 		mode = digest.ModeSymlink // so hard links and devices are refused as well
 	}
 	for name != "" {
