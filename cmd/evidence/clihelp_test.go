@@ -65,8 +65,8 @@ func TestVerdictsOnACLI(t *testing.T) {
 		{
 			name:         "a flag in another letter case",
 			script:       toolHelp,
-			requirements: "required_flags: [-q]",
-			rules:        "warning flag-absent -q",
+			requirements: "required_flags: [--Model]",
+			rules:        "warning flag-absent --Model",
 			says:         "letter case",
 		},
 		{

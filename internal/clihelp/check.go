@@ -196,15 +196,22 @@ func (c *checker) report(f finding.Finding) {
 	c.outcome.Findings = append(c.outcome.Findings, f)
 }
 
-// reportAbsent reports a flag, subcommand or model that is not among those offered, and returns the message.
-func (c *checker) reportAbsent(rule finding.Rule, noun string, absent requirement, offered []string) string {
+// reportAbsent reports a flag, subcommand or model that the program lacks, and returns the message.
+func (c *checker) reportAbsent(rule finding.Rule, noun string, absent requirement, hint string) string {
 	f := finding.New(rule, "%s has no %s %s", c.required.Binary, noun, absent.name).In(absent.at)
 	f.Wire = absent.name
-	if similar := similarNames(absent.name, offered); len(similar) > 0 {
-		f.Hint = suggest.DidYouMean(similar)
-	}
+	f.Hint = hint
 	c.report(f)
 	return f.Message
+}
+
+// suggestion proposes the offered names that are like an absent one. It is empty if there are none.
+func suggestion(absent string, offered []string) string {
+	similar := similarNames(absent, offered)
+	if len(similar) == 0 {
+		return ""
+	}
+	return suggest.DidYouMean(similar)
 }
 
 const maxSuggestions = 3
@@ -212,12 +219,12 @@ const maxSuggestions = 3
 // similarNames returns the offered names that an absent one may have become.
 func similarNames(absent string, offered []string) []string {
 	nearest := suggest.Nearest(absent, offered, 1)
-	letter := strings.TrimLeft(absent, "-")
-	if nearest != nil || len(letter) != 1 {
+	if nearest != nil || !isOneLetter(absent) {
 		return nearest
 	}
 
 	// A short flag is most often the first letter of a long one, as -m is of --model.
+	letter := strings.TrimLeft(absent, "-")
 	var longFlags []string
 	for _, name := range offered {
 		if strings.HasPrefix(name, "--"+letter) {

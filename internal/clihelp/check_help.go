@@ -79,13 +79,22 @@ func (c *checker) checkFlags(declared []string) {
 			continue
 		}
 		otherCase := slices.IndexFunc(declared, func(name string) bool { return strings.EqualFold(name, flag.name) })
-		if otherCase >= 0 {
+		switch {
+		case otherCase < 0:
+			c.failCapability(finding.FlagAbsent, "flag", flag, suggestion(flag.name, declared))
+		case isOneLetter(flag.name):
+			hint := declared[otherCase] + " is another flag, since the case of a single letter counts"
+			c.failCapability(finding.FlagAbsent, "flag", flag, hint)
+		default:
 			c.warnOfLetterCase(flag, declared[otherCase])
-			continue
 		}
-		message := c.reportAbsent(finding.FlagAbsent, "flag", flag, declared)
-		c.outcome.CapabilityFailures = append(c.outcome.CapabilityFailures, message)
 	}
+}
+
+// failCapability reports a flag or a subcommand that the program lacks.
+func (c *checker) failCapability(rule finding.Rule, noun string, absent requirement, hint string) {
+	message := c.reportAbsent(rule, noun, absent, hint)
+	c.outcome.CapabilityFailures = append(c.outcome.CapabilityFailures, message)
 }
 
 func (c *checker) warnOfLetterCase(flag requirement, declared string) {
@@ -99,7 +108,7 @@ func (c *checker) checkSubcommands(ctx context.Context, page helpPage, secrets [
 	search := subcommandSearch{
 		checker: c,
 		secrets: secrets,
-		asked:   map[string]bool{strings.Join(page.command, " "): true},
+		pages:   map[string]helpPage{strings.Join(page.command, " "): page},
 	}
 	if page.isHelp() {
 		search.sawHelp = true
@@ -116,8 +125,8 @@ func (c *checker) checkSubcommands(ctx context.Context, page helpPage, secrets [
 
 	for _, subcommand := range c.required.subcommands {
 		if !slices.Contains(search.found, subcommand.name) {
-			message := c.reportAbsent(finding.SubcommandAbsent, "subcommand", subcommand, search.found)
-			c.outcome.CapabilityFailures = append(c.outcome.CapabilityFailures, message)
+			hint := suggestion(subcommand.name, search.found)
+			c.failCapability(finding.SubcommandAbsent, "subcommand", subcommand, hint)
 		}
 	}
 	return nil
@@ -134,7 +143,7 @@ type subcommandSearch struct {
 	checker *checker
 	secrets []string
 
-	asked   map[string]bool // the help commands that have been run
+	pages   map[string]helpPage // what each help command that has been run printed
 	found   []string
 	sawHelp bool // some page was real help, so what was not found is absent
 }
@@ -159,25 +168,45 @@ func (s *subcommandSearch) lookFor(ctx context.Context, name string) error {
 
 // readHelpOf adds what the help of a subcommand lists. With no words, that is the program's own help.
 func (s *subcommandSearch) readHelpOf(ctx context.Context, parent []string) error {
-	command := slices.Concat([]string{s.checker.required.Binary}, parent, []string{"--help"})
-	typed := strings.Join(command, " ")
-	if s.asked[typed] {
-		return nil
-	}
-	s.asked[typed] = true
-
-	page, err := s.checker.readHelp(ctx, command, s.secrets)
+	names, err := s.namesInHelpOf(ctx, parent)
 	if err != nil {
 		return err
 	}
+	if len(parent) == 0 {
+		s.found = append(s.found, names...)
+		return nil
+	}
+
+	// Some programs answer every --help with their own, which says nothing of what is below a subcommand.
+	ownNames, err := s.namesInHelpOf(ctx, nil)
+	if err != nil || slices.Equal(names, ownNames) {
+		return err
+	}
+
+	// The help of auth may list "login" or "auth login". Either way, it is below auth.
+	prefix := strings.Join(parent, " ") + " "
+	for _, name := range names {
+		s.found = append(s.found, prefix+strings.TrimPrefix(name, prefix))
+	}
+	return nil
+}
+
+// namesInHelpOf returns the subcommands that the help of a subcommand names. It runs each help command once.
+func (s *subcommandSearch) namesInHelpOf(ctx context.Context, subcommand []string) ([]string, error) {
+	command := slices.Concat([]string{s.checker.required.Binary}, subcommand, []string{"--help"})
+	typed := strings.Join(command, " ")
+	page, wasRun := s.pages[typed]
+	if !wasRun {
+		var err error
+		page, err = s.checker.readHelp(ctx, command, s.secrets)
+		if err != nil {
+			return nil, err
+		}
+		s.pages[typed] = page
+	}
+
 	if page.isHelp() {
 		s.sawHelp = true
 	}
-
-	// The help of auth may list "login" or "auth login", so each name is taken both ways.
-	for _, name := range page.subcommandNames(s.checker.programName()) {
-		belowParent := strings.Join(slices.Concat(parent, []string{name}), " ")
-		s.found = append(s.found, name, belowParent)
-	}
-	return nil
+	return page.subcommandNames(s.checker.programName()), nil
 }

@@ -35,7 +35,7 @@ func (c *checker) checkModels(ctx context.Context) error {
 
 	for _, model := range c.required.models {
 		if !isListed(model.name, listed) {
-			message := c.reportAbsent(finding.ModelAbsent, "model", model, listed)
+			message := c.reportAbsent(finding.ModelAbsent, "model", model, suggestion(model.name, listed))
 			c.outcome.ModelFailures = append(c.outcome.ModelFailures, message)
 		}
 	}

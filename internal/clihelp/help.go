@@ -139,16 +139,21 @@ func (h *help) readUsageLine(text string) {
 	h.addCommand(afterProgram)
 }
 
-// addCommand declares the words at the start of a text, up to the first placeholder or
-// flag. Both "run|r [file]" and "run, r" give one word with two spellings.
+// addCommand declares the command at the start of a text, if there is one.
 func (h *help) addCommand(text string) {
+	if words := commandWords(text); len(words) > 0 {
+		h.commands = append(h.commands, words)
+	}
+}
+
+// commandWords returns the words at the start of a text, up to the first placeholder or
+// flag. Both "run|r [file]" and "run, r" give one word with two spellings.
+func commandWords(text string) []string {
 	words := strings.Fields(strings.ReplaceAll(text, ", ", ","))
 	if end := slices.IndexFunc(words, func(word string) bool { return !commandWord.MatchString(word) }); end >= 0 {
 		words = words[:end]
 	}
-	if len(words) > 0 {
-		h.commands = append(h.commands, words)
-	}
+	return words
 }
 
 // addImpliedCommands adds the commands that can be told only once the whole help has been read.

@@ -30,6 +30,9 @@ var (
 // isFlag reports whether a word is one flag and nothing else.
 func isFlag(word string) bool { return word != "" && flagToken.FindString(word) == word }
 
+// isOneLetter reports whether a name is a single letter, apart from its dashes.
+func isOneLetter(name string) bool { return utf8.RuneCountInString(strings.TrimLeft(name, "-")) == 1 }
+
 // maxValueWords is how many plain words may follow a flag before they count as prose.
 // One may be the value's type, as in "--name string".
 const maxValueWords = 1

@@ -29,6 +29,9 @@ type sectionReader struct {
 	previous          line
 	inOption          bool // the latest entry is an option
 	descriptionColumn int  // where the latest entry's description starts, or noColumn
+
+	latestCommand []string       // the words of the latest entry that is a command
+	parents       []commandEntry // the commands that the next one may be nested in, the outermost first
 }
 
 // readSection reads a list of options or commands.
@@ -122,16 +125,16 @@ func (s *sectionReader) readOtherEntry(l line) {
 
 	// argparse lists subcommands one level in, below a positional argument.
 	belowPositional := s.headingHas("positional") && l.indent > s.leftEdge
-	listsArguments := s.headingHas("positional") || s.headingHas("argument") || s.headingHas("option")
-
-	name := firstColumn(l.text)
 	switch {
 	case s.headingHas("command") || belowPositional:
-		s.help.hasCommandList = true
-		s.help.addCommand(name)
-	case s.hasDescription() && !listsArguments:
-		s.help.otherEntries = append(s.help.otherEntries, name)
+		s.readCommandEntry(l)
+	case s.hasDescription() && !s.listsArguments():
+		s.help.otherEntries = append(s.help.otherEntries, firstColumn(l.text))
 	}
+}
+
+func (s *sectionReader) listsArguments() bool {
+	return s.headingHas("positional") || s.headingHas("argument") || s.headingHas("option")
 }
 
 // aliasList matches "[aliases: a, b]" and "[short alias: a]", as clap and yargs write them.
@@ -142,10 +145,13 @@ func (s *sectionReader) readAliases(text string) {
 	for _, match := range aliasList.FindAllStringSubmatch(text, -1) {
 		for alias := range strings.SplitSeq(match[1], ",") {
 			alias = strings.TrimSpace(alias)
-			if s.inOption {
+			switch {
+			case alias == "":
+				// The list ends in a comma.
+			case s.inOption:
 				s.help.flags = append(s.help.flags, withDashes(alias))
-			} else {
-				s.help.commands = append(s.help.commands, []string{alias})
+			case s.latestCommand != nil || !s.listsArguments():
+				s.addCommandAlias(alias)
 			}
 		}
 	}
@@ -154,9 +160,9 @@ func (s *sectionReader) readAliases(text string) {
 // withDashes spells an option's alias as it is typed: j is -j, and json is --json.
 func withDashes(alias string) string {
 	switch {
-	case alias == "" || strings.HasPrefix(alias, "-"):
+	case strings.HasPrefix(alias, "-"):
 		return alias
-	case len(alias) == 1:
+	case isOneLetter(alias):
 		return "-" + alias
 	default:
 		return "--" + alias

@@ -59,7 +59,7 @@ Options:
       --format  how to print  [choices: "default", "json"]
 `,
 		flags:    []string{"--format", "--model", "-m"},
-		commands: []string{"auth", "auth login", "in", "run"},
+		commands: []string{"auth", "auth in", "auth login", "run"},
 	},
 	{
 		name: "clap",
