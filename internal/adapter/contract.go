@@ -53,6 +53,7 @@ func ParseContract(file string, data []byte) (*Contract, error) {
 	if err != nil {
 		return nil, err
 	}
+	checkKeywords(form, top.Value)
 	roots, ok := readRoots(form, top, data)
 	if !ok {
 		return nil, form.Err()

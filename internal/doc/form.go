@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"evidence/internal/finding"
 	"evidence/internal/finding/suggest"
@@ -46,17 +47,34 @@ func Open(file string, data []byte) (*Form, Entry, error) {
 	return f, Entry{Key: "the file", Line: root.Line, Value: root}, nil
 }
 
-// lookalikes are what a word processor makes of a space or a quote.
-var lookalikes = regexp.MustCompile("[\u00a0\u201c\u201d\u2018\u2019]")
+// slips are causes of a syntax error that are hard to see, or that a parser's message does not name.
+var slips = []struct {
+	pattern *regexp.Regexp
+	hint    string
+}{
+	{regexp.MustCompile("[\u00a0\u201c\u201d\u2018\u2019]"), "has a curly quote or a non-breaking space; retype it"},
+	{regexp.MustCompile("^```"), "is a Markdown fence; take it out"},
+	{regexp.MustCompile(`^\s*(//|/\*)`), "is a comment of a kind that this format lacks; take it out"},
+}
 
-// syntaxHint points out a lookalike near a syntax error. The line before the
+var tabIndent = regexp.MustCompile(`^ *\t`)
+
+// syntaxHint points out a slip near a syntax error. The line before the
 // error counts too, because a parser often notices only on the next one.
 func syntaxHint(text []byte, err *Error) string {
+	isYAML := strings.HasPrefix(err.Message, "not valid YAML")
 	for i, line := range bytes.Split(text, []byte("\n")) {
 		number := i + 1
-		isNear := number == err.Line || number == err.Line-1
-		if isNear && lookalikes.Match(line) {
-			return fmt.Sprintf("line %d has a curly quote or a non-breaking space; retype it", number)
+		if number != err.Line && number != err.Line-1 {
+			continue
+		}
+		if isYAML && tabIndent.Match(line) {
+			return fmt.Sprintf("line %d is indented with a tab; use spaces", number)
+		}
+		for _, slip := range slips {
+			if slip.pattern.Match(line) {
+				return fmt.Sprintf("line %d %s", number, slip.hint)
+			}
 		}
 	}
 	return ""
