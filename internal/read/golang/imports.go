@@ -1,8 +1,10 @@
 package golang
 
 import (
+	"maps"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"evidence/internal/read/source"
@@ -31,28 +33,38 @@ type importKey struct {
 // model in model.Reply. The path is empty if there is no such import, and the
 // package is nil if it is not pinned.
 func (r *reader) findImport(f *file, qualifier string) (importPath string, pkg *goPackage) {
-	for _, spec := range f.imports {
-		if spec.alias == qualifier {
-			return spec.path, r.importedPackage(f, spec.path)
-		}
+	if r.qualifiers[f] == nil {
+		r.qualifiers[f] = r.importsByQualifier(f)
 	}
+	importPath, ok := r.qualifiers[f][qualifier]
+	if !ok {
+		return "", nil
+	}
+	return importPath, r.importedPackage(f, importPath)
+}
 
-	// Without an alias, the qualifier is the name in the package clause. For a
-	// package that is not pinned, only its path hints at that.
-	likelyPath := ""
+// importsByQualifier gives the path of each of a file's imports.
+//
+// Without an alias, the qualifier is the name in the package clause. For a package
+// that is not pinned, only its path hints at that, so any other import comes first.
+func (r *reader) importsByQualifier(f *file) map[string]string {
+	aliased := map[string]string{}
+	pinned := map[string]string{}
+	paths := map[string]string{}
 	for _, spec := range f.imports {
 		if spec.alias != "" {
+			aliased[spec.alias] = spec.path
 			continue
 		}
-		pkg := r.importedPackage(f, spec.path)
-		switch {
-		case pkg != nil && pkg.name == qualifier:
-			return spec.path, pkg
-		case pkg == nil && conventionalName(spec.path) == qualifier:
-			likelyPath = spec.path
+		if pkg := r.importedPackage(f, spec.path); pkg != nil {
+			pinned[pkg.name] = spec.path
+		} else {
+			paths[conventionalName(spec.path)] = spec.path
 		}
 	}
-	return likelyPath, nil
+	maps.Copy(paths, pinned)
+	maps.Copy(paths, aliased)
+	return paths
 }
 
 // conventionalName is what a package is usually called: lib for example.com/lib/v2.
@@ -136,12 +148,9 @@ type module struct {
 
 func pinnedModules(pin *source.Pin) []module {
 	var modules []module
-	for _, name := range pin.Paths() {
-		if path.Base(name) != "go.mod" {
-			continue
-		}
-		if match := moduleLine.FindSubmatch(pin.Files[name].Data); match != nil {
-			modules = append(modules, module{path: string(match[1]), dir: path.Dir(name)})
+	for _, f := range pin.Named("go.mod") {
+		if match := moduleLine.FindSubmatch(f.Data); match != nil {
+			modules = append(modules, module{path: string(match[1]), dir: path.Dir(f.Path)})
 		}
 	}
 	return modules
@@ -169,11 +178,12 @@ func dirInModule(modulePath, importPath string) (string, bool) {
 
 // dirBySuffix finds the longest folder with Go files that an import path ends in.
 func dirBySuffix(pin *source.Pin, importPath string) (longest string, found bool) {
-	for name := range pin.Files {
-		dir := path.Dir(name)
-		if isPackageFile(name) && len(dir) > len(longest) && strings.HasSuffix(importPath, "/"+dir) {
-			longest = dir
+	_, dir, found := strings.Cut(importPath, "/")
+	for found {
+		if slices.ContainsFunc(pin.In(dir), func(f *source.File) bool { return isPackageFile(f.Path) }) {
+			return dir, true
 		}
+		_, dir, found = strings.Cut(dir, "/")
 	}
-	return longest, longest != ""
+	return "", false
 }

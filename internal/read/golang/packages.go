@@ -39,9 +39,9 @@ func (f *file) folder() folder {
 // files opens the folder's Go files, but for its tests.
 func (f folder) files() []*file {
 	var files []*file
-	for _, name := range f.pin.Paths() {
-		if path.Dir(name) == f.dir && isPackageFile(name) {
-			files = append(files, open(f.pin.Files[name]))
+	for _, src := range f.pin.In(f.dir) {
+		if isPackageFile(src.Path) {
+			files = append(files, open(src))
 		}
 	}
 	return files

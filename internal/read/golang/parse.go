@@ -82,6 +82,10 @@ func parse(src *source.File) *file {
 // read adds what a text declares. The text is the whole file or a part of it. If
 // it has a syntax error, read adds nothing and returns the error.
 func (f *file) read(text []byte, linesBefore int) *finding.Finding {
+	if line, tooDeep := source.FarTooDeep(text, "{[(", "}])"); tooDeep {
+		return source.TooDeep(f.src.At(linesBefore + line))
+	}
+
 	tree, err := parser.ParseFile(f.positions, "", text, parser.SkipObjectResolution|parser.ParseComments)
 	if err != nil {
 		line, why := firstError(err, text)

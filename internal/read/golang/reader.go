@@ -25,9 +25,10 @@ import (
 type reader struct {
 	imports source.Imports
 
-	packages map[packageKey]*goPackage
-	imported map[importKey]*goPackage // nil for an import that is not pinned
-	types    map[typeKey]*goType
+	packages   map[packageKey]*goPackage
+	imported   map[importKey]*goPackage    // nil for an import that is not pinned
+	qualifiers map[*file]map[string]string // see importsByQualifier
+	types      map[typeKey]*goType
 
 	instances int // how many instances of generic types have been made
 	depth     int // how many calls of typeOf are under way
@@ -36,10 +37,11 @@ type reader struct {
 // New returns a reader.
 func New(imports source.Imports) source.Reader {
 	return &reader{
-		imports:  imports,
-		packages: map[packageKey]*goPackage{},
-		imported: map[importKey]*goPackage{},
-		types:    map[typeKey]*goType{},
+		imports:    imports,
+		packages:   map[packageKey]*goPackage{},
+		imported:   map[importKey]*goPackage{},
+		qualifiers: map[*file]map[string]string{},
+		types:      map[typeKey]*goType{},
 	}
 }
 

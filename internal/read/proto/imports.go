@@ -10,9 +10,10 @@ import (
 
 // scope is what a file can see: itself, its imports, and their public imports.
 type scope struct {
-	files    []*file
-	packages map[string]bool // with every prefix, so both acme and acme.v1
-	missing  []missingImport
+	files     []*file
+	declarers map[string][]*file // by the full name of a top-level declaration
+	packages  map[string]bool    // with every prefix, so both acme and acme.v1
+	missing   []missingImport
 }
 
 // missingImport is an import that no single pinned file answers.
@@ -29,10 +30,11 @@ func (r *reader) scopeOf(f *file) *scope {
 		return known
 	}
 	s := &scope{
-		files: []*file{f},
+		declarers: map[string][]*file{},
 		// The well-known types are there even if their files are not pinned.
 		packages: map[string]bool{"google": true, "google.protobuf": true},
 	}
+	s.add(f)
 
 	// The list of files grows during the loop.
 	for i := 0; i < len(s.files); i++ {
@@ -88,8 +90,15 @@ func (r *reader) addImport(s *scope, importer *file, imported string) {
 }
 
 func (s *scope) add(f *file) {
-	if !slices.Contains(s.files, f) {
-		s.files = append(s.files, f)
+	if slices.Contains(s.files, f) {
+		return
+	}
+	s.files = append(s.files, f)
+	for _, d := range f.decls {
+		if parent(d.name) == "" {
+			fullName := join(f.packageName, d.name)
+			s.declarers[fullName] = append(s.declarers[fullName], f)
+		}
 	}
 }
 
@@ -142,7 +151,8 @@ func findNear(importer *source.File, imported, expectedPath string) *source.File
 // whose paths end in it. No file imports itself.
 func findAnywhere(pin *source.Pin, importer *source.File, imported string) []*source.File {
 	var matches []*source.File
-	for name, src := range pin.Files {
+	for _, src := range pin.Named(path.Base(imported)) {
+		name := src.Path
 		if src == importer || !source.HasEnding(name, []string{".proto"}) {
 			continue
 		}

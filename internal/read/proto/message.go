@@ -103,11 +103,14 @@ func combinations(oneofs []*oneof, members map[*oneof][]shape.Field) [][]shape.F
 	for _, group := range oneofs {
 		isFirstChoice := len(combined) == 1
 		fitsLimit := len(combined)*(len(members[group])+1) <= maxVariants
-		choices := [][]shape.Field{members[group]}
-		if isFirstChoice || fitsLimit {
-			choices = group.choices(members[group])
+		if !isFirstChoice && !fitsLimit {
+			for i := range combined {
+				combined[i] = append(combined[i], members[group]...)
+			}
+			continue
 		}
 
+		choices := group.choices(members[group])
 		var next [][]shape.Field
 		for _, earlier := range combined {
 			for _, choice := range choices {

@@ -55,9 +55,11 @@ func (r *reader) fullName(name typeName) string {
 
 // find returns the declaration with a full name, or nil.
 func (s *scope) find(fullName string) *decl {
-	for _, f := range s.files {
-		if d := f.find(fullName); d != nil {
-			return d
+	for outer := fullName; outer != ""; outer = parent(outer) {
+		for _, f := range s.declarers[outer] {
+			if d := f.find(fullName); d != nil {
+				return d
+			}
 		}
 	}
 	return nil

@@ -25,7 +25,7 @@ func skipNoEdit(edit) bool { return false }
 func (r *reader) withEdits(alts []*shape.Alt, variable *binding, skip editFilter) []*shape.Alt {
 	if !slices.ContainsFunc(alts, isContainer) {
 		// A scalar cannot be edited, but a counter does not keep its first value.
-		if slices.ContainsFunc(r.uses(variable), r.isAugmented) {
+		if slices.ContainsFunc(r.activeUses(variable), r.isAugmented) {
 			return r.unknownValue(variable.value)
 		}
 		return alts
@@ -35,106 +35,123 @@ func (r *reader) withEdits(alts []*shape.Alt, variable *binding, skip editFilter
 		variable.edits = r.editsOf(variable, nil, bindingSet{})
 		variable.editsFound = true
 	}
-	for _, e := range variable.edits {
-		if !skip(e) {
-			alts = r.applyEdit(alts, e)
-		}
-	}
-	return alts
+	return r.applyEdits(alts, slices.DeleteFunc(slices.Clone(variable.edits), skip))
 }
 
 func isContainer(a *shape.Alt) bool {
 	return a.Type == shape.Object || a.Type == shape.Array
 }
 
-// applyEdit applies one edit to each dict and list among the alternatives. It works on copies.
-func (r *reader) applyEdit(alts []*shape.Alt, e edit) []*shape.Alt {
-	module := r.scopeOf(e.at).module()
-	module.editsApplied += len(alts)
-	if module.editsApplied > maxEdits {
-		const message = "%s changes its dicts in more ways than the limit of %d"
-		fault := finding.New(finding.LimitExceeded, message, module.file.Path, maxEdits).
-			From(r.at(e.at)).
-			Fix("name the functions that build the events")
-		return shape.Broken(fault).Alts()
+// applyEdits applies some edits, in their order, to each dict and list among the alternatives. It works on copies.
+func (r *reader) applyEdits(alts []*shape.Alt, edits []edit) []*shape.Alt {
+	if len(edits) == 0 {
+		return alts
+	}
+	if fault := r.countEdits(edits, len(alts)); fault != nil {
+		return shape.Broken(*fault).Alts()
 	}
 
 	edited := slices.Clone(alts)
 	for i, a := range alts {
-		if !isContainer(a) {
-			continue
+		if isContainer(a) {
+			edited[i] = r.applyToContainer(a, edits)
 		}
-		switch {
+	}
+	return edited
+}
+
+// countEdits counts the work of applying edits to a number of values. It returns a fault if that passes the limit.
+func (r *reader) countEdits(edits []edit, values int) *finding.Finding {
+	for _, e := range edits {
+		module := r.scopeOf(e.at).module()
+		module.editsApplied += values
+		if module.editsApplied > maxEdits {
+			const message = "%s changes its dicts in more ways than the limit of %d"
+			fault := finding.New(finding.LimitExceeded, message, module.file.Path, maxEdits).
+				From(r.at(e.at)).
+				Fix("name the functions that build the events")
+			return &fault
+		}
+	}
+	return nil
+}
+
+// applyToContainer returns an edited copy of a dict or a list.
+func (r *reader) applyToContainer(container *shape.Alt, edits []edit) *shape.Alt {
+	edited := &builder{Alt: container.Copy()}
+	for len(edits) > 0 {
+		count := 1
+		switch e := edits[0]; {
 		case len(e.path) > 0:
-			edited[i] = r.applyBelow(a, e)
-		case a.Type == shape.Object:
-			edited[i] = r.applyToDict(a, e)
+			// Edits that go the same way go together, or each would copy what lies there.
+			for count < len(edits) && edits[count].goesThrough(e.path[0]) {
+				count++
+			}
+			r.applyBelow(edited, edits[:count])
+		case edited.Type == shape.Object:
+			r.applyToDict(edited, e)
 		default:
-			edited[i] = r.applyToList(a, e)
+			r.applyToList(edited.Alt, e)
 		}
+		edits = edits[count:]
 	}
-	return edited
+	return edited.Alt
 }
 
-// applyBelow hands an edit one step down its path: to a list's items, or to one field of a dict.
-func (r *reader) applyBelow(container *shape.Alt, e edit) *shape.Alt {
-	step := e.path[0]
-	e.path = e.path[1:]
+// applyBelow hands edits down the step with which their paths all start: to a list's items, or to one field of a dict.
+func (r *reader) applyBelow(container *builder, edits []edit) {
+	step := edits[0].path[0]
+	below := slices.Clone(edits)
+	for i := range below {
+		below[i].path = below[i].path[1:]
+	}
 
-	edited := container.Copy()
-	if edited.Items != nil {
-		edited.Items = r.applyLazily(edited.Items, e)
+	if container.Items != nil {
+		container.Items = r.applyLazily(container.Items, below)
 	}
-	for i, field := range edited.Fields {
-		if field.Name == step {
-			edited.Fields[i].Shape = r.applyLazily(field.Shape, e)
-		}
+	if field := container.find(step); field != nil {
+		field.Shape = r.applyLazily(field.Shape, below)
 	}
-	return edited
 }
 
-// applyLazily returns a shape to which an edit is applied once it is looked at.
-func (r *reader) applyLazily(s *shape.Shape, e edit) *shape.Shape {
-	return shape.Ref("", r.at(e.at), func() *shape.Shape {
-		return shape.Of(r.applyEdit(s.Alts(), e)...)
+// applyLazily returns a shape to which edits are applied once it is looked at.
+func (r *reader) applyLazily(s *shape.Shape, edits []edit) *shape.Shape {
+	return shape.Ref("", r.at(edits[len(edits)-1].at), func() *shape.Shape {
+		return shape.Of(r.applyEdits(s.Alts(), edits)...)
 	})
 }
 
-func (r *reader) applyToDict(dict *shape.Alt, e edit) *shape.Alt {
-	edited := dict.Copy()
+func (r *reader) applyToDict(dict *builder, e edit) {
 	key, keyIsKnown := r.constantString(e.key)
 
-	switch e.kind {
-	case editUpdate:
-		merge(edited, r.updateArgument(e), e.value, mayHappen)
-	case editSet:
-		if keyIsKnown {
-			widenField(edited, shape.Field{Name: key, Shape: r.storedValue(e), At: r.at(e.at)})
-		} else {
-			markOpen(edited, "it is given the key "+excerpt(e.key)+", which is not a constant")
+	switch {
+	case e.kind == editUpdate:
+		merge(dict, r.updateArgument(e), e.value, mayHappen)
+	case e.kind == editSet && keyIsKnown:
+		dict.widenField(shape.Field{Name: key, Shape: r.storedValue(e), At: r.at(e.at)})
+	case e.kind == editSet:
+		dict.markOpen("it is given the key " + excerpt(e.key) + ", which is not a constant")
+	case e.kind == editPop && keyIsKnown:
+		if field := dict.find(key); field != nil {
+			field.Required = false
 		}
-	case editPop, editClear:
-		mayRemoveAnyKey := e.kind == editClear || !keyIsKnown
-		for i, field := range edited.Fields {
-			if mayRemoveAnyKey || field.Name == key {
-				edited.Fields[i].Required = false
-			}
+	case e.kind == editPop, e.kind == editClear:
+		for i := range dict.Fields {
+			dict.Fields[i].Required = false
 		}
 	}
-	return edited
 }
 
-func (r *reader) applyToList(list *shape.Alt, e edit) *shape.Alt {
+func (r *reader) applyToList(list *shape.Alt, e edit) {
 	if e.kind == editPop || e.kind == editClear {
-		return list // the items that are left have the same shape
+		return // the items that are left have the same shape
 	}
 
-	edited := list.Copy()
-	edited.Items = r.storedValue(e)
-	if list.Items != nil {
-		edited.Items = shape.Union(list.Items, edited.Items)
+	if list.Items == nil {
+		list.Items = r.storedValue(e)
+	} else {
+		list.Items = shape.Union(list.Items, r.storedValue(e))
 	}
-	return edited
 }
 
 // storedValue returns the shape of the one value or item that an edit puts in.

@@ -29,6 +29,13 @@ func (s *scope) add(b *binding) {
 		home.order = append(home.order, b.name)
 	}
 	home.names[b.name] = append(home.names[b.name], b)
+
+	if s.nonlocals[b.name] != nil {
+		if home.remote == nil {
+			home.remote = map[string][]*binding{}
+		}
+		home.remote[b.name] = append(home.remote[b.name], b)
+	}
 }
 
 // homeOf returns the scope whose variable is set by assigning to a name in s.

@@ -26,6 +26,11 @@ type edit struct {
 	value *node    // what is put in; nil where that is not known
 }
 
+// goesThrough reports whether the edit's path starts with a step.
+func (e edit) goesThrough(step string) bool {
+	return len(e.path) > 0 && e.path[0] == step
+}
+
 // editsOf finds all that is done to the value of a variable. It follows the
 // value into other variables, and into the pinned functions that it is passed to:
 //
@@ -43,7 +48,7 @@ func (r *reader) editsOf(b *binding, path []string, seen bindingSet) []edit {
 	seen[b] = true
 
 	var found []edit
-	for _, use := range r.uses(b) {
+	for _, use := range r.activeUses(b) {
 		found = append(found, r.editsAt(use, path, seen)...)
 	}
 	return found

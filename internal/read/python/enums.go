@@ -54,14 +54,27 @@ func (r *reader) autoValue(class, member *node) (any, bool) {
 		return nil, false
 	}
 
-	// The count goes on from the last value, so positions give it only if no value is written out.
-	members := r.attributesOf(class)
-	for _, other := range members {
-		if !r.isAuto(other) {
-			return nil, false
-		}
+	count, ok := r.autoCountsOf(class)[member]
+	return json.Number(strconv.Itoa(count)), ok
+}
+
+// autoCountsOf numbers an enum's members from 1. The count goes on from the last
+// value, so positions give it only if no value is written out. If one is, the result is empty.
+func (r *reader) autoCountsOf(class *node) map[*node]int {
+	if known := r.autoCounts[class]; known != nil {
+		return known
 	}
-	return json.Number(strconv.Itoa(slices.Index(members, member) + 1)), true
+
+	counts := map[*node]int{}
+	for i, member := range r.attributesOf(class) {
+		if !r.isAuto(member) {
+			clear(counts)
+			break
+		}
+		counts[member] = i + 1
+	}
+	r.autoCounts[class] = counts
+	return counts
 }
 
 func (r *reader) isAuto(member *node) bool {

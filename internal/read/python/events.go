@@ -164,10 +164,10 @@ func (r *reader) eventVariants(literal *node, tag string) []*shape.Alt {
 			base = r.evaluateVariable(updated, setsAnotherTag)
 		}
 
-		event := &shape.Alt{Type: shape.Object, At: r.at(literal)}
+		event := newObject(r.at(literal))
 		merge(event, base, updated, surelyHappens)
 		merge(event, own, literal, surelyHappens)
-		return []*shape.Alt{event}
+		return []*shape.Alt{event.Alt}
 	}
 	if parameter := r.passedTo(whole); parameter != nil {
 		return r.withEdits(own, parameter, setsAnotherTag)
@@ -244,5 +244,5 @@ func (r *reader) variableEndsUpNested(b *binding, seen bindingSet) bool {
 		return false
 	}
 	seen[b] = true
-	return slices.ContainsFunc(r.uses(b), func(use *node) bool { return r.endsUpNested(use, seen) })
+	return slices.ContainsFunc(r.activeUses(b), func(use *node) bool { return r.endsUpNested(use, seen) })
 }

@@ -53,7 +53,7 @@ func (r *reader) addField(m *model, attribute *node) {
 		whyUnknown = name + " is accepted but never written"
 	}
 	if whyUnknown != "" {
-		markOpen(m.object, whyUnknown)
+		m.object.markOpen(whyUnknown)
 		return
 	}
 
@@ -64,7 +64,7 @@ func (r *reader) addField(m *model, attribute *node) {
 
 	// Before version 2 of pydantic, Optional and Any imply a default of None.
 	defaultsToNone := m.config.mayBeV1 && options["default"] == nil && r.admitsNone(annotation, nodeSet{})
-	setField(m.object, shape.Field{
+	m.object.setField(shape.Field{
 		Name:       wireName,
 		Shape:      fieldType,
 		Required:   !options.hasDefault() && !defaultsToNone,
@@ -93,7 +93,7 @@ func (r *reader) optionsOf(m *model, attribute, value *node) (fieldOptions, bool
 		case privateAttribute:
 			return nil, false
 		case opaqueField:
-			markOpen(m.object, excerpt(specifier)+" may give "+attributeName(attribute)+" another name")
+			m.object.markOpen(excerpt(specifier) + " may give " + attributeName(attribute) + " another name")
 			return nil, false
 		case readableField:
 			args := argumentsOf(specifier)

@@ -1,6 +1,9 @@
 package python
 
-import "slices"
+import (
+	"slices"
+	"sort"
+)
 
 // reachingBindings returns the bindings whose value an identifier may have where
 // it stands. It returns nil if no scope binds the name. Compilers call these the
@@ -55,15 +58,29 @@ func (r *reader) liveBindings(all []*binding, use *node) []*binding {
 	}
 
 	// Nothing that comes before the last certain binding can get past it.
+	first := 0
 	var lastCertain *node
-	for _, b := range all {
+	for i, b := range slices.Backward(all[:r.countBefore(all, r.locations[use].start)]) {
 		if r.precedes(b.node, use) && r.isCertainAt(b, use) {
+			first = i
 			lastCertain = b.node
+			break
 		}
+	}
+	end := r.countBefore(all, r.locations[r.outermostLoop(use, lastCertain)].end+1)
+
+	// Of the bindings outside that stretch, only those that other functions make can reach.
+	candidates := all[first:max(first, end)]
+	if remote := all[0].scope.remote[use.Text]; remote != nil {
+		candidates = slices.Concat(candidates, remote)
+		slices.SortStableFunc(candidates, func(a, b *binding) int {
+			return r.locations[a.node].start - r.locations[b.node].start
+		})
+		candidates = slices.Compact(candidates)
 	}
 
 	var live []*binding
-	for _, b := range all {
+	for _, b := range candidates {
 		if r.mayReach(b, use, lastCertain) {
 			live = append(live, b)
 		}
@@ -116,15 +133,27 @@ func (r *reader) mayReach(b *binding, use, lastCertain *node) bool {
 
 // loopsBack reports whether a loop can carry a binding round to a use without passing lastCertain.
 func (r *reader) loopsBack(made, use, lastCertain *node) bool {
+	loop := r.outermostLoop(use, lastCertain)
+	return loop != use && r.contains(loop, made)
+}
+
+// outermostLoop returns the largest loop that holds a use and not lastCertain. Without one, it returns the use.
+func (r *reader) outermostLoop(use, lastCertain *node) *node {
+	loop := use
 	for outer := r.parent(use); outer != nil; outer = r.parent(outer) {
 		if lastCertain != nil && r.contains(outer, lastCertain) {
-			return false
+			break
 		}
-		if isOneOf(outer, "for_statement", "while_statement") && r.contains(outer, made) {
-			return true
+		if isOneOf(outer, "for_statement", "while_statement") {
+			loop = outer
 		}
 	}
-	return false
+	return loop
+}
+
+// countBefore counts the bindings of a variable that start before the node with a number.
+func (r *reader) countBefore(all []*binding, position int) int {
+	return sort.Search(len(all), func(i int) bool { return r.locations[all[i].node].start >= position })
 }
 
 // onExclusiveBranches reports whether two nodes lie on different branches of one if or match.
@@ -150,20 +179,6 @@ func (r *reader) onExclusiveBranches(a, b *node) bool {
 	return false
 }
 
-// uses returns the identifiers that may stand for a binding's value. It is the reverse of reachingBindings.
-func (r *reader) uses(b *binding) []*node {
-	var found []*node
-	for _, identifier := range b.scope.module().identifiers[b.name] {
-		if r.isBeingBound(identifier) || !r.contains(b.scope.node, identifier) {
-			continue
-		}
-		if slices.Contains(r.reachingBindings(identifier), b) {
-			found = append(found, identifier)
-		}
-	}
-	return found
-}
-
 // isBeingBound reports whether an identifier is declared or given a value, rather than read.
 func (r *reader) isBeingBound(identifier *node) bool {
 	switch kindOf(r.parent(identifier)) {
@@ -182,10 +197,10 @@ func (r *reader) bindingMadeAt(at, identifier *node) *binding {
 		return nil
 	}
 	for s := r.scopeOf(at); s != nil; s = s.outer {
-		for _, b := range s.names[identifier.Text] {
-			if b.node == at {
-				return b
-			}
+		all := s.names[identifier.Text]
+		i := r.countBefore(all, r.locations[at].start)
+		if i < len(all) && all[i].node == at {
+			return all[i]
 		}
 	}
 	return nil

@@ -16,7 +16,7 @@ const allFields = "*"
 
 // model is a pydantic model or a dataclass while it is being read.
 type model struct {
-	object *shape.Alt
+	object *builder
 	config modelConfig
 
 	order      []string         // the fields' names as they are declared, with repeats
@@ -73,15 +73,16 @@ func (r *reader) readModel(h *hierarchy) *shape.Shape {
 			delete(m.declared, name) // so that a repeat in the order is passed over
 		}
 	}
-	return shape.Of(m.object)
+	return shape.Of(m.object.Alt)
 }
 
 // newModel starts a model that has its settings, and no fields yet.
 func (r *reader) newModel(h *hierarchy) *model {
 	config := r.configOf(h)
 
-	object := &shape.Alt{Type: shape.Object, At: r.at(h.class()), Closed: config.forbidsExtra}
-	markOpen(object, h.whyUnknown)
+	object := newObject(r.at(h.class()))
+	object.Closed = config.forbidsExtra
+	object.markOpen(h.whyUnknown)
 	if config.baseMayRename {
 		object.Why += ", and may respell names that have an underscore"
 	}
@@ -99,7 +100,7 @@ func (r *reader) checkDecorators(m *model, class *node) {
 	for _, decorator := range r.decoratorsOf(class) {
 		name := r.decoratorName(decorator)
 		if !harmlessDecorators[name] && !strings.HasSuffix(name, ".dataclass") {
-			markOpen(m.object, "the decorator "+excerpt(decorator)+" may change it")
+			m.object.markOpen("the decorator " + excerpt(decorator) + " may change it")
 		}
 	}
 }
@@ -115,13 +116,13 @@ func (r *reader) collectFields(m *model, class *node) {
 
 		switch {
 		case !r.isUnconditional(attribute, r.scopes[class]):
-			markOpen(m.object, "it declares "+name+" under a condition")
+			m.object.markOpen("it declares " + name + " under a condition")
 		case attribute.Get("type") != nil:
 			m.order = append(m.order, name)
 			m.declared[name] = attribute
 		case m.config.mayBeV1:
 			// pydantic 1 makes a field of "a = 1" too, and takes its type from the value.
-			markOpen(m.object, name+" has no annotation")
+			m.object.markOpen(name + " has no annotation")
 			delete(m.declared, name)
 		}
 	}
@@ -158,7 +159,7 @@ func (r *reader) readMethods(m *model, class *node) (modelSerializer *node) {
 func (r *reader) addComputedField(m *model, method *node, options fieldOptions) {
 	name, whyUnknown := r.wireName(method.Get("name").Str(), options, m.config)
 	if whyUnknown != "" {
-		markOpen(m.object, whyUnknown)
+		m.object.markOpen(whyUnknown)
 		return
 	}
 
@@ -166,7 +167,7 @@ func (r *reader) addComputedField(m *model, method *node, options fieldOptions) 
 	if returnType == nil {
 		returnType = shape.Unresolved(r.at(method), "it has no annotation")
 	}
-	setField(m.object, shape.Field{
+	m.object.setField(shape.Field{
 		Name:       name,
 		Shape:      returnType,
 		ReadOnly:   true,

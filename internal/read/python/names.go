@@ -241,7 +241,7 @@ func (r *reader) unboundName(module *scope, name string, seen bindingSet) target
 	var missingModule *finding.Finding
 	mayBeBuiltIn := name == strings.ToLower(name)
 
-	for _, star := range slices.Backward(module.starImports) {
+	for _, star := range slices.Backward(r.starsThatMayHave(module, name)) {
 		if seen[star] {
 			continue
 		}

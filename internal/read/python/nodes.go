@@ -2,6 +2,7 @@ package python
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"evidence/internal/finding/phrase"
 	"evidence/internal/read/syntax"
@@ -51,7 +52,9 @@ const excerptLength = 40
 
 // excerpt returns the start of an expression, for a message.
 func excerpt(n *node) string {
-	return phrase.Shorten(n.Str(), excerptLength)
+	text := n.Str()
+	enough := (excerptLength + 1) * utf8.UTFMax
+	return phrase.Shorten(text[:min(len(text), enough)], excerptLength)
 }
 
 // unwrap strips an expression of its parentheses, and of the "type" node in

@@ -11,8 +11,8 @@
 //
 //   - nodes.go and literals.go take the syntax tree apart, and faults.go finds its syntax errors.
 //   - scopes.go and bindings.go record where each name gets a value.
-//   - flow.go tells which of those values a name may have at one place.
-//   - names.go and imports.go follow a name to its declaration, across files.
+//   - flow.go tells which of those values a name may have at one place, and uses.go where one is used.
+//   - names.go and imports.go follow a name to its declaration, across files. stars.go speeds up star imports.
 //
 // The second turns declared types into shapes:
 //
@@ -25,6 +25,7 @@
 //
 //   - values.go evaluates an expression, with dicts.go for dicts and calls.go for calls.
 //   - edits.go finds what is done to a dict after it was made, and apply.go works that in.
+//   - builder.go puts an object together, for declared types too.
 //
 // The fourth builds on it for the two queries. events.go answers events(…).
 // reads.go and usages.go answer reads(…).
@@ -56,27 +57,37 @@ type reader struct {
 	scopes    map[*node]*scope // by the class, function or comprehension that opens each
 
 	// These are filled in on demand.
-	types       map[*node]*shape.Shape  // the shape of each annotation and declaration
-	forwardRefs map[*node]*node         // the expression in each quoted annotation
-	values      map[*node][]*shape.Alt  // what each expression may evaluate to
-	reaching    map[*node][]*binding    // the bindings that reach each identifier
-	mounts      map[*source.Pin][]mount // the calls that put one router under another
-	roots       map[rootKey]*shape.Shape
+	types        map[*node]*shape.Shape  // the shape of each annotation and declaration
+	forwardRefs  map[*node]*node         // the expression in each quoted annotation
+	values       map[*node][]*shape.Alt  // what each expression may evaluate to
+	reaching     map[*node][]*binding    // the bindings that reach each identifier
+	mounts       map[*source.Pin][]mount // the calls that put one router under another
+	variableUses map[usesKey]map[*binding][]*node
+	handsOff     map[*binding]bool       // see onlyHandsOff
+	autoCounts   map[*node]map[*node]int // see autoCountsOf
+	returns      map[*node][]*node       // the return statements of each function's block
+	calledInFile map[*node]bool          // see isCalledInOwnFile
+	roots        map[rootKey]*shape.Shape
 }
 
 // New returns a reader that resolves other packages through imports.
 func New(imports source.Imports) source.Reader {
 	return &reader{
-		imports:     imports,
-		modules:     map[*source.File]*scope{},
-		locations:   map[*node]location{},
-		scopes:      map[*node]*scope{},
-		types:       map[*node]*shape.Shape{},
-		forwardRefs: map[*node]*node{},
-		values:      map[*node][]*shape.Alt{},
-		reaching:    map[*node][]*binding{},
-		mounts:      map[*source.Pin][]mount{},
-		roots:       map[rootKey]*shape.Shape{},
+		imports:      imports,
+		modules:      map[*source.File]*scope{},
+		locations:    map[*node]location{},
+		scopes:       map[*node]*scope{},
+		types:        map[*node]*shape.Shape{},
+		forwardRefs:  map[*node]*node{},
+		values:       map[*node][]*shape.Alt{},
+		reaching:     map[*node][]*binding{},
+		mounts:       map[*source.Pin][]mount{},
+		variableUses: map[usesKey]map[*binding][]*node{},
+		handsOff:     map[*binding]bool{},
+		autoCounts:   map[*node]map[*node]int{},
+		returns:      map[*node][]*node{},
+		calledInFile: map[*node]bool{},
+		roots:        map[rootKey]*shape.Shape{},
 	}
 }
 

@@ -1,6 +1,8 @@
 package python
 
 import (
+	"bytes"
+	"sort"
 	"strings"
 
 	"evidence/internal/finding"
@@ -65,15 +67,15 @@ func (r *reader) traceHandler(handler *scope, variable string, body *usage) {
 
 // objectFromUsage returns an object with an optional field for each key that is read from a value.
 func (r *reader) objectFromUsage(value *usage) *shape.Alt {
-	object := &shape.Alt{Type: shape.Object, At: r.at(value.at)}
-	markOpen(object, value.whyOpen)
+	object := newObject(r.at(value.at))
+	object.markOpen(value.whyOpen)
 	for _, key := range value.keys {
 		if !key.setByHandler {
 			field := shape.Field{Name: key.name, Shape: r.shapeFromUsage(key), At: r.at(key.at)}
 			object.Fields = append(object.Fields, field)
 		}
 	}
-	return object
+	return object.Alt
 }
 
 // shapeFromUsage returns what the handlers' use of a value shows of its type:
@@ -118,7 +120,12 @@ func (r *reader) isUnavoidable(subscript, variable *node) bool {
 
 // isCalledInOwnFile goes by the text. The first "name(" in the file is taken for the function's definition.
 func (r *reader) isCalledInOwnFile(function *node) bool {
-	return strings.Count(string(r.fileOf(function).Data), function.Get("name").Str()+"(") > 1
+	isCalled, done := r.calledInFile[function]
+	if !done {
+		isCalled = bytes.Count(r.fileOf(function).Data, []byte(function.Get("name").Str()+"(")) > 1
+		r.calledInFile[function] = isCalled
+	}
+	return isCalled
 }
 
 // runsWithParent reports whether n is evaluated whenever its parent is. That
@@ -140,12 +147,17 @@ func (r *reader) runsWithParent(n *node) bool {
 
 // returnsBetween reports whether a function's block has a return statement between two of its nodes.
 func (r *reader) returnsBetween(block, first, last *node) bool {
-	found := false
-	walk(block, func(n *node) bool {
-		if n.Is("return_statement") && r.precedes(first, n) && r.precedes(n, last) {
-			found = true
-		}
-		return !r.opensScope(n)
-	})
-	return found
+	returns, done := r.returns[block]
+	if !done {
+		walk(block, func(n *node) bool {
+			if n.Is("return_statement") {
+				returns = append(returns, n)
+			}
+			return !r.opensScope(n)
+		})
+		r.returns[block] = returns
+	}
+
+	next := sort.Search(len(returns), func(i int) bool { return r.precedes(first, returns[i]) })
+	return next < len(returns) && r.precedes(returns[next], last)
 }

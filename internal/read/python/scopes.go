@@ -15,10 +15,13 @@ type scope struct {
 	names       map[string][]*binding // every binding of each name, in source order
 	order       []string              // the names, in the order of their first bindings
 	starImports []*binding            // each "from m import *"
+	starIndex   *starIndex            // kept by starsThatMayHave
 
 	// nonlocals has the names that are declared global or nonlocal here, each
 	// with the scope in which the search for its variable starts.
 	nonlocals map[string]*scope
+	// remote has those of its bindings that are made under such a declaration.
+	remote map[string][]*binding
 
 	// Only a module has these.
 	identifiers  map[string][]*node // each identifier that may stand for a variable, by its name

@@ -15,7 +15,7 @@ type typedDictKey struct {
 
 // readTypedDictClass reads a TypedDict that is written as a class, with the keys of its ancestors.
 func (r *reader) readTypedDictClass(h *hierarchy) *shape.Shape {
-	object := &shape.Alt{Type: shape.Object, At: r.at(h.class())}
+	object := newObject(r.at(h.class()))
 	for _, class := range h.classes {
 		// total=False applies only to the keys of the class that says it.
 		options := argumentsOf(class)
@@ -27,15 +27,15 @@ func (r *reader) readTypedDictClass(h *hierarchy) *shape.Shape {
 			key := typedDictKey{name: attributeName(attribute), at: attribute, annotation: attribute.Get("type")}
 			switch {
 			case !r.isUnconditional(attribute, r.scopes[class]):
-				markOpen(object, "it declares "+key.name+" under a condition")
+				object.markOpen("it declares " + key.name + " under a condition")
 			case key.annotation != nil:
 				r.addTypedDictKey(object, key, options)
 			}
 		}
 	}
 
-	markOpen(object, h.whyUnknown)
-	return shape.Of(object)
+	object.markOpen(h.whyUnknown)
+	return shape.Of(object.Alt)
 }
 
 // readTypedDictCall reads TypedDict("Name", {"key": int}, total=False).
@@ -46,29 +46,30 @@ func (r *reader) readTypedDictCall(call *node) *shape.Shape {
 		return shape.Unresolved(r.at(call), "its keys are not a dict literal")
 	}
 
-	object := &shape.Alt{Type: shape.Object, At: r.at(call), Closed: args.named["closed"].Is("true")}
+	object := newObject(r.at(call))
+	object.Closed = args.named["closed"].Is("true")
 	for _, entry := range keys.Parts() {
 		name, isConstant := r.constantString(entry.Get("key"))
 		annotation := entry.Get("value")
 		if !isConstant || annotation == nil {
-			markOpen(object, "it has the keys of "+excerpt(entry))
+			object.markOpen("it has the keys of " + excerpt(entry))
 			continue
 		}
 		r.addTypedDictKey(object, typedDictKey{name: name, at: entry, annotation: annotation}, args)
 	}
-	return shape.Of(object)
+	return shape.Of(object.Alt)
 }
 
-func (r *reader) addTypedDictKey(object *shape.Alt, key typedDictKey, options arguments) {
+func (r *reader) addTypedDictKey(object *builder, key typedDictKey, options arguments) {
 	wrapped := r.wrappersOf(key.annotation)
 	if slices.ContainsFunc(wrapped.metadata, mentionsAlias) {
-		markOpen(object, "a note gives "+key.name+" another name")
+		object.markOpen("a note gives " + key.name + " another name")
 		return
 	}
 
 	isTotal := options.named["total"] == nil || options.named["total"].Is("true")
 	requiredByDefault := isTotal && !wrapped.names["typing.NotRequired"]
-	setField(object, shape.Field{
+	object.setField(shape.Field{
 		Name:       key.name,
 		Shape:      r.typeOf(key.annotation),
 		Required:   wrapped.names["typing.Required"] || requiredByDefault,

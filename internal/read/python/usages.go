@@ -11,8 +11,9 @@ type usage struct {
 	name   string // its key, if it has one
 	at     *node  // where it is first met
 
-	keys  []*usage // in the order in which they are first met
-	items *usage   // nil unless it is iterated or indexed by a number
+	keys       []*usage // in the order in which they are first met
+	keysByName map[string]*usage
+	items      *usage // nil unless it is iterated or indexed by a number
 
 	alwaysIndexed bool   // it is read as x["name"] on every path through the handler
 	mayBeAbsent   bool   // the handler provides for its absence, as x.get("name") does
@@ -23,12 +24,15 @@ type usage struct {
 
 // key returns the usage of a key that has been met already, or nil.
 func (u *usage) key(name string) *usage {
-	for _, key := range u.keys {
-		if key.name == name {
-			return key
-		}
+	return u.keysByName[name]
+}
+
+func (u *usage) addKey(key *usage) {
+	if u.keysByName == nil {
+		u.keysByName = map[string]*usage{}
 	}
-	return nil
+	u.keysByName[key.name] = key
+	u.keys = append(u.keys, key)
 }
 
 // element returns the usage that all the items of a list share.
@@ -206,7 +210,7 @@ func (r *reader) recordRead(value *usage, key *node) *usage {
 	}
 
 	added := &usage{name: name, at: key}
-	value.keys = append(value.keys, added)
+	value.addKey(added)
 	return added
 }
 
@@ -220,7 +224,7 @@ func (r *reader) recordWrite(value *usage, key *node) {
 	// In x["k"] = f(x["k"]) the read comes first, though it stands second in the source.
 	assignment := r.grandparent(key)
 	readsItFirst := strings.Contains(assignment.Get("right").Str(), key.Text)
-	value.keys = append(value.keys, &usage{name: name, at: key, setByHandler: !readsItFirst})
+	value.addKey(&usage{name: name, at: key, setByHandler: !readsItFirst})
 }
 
 // keyName returns the name of a key of a value. If that is not a constant, it marks the value as open.

@@ -3,7 +3,8 @@
 //
 // source.go has the [Reader] interface and the pinned files that it reads.
 // imports.go finds the pin behind an import, and faults.go has what readers
-// share for files with syntax errors.
+// share for files with syntax errors. nesting.go keeps a text that is far too
+// deep from their parsers.
 package source
 
 import (
@@ -44,6 +45,8 @@ type Pin struct {
 	// Aliases gives other paths by which a definition may name a file that
 	// upstream moved. Each value is a key of Files.
 	Aliases map[string]string
+
+	listing *listing // made when it is first needed
 }
 
 // NewPin makes a pin of verified bytes, which are keyed by path.

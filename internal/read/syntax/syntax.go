@@ -1,8 +1,8 @@
 // Package syntax parses TypeScript and Python into a plain tree. It is the one
 // place that uses tree-sitter, which needs cgo.
 //
-// syntax.go has the tree. treesitter.go builds it, and nocgo.go takes the place
-// of that file in a build without cgo.
+// syntax.go has the tree. treesitter.go builds it, and comments.go prepares
+// Python for that. nocgo.go takes their place in a build without cgo.
 package syntax
 
 import (

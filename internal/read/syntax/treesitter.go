@@ -33,7 +33,12 @@ func parse(f *source.File, text []byte, language Language) (*Node, error) {
 	defer parser.Close()
 	parser.SetLanguage(grammars[language]())
 
-	tree, err := parser.ParseCtx(context.Background(), nil, text)
+	prepared := text
+	if language == Python {
+		prepared = joinComments(text)
+	}
+
+	tree, err := parser.ParseCtx(context.Background(), nil, prepared)
 	if err != nil {
 		return nil, finding.New(finding.SourceUnreadable, "%s cannot be parsed: %v", f.Path, err).From(f.At(0))
 	}
@@ -41,7 +46,7 @@ func parse(f *source.File, text []byte, language Language) (*Node, error) {
 
 	cursor := sitter.NewTreeCursor(tree.RootNode())
 	defer cursor.Close()
-	c := converter{file: f, cursor: cursor, text: string(text)}
+	c := converter{file: f, cursor: cursor, text: string(text), line: 1}
 	root, fault := c.convert(nesting{})
 	if fault != nil {
 		return nil, *fault
@@ -55,6 +60,10 @@ type converter struct {
 	cursor *sitter.TreeCursor
 	text   string
 	doc    string // a documentation comment that waits for the next node
+
+	// These say where the last node started.
+	offset int
+	line   int
 }
 
 // nesting is how deep a node lies, by both of the measures that have a limit.
@@ -121,11 +130,19 @@ func (c *converter) isTrailing() bool {
 // current copies the node under the cursor, without its children.
 func (c *converter) current() *Node {
 	raw := c.cursor.CurrentNode()
+
+	// Nodes come in the order of the text. The parser's own rows will not do, if it saw comments joined.
+	start := int(raw.StartByte())
+	if start > c.offset {
+		c.line += strings.Count(c.text[c.offset:start], "\n")
+		c.offset = start
+	}
+
 	return &Node{
 		Kind:   raw.Type(),
 		Field:  c.cursor.CurrentFieldName(),
-		Text:   c.text[raw.StartByte():raw.EndByte()],
-		Line:   int(raw.StartPoint().Row) + 1,
+		Text:   c.text[start:raw.EndByte()],
+		Line:   c.line,
 		Named:  raw.IsNamed(),
 		Broken: raw.HasError(),
 	}

@@ -31,7 +31,7 @@
 //   - Terms: term.go and variant.go are the model, with marks.go for what is said
 //     of a member. shapes.go turns it into shapes. The operations on terms are in
 //     objects.go, keys.go, limits.go, intersection.go and assignable.go. Types and
-//     schemas share them.
+//     schemas share them. index.go finds a member of a large object.
 //   - Types: types.go reads a type's syntax, with interfaces.go, templates.go,
 //     computed.go and typeof.go for the harder forms. references.go reads a
 //     type that is used by its name, and builtin.go knows Partial and its kin.

@@ -83,10 +83,12 @@ func (r *reader) multiplyOut(at shape.Place, operands []*term) *term {
 		}
 
 		var next []*variant
+		seen := map[*variant]bool{}
 		for _, a := range product {
 			for _, b := range factor {
 				both := r.intersectVariants(a, b)
-				if both != nil && !slices.Contains(next, both) {
+				if both != nil && !seen[both] {
+					seen[both] = true
 					next = append(next, both)
 				}
 			}

@@ -174,14 +174,16 @@ func (r *reader) searchExports(s *scope, name string, want meaning, seen visited
 // read may be the one. A schema library comes last, since it claims every name.
 func (r *reader) searchStarExports(s *scope, name string, want meaning, seen visited) target {
 	var candidates []target
-	for _, star := range s.starExports {
-		star.path = []string{name}
-		found := r.follow(s, star, want, seen)
-		if found.isInSource() {
-			return found
-		}
-		if found.isFound() {
-			candidates = append(candidates, found)
+	for _, stars := range [][]alias{r.likelyStars(s, name), s.starExports} {
+		for _, star := range stars {
+			star.path = []string{name}
+			found := r.follow(s, star, want, seen)
+			if found.isInSource() {
+				return found
+			}
+			if found.isFound() {
+				candidates = append(candidates, found)
+			}
 		}
 	}
 
@@ -194,4 +196,38 @@ func (r *reader) searchStarExports(s *scope, name string, want meaning, seen vis
 		return candidates[0]
 	}
 	return target{}
+}
+
+// likelyStars returns those of a scope's `export *` that lead to a module which has a name.
+// To ask them first saves asking every file of a large index for every name.
+func (r *reader) likelyStars(s *scope, name string) []alias {
+	if len(s.starExports) <= maxScanned {
+		return nil
+	}
+	if s.starsByName == nil {
+		s.starsByName = map[string][]alias{}
+		met := map[*scope]bool{s: true}
+		for _, star := range s.starExports {
+			r.indexStar(s, star, r.findModule(s.file, star).module, met)
+		}
+	}
+	return s.starsByName[name]
+}
+
+// indexStar enters one of a scope's `export *` under each name of a module that it leads to, and of that one's own.
+func (r *reader) indexStar(s *scope, star alias, module *scope, met map[*scope]bool) {
+	if module == nil || met[module] {
+		return
+	}
+	met[module] = true
+
+	for name := range module.symbols {
+		s.starsByName[name] = append(s.starsByName[name], star)
+	}
+	for name := range module.exports {
+		s.starsByName[name] = append(s.starsByName[name], star)
+	}
+	for _, inner := range module.starExports {
+		r.indexStar(s, star, r.findModule(module.file, inner).module, met)
+	}
 }

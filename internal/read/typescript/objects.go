@@ -44,28 +44,37 @@ func (v *variant) inherit(base *term, at shape.Place) {
 	v.hasMethods = v.hasMethods || object.hasMethods
 }
 
+// keySet is the names of some keys.
+type keySet struct {
+	names []string // in their order
+	has   map[string]bool
+}
+
 // mapObjectsByKeys is mapObjects for a change that needs the names of some
 // keys. If those cannot all be known, neither can the result.
-func (t *term) mapObjectsByKeys(keys *term, at shape.Place, change func(object *variant, names []string)) *term {
+func (t *term) mapObjectsByKeys(keys *term, at shape.Place, change func(object *variant, keys keySet)) *term {
 	return lazyTerm(at, func() *term {
 		names, unknown := keyNames(keys, at)
 		if unknown != nil {
 			return termOf(unknown)
 		}
-		return t.mapObjects(at, func(object *variant) { change(object, names) })
+
+		set := keySet{names: names, has: map[string]bool{}}
+		for _, name := range names {
+			set.has[name] = true
+		}
+		return t.mapObjects(at, func(object *variant) { change(object, set) })
 	})
 }
 
 // pick keeps only the named members of each object.
 func pick(t, keys *term, at shape.Place) *term {
-	return t.mapObjectsByKeys(keys, at, func(object *variant, names []string) {
-		object.members = slices.DeleteFunc(object.members, func(m member) bool {
-			return !slices.Contains(names, m.name)
-		})
+	return t.mapObjectsByKeys(keys, at, func(object *variant, picked keySet) {
+		object.removeMembers(func(name string) bool { return !picked.has[name] })
 		object.extra = nil
 
 		// An open object stays open only if a picked key may be among its unknown members.
-		someMissing := slices.ContainsFunc(names, func(name string) bool { return !object.hasMember(name) })
+		someMissing := slices.ContainsFunc(picked.names, func(name string) bool { return !object.hasMember(name) })
 		if !someMissing {
 			object.Open = false
 			object.Why = ""
@@ -75,10 +84,8 @@ func pick(t, keys *term, at shape.Place) *term {
 
 // omit removes the named members from each object.
 func omit(t, keys *term, at shape.Place) *term {
-	return t.mapObjectsByKeys(keys, at, func(object *variant, names []string) {
-		object.members = slices.DeleteFunc(object.members, func(m member) bool {
-			return slices.Contains(names, m.name)
-		})
+	return t.mapObjectsByKeys(keys, at, func(object *variant, omitted keySet) {
+		object.removeMembers(func(name string) bool { return omitted.has[name] })
 	})
 }
 
@@ -109,9 +116,9 @@ func makeAll(p presence, t *term, at shape.Place) *term {
 
 // makeSome makes the named members of each object optional or required.
 func makeSome(p presence, t, keys *term, at shape.Place) *term {
-	return t.mapObjectsByKeys(keys, at, func(object *variant, names []string) {
+	return t.mapObjectsByKeys(keys, at, func(object *variant, chosen keySet) {
 		for i, m := range object.members {
-			if slices.Contains(names, m.name) {
+			if chosen.has[m.name] {
 				object.members[i].setPresence(p)
 			}
 		}
@@ -146,15 +153,12 @@ func commonObject(t *term, at shape.Place) *term {
 
 // keepCommon drops the keys that another object lacks, and lets the rest have that object's values too.
 func (v *variant) keepCommon(other *variant, at shape.Place) {
-	var kept []member
-	for _, m := range v.members {
-		if theirs, ok := other.member(m.name); ok {
-			m.term = union(m.at, m.term, theirs.term)
-			m.marks &= theirs.marks
-			kept = append(kept, m)
-		}
+	v.removeMembers(func(name string) bool { return !other.hasMember(name) })
+	for i, m := range v.members {
+		theirs, _ := other.member(m.name)
+		v.members[i].term = union(m.at, m.term, theirs.term)
+		v.members[i].marks &= theirs.marks
 	}
-	v.members = kept
 
 	if other.Open {
 		v.markOpen(other)

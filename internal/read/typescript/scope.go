@@ -15,9 +15,10 @@ type scope struct {
 	env    *env         // for code at the top of the scope, where no parameter is bound
 
 	symbols     map[string]*symbol
-	imports     map[string]alias // by their local names
-	exports     map[string]alias // those not made by `export` before a declaration, by their public names
-	starExports []alias          // each `export * from "x"`
+	imports     map[string]alias   // by their local names
+	exports     map[string]alias   // those not made by `export` before a declaration, by their public names
+	starExports []alias            // each `export * from "x"`
+	starsByName map[string][]alias // kept by likelyStars
 
 	ambient       bool // it is a .d.ts file, or lies in one or after `declare`
 	hasExportList bool // it has an `export {...}`

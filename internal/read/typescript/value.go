@@ -39,6 +39,7 @@ type value struct {
 	isConst       bool               // it is `as const`, or an enum
 	statedType    *term              // its type, if the code states one
 	inferredTypes map[widening]*term // kept by typeOfValue
+	entryIndex    nameIndex
 }
 
 // entry is one property of a record.
@@ -157,23 +158,16 @@ func (v *value) isFalse() bool { return v.constant == false }
 
 // entry returns the value that a record has under a name, or nil if it has none.
 func (v *value) entry(name string) *value {
-	for i := range v.entries {
-		if v.entries[i].name == name {
-			return v.entries[i].value.get()
-		}
+	i, ok := positionOf(v.entries, &v.entryIndex, name)
+	if !ok {
+		return nil
 	}
-	return nil
+	return v.entries[i].value.get()
 }
 
 // setEntry adds an entry to a record, or replaces the one of the same name where it stands.
 func (v *value) setEntry(e entry) {
-	for i := range v.entries {
-		if v.entries[i].name == e.name {
-			v.entries[i] = e
-			return
-		}
-	}
-	v.entries = append(v.entries, e)
+	v.entries = put(v.entries, &v.entryIndex, e)
 }
 
 // markIncomplete records that some of a record's entries cannot be known. The

@@ -21,7 +21,9 @@ type variant struct {
 	items *term   // the elements of an array
 	slots []*term // the first elements of a tuple
 
-	converted *shape.Alt // kept by toAlt
+	converted   *shape.Alt // kept by toAlt
+	memberIndex nameIndex
+	contested   []*term // kept by isImpossible
 }
 
 // member is a key of an object. It is optional if its term allows undefined.
@@ -55,6 +57,8 @@ func (v *variant) clone() *variant {
 	c.Name = ""
 	c.members = slices.Clone(v.members)
 	c.converted = nil
+	c.memberIndex = nil
+	c.contested = nil
 	return &c
 }
 
@@ -71,12 +75,11 @@ func (v *variant) constant() any {
 
 // member finds an object's member by its name.
 func (v *variant) member(name string) (member, bool) {
-	for i := range v.members {
-		if v.members[i].name == name {
-			return v.members[i], true
-		}
+	i, ok := positionOf(v.members, &v.memberIndex, name)
+	if !ok {
+		return member{}, false
 	}
-	return member{}, false
+	return v.members[i], true
 }
 
 func (v *variant) hasMember(name string) bool {
@@ -86,13 +89,13 @@ func (v *variant) hasMember(name string) bool {
 
 // setMember adds a member, or replaces the one of the same name where it stands.
 func (v *variant) setMember(m member) {
-	for i := range v.members {
-		if v.members[i].name == m.name {
-			v.members[i] = m
-			return
-		}
-	}
-	v.members = append(v.members, m)
+	v.members = put(v.members, &v.memberIndex, m)
+}
+
+// removeMembers removes the members whose names a function picks.
+func (v *variant) removeMembers(picks func(name string) bool) {
+	v.members = slices.DeleteFunc(v.members, func(m member) bool { return picks(m.name) })
+	v.memberIndex = nil
 }
 
 // markOpen records that an object has more members, which cannot be known for
@@ -123,7 +126,13 @@ func (v *variant) finish() *term {
 
 // isImpossible reports whether no value can have an object's members, as in {kind: "cat"} & {kind: "dog"}.
 func (v *variant) isImpossible() bool {
-	return slices.ContainsFunc(v.members, func(m member) bool {
-		return m.intersected && len(m.term.variants()) == 0
-	})
+	if v.contested == nil {
+		v.contested = []*term{}
+		for _, m := range v.members {
+			if m.intersected {
+				v.contested = append(v.contested, m.term)
+			}
+		}
+	}
+	return slices.ContainsFunc(v.contested, func(t *term) bool { return len(t.variants()) == 0 })
 }
