@@ -3,7 +3,6 @@ package command
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"evidence/eventmap"
@@ -111,11 +110,8 @@ func (r root) narrow(args []string) (*shape.Shape, error) {
 
 	selected := r.frames
 	tests := args
-	if i := slices.Index(eventNames, args[0]); i >= 0 {
-		selected = events[i].Shape
-		tests = args[1:]
-	} else if args[0] == "request" && r.request != nil {
-		selected = r.request
+	if part, ok := r.partNamed(args[0], events); ok {
+		selected = part
 		tests = args[1:]
 	}
 
@@ -133,6 +129,25 @@ func (r root) narrow(args []string) (*shape.Shape, error) {
 		selected = narrowed
 	}
 	return selected, nil
+}
+
+// partNamed finds one of the listed events, the request, or an event that only a map's
+// unmapped list names.
+func (r root) partNamed(name string, listed []survey.Event) (*shape.Shape, bool) {
+	for _, event := range listed {
+		if event.Name == name {
+			return event.Shape, true
+		}
+	}
+	if name == "request" && r.request != nil {
+		return r.request, true
+	}
+	for _, event := range shape.Events(r.frames) {
+		if event.Name == name {
+			return event.Shape, true
+		}
+	}
+	return nil, false
 }
 
 // parseTest reads PATH=VALUE.

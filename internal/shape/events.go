@@ -46,12 +46,47 @@ const envelopeDepth = 2
 // has the events "plan" and "chunk". Each has two tags, method and params.kind, and
 // its shape is the whole frame.
 func Events(s *Shape) []Event {
-	return splitEvents(s.Objects(), nil, envelopeDepth)
+	anyField := func(*Alt, Field) bool { return true }
+	return newSplitter(anyField).split(s.Objects(), nil, envelopeDepth)
 }
 
-// splitEvents splits variants by their best tag that is not yet used. It may look
+// EvidentEvents is [Events] for people. It looks inside a frame only if that is plainly
+// an envelope, so a record that happens to require a tagged union stays one event.
+// The names in a map are those of Events, since they must not change between releases.
+func EvidentEvents(s *Shape) []Event {
+	return newSplitter(isEvidentPayload).split(s.Objects(), nil, envelopeDepth)
+}
+
+// maxEnvelopeFields is the most fields that an evident envelope has.
+const maxEnvelopeFields = 8
+
+// isEvidentPayload reports whether a frame has little besides a field that is always an object.
+func isEvidentPayload(envelope *Alt, field Field) bool {
+	isOtherValue := func(t Type) bool { return t != Object && t != Any && t != Unknown }
+	return len(envelope.Fields) <= maxEnvelopeFields && !slices.ContainsFunc(field.Shape.Types(), isOtherValue)
+}
+
+// splitter is one splitting of a root.
+type splitter struct {
+	mayBePayload func(envelope *Alt, field Field) bool
+
+	// payloads keeps the work linear in the number of variants. Those of a recursive
+	// union all lead to the same shape.
+	payloads map[payloadKey][]Event
+}
+
+type payloadKey struct {
+	shape Identity
+	depth int
+}
+
+func newSplitter(mayBePayload func(*Alt, Field) bool) splitter {
+	return splitter{mayBePayload: mayBePayload, payloads: map[payloadKey][]Event{}}
+}
+
+// split splits variants by their best tag that is not yet used. It may look
 // for tags up to depth levels below them.
-func splitEvents(variants []*Alt, usedTags []string, depth int) []Event {
+func (s splitter) split(variants []*Alt, usedTags []string, depth int) []Event {
 	key := TagOf(variants, usedTags...)
 	usedTags = append(slices.Clip(usedTags), key)
 
@@ -77,9 +112,9 @@ func splitEvents(variants []*Alt, usedTags []string, depth int) []Event {
 
 		var subevents []Event
 		if len(group) > 1 {
-			subevents = splitEvents(group, usedTags, 0) // by a second tag beside the first
+			subevents = s.split(group, usedTags, 0) // by a second tag beside the first
 		} else if soleValue {
-			subevents = envelopeEvents(group[0], depth)
+			subevents = s.payloadOf(group[0], depth).wrappedIn(group[0])
 		}
 
 		if len(subevents) < 2 || slices.ContainsFunc(subevents, Event.lacksTags) {
@@ -99,17 +134,25 @@ func splitEvents(variants []*Alt, usedTags []string, depth int) []Event {
 			events = append(events, event)
 		}
 	}
-	return append(events, untaggedEvents(untagged, depth)...)
+	return append(events, s.untaggedEvents(untagged, depth)...)
 }
 
 // untaggedEvents makes events of variants that have no tag of their own. An
 // envelope gives the events inside it, and the rest are grouped by their required keys.
-func untaggedEvents(variants []*Alt, depth int) []Event {
+func (s splitter) untaggedEvents(variants []*Alt, depth int) []Event {
+	payloads := make([]payload, len(variants))
+	for i, variant := range variants {
+		payloads[i] = s.payloadOf(variant, depth)
+	}
+	if repeatedEvents(payloads) > maxRepeatedEvents {
+		clear(payloads)
+	}
+
 	var events []Event
 	var byKeys grouping[string, *Alt]
-	for _, variant := range variants {
-		if inside := envelopeEvents(variant, depth); inside != nil {
-			events = append(events, inside...)
+	for i, variant := range variants {
+		if payloads[i].events != nil {
+			events = append(events, payloads[i].wrappedIn(variant)...)
 		} else {
 			byKeys.add(nameByKeys(variant), variant)
 		}
@@ -130,43 +173,4 @@ func nameByKeys(variant *Alt) string {
 	}
 	slices.Sort(keys)
 	return "{" + strings.Join(keys, ", ") + "}"
-}
-
-// envelopeEvents returns the events that a variant carries in one of its fields,
-// each wrapped in that variant. It returns nil if the variant is no envelope.
-func envelopeEvents(envelope *Alt, depth int) []Event {
-	if depth == 0 {
-		return nil
-	}
-	payload, events := payloadField(envelope, depth)
-	for i := range events {
-		event := &events[i]
-		for j, tag := range event.Tags {
-			event.Tags[j].Path = slices.Concat(eventmap.Keys(payload.Name), tag.Path)
-		}
-		payload.Shape = event.Shape
-		event.Shape = Of(envelope.With(payload))
-	}
-	return events
-}
-
-// payloadField finds the required field that splits into the most events, and
-// returns it with those events. A tie goes to the first name in the alphabet, so
-// that the order of upstream's fields does not matter.
-func payloadField(envelope *Alt, depth int) (payload Field, events []Event) {
-	for _, field := range envelope.Fields {
-		if !field.Required {
-			continue
-		}
-		inside := splitEvents(field.Shape.Objects(), nil, depth-1)
-		if len(inside) < 2 || !slices.ContainsFunc(inside, Event.hasTags) {
-			continue
-		}
-		winsTie := len(inside) == len(events) && field.Name < payload.Name
-		if len(inside) > len(events) || winsTie {
-			payload = field
-			events = inside
-		}
-	}
-	return payload, events
 }

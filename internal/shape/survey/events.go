@@ -23,7 +23,7 @@ type Event struct {
 // Events lists the events of a root.
 func Events(root *shape.Shape) []Event {
 	events := []Event{}
-	for _, found := range shape.Events(root) {
+	for _, found := range shape.EvidentEvents(root) {
 		event := Event{
 			Name:     found.Name,
 			When:     map[string]any{},

@@ -40,7 +40,12 @@ const maxFields = 5000
 // tagged union depend on a test such as item.type=text. Nor does it enter a
 // shape inside itself.
 func Fields(s *shape.Shape, depth int) []Field {
-	l := lister{depth: depth, fields: []Field{}}
+	l := lister{
+		depth:     depth,
+		fields:    []Field{},
+		described: map[shape.Identity]Field{},
+		tags:      map[*shape.Alt][]taggedUnion{},
+	}
 	l.visit(s, nil, nil)
 	return l.fields
 }
@@ -48,79 +53,78 @@ func Fields(s *shape.Shape, depth int) []Field {
 type lister struct {
 	depth  int
 	fields []Field
+
+	// The many fields of a recursive union lead to the same shape. These keep what is known of it.
+	described map[shape.Identity]Field
+	tags      map[*shape.Alt][]taggedUnion // by the union's first variant
 }
 
-func (l *lister) visit(s *shape.Shape, prefix eventmap.Path, ancestors []shape.Identity) {
-	if len(prefix) >= l.depth || len(l.fields) > maxFields || slices.Contains(ancestors, s.Identity()) {
+// taggedUnion is some variants, and the tags that tell them apart.
+type taggedUnion struct {
+	variants []*shape.Alt
+	tags     []shape.Tag
+}
+
+func (l *lister) visit(s *shape.Shape, prefix eventmap.Path, ancestors []*shape.Shape) {
+	holdsTheSame := func(ancestor *shape.Shape) bool { return sameContents(ancestor, s) }
+	if len(prefix) >= l.depth || len(l.fields) > maxFields || slices.ContainsFunc(ancestors, holdsTheSame) {
 		return
 	}
-	ancestors = append(slices.Clip(ancestors), s.Identity())
-	for _, name := range childNames(s) {
-		found := shape.Lookup(s, eventmap.Keys(name))
-		if !found.Declared() {
-			continue
-		}
-		path := prefix.Child(name)
-		field := describe(found, path)
+	ancestors = append(slices.Clip(ancestors), s)
+	for _, step := range steps(s) {
+		value := shape.Union(step.values...)
+		path := prefix.Child(step.name)
+
+		field := l.describe(value)
+		field.Wire = path.String()
+		field.Required = step.required && !step.element
+		field.Variants = l.variantTests(value, path)
+		field.Upstream = step.at
 		if field.Variants != nil {
 			l.fields = append(l.fields, field)
 			continue
 		}
 		// A row for calls.* would say nothing that those for its fields do not.
-		isObjectInArray := found.Steps[0].Element && field.Type == string(shape.Object)
+		isObjectInArray := step.element && field.Type == string(shape.Object)
 		if !isObjectInArray {
 			l.fields = append(l.fields, field)
 		}
-		l.visit(found.Shape, path, ancestors)
+		l.visit(value, path, ancestors)
 	}
 }
 
-// childNames lists the steps that lead out of any variant, once each and in upstream's order.
-func childNames(s *shape.Shape) []string {
-	var names []string
-	seen := map[string]bool{}
-	for _, alt := range s.Alts() {
-		for _, child := range alt.Children() {
-			if !seen[child.Name] {
-				seen[child.Name] = true
-				names = append(names, child.Name)
-			}
-		}
+// sameContents reports whether two shapes lead to the same fields, as Node and Node | null do.
+func sameContents(a, b *shape.Shape) bool {
+	if a.Identity() == b.Identity() {
+		return true
 	}
-	return names
+	sameObjects := len(a.Objects()) > 0 && slices.Equal(a.Objects(), b.Objects())
+	return sameObjects && !a.Takes(shape.Array) && !b.Takes(shape.Array)
 }
 
-// describe makes a row of the one step that was looked up.
-func describe(found shape.LookupResult, path eventmap.Path) Field {
-	step := found.Steps[0]
-	constants, onlyValues := found.Shape.Constants()
+// describe fills in those parts of a row that depend on the value alone.
+func (l *lister) describe(value *shape.Shape) Field {
+	if known, ok := l.described[value.Identity()]; ok {
+		return known
+	}
+	constants, onlyValues := value.Constants()
 	field := Field{
-		Wire:       path.String(),
-		Type:       found.Shape.TypeName(),
-		Required:   step.Required && !step.Element,
-		Nullable:   step.Nullable,
-		Variants:   variantTests(found.Shape, path),
-		Unknown:    whyUnknown(found.Shape),
-		Upstream:   step.At,
+		Type:       value.TypeName(),
+		Nullable:   value.Nullable(),
+		Unknown:    whyUnknown(value),
 		onlyValues: onlyValues,
 	}
 	for _, constant := range constants {
 		field.Values = append(field.Values, constant.V)
 	}
+	l.described[value.Identity()] = field
 	return field
 }
 
 // variantTests gives a PATH=VALUE for each variant of a tagged union, and nil for any other shape.
-func variantTests(s *shape.Shape, path eventmap.Path) []string {
-	if len(s.Objects()) < 2 {
-		return nil
-	}
+func (l *lister) variantTests(s *shape.Shape, path eventmap.Path) []string {
 	var tests []string
-	for _, event := range shape.Events(s) {
-		if len(event.Tags) == 0 {
-			continue
-		}
-		tag := event.Tags[0]
+	for _, tag := range l.outerTags(s) {
 		tag.Path = slices.Concat(path, tag.Path)
 		tests = append(tests, tag.String())
 	}
@@ -129,6 +133,33 @@ func variantTests(s *shape.Shape, path eventmap.Path) []string {
 		return nil
 	}
 	return tests
+}
+
+// outerTags is the first tag of each event of a union.
+func (l *lister) outerTags(s *shape.Shape) []shape.Tag {
+	variants := s.Objects()
+	if len(variants) < 2 {
+		return nil
+	}
+	for _, known := range l.tags[variants[0]] {
+		if sameVariants(known.variants, variants) {
+			return known.tags
+		}
+	}
+
+	var tags []shape.Tag
+	for _, event := range shape.EvidentEvents(s) {
+		if len(event.Tags) > 0 {
+			tags = append(tags, event.Tags[0])
+		}
+	}
+	l.tags[variants[0]] = append(l.tags[variants[0]], taggedUnion{variants: variants, tags: tags})
+	return tags
+}
+
+// sameVariants compares two lists that are not empty. It is quick if they are one and the same.
+func sameVariants(a, b []*shape.Alt) bool {
+	return len(a) == len(b) && (&a[0] == &b[0] || slices.Equal(a, b))
 }
 
 // Kind is the field's type, with what qualifies it: "string|null, required".
