@@ -41,5 +41,5 @@ func TestTheLastOfManyStarImportsWins(t *testing.T) {
 	files["m9.py"] = "A = int"
 	files["m20.py"] = "from inner import *"
 
-	kit.Equal(t, kit.Sketch(root(t, files, "m.py#T")), "integer[] | string | boolean")
+	kit.Equal(t, kit.Sketch(root(t, files, "m.py#T")), "[integer] | boolean | string")
 }
