@@ -1,13 +1,9 @@
 // Package conform checks recorded streams against the pinned shapes and the map.
 //
-// A [Validator] (validate.go, union.go) lists how one value departs from a
-// shape. Each such difference is a [Departure] (departure.go), and has no
-// severity yet.
-//
-// A [Checker] (conform.go) reads a stream and validates each frame (frame.go).
-// It drops the departures that the definition excuses (excused.go), and makes
-// errors of those that touch what the adapter uses (usage.go). findings.go
-// groups the results, so that a long stream gives a short report.
+// A [Checker] (conform.go) reads a stream, and has [shape.Judge] list how each frame
+// departs from its shape (frame.go). It drops the departures that the definition
+// excuses (excused.go), and makes errors of those that touch what the adapter uses
+// (usage.go). findings.go groups the results, so that a long stream gives a short report.
 package conform
 
 import (
@@ -24,7 +20,7 @@ import (
 
 // Checker checks the streams of one surface, whose claims must all hold.
 type Checker struct {
-	// Strict makes an error of every warning.
+	// Strict makes an error of every departure. What cannot be checked stays a warning.
 	Strict bool
 	// Exercised collects the bindings that some frame has fired, over all the streams so far.
 	Exercised map[*adapter.Binding]bool
@@ -32,7 +28,6 @@ type Checker struct {
 	definition *adapter.Definition
 	surface    *mapgen.Surface
 	codec      *eventmap.Codec
-	validator  Validator
 	tags       map[string]eventmap.Path // the paths that tell upstream's events apart, by their text
 }
 

@@ -101,7 +101,8 @@ func TestSeverityDependsOnWhatTheAdapterUses(t *testing.T) {
 		{"a bound field is missing", `{"type": "word"}`, "frame-invalid text"},
 		{"a bound field is mistyped", `{"type": "word", "text": 1}`, "frame-invalid text"},
 		{"a bound field is outside its enum", `{"type": "done", "reason": "full"}`, "frame-invalid reason"},
-		{"the parent of a bound field is mistyped", `{"type": "call", "tool": 1}`, "frame-invalid tool"},
+		// Neither variant of tool names a type, so by the letter a number fits both. That is the note.
+		{"a bound field's parent is mistyped", `{"type": "call", "tool": 1}`, "note frame-invalid tool; frame-invalid tool"},
 		{"inside a bound field", `{"type": "call", "args": {"depth": "a"}}`, "frame-invalid args.depth"},
 		{"a bound field's variant is unknown", `{"type": "call", "tool": {"kind": "x"}}`, "frame-invalid tool.kind"},
 		{"the run id is mistyped", `{"type": "word", "text": "a", "run": 1}`, "frame-invalid run"},

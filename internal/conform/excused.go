@@ -9,7 +9,7 @@ import (
 
 // Excused reports whether the definition has already said that upstream's shape
 // is wrong here, with one of the surface's exceptions or with an extension.
-func Excused(definition *adapter.Definition, surface *mapgen.Surface, d Departure) bool {
+func Excused(definition *adapter.Definition, surface *mapgen.Surface, d shape.Departure) bool {
 	for _, exception := range surface.Exceptions {
 		if exceptionCovers(exception, d) {
 			return true
@@ -25,11 +25,11 @@ func Excused(definition *adapter.Definition, surface *mapgen.Surface, d Departur
 
 // exceptionCovers reports whether an exception adds the key or the constant that
 // departs, or waives its type. None excuses a required field that is missing.
-func exceptionCovers(exception *adapter.Exception, d Departure) bool {
+func exceptionCovers(exception *adapter.Exception, d shape.Departure) bool {
 	switch {
 	case exception.Route != nil:
 		return false
-	case d.isExtraKey() && shape.HasPrefix(exception.Path, d.Path):
+	case d.IsExtraKey() && shape.HasPrefix(exception.Path, d.Path):
 		// An exception for usage.total adds usage as well.
 		return true
 	case !shape.SamePath(exception.Path, d.Path):
@@ -37,18 +37,18 @@ func exceptionCovers(exception *adapter.Exception, d Departure) bool {
 	case exception.HasValue:
 		return eventmap.Equal(exception.Value, d.Value)
 	default:
-		return d.Kind == Mistyped
+		return d.Kind == shape.Mistyped
 	}
 }
 
 // extensionCovers reports whether what departs is one of the adapter's own wire
 // names. An extension may be a constant, a path, or a bare key at any depth.
-func extensionCovers(extension adapter.Ref, d Departure) bool {
+func extensionCovers(extension adapter.Ref, d shape.Departure) bool {
 	name := extension.String()
 	if eventmap.Equal(name, d.Value) {
 		return true
 	}
-	if !d.isExtraKey() {
+	if !d.IsExtraKey() {
 		return false
 	}
 	key := d.Path[len(d.Path)-1].Name()

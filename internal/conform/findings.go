@@ -28,7 +28,7 @@ const (
 func (s *stream) add(f finding.Finding, line int, upstream shape.Place) (isFirst bool) {
 	f.Adapter = s.definition.Name
 	f.Surface = s.surface.Name
-	if s.Strict && f.Severity == finding.Warning {
+	if s.Strict && f.Severity == finding.Warning && f.Rule != finding.CheckPartial {
 		f.Severity = finding.Error
 	}
 

@@ -20,8 +20,8 @@ func (s *stream) checkFrame(raw eventmap.Frame) (failed bool) {
 	}
 
 	fired := s.fireBindings(frame)
-	departures := s.validator.Check(s.surface.Frames.Shape, frame)
-	departures = slices.DeleteFunc(departures, func(d Departure) bool { return Excused(s.definition, s.surface, d) })
+	departures := shape.Judge{}.Validate(s.surface.Frames.Shape, frame)
+	departures = slices.DeleteFunc(departures, func(d shape.Departure) bool { return Excused(s.definition, s.surface, d) })
 
 	// An event that neither upstream nor the adapter knows has no shape to be held to.
 	if i := slices.IndexFunc(departures, s.isUnknownEvent); i >= 0 && !fired {
@@ -30,18 +30,34 @@ func (s *stream) checkFrame(raw eventmap.Frame) (failed bool) {
 	}
 
 	for _, d := range departures {
-		switch {
-		case d.Kind == Undeclared:
-			s.rememberUndeclared(withoutIndexes(d.Path))
-		case s.uses(frame, d):
-			failed = true
-			f := invalidFrame(d).Rated(finding.Error).Fix("the adapter uses it")
-			s.addDeparture(f, frame, raw.Line, d.Upstream)
-		default:
-			s.addDeparture(invalidFrame(d).Rated(finding.Warning), frame, raw.Line, d.Upstream)
+		if d.Kind == shape.Undeclared {
+			s.rememberUndeclared(shape.WithoutIndexes(d.Path))
+			continue
 		}
+		isUsed := s.uses(frame, d)
+		failed = failed || isUsed
+		s.addDeparture(s.rate(d, isUsed), frame, raw.Line, d.Upstream)
 	}
 	return failed
+}
+
+// rate makes the finding for a departure, given whether it touches what the adapter uses.
+func (c *Checker) rate(d shape.Departure, isUsed bool) finding.Finding {
+	f := invalidFrame(d)
+	switch {
+	case d.Kind == shape.Unchecked:
+		f.Rule = finding.CheckPartial
+		return f.Rated(finding.Warning)
+	case d.Kind == shape.Overlapping && c.Strict:
+		return f.Rated(finding.Error)
+	case isUsed:
+		return f.Rated(finding.Error).Fix("the adapter uses it")
+	case !d.IsFault():
+		return f.Rated(finding.Note)
+	case c.surface.Frames.Writes:
+		return f.Rated(finding.Error).Fix("the adapter writes this frame, and any client may rely on it")
+	}
+	return f.Rated(finding.Warning)
 }
 
 // fireBindings marks the bindings that a frame fires as exercised, and reports whether there were any.
@@ -57,24 +73,27 @@ func (c *Checker) fireBindings(frame any) (fired bool) {
 }
 
 // isUnknownEvent reports whether a departure is a new value for a tag that tells upstream's events apart.
-func (c *Checker) isUnknownEvent(d Departure) bool {
-	if d.Kind != Untagged && d.Kind != Disallowed {
+func (c *Checker) isUnknownEvent(d shape.Departure) bool {
+	if d.Kind != shape.Untagged && d.Kind != shape.Disallowed {
 		return false
 	}
 	_, isTag := c.tags[d.Path.String()]
 	return isTag
 }
 
-func (s *stream) addUnknownEvent(d Departure, line int) {
-	tag := withoutIndexes(d.Path).String()
-	f := finding.New(finding.FrameUnknown, "upstream declares no event whose %s is %s", tag, excerpt(d.Value))
+func (s *stream) addUnknownEvent(d shape.Departure, line int) {
+	tag := shape.WithoutIndexes(d.Path).String()
+	f := finding.New(finding.FrameUnknown, "upstream declares no event whose %s is %s", tag, shape.Excerpt(d.Value))
 	f.Wire = tag
+	if s.surface.Frames.Writes {
+		f = f.Rated(finding.Error).Fix("if the event is the adapter's own, list it under extensions")
+	}
 	s.add(f, line, d.Upstream)
 }
 
 // invalidFrame words a departure as a finding, the same for every element of an array.
-func invalidFrame(d Departure) finding.Finding {
-	d.Path = withoutIndexes(d.Path)
+func invalidFrame(d shape.Departure) finding.Finding {
+	d.Path = shape.WithoutIndexes(d.Path)
 	f := finding.New(finding.FrameInvalid, "%s", d)
 	f.Wire = d.Path.String()
 	return f
@@ -96,22 +115,11 @@ func (c *Checker) firstMetIn(frame any) string {
 	var tags []string
 	for _, name := range slices.Sorted(maps.Keys(c.tags)) {
 		for _, value := range c.tags[name].Values(frame) {
-			tags = append(tags, name+"="+excerpt(value))
+			tags = append(tags, name+"="+shape.Excerpt(value))
 		}
 	}
 	if len(tags) == 0 {
 		return ""
 	}
 	return "first met in " + strings.Join(tags, " ")
-}
-
-// withoutIndexes puts * for each index, so that choices.0.text and choices.1.text group together.
-func withoutIndexes(path eventmap.Path) eventmap.Path {
-	general := slices.Clone(path)
-	for i, step := range path {
-		if shape.IsElement(step.Name()) {
-			general[i] = eventmap.Step{Key: eventmap.Each}
-		}
-	}
-	return general
 }

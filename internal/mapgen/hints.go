@@ -148,10 +148,8 @@ func valueHint(s *shape.Shape, v any) (string, shape.Place) {
 		return "upstream has " + phrase.List(names, maxListedValues), shape.Place{}
 	}
 
-	for _, alt := range s.Alts() {
-		if violation := alt.Violation(v); violation != "" {
-			return "it " + violation, alt.At
-		}
+	if refusals := s.Refusals(v); len(refusals) > 0 && s.Takes(shape.Type(eventmap.TypeOf(v))) {
+		return refusals[0].String(), refusals[0].Upstream
 	}
 	return fmt.Sprintf("the field is %s, and this is %s", s.TypeName(), eventmap.TypeOf(v)), shape.Place{}
 }

@@ -28,16 +28,19 @@ func (j *judge) checkType(claim *Claim, canonical *shape.Shape, conversion event
 
 	exception := j.pathException(claim.Lookup.Path)
 	mayOverrule := exception != nil && claim.Exception == nil
-	if mayOverrule && !typesAgree(claim, conversion) {
+	if mayOverrule && compareTypes(claim, conversion).Verdict == shape.No {
 		j.overruleType(claim, exception)
 		if claim.Shape == nil {
 			return
 		}
 	}
 
-	if !typesAgree(claim, conversion) {
-		j.fail(claim, typeMismatch(claim, conversion))
+	switch fit := compareTypes(claim, conversion); fit.Verdict {
+	case shape.No:
+		j.fail(claim, typeMismatch(claim, conversion, fit))
 		return
+	case shape.CannotTell:
+		j.report(claim.At, claim.Wire, uncheckedType(claim, fit))
 	}
 	if claim.Side.Writes && !convertsText(conversion) {
 		j.checkCanonicalConstants(claim, conversion.Values)
@@ -61,13 +64,33 @@ func (j *judge) overruleType(claim *Claim, exception *adapter.Exception) {
 	}
 }
 
-func typeMismatch(claim *Claim, conversion eventmap.Conversion) finding.Finding {
+func typeMismatch(claim *Claim, conversion eventmap.Conversion, fit shape.Fit) finding.Finding {
+	// The two may differ only inside, as a list of strings does from a list of objects.
+	inside := shape.WithoutIndexes(fit.Departure.Path)
+	wire := shape.Lookup(claim.Shape, inside)
+	canonical := shape.Lookup(claim.Canonical, inside)
+	if !wire.Declared() || !canonical.Declared() {
+		wire = shape.Lookup(claim.Shape, nil)
+		canonical = shape.Lookup(claim.Canonical, nil)
+	}
+	suffix := ""
+	if len(wire.Path) > 0 {
+		suffix = "." + wire.Path.String()
+	}
+
 	f := finding.New(finding.TypeMismatch, "%s is %s on the wire, and the canonical %s is %s",
-		claim.Wire, claim.Shape.TypeName(), claim.Name, claim.Canonical.TypeName())
+		claim.Wire+suffix, wire.Shape.TypeName(), claim.Name+suffix, canonical.Shape.TypeName())
 	if convertsText(conversion) {
 		f.Message += ", but codec and strip_prefix work on strings"
 	}
 	return f.From(claim.Upstream).Fix("bind a path of that type; `evidence show` lists the fields with their types")
+}
+
+func uncheckedType(claim *Claim, fit shape.Fit) finding.Finding {
+	doubt := fit.Departure
+	doubt.Path = slices.Concat(claim.Lookup.Path, doubt.Path)
+	f := finding.New(finding.CheckPartial, "the type of %s", doubt)
+	return f.From(doubt.Upstream).Fix("the path is declared, but nothing shows that it suits the canonical %s", claim.Name)
 }
 
 // convertsText reports whether the conversion rewrites the text of a value.
@@ -90,11 +113,13 @@ func (j *judge) checkCanonicalConstants(claim *Claim, pairs []eventmap.Pair) {
 	}
 }
 
-// typesAgree reports whether values can cross between a claim's wire type and its
-// canonical type. A reader must take every type that may come, while a writer needs
-// just one that is taken. So a canonical string may be written to a field of the type
-// string | integer, but may not be read from it.
-func typesAgree(claim *Claim, conversion eventmap.Conversion) bool {
+// compareTypes asks the judge whether values can cross between a claim's wire type and its
+// canonical type. Only types are compared, at every depth, since a map passes on any value of
+// the right type.
+//
+// A reader must take every type that may come, while a writer needs just one that is taken. So
+// a canonical string may be written to a field of the type string | integer, but may not be read from it.
+func compareTypes(claim *Claim, conversion eventmap.Conversion) shape.Fit {
 	wire := claim.Shape
 	canonical := claim.Canonical
 	switch {
@@ -102,33 +127,41 @@ func typesAgree(claim *Claim, conversion eventmap.Conversion) bool {
 		// Whatever the canonical value is, it is text once it is encoded.
 		canonical = shape.Plain(shape.String, shape.Place{})
 	case conversion.StripPrefix != "" && !bothTakeText(wire, canonical):
-		return false
+		return shape.Fit{Verdict: shape.No}
 	case conversion.Values != nil && translatesEveryValue(wire, conversion.Values):
-		return true
+		return shape.Fit{Verdict: shape.Yes}
 	}
 
-	if claim.Side.Writes {
-		return slices.ContainsFunc(canonical.Types(), func(t shape.Type) bool { return mayTake(wire, t) })
+	var judge shape.Judge
+	if !claim.Side.Writes {
+		judge.Described = true
+		return judge.Fits(shape.GivenTypes(wire), shape.TakenTypes(canonical))
 	}
-	for _, t := range wire.Types() {
-		// Many languages have no integer type, so a number may be read as one. The
-		// decoder checks each value.
-		readAsInteger := t == shape.Number && canonical.Takes(shape.Integer)
-		if !mayTake(canonical, t) && !readAsInteger {
-			return false
+
+	// The canonical type is the user's own, so one that is left open is theirs to keep to.
+	taken := shape.TakenTypes(wire)
+	best := shape.Fit{Verdict: shape.No}
+	for _, alt := range shape.FilledTypes(canonical).Alts() {
+		if alt.Untyped() {
+			return shape.Fit{Verdict: shape.Yes}
+		}
+		fit := judge.Fits(shape.GivenTypes(shape.Of(alt)), taken)
+		isTaken := wire.Takes(alt.Type) && !judge.Disjoint(shape.Of(alt), taken)
+		switch {
+		case isTaken && fit.Verdict == shape.No:
+			fit = shape.Fit{Verdict: shape.Yes} // some of its values are taken
+		case !isTaken:
+			fit.Verdict = shape.No
+		}
+		if fit.Verdict >= best.Verdict {
+			best = fit
 		}
 	}
-	return true
+	return best
 }
 
 func bothTakeText(a, b *shape.Shape) bool {
 	return a.Takes(shape.String) && b.Takes(shape.String)
-}
-
-// mayTake reports whether s takes values of type t. A type that is not declared gets
-// the benefit of the doubt.
-func mayTake(s *shape.Shape, t shape.Type) bool {
-	return t == shape.Any || t == shape.Unknown || s.Takes(t)
 }
 
 // translatesEveryValue reports whether each value that the wire can hold has a pair.

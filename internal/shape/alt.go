@@ -1,8 +1,10 @@
 package shape
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 
 	"evidence/eventmap"
 	"evidence/internal/finding"
@@ -44,18 +46,22 @@ type Alt struct {
 	Limits Limits
 
 	// These describe an object.
-	Fields []Field
-	Extra  *Shape // the values of other keys; nil when nothing is said
-	Closed bool   // other keys are forbidden
-	Open   bool   // it has more fields, which the reader could not work out
+	Fields     []Field
+	Patterns   []KeyPattern // they hold for every key that matches, a field's too
+	Extra      *Shape       // the values of keys that are no field and match no pattern; nil when nothing is said
+	Closed     bool         // such other keys are forbidden
+	Literal    bool         // it spells out a constant object, which declares no keys for a [Constraint]
+	Sealed     bool         // it is closed by a [Constraint], which may also allow another variant's keys
+	Extensible bool         // upstream says in so many words that they are allowed
+	Open       bool         // it has more fields, which the reader could not work out
 
 	// These describe an array.
 	Items *Shape            // nil when nothing is said
 	Slots map[string]*Shape // elements with a shape of their own, by index or eventmap.Each
 
 	// Implied marks an object or an array whose type was inferred from its
-	// keywords, as when a JSON Schema has "properties" and no "type". In an
-	// intersection it does not rule out other types.
+	// keywords, as when a JSON Schema has "properties" and no "type". It does not
+	// rule out values of other types.
 	Implied bool
 
 	Why   string           // why it is Unknown or Open
@@ -68,6 +74,13 @@ type Alt struct {
 type Value struct {
 	V  any
 	At Place
+}
+
+// KeyPattern gives a shape to the values of the keys that match a regular expression.
+type KeyPattern struct {
+	Pattern string
+	Shape   *Shape
+	At      Place
 }
 
 // Field is a declared key of an object. [Alt.Child] uses it for an array's
@@ -91,10 +104,13 @@ type Field struct {
 	// an intersection, the other side's declaration of it is the one that counts.
 	NameOnly bool
 
-	// Fallback marks a tag whose value the reader inferred, as from a
-	// discriminator. In an intersection it yields to constants that the variant
-	// declares itself.
-	Fallback bool
+	// Tentative marks a field whose declaration holds for some objects only, as when it
+	// depends on an if. It shows that the path exists, and says nothing sure of the value.
+	Tentative bool
+
+	// Mapped is set on a tag whose values the reader took from a table of variants,
+	// such as a discriminator's. It holds every value in that table. See [mappedTag].
+	Mapped map[string]bool
 
 	At Place
 }
@@ -154,6 +170,73 @@ func (a *Alt) element(name string) Field {
 		s = Plain(Any, a.At)
 	}
 	return Field{Name: name, Shape: s, Required: true, At: a.At}
+}
+
+// elementAt is the shape of the element with an index, or nil if nothing is said.
+func (a *Alt) elementAt(index int) *Shape {
+	if a.Slots == nil {
+		return a.Items
+	}
+	return cmp.Or(a.Slots[strconv.Itoa(index)], a.Slots[eventmap.Each], a.Items)
+}
+
+// tupleLength is the index from which all elements have the same shape.
+func (a *Alt) tupleLength() int {
+	length := 0
+	for name := range a.Slots {
+		if index, ok := parseIndex(name); ok {
+			length = max(length, index+1)
+		}
+	}
+	return length
+}
+
+// ValueOf is what an object allows under a key, by its field, by its patterns, or
+// as one of its other keys. It is nil if nothing is said.
+func (a *Alt) ValueOf(key string) *Shape {
+	var shapes []*Shape
+	if field, ok := a.Field(key); ok && field.Tentative {
+		shapes = append(shapes, nil)
+	} else if ok && !field.NameOnly {
+		shapes = append(shapes, field.Shape)
+	}
+	for _, pattern := range a.Patterns {
+		switch matchPattern(pattern.Pattern, key) {
+		case Yes:
+			shapes = append(shapes, pattern.Shape)
+		case CannotTell:
+			shapes = append(shapes, Unresolved(pattern.At, unreadablePattern(pattern.Pattern)))
+		}
+	}
+	if shapes == nil {
+		return a.otherValues()
+	}
+	return Intersection(shapes...)
+}
+
+// otherValues is what an object allows under a key that it does not name.
+func (a *Alt) otherValues() *Shape {
+	switch {
+	case a.Open:
+		return Unresolved(a.At, a.Why)
+	case a.Closed && a.Extra == nil:
+		return Of()
+	}
+	return a.Extra
+}
+
+// describesKey reports whether a key is one of the object's own fields, or may match one of its patterns.
+func (a *Alt) describesKey(key string) bool {
+	if field, ok := a.Field(key); ok && !field.NameOnly {
+		return true
+	}
+	return slices.ContainsFunc(a.Patterns, func(p KeyPattern) bool { return matchPattern(p.Pattern, key) != No })
+}
+
+// Forbids reports whether the alternative is an object that is closed to a key.
+func (a *Alt) Forbids(key string) bool {
+	closed := a.Sealed || a.Closed && a.Extra == nil
+	return closed && !a.Open && !a.describesKey(key)
 }
 
 // Children is every step that leads out of the alternative.

@@ -61,7 +61,22 @@ func (s *Shape) SupportFor(v any) (Support, Place) {
 			at = listed.At
 		}
 	}
+
+	// An alternative may allow what the whole shape does not, as by a second pattern.
+	if best != Refused && len(s.Refusals(v)) > 0 {
+		return Refused, s.At()
+	}
 	return best, at
+}
+
+// Refusals lists the faults of a constant that an adapter names. An object need not
+// have its required fields, since other writes may add them.
+func (s *Shape) Refusals(v any) Departures {
+	_, isObject := v.(map[string]any)
+	return Judge{Request: true}.Validate(s, v).only(func(d Departure) bool {
+		mayBeAdded := isObject && d.Kind == Missing
+		return d.IsFault() && !mayBeAdded
+	})
 }
 
 func (a *Alt) supportFor(v any) Support {

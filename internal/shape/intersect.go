@@ -22,17 +22,181 @@ const MaxAlts = 200_000
 //
 //	{type: "a", x: string, id: integer}
 func intersect(members []*Shape) []*Alt {
-	alts := members[0].Alts()
-	for _, member := range members[1:] {
-		others := member.Alts()
+	factors := make([][]*Alt, len(members))
+	for i, member := range members {
+		factors[i] = member.Alts()
+	}
+	factors = joinLongRuns(summarizeUntagged(factors))
+	if crowded := pastLimit(factors); crowded != nil {
+		return tooManyVariants(crowded)
+	}
+
+	alts := factors[0]
+	for _, others := range factors[1:] {
 		if len(alts)*len(others) > MaxAlts {
-			fault := finding.New(finding.LimitExceeded,
-				"intersected unions come to more than the limit of %d variants", MaxAlts)
-			return Broken(fault.From(others[0].At)).alts
+			return tooManyVariants(others)
 		}
 		alts = intersectPairs(alts, others)
 	}
 	return simplify(alts)
+}
+
+func tooManyVariants(last []*Alt) []*Alt {
+	fault := finding.New(finding.LimitExceeded, "intersected unions come to more than the limit of %d variants", MaxAlts)
+	return Broken(fault.From(last[0].At)).alts
+}
+
+// pastLimit finds the union at which the product is bound to pass [MaxAlts], before
+// any of it is built. Unions with the same tag rule out most of each other's
+// variants, so only the largest of them counts.
+func pastLimit(factors [][]*Alt) []*Alt {
+	unions := slices.DeleteFunc(slices.Clone(factors), func(alts []*Alt) bool { return len(alts) < 2 })
+	if product(unions) <= MaxAlts {
+		return nil
+	}
+
+	largest := map[string]int{}
+	size := 1
+	for _, union := range unions {
+		tag, ok := peekTag(union)
+		if !ok || len(union) <= largest[tag] {
+			continue
+		}
+		size = size / max(largest[tag], 1) * len(union)
+		largest[tag] = len(union)
+		if size > MaxAlts {
+			return union
+		}
+	}
+	return nil
+}
+
+// product multiplies the sizes of some unions. It stops once it is past [MaxAlts].
+func product(unions [][]*Alt) int {
+	size := 1
+	for _, union := range unions {
+		size = min(size*len(union), MaxAlts+1)
+	}
+	return size
+}
+
+// peekTag finds a key that a variant fixes to one constant. Unlike [TagOf], it is
+// safe while a shape is being worked out.
+func peekTag(variants []*Alt) (string, bool) {
+	for _, variant := range variants {
+		for _, field := range variant.Fields {
+			if alts := field.Shape.peekAlts(); isEnum(alts) && len(alts[0].Values) == 1 {
+				return field.Name, true
+			}
+		}
+	}
+	return "", false
+}
+
+// maxUntaggedProduct is the most variants that unions with no tag are multiplied out to.
+const maxUntaggedProduct = 1024
+
+// summarizeUntagged keeps unions of objects that have no tag from multiplying. Twenty
+// demands of the form "a or b is required" would give a million variants, which no
+// when could tell apart. So each such union but the largest becomes a single object:
+//
+//	{a: string} | {b: integer}   becomes   {a?: string, b?: integer}
+//
+// That declares the same paths. The judge still holds values to the union itself.
+func summarizeUntagged(factors [][]*Alt) [][]*Alt {
+	var positions []int
+	var unions [][]*Alt
+	for i, alts := range factors {
+		if len(alts) > 1 && !slices.ContainsFunc(alts, func(alt *Alt) bool { return alt.Type != Object }) {
+			positions = append(positions, i)
+			unions = append(unions, alts)
+		}
+	}
+	if len(unions) < 2 || product(unions) <= maxUntaggedProduct {
+		return factors
+	}
+
+	positions = slices.DeleteFunc(positions, func(i int) bool {
+		_, tagged := peekTag(factors[i])
+		return tagged
+	})
+	unions = nil
+	for _, i := range positions {
+		unions = append(unions, factors[i])
+	}
+	if product(unions) <= maxUntaggedProduct {
+		return factors
+	}
+
+	largest := slices.MaxFunc(positions, func(a, b int) int { return cmp.Compare(len(factors[a]), len(factors[b])) })
+	for _, i := range positions {
+		if i != largest {
+			factors[i] = []*Alt{summaryOf(factors[i])}
+		}
+	}
+	return factors
+}
+
+// summaryOf is one object with the fields of all the variants. It allows all that they do.
+func summaryOf(variants []*Alt) *Alt {
+	summary := &Alt{Type: Object, At: variants[0].At}
+	var byName grouping[string, Field]
+	for _, variant := range variants {
+		summary.Implied = summary.Implied || variant.Implied
+		summary.Open = summary.Open || variant.Open
+		summary.Why = cmp.Or(summary.Why, variant.Why)
+		for _, field := range variant.Fields {
+			byName.add(field.Name, field)
+		}
+	}
+
+	for _, fields := range byName.all() {
+		field := fields[0]
+		field.Required = len(fields) == len(variants)
+		var shapes []*Shape
+		for _, declared := range fields {
+			field.Required = field.Required && declared.Required
+			field.NameOnly = field.NameOnly && declared.NameOnly
+			shapes = append(shapes, declared.Shape)
+		}
+		field.Shape = Union(shapes...)
+		field.Tentative = true // a variant that lacks the field lets it have any value
+		summary.Fields = append(summary.Fields, field)
+	}
+	return summary
+}
+
+// longRun is the number of factors from which it pays to join them by halves.
+const longRun = 16
+
+// joinLongRuns replaces each long run of factors that have one alternative by their
+// intersection. Joining them one by one would copy the growing list of fields each
+// time, and so cost the square of their number.
+func joinLongRuns(factors [][]*Alt) [][]*Alt {
+	var joined [][]*Alt
+	for len(factors) > 0 {
+		end := slices.IndexFunc(factors, func(alts []*Alt) bool { return len(alts) != 1 })
+		if end < 0 {
+			end = len(factors)
+		}
+		end = max(end, 1)
+
+		if end >= longRun {
+			joined = append(joined, joinByHalves(factors[:end]))
+		} else {
+			joined = append(joined, factors[:end]...)
+		}
+		factors = factors[end:]
+	}
+	return joined
+}
+
+func joinByHalves(factors [][]*Alt) []*Alt {
+	if len(factors) == 1 {
+		return factors[0]
+	}
+	middle := len(factors) / 2
+	return intersectPairs(joinByHalves(factors[:middle]), joinByHalves(factors[middle:]))
 }
 
 func intersectPairs(left, right []*Alt) []*Alt {
@@ -45,201 +209,4 @@ func intersectPairs(left, right []*Alt) []*Alt {
 		}
 	}
 	return alts
-}
-
-// intersectAlts is the values that fit both alternatives. It reports false if
-// there are none.
-func intersectAlts(a, b *Alt) (*Alt, bool) {
-	if a == b {
-		return a, true
-	}
-	// The result takes its type and its place from a, so put the one that says
-	// more first.
-	if b.outranks(a) {
-		a, b = b, a
-	}
-
-	switch {
-	case a.Fault != nil, b.allowsEverything():
-		return a, true
-	case a.Type == Object && b.Type == Unknown:
-		// What the reader could not work out may well declare more fields.
-		open := a.Copy()
-		open.Open = true
-		open.Why = b.Why
-		return open, true
-	case a.Takes(b.Type) || b.Takes(a.Type):
-		return merge(a, b)
-
-	// The types differ. That leaves nothing, unless one of them was only implied.
-	case b.Implied:
-		return a, true
-	case a.Implied:
-		return b, true
-	}
-	return nil, false
-}
-
-// outranks reports whether a, the later of two alternatives, should lead their
-// intersection. A fault comes first, then a declared type, then Unknown, then Any.
-func (a *Alt) outranks(earlier *Alt) bool {
-	if a.Fault != nil {
-		return true
-	}
-	return earlier.Fault == nil && earlier.Untyped() && a.Type != Any
-}
-
-func (a *Alt) allowsEverything() bool {
-	return a.Type == Any && a.Limits == (Limits{}) && a.Except == nil
-}
-
-// merge is [intersectAlts] for two alternatives whose types agree.
-func merge(a, b *Alt) (*Alt, bool) {
-	both := a.Copy()
-	both.Name = "" // it is no longer the declaration of that name
-	if b.Type == Integer {
-		both.Type = Integer
-	}
-	both.Except = slices.Concat(a.Except, b.Except)
-	both.Limits = a.Limits.intersect(b.Limits)
-	both.Implied = a.Implied && b.Implied
-	both.Closed = a.Closed || b.Closed
-	both.Open = a.Open || b.Open
-	both.Why = cmp.Or(a.Why, b.Why)
-	both.Items = Intersection(a.Items, b.Items)
-	both.Extra = Intersection(a.Extra, b.Extra)
-	if both.Slots == nil {
-		both.Slots = b.Slots
-	}
-
-	if a.Values != nil || b.Values != nil {
-		violates := func(value Value) bool { return both.Violation(value.V) != "" }
-		both.Values = slices.DeleteFunc(commonValues(a, b), violates)
-		if len(both.Values) == 0 {
-			return nil, false
-		}
-	}
-
-	if !mergeFields(both, a, b) {
-		return nil, false
-	}
-	return both, true
-}
-
-// commonValues is a new list of the constants that a and b have in common. One
-// that lists none allows all of the other's.
-func commonValues(a, b *Alt) []Value {
-	switch {
-	case a.Values == nil:
-		return slices.Clone(b.Values)
-	case b.Values == nil:
-		return slices.Clone(a.Values)
-	}
-	var common []Value
-	for _, value := range a.Values {
-		if _, ok := b.FindValue(value.V); ok {
-			common = append(common, value)
-		}
-	}
-	return common
-}
-
-// mergeFields adds the fields of b to both, which starts as a copy of a. It
-// reports false if no object can have them all.
-func mergeFields(both, a, b *Alt) bool {
-	for i, field := range a.Fields {
-		other, shared := b.Field(field.Name)
-		if !shared {
-			continue
-		}
-		merged, ok := mergeField(field, other)
-		if !ok {
-			return false
-		}
-		both.Fields[i] = merged
-	}
-	for _, field := range b.Fields {
-		if _, shared := a.Field(field.Name); !shared {
-			both.Fields = append(both.Fields, field)
-		}
-	}
-	return true
-}
-
-// mergeField combines two declarations of one key. It reports false if the key
-// is required and the two allow different constants, as the tags of two variants
-// do. Any other conflict shows only when the field's own shape is worked out.
-func mergeField(field, other Field) (Field, bool) {
-	if field.NameOnly {
-		field, other = other, field
-	}
-	field.Required = field.Required || other.Required
-	field.ReadOnly = field.ReadOnly || other.ReadOnly
-	field.WriteOnly = field.WriteOnly || other.WriteOnly
-	field.Deprecated = field.Deprecated || other.Deprecated
-
-	_, hasOwnConstants := Of(field.Shape.peekAlts()...).Constants()
-	otherYields := other.Fallback && hasOwnConstants
-	if other.NameOnly || otherYields {
-		return field, true
-	}
-
-	if field.Required && disjointEnums(field.Shape.peekAlts(), other.Shape.peekAlts()) {
-		return Field{}, false
-	}
-	field.Shape = Intersection(field.Shape, other.Shape)
-	return field, true
-}
-
-// peekBudget is the most shapes that [Shape.peekAlts] looks at.
-const peekBudget = 200
-
-// peekAlts is [Shape.Alts] for use while another shape is being worked out. A
-// field may lead back to that shape, and working it out now would report a cycle
-// where there is only recursion. So the result is nil for a shape that leads back,
-// or is too large to tell. A tag, which is what callers look for, is neither.
-func (s *Shape) peekAlts() []*Alt {
-	budget := peekBudget
-	if !s.safeToResolve(&budget) {
-		return nil
-	}
-	return s.Alts()
-}
-
-// safeToResolve reports whether s leads to no shape that is being worked out.
-// Each shape that it looks at is taken from the budget.
-func (s *Shape) safeToResolve(budget *int) bool {
-	*budget--
-	switch {
-	case *budget < 0, s.state == resolving:
-		return false
-	case s.state == resolved:
-		return true
-	case s.kind == kindRef:
-		return s.referent().safeToResolve(budget)
-	}
-	for _, member := range s.members {
-		if !member.safeToResolve(budget) {
-			return false
-		}
-	}
-	return true
-}
-
-// disjointEnums reports whether both lists are enums, with no constant in common.
-func disjointEnums(a, b []*Alt) bool {
-	if !isEnum(a) || !isEnum(b) {
-		return false
-	}
-	for _, value := range a[0].Values {
-		if _, ok := b[0].FindValue(value.V); ok {
-			return false
-		}
-	}
-	return true
-}
-
-// isEnum reports whether the alternatives are constants of a single type.
-func isEnum(alts []*Alt) bool {
-	return len(alts) == 1 && alts[0].Values != nil
 }

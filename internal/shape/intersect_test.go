@@ -1,6 +1,7 @@
 package shape_test
 
 import (
+	"strconv"
 	"testing"
 
 	"evidence/internal/finding"
@@ -12,7 +13,7 @@ func TestIntersection(t *testing.T) {
 	impliedObject := shape.Of(&shape.Alt{Type: shape.Object, Implied: true})
 	notB := shape.Of(&shape.Alt{Type: shape.Any, Except: []any{"b"}})
 	listed := shape.Field{Name: "id", Shape: anything, Required: true, NameOnly: true}
-	fallback := shape.Field{Name: "type", Shape: enum("Cat"), Required: true, Fallback: true}
+	fallback := shape.Field{Name: "type", Shape: enum("Cat"), Required: true, Mapped: map[string]bool{"Cat": true}}
 
 	for _, c := range []struct {
 		name string
@@ -110,14 +111,14 @@ func TestTheSameMembersGiveTheSameIntersection(t *testing.T) {
 }
 
 func TestAnIntersectionThatIsTooLargeIsBroken(t *testing.T) {
-	variants := func(count int) *shape.Shape {
+	variants := func(key string, count int) *shape.Shape {
 		alts := make([]*shape.Alt, count)
 		for i := range alts {
-			alts[i] = &shape.Alt{Type: shape.Object}
+			alts[i] = &shape.Alt{Type: shape.Object, Fields: []shape.Field{tag(key, strconv.Itoa(i))}}
 		}
 		return shape.Of(alts...)
 	}
-	fault := shape.Intersection(variants(1000), variants(shape.MaxAlts/1000+1)).Fault()
+	fault := shape.Intersection(variants("a", 1000), variants("b", shape.MaxAlts/1000+1)).Fault()
 	if fault == nil {
 		t.Fatal("the shape is not broken")
 	}

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
+	"math/big"
 	"strconv"
-	"sync"
+	"strings"
 	"unicode/utf8"
 
 	"evidence/eventmap"
@@ -18,7 +18,11 @@ type Limits struct {
 	AboveMin, BelowMax   bool // the bound itself is excluded
 	MinLength, MaxLength json.Number
 	MinItems, MaxItems   json.Number
-	Pattern, Format      string
+	MinKeys, MaxKeys     json.Number
+	MultipleOf           json.Number
+	UniqueItems          bool
+	Pattern              string
+	Format               string // a hint for samples; JSON Schema does not hold values to it
 }
 
 // The directions in which [Tighter] compares two bounds.
@@ -45,7 +49,7 @@ func tightest(a, b json.Number, direction int) json.Number {
 }
 
 // intersect is the tighter of each pair of limits. There is room for only one
-// pattern and one format, so those of l win.
+// pattern, one format and one divisor, so those of l win.
 func (l Limits) intersect(other Limits) Limits {
 	excludesSameMin := other.Min == l.Min && other.AboveMin
 	if excludesSameMin || Tighter(other.Min, l.Min, LowerBound) {
@@ -61,6 +65,10 @@ func (l Limits) intersect(other Limits) Limits {
 	l.MaxLength = tightest(l.MaxLength, other.MaxLength, UpperBound)
 	l.MinItems = tightest(l.MinItems, other.MinItems, LowerBound)
 	l.MaxItems = tightest(l.MaxItems, other.MaxItems, UpperBound)
+	l.MinKeys = tightest(l.MinKeys, other.MinKeys, LowerBound)
+	l.MaxKeys = tightest(l.MaxKeys, other.MaxKeys, UpperBound)
+	l.MultipleOf = cmp.Or(l.MultipleOf, other.MultipleOf)
+	l.UniqueItems = l.UniqueItems || other.UniqueItems
 	l.Pattern = cmp.Or(l.Pattern, other.Pattern)
 	l.Format = cmp.Or(l.Format, other.Format)
 	return l
@@ -70,7 +78,7 @@ func (l Limits) intersect(other Limits) Limits {
 // in words that follow the value in a message: "is below the minimum of 1". It
 // returns "" if the value violates none.
 //
-// It does not check the value's type, a format, or a pattern that Go cannot compile.
+// It does not check the value's type, nor what [Limits.unjudged] names.
 func (a *Alt) Violation(v any) string {
 	if eventmap.Contains(a.Except, v) {
 		return "is ruled out"
@@ -81,9 +89,89 @@ func (a *Alt) Violation(v any) string {
 	case string:
 		return a.Limits.stringViolation(v)
 	case []any:
+		if a.Limits.UniqueItems && hasRepeat(v) {
+			return "has the same item twice"
+		}
 		return sizeViolation(len(v), a.Limits.MinItems, a.Limits.MaxItems, "items")
+	case map[string]any:
+		return sizeViolation(len(v), a.Limits.MinKeys, a.Limits.MaxKeys, "keys")
 	}
 	return ""
+}
+
+// unjudged says why a value cannot be held to one of the limits, or is "" if it can be held to all.
+func (l Limits) unjudged(v any) string {
+	switch v := v.(type) {
+	case string:
+		if l.Pattern != "" && compilePattern(l.Pattern) == nil {
+			return unreadablePattern(l.Pattern)
+		}
+	case json.Number:
+		if l.MultipleOf != "" && isMultiple(v, l.MultipleOf) == CannotTell {
+			return "it cannot be divided exactly by " + string(l.MultipleOf)
+		}
+	}
+	return ""
+}
+
+// isMultiple answers in exact arithmetic, in which 0.3 is a multiple of 0.1.
+func isMultiple(n, divisor json.Number) Verdict {
+	top, topIsExact := rational(n)
+	bottom, bottomIsExact := rational(divisor)
+	if !topIsExact || !bottomIsExact || bottom.Sign() == 0 {
+		return CannotTell
+	}
+	return verdictOf(top.Quo(top, bottom).IsInt())
+}
+
+// maxExponentLength is the most characters that may follow the e of a number that is
+// worked out exactly. Writing out 1e999999999 would take minutes.
+const maxExponentLength = 4
+
+func rational(n json.Number) (*big.Rat, bool) {
+	_, exponent, _ := strings.Cut(strings.ToLower(string(n)), "e")
+	if len(exponent) > maxExponentLength {
+		return nil, false
+	}
+	return new(big.Rat).SetString(string(n))
+}
+
+// hasRepeat reports whether two items are equal. Only those that look alike are compared.
+func hasRepeat(items []any) bool {
+	seen := map[string][]any{}
+	for _, item := range items {
+		look := fmt.Sprint(rounded(item))
+		if eventmap.Contains(seen[look], item) {
+			return true
+		}
+		seen[look] = append(seen[look], item)
+	}
+	return false
+}
+
+// rounded is a copy of a value with a float64 for each number, so that 1 and 1.0 come out the same.
+func rounded(v any) any {
+	switch v := v.(type) {
+	case json.Number:
+		approximate, _ := v.Float64()
+		if approximate == 0 {
+			return 0.0 // and not -0
+		}
+		return approximate
+	case []any:
+		items := make([]any, len(v))
+		for i, item := range v {
+			items[i] = rounded(item)
+		}
+		return items
+	case map[string]any:
+		object := make(map[string]any, len(v))
+		for key, value := range v {
+			object[key] = rounded(value)
+		}
+		return object
+	}
+	return v
 }
 
 func (l Limits) numberViolation(n json.Number) string {
@@ -101,15 +189,15 @@ func (l Limits) numberViolation(n json.Number) string {
 			return "is above the maximum of " + string(l.Max)
 		}
 	}
+	if l.MultipleOf != "" && isMultiple(n, l.MultipleOf) == No {
+		return "is no multiple of " + string(l.MultipleOf)
+	}
 	return ""
 }
 
 func (l Limits) stringViolation(text string) string {
-	if l.Pattern != "" {
-		pattern, ok := compilePattern(l.Pattern)
-		if ok && !pattern.MatchString(text) {
-			return "does not match the pattern " + l.Pattern
-		}
+	if l.Pattern != "" && matchPattern(l.Pattern, text) == No {
+		return "does not match the pattern " + l.Pattern
 	}
 	if l.MinLength == "" && l.MaxLength == "" {
 		return "" // most strings have neither, and counting characters takes time
@@ -118,7 +206,10 @@ func (l Limits) stringViolation(text string) string {
 }
 
 func sizeViolation(size int, least, most json.Number, unit string) string {
-	count := json.Number(strconv.Itoa(size))
+	if least == "" && most == "" {
+		return ""
+	}
+	count := numberOf(size)
 	switch {
 	case Tighter(least, count, LowerBound):
 		return fmt.Sprintf("has fewer than %s %s", least, unit)
@@ -128,18 +219,16 @@ func sizeViolation(size int, least, most json.Number, unit string) string {
 	return ""
 }
 
-// compiledPatterns maps a pattern's text to its *regexp.Regexp, which is nil if
-// it does not compile.
-var compiledPatterns sync.Map
+func numberOf(n int) json.Number { return json.Number(strconv.Itoa(n)) }
 
-// compilePattern reports false for a pattern that Go cannot compile, such as
-// one with a lookahead.
-func compilePattern(text string) (*regexp.Regexp, bool) {
-	cached, ok := compiledPatterns.Load(text)
-	if !ok {
-		cached, _ = regexp.Compile(text)
-		compiledPatterns.Store(text, cached)
+// maxCount is where a limit on a size is cut off, so that sums of them cannot overflow.
+const maxCount = 1 << 30
+
+// countOf reads a limit on a size, which may be written as 2.0. An absent one gives the fallback.
+func countOf(limit json.Number, fallback int) int {
+	if limit == "" {
+		return fallback
 	}
-	pattern := cached.(*regexp.Regexp)
-	return pattern, pattern != nil
+	size, _ := limit.Float64()
+	return int(min(max(size, 0), maxCount))
 }

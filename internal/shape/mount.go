@@ -28,7 +28,7 @@ func Mount(envelope *Shape, path eventmap.Path, payload *Shape) *Shape {
 	}
 
 	alts := slices.Clone(envelope.Alts())
-	mounted := false
+	hasRoom := false
 	for i, alt := range alts {
 		child, ok := alt.Child(path[0].Name())
 		if !ok {
@@ -40,12 +40,16 @@ func Mount(envelope *Shape, path eventmap.Path, payload *Shape) *Shape {
 		}
 		child.Required = true
 		alts[i] = alt.withChild(child)
-		mounted = true
+		hasRoom = true
 	}
-	if !mounted {
+	if !hasRoom {
 		return nil
 	}
-	return Of(alts...)
+
+	// The alternatives alone would lose what else the envelope demands.
+	inPlace := Of(alts...)
+	exact := Constraint{Keyword: mounted, At: envelope.At(), Subject: envelope, Then: inPlace, payloadKey: path[0].Name()}
+	return Outlined(inPlace, exact.Shape())
 }
 
 // hasRoomFor reports whether each alternative of a payload is a special case of
@@ -64,32 +68,35 @@ func hasRoomFor(declared, payload *Shape) bool {
 const maxUnsharedFields = 1
 
 // specializes reports whether the payload a is a special case of what its envelope
-// declares. It is a test of plausibility, and compares only the top level.
+// declares. The two often come from different files, and differ in small ways. So it
+// refuses only what could never go there.
 func (a *Alt) specializes(declared *Alt) bool {
-	switch {
-	case a.Untyped(), a.Type == Null:
+	if a.Untyped() || a.Type == Null {
 		return true
-	case declared.Type != Object:
-		return declared.Takes(a.Type)
-	case a.Type != Object:
+	}
+	judge := Judge{Described: true}
+	if judge.Fits(Plain(a.Type, a.At), Plain(declared.Type, declared.At)).Verdict == No {
 		return false
 	}
-
-	shared := 0
-	for _, field := range declared.Fields {
-		own, ok := a.Field(field.Name)
-		if !ok {
-			if field.Required {
-				return false
-			}
-			continue
-		}
-		if disjointEnums(field.Shape.Alts(), own.Shape.Alts()) {
-			return false
-		}
-		shared++
+	if declared.Type != Object {
+		return true
 	}
 
-	addsForbiddenKeys := declared.Closed && shared != len(a.Fields)
-	return !addsForbiddenKeys && len(declared.Fields)-shared <= maxUnsharedFields
+	unshared := 0
+	for _, field := range declared.Fields {
+		own, shared := a.Field(field.Name)
+		switch {
+		case shared && !own.Shape.Empty() && judge.Disjoint(own.Shape, field.Shape):
+			return false
+		case !shared && field.Required:
+			return false
+		case !shared:
+			unshared++
+		}
+	}
+	isForbidden := func(field Field) bool {
+		_, shared := declared.Field(field.Name)
+		return !shared && declared.Forbids(field.Name)
+	}
+	return unshared <= maxUnsharedFields && !slices.ContainsFunc(a.Fields, isForbidden)
 }

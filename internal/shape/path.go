@@ -44,3 +44,14 @@ func sameStep(a, b eventmap.Step) bool {
 func HasPrefix(path, prefix eventmap.Path) bool {
 	return len(path) >= len(prefix) && SamePath(path[:len(prefix)], prefix)
 }
+
+// WithoutIndexes puts * for each index, so that choices.0.text and choices.1.text group together.
+func WithoutIndexes(path eventmap.Path) eventmap.Path {
+	general := slices.Clone(path)
+	for i, step := range path {
+		if IsElement(step.Name()) {
+			general[i] = eventmap.Step{Key: eventmap.Each}
+		}
+	}
+	return general
+}

@@ -49,8 +49,14 @@ func (s *Shape) Alts() []*Alt {
 
 // resolve does the work of [Shape.Alts] for a shape that has not been asked before.
 func (s *Shape) resolve() []*Alt {
-	if s.kind == kindIntersection {
+	switch s.kind {
+	case kindIntersection:
 		return intersect(s.members)
+	case kindConstraint:
+		return []*Alt{{Type: Any, At: s.constraint.At}}
+	case kindOutlined:
+		// The list is its own, since it is not the same declaration as its outline.
+		return slices.Clone(s.outline.Alts())
 	}
 
 	target, name, ok := s.followRefs()
@@ -84,6 +90,29 @@ func (s *Shape) referent() *Shape {
 		s.members[0] = load()
 	}
 	return s.members[0]
+}
+
+// target is the first shape, in a chain of references, that is no reference itself.
+// For a chain that is a cycle it is the broken shape that names the cycle.
+func (s *Shape) target() *Shape {
+	if s == nil || s.kind != kindRef {
+		return s
+	}
+	if s.cachedTarget != nil {
+		return s.cachedTarget
+	}
+
+	var chain []*Shape
+	end := s
+	for end.kind == kindRef && !slices.Contains(chain, end) {
+		chain = append(chain, end)
+		end = end.referent()
+	}
+	if end.kind == kindRef {
+		end = Of(s.Alts()...)
+	}
+	s.cachedTarget = end
+	return end
 }
 
 // followRefs returns the end of a chain of references, and the last name on
@@ -153,15 +182,17 @@ func (f *flattener) visit(s *Shape, name string) {
 	f.trail = append(f.trail, s)
 
 	switch {
-	case s.state == resolved || s.kind == kindIntersection:
+	case s.state == resolved:
 		f.gather(s, name)
 	case s.kind == kindRef:
 		f.visit(s.referent(), cmp.Or(s.name, name))
-	default:
+	case s.kind == kindUnion:
 		// A union's name is not the name of any one member.
 		for _, member := range s.members {
 			f.visit(member, "")
 		}
+	default:
+		f.gather(s, name)
 	}
 
 	f.trail = f.trail[:len(f.trail)-1]

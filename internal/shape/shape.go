@@ -9,16 +9,25 @@
 // Because they remember what was worked out, shapes are not safe for
 // concurrent use.
 //
-// The files fall into three groups:
+// The alternatives say what is declared where. They may allow more than the shape
+// does, since a list cannot express "exactly one of these", or "not that". So a
+// verdict on values comes from the [Judge], which follows the expression itself.
+// It answers three questions, and no other package has a version of its own:
 //
-//   - The model. shape.go builds shapes, alt.go and limits.go describe one
-//     alternative, and route.go describes an HTTP operation.
-//   - Working a shape out. resolve.go follows unions and references, and
-//     intersect.go combines the members of an intersection.
-//   - Questions about a shape. facts.go asks for its types, constant.go whether
-//     it allows a constant, lookup.go what is at a path, walk.go what is below
-//     it, and events.go and tags.go which events it holds. narrow.go, mount.go
-//     and variant.go each derive a new shape from it.
+//	Does this value fit this shape?     [Judge.Validate]   validate*.go
+//	Does every value of A fit B?        [Judge.Fits]       fits*.go
+//	Which values fit this shape?        [Sampler.Samples]  sample*.go
+//
+// The other files fall into three groups:
+//
+//   - The model. shape.go and constraint.go build shapes, alt.go and limits.go
+//     describe one alternative, and route.go describes an HTTP operation.
+//   - Working a shape out. resolve.go follows unions and references. intersect.go
+//     and merge.go combine the members of an intersection.
+//   - Questions about its alternatives. facts.go asks for its types, constant.go
+//     whether it allows a constant, lookup.go what is at a path, walk.go what is
+//     below it, and events.go and tags.go which events it holds. narrow.go,
+//     mount.go and variant.go each derive a new shape from it.
 //
 // The examples in this package write shapes much as TypeScript does. So
 // {type: "text", id?: string} | null is either null or an object that requires
@@ -46,7 +55,11 @@ type Shape struct {
 	kind    kind
 	members []*Shape // of a union or an intersection; for a loaded reference, what it refers to
 
-	// Only a reference has these.
+	exclusive  bool        // it is a union of which a value must fit just one member
+	constraint *Constraint // of kindConstraint
+	outline    *Shape      // of kindOutlined: the shape that gives it its alternatives
+
+	// Only a reference has these. An exclusive union has a place too.
 	name string
 	at   Place
 	load func() *Shape // nil once it has been called
@@ -56,10 +69,14 @@ type Shape struct {
 	intersections map[string]*Shape
 
 	// These are filled in when the shape is first asked about.
-	state       state
-	alts        []*Alt
-	aliasOf     *Shape // the shape whose alternatives this reference shares
-	cachedFacts *facts
+	state        state
+	alts         []*Alt
+	aliasOf      *Shape // the shape whose alternatives this reference shares
+	cachedFacts  *facts
+	cachedTypes  *admission
+	cachedTarget *Shape
+	cachedIndex  *unionIndex
+	cachedParts  []*Shape // see [Shape.conjuncts]
 }
 
 // kind is how a shape is put together.
@@ -70,6 +87,8 @@ const (
 	kindUnion
 	kindIntersection
 	kindRef
+	kindConstraint // a demand that no list of alternatives can express
+	kindOutlined   // it means its one member, and has the alternatives of its outline
 )
 
 // state is how far a shape's alternatives have been worked out.
@@ -116,6 +135,7 @@ func constantAlt(value Value) *Alt {
 		// The type null has only this value, so there is nothing to list.
 	case map[string]any:
 		alt.Closed = true
+		alt.Literal = true
 		for _, key := range slices.Sorted(maps.Keys(v)) {
 			alt.Fields = append(alt.Fields, Field{
 				Name:     key,
@@ -157,6 +177,27 @@ func Union(members ...*Shape) *Shape {
 	return &Shape{id: lastID.Add(1), kind: kindUnion, members: members}
 }
 
+// OneOf is the values that fit exactly one member. Its alternatives are those of
+// the [Union].
+func OneOf(at Place, members ...*Shape) *Shape {
+	union := Union(members...)
+	if len(members) > 1 {
+		union.exclusive = true
+		union.at = at
+	}
+	return union
+}
+
+// Outlined is the same values as exact, with the alternatives of outline. A reader
+// uses it to show fields that a [Constraint] would hide. The outline should allow
+// every value that exact does.
+func Outlined(outline, exact *Shape) *Shape {
+	if outline == nil {
+		return exact
+	}
+	return &Shape{id: lastID.Add(1), kind: kindOutlined, outline: outline, members: []*Shape{exact}}
+}
+
 // Intersection is the values that fit every member. Nil members say nothing and are left
 // out, so the result is nil if there are no others.
 //
@@ -190,6 +231,7 @@ func Intersection(members ...*Shape) *Shape {
 // that Intersection(Intersection(A, B), A) has the members A and B.
 func distinctMembers(members []*Shape) []*Shape {
 	var distinct []*Shape
+	seen := map[*Shape]bool{}
 	for _, member := range members {
 		if member == nil {
 			continue
@@ -199,7 +241,8 @@ func distinctMembers(members []*Shape) []*Shape {
 			parts = member.members
 		}
 		for _, part := range parts {
-			if !slices.Contains(distinct, part) {
+			if !seen[part] {
+				seen[part] = true
 				distinct = append(distinct, part)
 			}
 		}

@@ -2,6 +2,8 @@ package shape
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"strconv"
 
 	"evidence/eventmap"
@@ -42,9 +44,41 @@ type MissingField struct {
 //
 // If s is the shape of a request, its read-only fields are not required.
 func ChooseVariant(s *Shape, writes []Write, request bool) (*Shape, []MissingField) {
-	f := fitter{request: request, results: map[fitKey]candidate{}}
+	f := fitter{Judge: Judge{Request: request}, results: map[fitKey]candidate{}}
 	best := f.fit(s, nil, writes)
 	return best.shape, best.missing
+}
+
+// rankVariants orders some alternatives by how well a partial value suits them, as
+// [ChooseVariant] does. What the value still lacks does not count, and a nil in it
+// stands for a value that is still to be made.
+func (j Judge) rankVariants(alts []*Alt, partial any) []*Alt {
+	writes := writesOf(partial, nil)
+	mismatches := map[*Alt]int{}
+	f := fitter{Judge: j, results: map[fitKey]candidate{}}
+	for _, alt := range alts {
+		mismatches[alt] = f.choose(Of(alt), nil, writes).mismatches
+	}
+	return slices.SortedStableFunc(slices.Values(alts), func(a, b *Alt) int { return mismatches[a] - mismatches[b] })
+}
+
+// writesOf takes a partial value apart into the writes that would make it.
+func writesOf(value any, path eventmap.Path) []Write {
+	var writes []Write
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			writes = append(writes, writesOf(value[key], path.Child(key))...)
+		}
+	case []any:
+		for i, element := range value {
+			writes = append(writes, writesOf(element, path.Child(strconv.Itoa(i)))...)
+		}
+	}
+	if writes == nil {
+		return []Write{{Path: path, Constant: value != nil, Value: value}}
+	}
+	return writes
 }
 
 // wrongConstantCost is what a constant that is refused adds to a candidate's
@@ -68,7 +102,7 @@ func (c candidate) betterThan(other candidate) bool {
 
 // fitter is one call of [ChooseVariant].
 type fitter struct {
-	request bool
+	Judge
 
 	// results keeps the work linear in the length of a path. Recursive variants
 	// lead to the same shape many times at each step.
@@ -174,13 +208,6 @@ func (f fitter) fitVariant(alt *Alt, path eventmap.Path, children grouping[strin
 	return result
 }
 
-func (f fitter) requires(field Field) bool {
-	if f.request {
-		return field.Required && !field.ReadOnly
-	}
-	return field.Required && !field.WriteOnly
-}
-
 // pastMaxItems reports whether the array may not be long enough to have the
 // element. A step that is no index needs just one element.
 func pastMaxItems(array *Alt, name string) bool {
@@ -195,7 +222,7 @@ func firstMissingElement(array *Alt, children grouping[string, Write]) (string, 
 	if children.has(eventmap.Each) {
 		return "", false
 	}
-	needed, _ := array.Limits.MinItems.Int64()
+	needed := int64(countOf(array.Limits.MinItems, 0))
 	for _, name := range children.keys {
 		index, _ := strconv.ParseInt(name, 10, 0)
 		needed = max(needed, index)

@@ -246,5 +246,5 @@ func (s *Suite) checkFires(binding *eventmap.Binding, frame any, payload map[str
 }
 
 func (s *Suite) validateFrame(frame any) error {
-	return s.validate(&s.frameSampler.validator, s.surface.Frames.Shape, frame)
+	return s.validate(s.frameSampler.judge, s.surface.Frames.Shape, frame)
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"evidence/eventmap"
-	"evidence/internal/conform"
 	"evidence/internal/shape"
 )
 
@@ -16,12 +15,20 @@ import (
 // field's name, so that an adapter which drops it or swaps it with another is
 // caught. All else is bland (null, false, 0 or ""), so that it fires no binding.
 type sampler struct {
-	validator conform.Validator
-	reserved  map[string]bool // keys that other fields write, which a sample object keeps clear of
+	judge    shape.Judge
+	reserved map[string]bool // keys that other fields write, which a sample object keeps clear of
 }
 
 func (s *sampler) isValid(of *shape.Shape, value any) bool {
-	return len(s.validator.Faults(of, value)) == 0
+	return len(s.judge.Validate(of, value).Faults()) == 0
+}
+
+// noWord asks fill for bland values.
+const noWord = ""
+
+// fill adds to a partial value what its shape requires. Given a word, the additions are distinctive.
+func (s *sampler) fill(of *shape.Shape, given any, word string) any {
+	return shape.Sampler{Request: s.judge.Request, Word: word, Reserved: s.reserved}.Complete(of, given)
 }
 
 // fieldSample is one value of a bound field, in its two forms.
@@ -103,11 +110,8 @@ func (s *sampler) distinctiveValues(alts []*shape.Alt, word string, freeForm map
 			values = append(values, two, one)
 		case alt.Type == shape.Object && len(alt.Fields) == 0:
 			values = append(values, freeForm)
-		case alt.Type == shape.Object:
-			values = append(values, s.fill(shape.Of(alt), nil, word))
 		default:
-			value, _ := scalar(alt, scalarsFrom(word))
-			values = append(values, value)
+			values = append(values, s.fill(shape.Of(alt), nil, word))
 		}
 	}
 

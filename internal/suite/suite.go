@@ -57,8 +57,8 @@ func Build(result *mapgen.Result, surface *mapgen.Surface, contract *adapter.Con
 		codec:      codec,
 		isServer:   result.Map.Role == eventmap.Server,
 		requestSampler: sampler{
-			validator: conform.Validator{Request: true},
-			reserved:  nestedRequestKeys(surface),
+			judge:    shape.Judge{Request: true},
+			reserved: nestedRequestKeys(surface),
 		},
 	}
 	s.addRequestCases()
@@ -125,10 +125,10 @@ func (s *Suite) fieldClaim(binding *adapter.Binding, name string) *mapgen.Claim 
 }
 
 // validate returns the first way in which a value fails its shape, leaving aside what the definition excuses.
-func (s *Suite) validate(validator *conform.Validator, of *shape.Shape, value any) error {
-	for _, d := range validator.Faults(of, value) {
+func (s *Suite) validate(judge shape.Judge, of *shape.Shape, value any) error {
+	for _, d := range judge.Validate(of, value).Faults() {
 		// A body that takes no other keys does not forbid other headers or query parameters.
-		isExtraParameter := d.Kind == conform.Forbidden && adapter.OutsideBody(d.Path)
+		isExtraParameter := d.Kind == shape.Forbidden && adapter.OutsideBody(d.Path)
 		if !isExtraParameter && !conform.Excused(s.definition, s.surface, d) {
 			return fmt.Errorf("%s (%s)", d, d.Upstream)
 		}

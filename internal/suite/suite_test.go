@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"evidence/eventmap"
-	"evidence/internal/conform"
+	"evidence/internal/shape"
 	"evidence/internal/suite"
 	kit "evidence/internal/testkit"
 )
@@ -148,8 +148,8 @@ func TestWhatACaseAsks(t *testing.T) {
 
 func TestSampleFramesAndBodiesAreValidUpstream(t *testing.T) {
 	f := build(t, spec, client)
-	frames := conform.Validator{}
-	requests := conform.Validator{Request: true}
+	frames := shape.Judge{}
+	requests := shape.Judge{Request: true}
 
 	for _, c := range f.Cases {
 		if c.Output == nil || c.Op == suite.CheckCancel {
@@ -157,11 +157,11 @@ func TestSampleFramesAndBodiesAreValidUpstream(t *testing.T) {
 		}
 		t.Run(c.Name, func(t *testing.T) {
 			if request, ok := c.Output.(*eventmap.Request); ok {
-				kit.Equal(t, requests.Check(f.surface.Request.Shape, request.Body), nil)
+				kit.Equal(t, requests.Validate(f.surface.Request.Shape, request.Body), nil)
 				return
 			}
 			for _, frame := range c.Input.([]any) {
-				kit.Equal(t, frames.Check(f.surface.Frames.Shape, frame), nil)
+				kit.Equal(t, frames.Validate(f.surface.Frames.Shape, frame), nil)
 			}
 		})
 	}

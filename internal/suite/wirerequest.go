@@ -98,7 +98,7 @@ func writesUnder(parent eventmap.Path, message *eventmap.Message, wanted []strin
 }
 
 func (s *Suite) validateRequest(r *eventmap.Request) error {
-	return s.validate(&s.requestSampler.validator, s.surface.Request.Shape, s.flatten(r))
+	return s.validate(s.requestSampler.judge, s.surface.Request.Shape, s.flatten(r))
 }
 
 // flatten gives a request as its shape and its map's paths see it: the body, with

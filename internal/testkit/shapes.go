@@ -119,6 +119,9 @@ func sketchObject(object *shape.Alt, within []*shape.Alt) string {
 		fields = append(fields, name+": "+sketch(field.Shape, within))
 	}
 	slices.Sort(fields)
+	for _, pattern := range object.Patterns {
+		fields = append(fields, "/"+pattern.Pattern+"/: "+sketch(pattern.Shape, within))
+	}
 	if object.Extra != nil {
 		fields = append(fields, "*: "+sketch(object.Extra, within))
 	}

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"evidence/internal/conform"
+	"evidence/internal/shape"
 	kit "evidence/internal/testkit"
 )
 
@@ -81,7 +81,7 @@ func TestReadingsAgreeWithEncodingJSON(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			written := marshalled(t, c.value)
 			kit.Equal(t, slices.Sorted(slices.Values(c.keys)), slices.Sorted(maps.Keys(written)))
-			if departures := new(conform.Validator).Check(s, written); len(departures) > 0 {
+			if departures := (shape.Judge{}).Validate(s, written); len(departures) > 0 {
 				t.Errorf("what encoding/json wrote does not fit the shape: %v", departures)
 			}
 		})

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"evidence/eventmap"
-	"evidence/internal/conform"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
 	"evidence/internal/shape"
@@ -117,11 +116,11 @@ func TestAMalformedMemberDoesNotPassAsNoMember(t *testing.T) {
 			want:  []string{"end is boolean, and upstream says object"},
 		},
 	}
-	var validator conform.Validator
+	var judge shape.Judge
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			var faults []string
-			for _, fault := range validator.Faults(s, c.frame) {
+			for _, fault := range judge.Validate(s, c.frame).Faults() {
 				faults = append(faults, fault.String())
 			}
 			kit.Equal(t, faults, c.want)

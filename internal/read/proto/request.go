@@ -52,7 +52,7 @@ func (r *reader) request(input typeName, rule *httpRule, pathFields []string) *s
 	if body != nil && q.object.Fields == nil {
 		return body
 	}
-	return shape.Intersection(body, shape.Of(q.object))
+	return shape.WithParameters(body, q.object)
 }
 
 // inside picks the dotted names that lead into a field, and returns what follows

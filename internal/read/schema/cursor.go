@@ -11,7 +11,7 @@ import (
 )
 
 // cursor points at a node of a file. A node does not know its ancestors, so the
-// cursor carries down the two that give meaning to a reference.
+// cursor carries down what they mean for it.
 //
 // Its Value is nil where there is no such node. Moving on from there is safe.
 type cursor struct {
@@ -24,15 +24,23 @@ type cursor struct {
 	// recursiveAnchor is what a $recursiveRef means here: the nearest schema
 	// with a $recursiveAnchor, or else the document.
 	recursiveAnchor *doc.Node
+
+	dialect dialect
+	scope   *scope
 }
 
 // open returns a cursor at the top of a file.
 func open(f *source.File) (cursor, error) {
+	return openFrom(cursor{dialect: dialect{draft: anyDraft}}, f)
+}
+
+// openFrom returns a cursor at the top of a file that a schema refers to.
+func openFrom(referrer cursor, f *source.File) (cursor, error) {
 	root, err := source.Parsed(f, parse)
 	if err != nil {
 		return cursor{}, err
 	}
-	top := cursor{file: f, resource: root, recursiveAnchor: root}
+	top := cursor{file: f, resource: root, recursiveAnchor: root, dialect: documentDialect(root, referrer.dialect)}
 	return top.jumpTo(root), nil
 }
 
@@ -58,7 +66,11 @@ func (c cursor) at() shape.Place {
 // enter returns a cursor at an entry that lies inside the cursor's node.
 func (c cursor) enter(entry doc.Entry) cursor {
 	c.Entry = entry
-	if id := idOf(entry.Value); id != "" && !strings.HasPrefix(id, "#") {
+	if len(entry.Value.Pairs()) == 0 {
+		return c
+	}
+	c.dialect = c.dialect.named(entry.Value.Get("$schema"))
+	if id := c.id(); id != "" && !strings.HasPrefix(id, "#") {
 		c.resource = entry.Value
 	}
 	if entry.Value.Get("$recursiveAnchor").True() {

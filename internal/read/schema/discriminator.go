@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"slices"
 	"strings"
 
 	"evidence/internal/doc"
@@ -23,6 +24,10 @@ import (
 type variants struct {
 	listed map[*doc.Node]bool          // the schemas that its oneOf or anyOf leads to
 	tags   map[*doc.Node][]shape.Value // the keys of its mapping, by the schema that they lead to
+	mapped map[string]bool             // all those keys
+
+	// heirs is the schemas that its mapping leads to and that extend it, if it has no oneOf or anyOf.
+	heirs []cursor
 }
 
 // variantsOf works out a schema's variants, once. It passes over a broken
@@ -31,7 +36,7 @@ func (r *Reader) variantsOf(parent cursor) *variants {
 	if known, ok := r.variants[parent.Value]; ok {
 		return known
 	}
-	found := &variants{listed: map[*doc.Node]bool{}, tags: map[*doc.Node][]shape.Value{}}
+	found := &variants{listed: map[*doc.Node]bool{}, tags: map[*doc.Node][]shape.Value{}, mapped: map[string]bool{}}
 
 	for _, keyword := range unionKeywords {
 		for _, member := range parent.Value.Get(keyword).Items() {
@@ -41,14 +46,51 @@ func (r *Reader) variantsOf(parent cursor) *variants {
 		}
 	}
 	for _, entry := range mappingOf(parent.Value).Pairs() {
-		if variant, ok := r.mappingTarget(parent, entry); ok {
-			tag := shape.Value{V: entry.Key, At: parent.file.At(entry.Line)}
-			found.tags[variant] = append(found.tags[variant], tag)
+		variant, ok := r.mappingTarget(parent, entry)
+		if !ok {
+			continue
 		}
+		isNew := found.tags[variant.Value] == nil
+		if isNew && !hasAny(parent.Value, unionKeywords...) && r.extends(variant, parent) {
+			found.heirs = append(found.heirs, variant)
+		}
+		tag := shape.Value{V: entry.Key, At: parent.file.At(entry.Line)}
+		found.tags[variant.Value] = append(found.tags[variant.Value], tag)
+		found.mapped[entry.Key] = true
 	}
 
 	r.variants[parent.Value] = found
 	return found
+}
+
+// extends reports whether a schema has a parent in its allOf.
+func (r *Reader) extends(schema, parent cursor) bool {
+	return slices.ContainsFunc(schema.Value.Get("allOf").Items(), func(member doc.Entry) bool {
+		target, err := r.dereference(schema.enter(member))
+		return err == nil && target.Value == parent.Value
+	})
+}
+
+// withHeirs is the shape of a parent that lists its variants in its mapping alone, given that of its
+// own keywords. It is one of those variants, or else the parent itself with a tag that is none of theirs.
+func (r *Reader) withHeirs(parent cursor, own *shape.Shape) *shape.Shape {
+	name := parent.Value.Get("discriminator").Get("propertyName").Str()
+	if name == "" || r.variantsOf(parent).heirs == nil {
+		return own
+	}
+
+	var members []*shape.Shape
+	otherTags := &shape.Alt{Type: shape.Any, At: parent.at()}
+	for _, heir := range r.variantsOf(parent).heirs {
+		members = append(members, r.namedShape(heir))
+		for _, tag := range r.variantsOf(parent).tags[heir.Value] {
+			otherTags.Except = append(otherTags.Except, tag.V)
+		}
+	}
+
+	tag := shape.Field{Name: name, Shape: shape.Of(otherTags), At: parent.at()}
+	rest := shape.Of(&shape.Alt{Type: shape.Object, Implied: true, Fields: []shape.Field{tag}, At: parent.at()})
+	return shape.Union(append(members, shape.Intersection(own, rest))...)
 }
 
 // mappingOf returns the mapping of a schema's discriminator, or nil.
@@ -58,7 +100,7 @@ func mappingOf(schema *doc.Node) *doc.Node {
 
 // mappingTarget finds the schema that an entry of a discriminator's mapping
 // names. Its value is a reference, or the bare name of a schema.
-func (r *Reader) mappingTarget(parent cursor, entry doc.Entry) (*doc.Node, bool) {
+func (r *Reader) mappingTarget(parent cursor, entry doc.Entry) (cursor, bool) {
 	text := entry.Value.Str()
 	var refs []string
 	if strings.ContainsAny(text, "#/.") {
@@ -70,10 +112,10 @@ func (r *Reader) mappingTarget(parent cursor, entry doc.Entry) (*doc.Node, bool)
 
 	for _, ref := range refs {
 		if target, err := r.dereference(parent.enter(referenceTo(ref, entry.Line))); err == nil {
-			return target.Value, true
+			return target, true
 		}
 	}
-	return nil, false
+	return cursor{}, false
 }
 
 // referenceTo makes the schema {$ref: ref}, as if it were written on a line.
@@ -83,8 +125,8 @@ func referenceTo(ref string, line int) doc.Entry {
 }
 
 // tagShape is an object with the tag that a parent's discriminator gives a
-// variant, or nil if it gives none. The tag is only a fallback: a constant that
-// the variant itself declares for that field wins.
+// variant, or nil if it gives none. It is set against the constants that
+// the variant itself declares for that field, as [shape.Field.Mapped] says.
 func (r *Reader) tagShape(parent cursor, variant *doc.Node) *shape.Shape {
 	name := parent.Value.Get("discriminator").Get("propertyName").Str()
 	tags := r.variantsOf(parent).tags[variant]
@@ -93,7 +135,8 @@ func (r *Reader) tagShape(parent cursor, variant *doc.Node) *shape.Shape {
 	}
 
 	at := tags[0].At
-	field := shape.Field{Name: name, Shape: shape.Enum(tags...), Required: true, Fallback: true, At: at}
+	field := shape.Field{Name: name, Shape: shape.Enum(tags...), Required: true, At: at}
+	field.Mapped = r.variantsOf(parent).mapped
 	return shape.Of(&shape.Alt{Type: shape.Object, Implied: true, Fields: []shape.Field{field}, At: at})
 }
 
@@ -123,7 +166,7 @@ func (r *Reader) allOfMember(schema, member cursor) *shape.Shape {
 	if !isReference || !hasAny(parent.Value, "oneOf", "anyOf", "discriminator") {
 		return r.shapeOf(member)
 	}
-	if r.variantsOf(parent).listed[schema.Value] {
+	if known := r.variantsOf(parent); known.listed[schema.Value] || known.heirs != nil {
 		return r.build(parent, withoutUnions)
 	}
 	return r.shapeOf(member)

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"evidence/internal/doc"
@@ -25,6 +26,8 @@ type identifiers struct {
 	resources map[string]cursor    // the schemas with an $id, by their full URIs
 	baseURIs  map[*doc.Node]string // the full URI of each resource, and of the document
 	anchors   map[anchor]cursor
+
+	dynamic map[*doc.Node]map[string]cursor // the dynamic anchors of each resource, by name
 }
 
 // anchor is a name within a resource.
@@ -42,6 +45,7 @@ func (r *Reader) identifiersOf(f *source.File) *identifiers {
 		resources: map[string]cursor{},
 		baseURIs:  map[*doc.Node]string{},
 		anchors:   map[anchor]cursor{},
+		dynamic:   map[*doc.Node]map[string]cursor{},
 	}
 	r.ids[f] = ids
 
@@ -61,7 +65,7 @@ func (r *Reader) identifiersOf(f *source.File) *identifiers {
 
 // collect adds the identifiers of a node and of all that it holds.
 func (ids *identifiers) collect(c cursor, baseURI string) {
-	id := idOf(c.Value)
+	id := c.id()
 	if name, isAnchor := strings.CutPrefix(id, "#"); isAnchor {
 		// Up to draft 7, an anchor is written as an id that starts with #.
 		ids.anchors[anchor{resource: c.resource, name: name}] = c
@@ -79,18 +83,46 @@ func (ids *identifiers) collect(c cursor, baseURI string) {
 		}
 	}
 
+	if name := c.Value.Get("$dynamicAnchor").Str(); name != "" {
+		ids.addDynamic(name, c)
+	}
+	if c.Value == c.resource && c.Value.Get("$recursiveAnchor").True() {
+		ids.addDynamic(recursiveAnchor, c)
+	}
+
 	for _, entry := range c.Value.Entries {
-		if len(entry.Value.Entries) > 0 {
+		holdsData := slices.Contains(dataKeywords, entry.Key) && !slices.Contains(tableKeywords, c.Key)
+		if len(entry.Value.Entries) > 0 && !holdsData {
 			ids.collect(c.enter(entry), baseURI)
 		}
 	}
 }
 
-// idOf returns a schema's $id, or "" if it has none.
+var (
+	// dataKeywords hold values, in which an $id is just a key.
+	dataKeywords = []string{"const", "enum", "default", "example", "examples"}
+
+	// tableKeywords hold schemas by name, and a name may be spelled like a keyword.
+	tableKeywords = []string{"properties", "patternProperties", "$defs", "definitions", "schemas", "responses"}
+)
+
+func (ids *identifiers) addDynamic(name string, anchor cursor) {
+	if ids.dynamic[anchor.resource] == nil {
+		ids.dynamic[anchor.resource] = map[string]cursor{}
+	}
+	ids.dynamic[anchor.resource][name] = anchor
+}
+
+// id returns the schema's $id, or "" if it has none. One that is ignored beside a $ref is none,
+// unless the schema is a document of its own.
 //
 // Draft 4 spells it id. That is a common key in example data too, so it counts
-// only beside a $schema, or when it is an anchor.
-func idOf(schema *doc.Node) string {
+// only in that draft, beside a $schema, or when it is an anchor.
+func (c cursor) id() string {
+	schema := c.Value
+	if c.isBareRef() && schema.Get("$schema") == nil {
+		return ""
+	}
 	if id := schema.Get("$id"); id.Is(doc.String) {
 		return id.Text
 	}
@@ -98,7 +130,8 @@ func idOf(schema *doc.Node) string {
 	if !id.Is(doc.String) {
 		return ""
 	}
-	if schema.Get("$schema") != nil || strings.HasPrefix(id.Text, "#") {
+	isDraft4 := c.dialect == dialect{draft: draft4}
+	if isDraft4 || schema.Get("$schema") != nil || strings.HasPrefix(id.Text, "#") {
 		return id.Text
 	}
 	return ""
@@ -107,6 +140,9 @@ func idOf(schema *doc.Node) string {
 // resolveURI makes an address absolute, and drops its fragment. If either
 // argument is not a URI, it returns the address as it is.
 func resolveURI(baseURI, address string) string {
+	if address == "" {
+		return baseURI
+	}
 	base, err := url.Parse(baseURI)
 	if err != nil {
 		return address

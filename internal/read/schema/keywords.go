@@ -3,12 +3,12 @@ package schema
 import (
 	"slices"
 
+	"evidence/eventmap"
 	"evidence/internal/doc"
 	"evidence/internal/shape"
 )
 
-// unionKeywords are the keywords that list a schema's variants. Both are read as
-// a plain union.
+// unionKeywords are the keywords that list a schema's variants.
 var unionKeywords = []string{"oneOf", "anyOf"}
 
 // unionMode says whether [Reader.build] takes in a schema's oneOf and anyOf.
@@ -33,14 +33,22 @@ func (r *Reader) namedShape(schema cursor) *shape.Shape {
 	return r.lazyShape(schema, schema.Key)
 }
 
+// scopedNode is a schema, with what its dynamic references mean where it is used.
+type scopedNode struct {
+	node  *doc.Node
+	scope *scope
+}
+
 // lazyShape returns the one shape of a schema. It is built when it is first
 // needed, which lets a schema refer to itself.
 func (r *Reader) lazyShape(schema cursor, name string) *shape.Shape {
-	if known, ok := r.shapes[schema.Value]; ok {
+	schema = r.entering(schema)
+	key := scopedNode{node: schema.Value, scope: schema.scope}
+	if known, ok := r.shapes[key]; ok {
 		return known
 	}
 	lazy := shape.Ref(name, schema.at(), func() *shape.Shape { return r.build(schema, withUnions) })
-	r.shapes[schema.Value] = lazy
+	r.shapes[key] = lazy
 	return lazy
 }
 
@@ -57,38 +65,57 @@ func (r *Reader) build(schema cursor, mode unionMode) *shape.Shape {
 	switch {
 	case schema.Value.True():
 		return shape.Plain(shape.Any, schema.at())
+	case schema.isBareRef():
+		return orNull(schema, r.referencedShape(schema, "$ref"))
 	case allowsNothing(schema.Value):
 		return shape.Of()
 	case !schema.Value.Is(doc.Map):
 		return shape.Unresolved(schema.at(), "it is not a schema")
 	}
 
-	parts := []*shape.Shape{r.typeShape(schema), constants(schema), excludedConstants(schema)}
+	parts := []*shape.Shape{r.typeShape(schema), constants(schema)}
 	for _, keyword := range referenceKeywords {
-		if schema.Value.Get(keyword).Is(doc.String) {
+		if schema.keyword(keyword).Value.Is(doc.String) {
 			parts = append(parts, r.referencedShape(schema, keyword))
 		}
 	}
 	for _, member := range schema.Value.Get("allOf").Items() {
 		parts = append(parts, r.allOfMember(schema, schema.enter(member)))
 	}
-	for _, keyword := range unionKeywords {
-		variants := r.unionMembers(schema, keyword)
-		if variants != nil && mode == withUnions {
-			parts = append(parts, shape.Union(variants...))
-		}
+	if mode == withUnions {
+		parts = append(parts, r.unions(schema)...)
 	}
-	parts = append(parts, r.conditionalFields(schema))
+	parts = append(parts, r.constraints(schema)...)
 	parts = append(parts, r.inheritedTags(schema)...)
 
-	all := shape.Intersection(parts...)
+	all := r.withUnevaluated(schema, shape.Intersection(parts...))
 	if all == nil {
 		return shape.Plain(shape.Any, schema.at())
 	}
-	if isNullable(schema.Value) {
-		return shape.Union(all, shape.Plain(shape.Null, schema.at()))
+	if mode == withUnions {
+		all = r.withHeirs(schema, all)
 	}
-	return all
+	return orNull(schema, all)
+}
+
+// unions reads oneOf and anyOf.
+func (r *Reader) unions(schema cursor) []*shape.Shape {
+	var unions []*shape.Shape
+	if members := r.unionMembers(schema, "oneOf"); members != nil {
+		unions = append(unions, shape.OneOf(schema.get("oneOf").at(), members...))
+	}
+	if members := r.unionMembers(schema, "anyOf"); members != nil {
+		unions = append(unions, shape.Union(members...))
+	}
+	return unions
+}
+
+// orNull adds null to a schema's shape, if it is nullable.
+func orNull(schema cursor, s *shape.Shape) *shape.Shape {
+	if isNullable(schema.Value) {
+		return shape.Union(s, shape.Plain(shape.Null, schema.at()))
+	}
+	return s
 }
 
 // allowsNothing reports whether a schema is false, or has the older spelling of
@@ -102,7 +129,8 @@ func allowsNothing(schema *doc.Node) bool {
 // isNullable reports whether a schema allows null by OpenAPI 3.0's keyword.
 //
 // That version ignores keys beside a $ref, so specs make a reference nullable
-// with allOf: [{$ref: …}, {nullable: true}]. This counts too.
+// with allOf: [{$ref: …}, {nullable: true}]. This counts too, and so does the keyword
+// beside a $ref or in a later version. Real services send null there.
 func isNullable(schema *doc.Node) bool {
 	for _, member := range schema.Get("allOf").Items() {
 		if member.Value.Get("nullable").True() && !hasAny(member.Value, "type", "$ref") {
@@ -112,96 +140,45 @@ func isNullable(schema *doc.Node) bool {
 	return schema.Get("nullable").True()
 }
 
-// constants is the values that const or enum lists, or nil if the schema has neither.
+// constants is the values that const and enum list, or nil if the schema has neither.
 func constants(schema cursor) *shape.Shape {
-	entries := schema.Value.Get("enum").Items()
-	if only := schema.Value.Entry("const"); only.Value != nil {
-		entries = []doc.Entry{only}
+	var listed, only *shape.Shape
+	if enum := schema.Value.Get("enum"); enum.Is(doc.List) {
+		listed = listedValues(schema, enum.Items())
 	}
-	if entries == nil {
-		return nil
+	if entry := schema.Value.Entry("const"); entry.Value != nil {
+		only = listedValues(schema, []doc.Entry{entry})
 	}
+	return shape.Intersection(only, listed)
+}
 
+// listedValues is the shape of some constants of a schema.
+//
+// It mends two slips that are common in OpenAPI. In plain JSON Schema it only shows the
+// mended values as alternatives, and values are held to what is written.
+func listedValues(schema cursor, entries []doc.Entry) *shape.Shape {
 	holdsStrings := schema.Value.Get("type").Str() == "string"
-	var values []shape.Value
+	var written, meant []shape.Value
 	for _, entry := range entries {
-		value := entry.Value.Value()
+		value := shape.Value{V: entry.Value.Value(), At: schema.file.At(entry.Line)}
+		written = append(written, value)
+
 		isNumberOrBool := entry.Value.Is(doc.Number) || entry.Value.Is(doc.Bool)
 		if holdsStrings && isNumberOrBool {
-			value = entry.Value.Text // the author left the quotes off a "2.0" or a "true"
+			value.V = entry.Value.Text // the author left the quotes off a "2.0" or a "true"
 		}
-		values = append(values, shape.Value{V: value, At: schema.file.At(entry.Line)})
+		meant = append(meant, value)
 	}
 
 	// type: [string, "null"] beside an enum that forgets null means the same as nullable: true.
-	if slices.Contains(typeNames(schema.Value), "null") {
-		values = append(values, shape.Value{V: nil, At: schema.at()})
-	}
-	return shape.Enum(values...)
-}
-
-// excludedConstants reads a not that only lists constants, such as
-// not: {enum: [a, b]}. For any other not, or none, it returns nil.
-func excludedConstants(schema cursor) *shape.Shape {
-	not := schema.get("not")
-	if len(not.Value.Pairs()) != 1 {
-		return nil
-	}
-	listed := constants(not)
-	if listed == nil {
-		return nil
+	listsNull := slices.ContainsFunc(written, func(value shape.Value) bool { return value.V == nil })
+	if slices.Contains(typeNames(schema.Value), "null") && !listsNull {
+		meant = append(meant, shape.Value{V: nil, At: schema.at()})
 	}
 
-	alt := &shape.Alt{Type: shape.Any, At: not.at()}
-	values, _ := listed.Constants()
-	for _, value := range values {
-		alt.Except = append(alt.Except, value.V)
+	isSame := func(a, b shape.Value) bool { return eventmap.Equal(a.V, b.V) }
+	if schema.dialect.openAPI || slices.EqualFunc(written, meant, isSame) {
+		return shape.Enum(meant...)
 	}
-	return shape.Of(alt)
-}
-
-// conditionalFields is an object with the fields that only then or else
-// declares, or nil if there are none. The condition is not evaluated, so all
-// that is known of such a field is that it may be there:
-//
-//	properties: {kind: {type: string}}
-//	if:   {properties: {kind: {const: cat}}}
-//	then: {required: [lives], properties: {lives: {type: integer}}}
-//
-// This gives an optional field lives, of unknown type.
-func (r *Reader) conditionalFields(schema cursor) *shape.Shape {
-	if schema.Value.Get("if") == nil {
-		return nil
-	}
-
-	var fields []shape.Field
-	for _, field := range r.branchFields(schema) {
-		isUnconditional := schema.Value.Get("properties").Get(field.Name) != nil
-		isRepeat := slices.ContainsFunc(fields, func(other shape.Field) bool { return other.Name == field.Name })
-		if field.NameOnly || isUnconditional || isRepeat {
-			continue
-		}
-		field.Required = false
-		field.Shape = shape.Unresolved(field.At, "it depends on an if")
-		fields = append(fields, field)
-	}
-	if fields == nil {
-		return nil
-	}
-	return shape.Of(&shape.Alt{Type: shape.Object, Implied: true, Fields: fields, At: schema.at()})
-}
-
-// branchFields lists the fields of a schema's then, and after them those of its else.
-func (r *Reader) branchFields(schema cursor) []shape.Field {
-	var fields []shape.Field
-	for _, keyword := range []string{"then", "else"} {
-		branch := r.shapeOf(schema.get(keyword))
-		if branch == nil {
-			continue
-		}
-		for _, object := range branch.Objects() {
-			fields = append(fields, object.Fields...)
-		}
-	}
-	return fields
+	return shape.Outlined(shape.Enum(meant...), shape.Enum(written...))
 }

@@ -102,7 +102,7 @@ func (r *Reader) request(op operation) *shape.Shape {
 		return body
 	}
 	others := &shape.Alt{Type: shape.Object, Implied: true, Fields: parameters.bindable, At: op.at()}
-	return shape.Intersection(body, shape.Of(others))
+	return shape.WithParameters(body, others)
 }
 
 // callerParts is what [Reader.request] leaves out. It passes over a fault, which that reports.

@@ -6,9 +6,11 @@
 //
 //   - reader.go lists a file's schemas, and finds one by name.
 //   - refs.go follows references, and ids.go collects the $ids and anchors that
-//     they may name.
+//     they may name. dynamic.go has those that depend on the way to them.
 //   - keywords.go turns a schema into a shape. It leaves type and the keywords
-//     that belong to a type to types.go, and discriminators to discriminator.go.
+//     that belong to a type to types.go and fields.go, not, if and their like to
+//     constraints.go, and discriminators to discriminator.go. dialect.go says
+//     which keywords a draft has.
 //   - openapi.go turns operations into routes, whose paths start with what
 //     servers.go finds. parameters.go reads their parameters, and content.go
 //     their bodies.
@@ -32,19 +34,23 @@ var schemaTables = []string{"/components/schemas", "/$defs", "/definitions"}
 
 // Reader reads schemas. It gives one shape for each schema, however it is reached.
 type Reader struct {
-	shapes   map[*doc.Node]*shape.Shape
-	marks    map[*doc.Node]marks
-	ids      map[*source.File]*identifiers
-	variants map[*doc.Node]*variants // by the schema that they are variants of
+	shapes    map[scopedNode]*shape.Shape
+	scopes    map[scopeKey]*scope
+	isDynamic map[*source.File]bool
+	marks     map[*doc.Node]marks
+	ids       map[*source.File]*identifiers
+	variants  map[*doc.Node]*variants // by the schema that they are variants of
 }
 
 // New returns a reader.
 func New() *Reader {
 	return &Reader{
-		shapes:   map[*doc.Node]*shape.Shape{},
-		marks:    map[*doc.Node]marks{},
-		ids:      map[*source.File]*identifiers{},
-		variants: map[*doc.Node]*variants{},
+		shapes:    map[scopedNode]*shape.Shape{},
+		scopes:    map[scopeKey]*scope{},
+		isDynamic: map[*source.File]bool{},
+		marks:     map[*doc.Node]marks{},
+		ids:       map[*source.File]*identifiers{},
+		variants:  map[*doc.Node]*variants{},
 	}
 }
 

@@ -20,6 +20,10 @@ func (r *Reader) referencedShape(schema cursor, keyword string) *shape.Shape {
 	if err != nil {
 		return shape.Broken(faultOf(err))
 	}
+	if keyword != "$ref" {
+		target = r.dynamicTarget(schema, keyword, target)
+	}
+	target.scope = schema.scope
 	return r.namedShape(target)
 }
 
@@ -70,7 +74,7 @@ func (r *Reader) follow(from cursor, keyword string) (cursor, error) {
 	}
 
 	// Bundlers leave an $id on inlined schemas whose pointers still mean the document.
-	if top, err := open(resource.file); err == nil && address == "" {
+	if top, err := openFrom(from, resource.file); err == nil && address == "" {
 		if target, ok := r.findFragment(top, fragment); ok {
 			return target, nil
 		}
@@ -97,7 +101,7 @@ func (r *Reader) findResource(from cursor, address string) (cursor, error) {
 	pin := from.file.Pin
 	filePath, isPath := pathInPin(from.file, address)
 	if file := pin.Files[filePath]; isPath && file != nil {
-		return open(file)
+		return openFrom(from, file)
 	}
 	if resource, ok := r.findByID(pin, uri); ok {
 		return resource, nil

@@ -88,6 +88,12 @@ var meanings = []struct {
 		want: `{*: integer}`,
 		spellings: []spelling{
 			{"additionalProperties", `{additionalProperties: {type: integer}}`},
+		},
+	},
+	{
+		name: "a map with keys of one form",
+		want: `{/^.*$/: integer}`,
+		spellings: []spelling{
 			{"patternProperties", `{patternProperties: {"^.*$": {type: integer}}, additionalProperties: false}`},
 		},
 	},

@@ -21,15 +21,16 @@ func (r *Reader) typeShape(schema cursor) *shape.Shape {
 		return shape.Of(alts...)
 	}
 
-	if implied, ok := impliedType(schema.Value); ok {
-		alt := r.alternative(schema, implied, limits)
+	var implied []*shape.Shape
+	for _, jsonType := range impliedTypes(schema) {
+		alt := r.alternative(schema, jsonType, limits)
 		alt.Implied = true
-		return shape.Of(alt)
+		implied = append(implied, shape.Of(alt))
 	}
-	if limits != (shape.Limits{}) {
+	if implied == nil && limits != (shape.Limits{}) {
 		return shape.Of(&shape.Alt{Type: shape.Any, Limits: limits, At: schema.at()})
 	}
-	return nil
+	return shape.Intersection(implied...)
 }
 
 // typeNames lists the names under a schema's type, which holds one or a list.
@@ -57,17 +58,19 @@ func typeName(node *doc.Node) string {
 	return node.Text
 }
 
-// impliedType tells the type of a schema that names none. Authors often leave
-// out type: object when they list properties.
-func impliedType(schema *doc.Node) (shape.Type, bool) {
-	switch {
-	case hasAny(schema, "properties", "additionalProperties", "patternProperties", "unevaluatedProperties"),
-		schema.Get("required").Is(doc.List):
-		return shape.Object, true
-	case hasAny(schema, "items", "prefixItems"):
-		return shape.Array, true
+// impliedTypes tells the type of a schema that names none. Authors often leave
+// out type: object when they list properties. If it has the keywords of both
+// objects and arrays, the first is the one that its alternatives show.
+func impliedTypes(schema cursor) []shape.Type {
+	var types []shape.Type
+	hasFields := hasAny(schema.Value, "properties", "additionalProperties", "patternProperties")
+	if hasFields || schema.Value.Get("required").Is(doc.List) || schema.keyword("unevaluatedProperties").Value != nil {
+		types = append(types, shape.Object)
 	}
-	return "", false
+	if schema.Value.Get("items") != nil || schema.keyword("prefixItems").Value != nil {
+		types = append(types, shape.Array)
+	}
+	return types
 }
 
 // alternative is what a schema says of the values of one type.
@@ -76,7 +79,7 @@ func (r *Reader) alternative(schema cursor, jsonType shape.Type, limits shape.Li
 	switch jsonType {
 	case shape.Object:
 		alt.Fields = r.fields(schema)
-		alt.Extra, alt.Closed = r.otherKeys(schema)
+		r.addOtherKeys(alt, schema)
 	case shape.Array:
 		alt.Items, alt.Slots = r.elements(schema)
 	case shape.Null, shape.Boolean:
@@ -90,28 +93,24 @@ func (r *Reader) alternative(schema cursor, jsonType shape.Type, limits shape.Li
 	return alt
 }
 
-// otherKeys reads what an object's schema says of keys that are not among its
-// properties: the shape of their values, if it gives one, and whether they are
-// forbidden. A pattern is taken to match any key.
-func (r *Reader) otherKeys(schema cursor) (values *shape.Shape, forbidden bool) {
-	var allowed []*shape.Shape
+// addOtherKeys reads what an object's schema says of keys beside its properties.
+func (r *Reader) addOtherKeys(object *shape.Alt, schema cursor) {
 	for _, entry := range schema.Value.Get("patternProperties").Pairs() {
-		allowed = append(allowed, r.shapeOf(schema.enter(entry)))
-	}
-	for _, keyword := range []string{"additionalProperties", "unevaluatedProperties"} {
-		others := schema.get(keyword)
-		switch {
-		case others.Value.Is(doc.Map):
-			allowed = append(allowed, r.shapeOf(others))
-		case isFalse(others.Value):
-			forbidden = allowed == nil
-		}
+		values := schema.enter(entry)
+		object.Patterns = append(object.Patterns, shape.KeyPattern{
+			Pattern: entry.Key,
+			Shape:   r.shapeOf(values),
+			At:      values.at(),
+		})
 	}
 
-	if allowed == nil {
-		return nil, forbidden
+	others := schema.get("additionalProperties")
+	if others.Value.Is(doc.Map) {
+		object.Extra = r.shapeOf(others)
 	}
-	return shape.Union(allowed...), forbidden
+	object.Closed = isFalse(others.Value)
+	object.Extensible = others.Value.True()
+	object.Sealed = others.Value == nil && isFalse(schema.keyword("unevaluatedProperties").Value)
 }
 
 // elements reads what an array's schema says of its elements. The first few may
@@ -121,7 +120,7 @@ func (r *Reader) otherKeys(schema cursor) (values *shape.Shape, forbidden bool) 
 //	{prefixItems: [A, B], items: C}        2020-12
 //	{items: [A, B], additionalItems: C}    earlier drafts
 func (r *Reader) elements(schema cursor) (rest *shape.Shape, tuple map[string]*shape.Shape) {
-	prefix := schema.Value.Get("prefixItems")
+	prefix := schema.keyword("prefixItems").Value
 	others := schema.get("items")
 	if others.Value.Is(doc.List) {
 		prefix = others.Value
@@ -139,12 +138,6 @@ func (r *Reader) elements(schema cursor) (rest *shape.Shape, tuple map[string]*s
 	return rest, tuple
 }
 
-// These tell [shape.Tighter] which kind of bound it compares.
-const (
-	lowerBound = 1
-	upperBound = -1
-)
-
 // limitsOf reads a schema's bounds.
 //
 // In draft 4, exclusiveMinimum is a boolean that qualifies minimum. Since then
@@ -152,25 +145,29 @@ const (
 // The same goes for exclusiveMaximum.
 func limitsOf(schema *doc.Node) shape.Limits {
 	limits := shape.Limits{
-		Min:       numberAt(schema, "minimum"),
-		Max:       numberAt(schema, "maximum"),
-		AboveMin:  schema.Get("exclusiveMinimum").True(),
-		BelowMax:  schema.Get("exclusiveMaximum").True(),
-		MinLength: numberAt(schema, "minLength"),
-		MaxLength: numberAt(schema, "maxLength"),
-		MinItems:  numberAt(schema, "minItems"),
-		MaxItems:  numberAt(schema, "maxItems"),
-		Pattern:   schema.Get("pattern").Str(),
-		Format:    schema.Get("format").Str(),
+		Min:         numberAt(schema, "minimum"),
+		Max:         numberAt(schema, "maximum"),
+		AboveMin:    schema.Get("exclusiveMinimum").True(),
+		BelowMax:    schema.Get("exclusiveMaximum").True(),
+		MinLength:   numberAt(schema, "minLength"),
+		MaxLength:   numberAt(schema, "maxLength"),
+		MinItems:    numberAt(schema, "minItems"),
+		MaxItems:    numberAt(schema, "maxItems"),
+		MinKeys:     numberAt(schema, "minProperties"),
+		MaxKeys:     numberAt(schema, "maxProperties"),
+		MultipleOf:  numberAt(schema, "multipleOf"),
+		UniqueItems: schema.Get("uniqueItems").True(),
+		Pattern:     schema.Get("pattern").Str(),
+		Format:      schema.Get("format").Str(),
 	}
 
 	above := numberAt(schema, "exclusiveMinimum")
-	if above != "" && !shape.Tighter(limits.Min, above, lowerBound) {
+	if above != "" && !shape.Tighter(limits.Min, above, shape.LowerBound) {
 		limits.Min = above
 		limits.AboveMin = true
 	}
 	below := numberAt(schema, "exclusiveMaximum")
-	if below != "" && !shape.Tighter(limits.Max, below, upperBound) {
+	if below != "" && !shape.Tighter(limits.Max, below, shape.UpperBound) {
 		limits.Max = below
 		limits.BelowMax = true
 	}
@@ -179,8 +176,12 @@ func limitsOf(schema *doc.Node) shape.Limits {
 
 // numberAt returns the number under a keyword, or "" if there is no number there.
 func numberAt(schema *doc.Node, keyword string) json.Number {
-	if value := schema.Get(keyword); value.Is(doc.Number) {
-		return json.Number(value.Text)
+	return numberIn(schema.Get(keyword))
+}
+
+func numberIn(node *doc.Node) json.Number {
+	if node.Is(doc.Number) {
+		return json.Number(node.Text)
 	}
 	return ""
 }

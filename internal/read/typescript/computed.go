@@ -127,10 +127,10 @@ func (r *reader) chooseBranch(conditional *syntax.Node, e *env) *term {
 	checked := r.typeAt(conditional.Get("left"), e)
 	bound := r.typeAt(conditional.Get("right"), e)
 
-	switch assignable(checked, bound, comparisonDepth) {
-	case yes:
+	switch assignable(checked, bound) {
+	case shape.Yes:
 		return r.typeAt(conditional.Get("consequence"), e)
-	case no:
+	case shape.No:
 		return r.typeAt(conditional.Get("alternative"), e)
 	}
 

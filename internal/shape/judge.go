@@ -1,0 +1,56 @@
+package shape
+
+// Verdict is the answer to a question that may be beyond the judge. The answers
+// are ordered so that min is "and", and max is "or".
+type Verdict uint8
+
+// The verdicts. CannotTell must never be reported as a pass.
+const (
+	No Verdict = iota
+	CannotTell
+	Yes
+)
+
+func (v Verdict) String() string { return [...]string{"no", "cannot tell", "yes"}[v] }
+
+func verdictOf(holds bool) Verdict {
+	if holds {
+		return Yes
+	}
+	return No
+}
+
+// Judge holds values and shapes to shapes. The zero value is for replies, and takes
+// every shape by its letter.
+type Judge struct {
+	// Request says that the values are requests, of which read-only fields are not
+	// required. Otherwise they are replies, of which write-only fields are not.
+	Request bool
+
+	// Described makes [Judge.Fits] ask only about the values that the first shape
+	// describes. By its letter {id: string} also allows {"id": "a", "size": true}, so it
+	// does not fit {id: string, size?: integer}. As it is described, it does.
+	// Likewise, an implied object is then always an object. And a field that the reader could not
+	// work out is taken to have some value, for which an example holds a [Placeholder].
+	Described bool
+}
+
+// requires reports whether an object that lacks the field is refused.
+func (j Judge) requires(field Field) bool {
+	return field.Required && !j.neverHas(field)
+}
+
+// neverHas reports whether the field is only sent in the other direction.
+func (j Judge) neverHas(field Field) bool {
+	if j.Request {
+		return field.ReadOnly
+	}
+	return field.WriteOnly
+}
+
+// Placeholder stands in an example for a value of which nothing is known. The judge
+// cannot tell whether it fits any shape, so it is never why an example is refused.
+type Placeholder struct{}
+
+// MarshalJSON writes the placeholder for a message.
+func (Placeholder) MarshalJSON() ([]byte, error) { return []byte(`"…"`), nil }

@@ -1,0 +1,87 @@
+package shape
+
+import "slices"
+
+// This file derives shapes that keep nothing but types, at every depth. With them the judge
+// compares a list of strings with a list of objects, and is not troubled by a limit, an enum,
+// a null or a required field.
+
+// TakenTypes is every value that has the types which s declares. It makes
+// {tags?: [string]} of {tags: ["a" | "b"]}.
+func TakenTypes(s *Shape) *Shape {
+	return typeFilter{results: map[Identity]*Shape{}}.of(s)
+}
+
+// GivenTypes is [TakenTypes] without the parts of which s says nothing, so that those
+// fit anything. A number counts as an integer, since many languages have no other type for one.
+func GivenTypes(s *Shape) *Shape {
+	return typeFilter{results: map[Identity]*Shape{}, onlyDeclared: true}.of(s)
+}
+
+// FilledTypes is the values of [TakenTypes] that have all their fields, and an element in each array.
+// Two lists of different types have the empty list in common, but no filled one.
+func FilledTypes(s *Shape) *Shape {
+	return typeFilter{results: map[Identity]*Shape{}, filled: true}.of(s)
+}
+
+type typeFilter struct {
+	onlyDeclared bool
+	filled       bool
+	results      map[Identity]*Shape
+}
+
+// of is as lazy as the shape, and so ends on a recursive one.
+func (f typeFilter) of(s *Shape) *Shape {
+	identity := s.Identity()
+	if f.results[identity] == nil {
+		f.results[identity] = Ref("", s.At(), func() *Shape { return f.load(s) })
+	}
+	return f.results[identity]
+}
+
+func (f typeFilter) load(s *Shape) *Shape {
+	saysNothing := s.Empty() || slices.ContainsFunc(s.Alts(), func(alt *Alt) bool { return alt.Type == Any })
+	switch {
+	case saysNothing && f.onlyDeclared:
+		return Of()
+	case saysNothing:
+		return Plain(Any, s.At())
+	}
+
+	var alts []*Alt
+	for _, alt := range s.Alts() {
+		// Null stands for no value, unless there is nothing else.
+		if alt.Type != Null || s.TypeName() == string(Null) {
+			alts = append(alts, f.alt(alt))
+		}
+	}
+	return Of(simplify(alts)...)
+}
+
+func (f typeFilter) alt(declared *Alt) *Alt {
+	alt := &Alt{Type: declared.Type, At: declared.At, Why: declared.Why}
+	switch {
+	case alt.Type == Number && f.onlyDeclared:
+		alt.Type = Integer
+
+	case alt.Type == Array:
+		alt.Items = f.of(declared.Items)
+		for name, slot := range declared.Slots {
+			alt = alt.withChild(Field{Name: name, Shape: f.of(slot)})
+		}
+		if f.filled {
+			alt.Limits.MinItems = "1"
+		}
+
+	case alt.Type == Object:
+		alt.Extra = f.of(declared.Extra)
+		for _, pattern := range declared.Patterns {
+			pattern.Shape = f.of(pattern.Shape)
+			alt.Patterns = append(alt.Patterns, pattern)
+		}
+		for _, field := range declared.Fields {
+			alt.Fields = append(alt.Fields, Field{Name: field.Name, Shape: f.of(field.Shape), Required: f.filled, At: field.At})
+		}
+	}
+	return alt
+}

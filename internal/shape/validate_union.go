@@ -1,0 +1,203 @@
+package shape
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"evidence/internal/doc"
+)
+
+// applyUnion holds a value to the members of a union that it may fit, and returns the
+// outcome for the one that suits it best. Take the union
+//
+//	{id: string, result: {ok: boolean}}  |  {id: string, error: string}
+//
+// The value {"id": "a", "result": {"ok": 1}} is wrong deep inside the first, and
+// lacks a field of the second's own. The first costs less, so the answer is
+// "result.ok is integer, and upstream says boolean".
+func (v *validator) applyUnion(s *Shape, value any, here position) outcome {
+	index := s.index()
+	known, unknown := index.candidatesFor(value)
+	switch len(known) + len(unknown) {
+	case 0:
+		return departing(index.noCandidate(s, value, here))
+	case 1:
+		return v.apply(slices.Concat(known, unknown)[0], value, here)
+	}
+
+	needsAll := s.exclusive || here.collecting
+	tried := v.try(known, value, here, needsAll)
+	if !index.isSurelyKnown(value, tried, len(here.path)) {
+		tried = append(tried, v.try(unknown, value, here, needsAll)...)
+	}
+
+	best := slices.MinFunc(tried, compareAttempts).outcome
+	if !needsAll || best.departures.Verdict() != Yes {
+		return best
+	}
+	return withOtherFits(s, best, tried, value, here)
+}
+
+// attempt is the outcome for one member of a union, and how badly the value suits it.
+type attempt struct {
+	outcome
+	verdict Verdict
+	faulty  bool
+	cost    int
+}
+
+// try applies some members in turn. Unless it needs them all, it stops at a perfect fit.
+func (v *validator) try(members []*Shape, value any, here position, needsAll bool) []attempt {
+	var tried []attempt
+	for _, member := range members {
+		found := v.apply(member, value, here)
+		next := attempt{
+			outcome: found,
+			verdict: found.departures.Verdict(),
+			faulty:  found.departures.hasFault(),
+			cost:    cost(found, value, len(here.path)),
+		}
+		tried = append(tried, next)
+		if next.cost == 0 && !needsAll {
+			break
+		}
+	}
+	return tried
+}
+
+// compareAttempts puts the better of two attempts first.
+func compareAttempts(a, b attempt) int {
+	if a.faulty != b.faulty {
+		if a.faulty {
+			return 1
+		}
+		return -1
+	}
+	return cmp.Or(cmp.Compare(b.verdict, a.verdict), cmp.Compare(a.cost, b.cost))
+}
+
+// What a departure counts against a member. Each outweighs many of the next.
+const (
+	costOwnConstant = 1 << 24 // a wrong constant or limit in one of the variant's own fields
+	costOwnField    = 1 << 16 // any other fault in one of those
+	costNested      = 1 << 8  // a fault further down
+	costRemark      = 1       // anything that is no fault, such as a key that is let through
+)
+
+// cost says how badly a member suits a value, given the length of the path to it.
+func cost(found outcome, value any, depth int) int {
+	total := 0
+	if object, isObject := value.(map[string]any); isObject {
+		total += costRemark * len(undeclaredKeys(found, object))
+	}
+	if found.offType {
+		total += costRemark
+	}
+
+	for _, d := range found.departures {
+		isOwn := len(d.Path) <= depth+1
+		switch {
+		case !d.IsFault():
+			total += costRemark
+		case isOwn && d.Kind == Disallowed:
+			total += costOwnConstant
+		case isOwn:
+			total += costOwnField
+		default:
+			total += costNested
+		}
+	}
+	return total
+}
+
+// withOtherFits adds, to the outcome for the best member that a value fits, what follows
+// from the others that it fits.
+func withOtherFits(union *Shape, best outcome, tried []attempt, value any, here position) outcome {
+	var all outcome
+	all.add(best)
+
+	fits := 0
+	var doubts Departures
+	for _, other := range tried {
+		switch other.verdict {
+		case Yes:
+			fits++
+			if here.collecting {
+				all.applied = append(all.applied, other.applied...)
+			}
+		case CannotTell:
+			doubts = append(doubts, other.departures.OfKind(Unchecked)...)
+			all.incomplete = true
+		}
+	}
+	all.applied = distinct(all.applied)
+
+	switch {
+	case !union.exclusive:
+	case fits > 1:
+		here.at = union.at
+		says := fmt.Sprintf("fits %d branches of a oneOf, which allows only one", fits)
+		all.departures = append(all.departures, here.departure(Overlapping, value, says))
+	case doubts != nil:
+		all.departures = append(all.departures, doubts[0]) // it may fit that member too
+	}
+	return all
+}
+
+// isSurelyKnown reports whether a value's tag selects a known member. An unknown member
+// then does not excuse it, or one of those would turn off the check of every frame.
+//
+// Variants may share a tag and differ in a second one, such as a subtype. A value whose
+// second tag is none of theirs may well be the unknown member.
+func (u *unionIndex) isSurelyKnown(value any, tried []attempt, depth int) bool {
+	object, isObject := value.(map[string]any)
+	if !isObject {
+		return false
+	}
+	selected := u.objectIndex().Select(object[u.objectIndex().Key])
+
+	// The members that the tag selects were tried first.
+	for _, found := range tried[:min(len(selected), len(tried))] {
+		if !slices.ContainsFunc(found.departures, func(d Departure) bool { return isWrongTag(d, depth) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// isWrongTag reports whether a departure is from the one constant that a variant's own field may have.
+func isWrongTag(d Departure, depth int) bool {
+	if len(d.Path) != depth+1 {
+		return false
+	}
+	constants, closed := d.wanted.Constants()
+	return d.Kind == Untagged || d.Kind == Disallowed && closed && len(constants) == 1
+}
+
+// noCandidate is the departure of a value that every member of a union is sure to refuse.
+func (u *unionIndex) noCandidate(union *Shape, value any, here position) Departure {
+	object, isObject := value.(map[string]any)
+	if !isObject {
+		var constants []Value
+		for _, alt := range union.Alts() {
+			if alt.Takes(typeOf(value)) {
+				constants = append(constants, alt.Values...)
+			}
+		}
+		if constants == nil {
+			return mistyped(union, value, here)
+		}
+		return notListed(union, constants, value, here)
+	}
+
+	key := u.objectIndex().Key
+	if key == "" {
+		return here.departure(Disallowed, value, "fits no variant")
+	}
+	here.path = here.path.Child(key)
+	if object[key] == nil {
+		return here.departure(Missing, nil, "is missing, so no variant fits")
+	}
+	return here.departure(Untagged, object[key], "is "+doc.Spell(object[key])+", which no variant has")
+}
