@@ -42,7 +42,8 @@ func firstError(kind, stream string) error {
 }
 
 func TestALastLineThatIsTooLargeHasItsNumber(t *testing.T) {
-	_, err := eventmap.NewFrameReader(eventmap.NDJSON, strings.NewReader(strings.Repeat("x", eventmap.MaxFrame+1))).Next()
+	line := strings.Repeat("x", eventmap.MaxFrame+1)
+	_, err := eventmap.NewFrameReader(eventmap.NDJSON, strings.NewReader(line)).Next()
 	kit.Equal(t, faultOf(t, err), fault{code: eventmap.InvalidRequest, line: 1})
 }
 

@@ -79,7 +79,8 @@ func TestNumbersAgreeWithExactArithmetic(t *testing.T) {
 			t.Fatalf("%s is %s", a, got)
 		}
 
-		event, err := eventmap.ParseEvent(parse(t, fmt.Sprintf(`{"run_id":"r","sequence":%s,"type":"t","payload":{}}`, a)))
+		text := fmt.Sprintf(`{"run_id":"r","sequence":%s,"type":"t","payload":{}}`, a)
+		event, err := eventmap.ParseEvent(parse(t, text))
 		fits := exactA.IsInt() && exactA.Num().IsInt64()
 		if fits != (err == nil) || fits && event.Sequence != exactA.Num().Int64() {
 			t.Fatalf("the sequence %s gives %d and %v", a, event.Sequence, err)

@@ -41,10 +41,11 @@ func toolWithAuth(own, ofAuth string) string {
 	page := func(usage, commands string) string {
 		return `printf 'Usage: ` + usage + `\n\nOptions:\n  -h  Help\n\nCommands:\n` + commands + `\n'`
 	}
+	ownPage := page("tool <command>", own)
 	if ofAuth == "" {
-		return page("tool <command>", own)
+		return ownPage
 	}
-	return `if [ "$1" = auth ]; then ` + page("tool auth <command>", ofAuth) + "; exit; fi; " + page("tool <command>", own)
+	return `if [ "$1" = auth ]; then ` + page("tool auth <command>", ofAuth) + "; exit; fi; " + ownPage
 }
 
 func TestASubcommandIsFoundOnlyBelowItsParent(t *testing.T) {
