@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"strings"
 
 	"evidence/internal/finding/phrase"
@@ -62,5 +61,9 @@ func (b Bump) rest() string {
 	if len(counts) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("; %s changed, with no effect on the surfaces", strings.Join(counts, " and "))
+	clause := "; " + strings.Join(counts, " and ") + " changed"
+	if b.Partial > 0 {
+		return clause // it may touch a part that was not judged
+	}
+	return clause + ", with no effect on the surfaces"
 }
