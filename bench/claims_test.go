@@ -22,7 +22,8 @@ func BenchmarkTenTimesARecursiveUnion(b *testing.B) {
 	draft.prepare = func() { drafted.Remove("research/adapters/new.yaml") }
 
 	row := func(name string, args ...string) load {
-		return load{name: "untagged-" + name, size: size, project: untaggedVariants, command: commandOf(evidence, args...)}
+		command := commandOf(evidence, args...)
+		return load{name: "untagged-" + name, size: size, project: untaggedVariants, command: command}
 	}
 	tenTimes(b, []load{
 		row("pin", "pin", "p0"),
@@ -37,7 +38,8 @@ func BenchmarkTenTimesARecursiveUnion(b *testing.B) {
 // untaggedVariants is a union with no tag. Each variant requires a key of its own,
 // which holds the union again.
 func untaggedVariants(b *testing.B, size int) *kit.Project {
-	const variant = `{"required": ["op%"], "properties": {"op%": {"$ref": "#/$defs/Event"}, "text": {"type": "string"}}}`
+	const variant = `{"required": ["op%"], ` +
+		`"properties": {"op%": {"$ref": "#/$defs/Event"}, "text": {"type": "string"}}}`
 	return synthetic{
 		schema: `{"$defs": {"Event": {"oneOf": [` + numbered(size, variant, ",\n") + "]}}}",
 		events: "      output_delta: {fields: {text: text}}\n",

@@ -83,7 +83,11 @@ func TestAFieldTravelsInItsOwnDirection(t *testing.T) {
 		{name: "a server need not write one", top: server, surface: route + readText("text")},
 		{name: "a field inside one", surface: route + readText("login.name"), want: "field-absent login.name"},
 		{name: "a run id", surface: route + "run_id: seed", want: "field-absent seed"},
-		{name: "a test that needs one", surface: event("completed", "when: {seed: {present: true}}"), want: "field-absent seed"},
+		{
+			name:    "a test that needs one",
+			surface: event("completed", "when: {seed: {present: true}}"),
+			want:    "field-absent seed",
+		},
 		{name: "a test for its absence", surface: event("completed", "when: {seed: null}")},
 		{name: "another variant sends it", surface: event("output_delta", "fields: {text: note}")},
 		{
@@ -95,7 +99,10 @@ func TestAFieldTravelsInItsOwnDirection(t *testing.T) {
 		{name: "a client writes a read-only field", surface: bindsID, want: "field-absent id"},
 		{name: "a server reads one", top: server, surface: bindsID, want: "field-absent id"},
 		{name: "a constant in one is only ignored", surface: route + "request: {set: {id: x}}"},
-		{name: "each in its own direction", surface: route + "request: {fields: {model_ref: seed}}, " + readText("text")},
+		{
+			name:    "each in its own direction",
+			surface: route + "request: {fields: {model_ref: seed}}, " + readText("text"),
+		},
 
 		{name: "a quote overrules the mark", surface: route + readText("seed") + except("wire: seed", quote("`seed`"))},
 		{name: "so does another schema", surface: route + readText("seed") + except("wire: seed", "schema: Whole")},
@@ -119,7 +126,11 @@ func TestADeprecatedClaimIsAWarning(t *testing.T) {
 			surface: route + "request: {fields: {generation.max_output_tokens: limit}}",
 			want:    "warning field-deprecated limit",
 		},
-		{name: "a parent", surface: route + "request: {set: {legacy.name: x}}", want: "warning field-deprecated legacy.name"},
+		{
+			name:    "a parent",
+			surface: route + "request: {set: {legacy.name: x}}",
+			want:    "warning field-deprecated legacy.name",
+		},
 		{name: "in the selected variant", surface: route + readText("label"), want: "warning field-deprecated label"},
 		{name: "in another variant", surface: event("completed", "when: {type: end}, fields: {finish_reason: label}")},
 		{name: "a route", surface: route + "routes: {old: POST /old}", want: "warning field-deprecated POST /old"},
@@ -128,7 +139,10 @@ func TestADeprecatedClaimIsAWarning(t *testing.T) {
 
 func TestUpstreamTellsWhatIsACredential(t *testing.T) {
 	runMarked(t, []claimCase{
-		{name: "a page token and a key", surface: route + "request: {fields: {context_ref: 'query:page_token', model_ref: 'query:key'}}"},
+		{
+			name:    "a page token and a key",
+			surface: route + "request: {fields: {context_ref: 'query:page_token', model_ref: 'query:key'}}",
+		},
 		{
 			name:    "those of an RPC, whose API key is left to the caller",
 			surface: "route: GET /list, request: {fields: {context_ref: 'query:pageToken', model_ref: 'query:key'}}",
@@ -139,14 +153,16 @@ func TestUpstreamTellsWhatIsACredential(t *testing.T) {
 			want:    "input-invalid query:appid",
 		},
 		{
-			name:    "no exception lets one in",
-			surface: route + "request: {set: {'query:appid': Add}}" + except("wire: 'query:appid', value: Add", quote("Add `key` and `appid`")),
-			want:    "input-invalid query:appid",
+			name: "no exception lets one in",
+			surface: route + "request: {set: {'query:appid': Add}}" +
+				except("wire: 'query:appid', value: Add", quote("Add `key` and `appid`")),
+			want: "input-invalid query:appid",
 		},
 		{
-			name:    "a key that upstream does not declare",
-			surface: "route: POST /bare, request: {set: {'query:key': x}}" + except("wire: 'query:key'", quote("`key`")),
-			want:    "input-invalid query:key",
+			name: "a key that upstream does not declare",
+			surface: "route: POST /bare, request: {set: {'query:key': x}}" +
+				except("wire: 'query:key'", quote("`key`")),
+			want: "input-invalid query:key",
 		},
 	})
 }
@@ -176,11 +192,22 @@ func TestTheRouteIsConsultedBesideABorrowedRoot(t *testing.T) {
 			surface: "route: POST /named, " + lent + "request: {set: {free.a: x}}",
 			want:    "warning root-differs name; warning root-differs free.a",
 		},
-		{name: "an exception settles it", surface: route + lent + think + except("wire: options.think", quote("`think`"))},
+		{
+			name:    "an exception settles it",
+			surface: route + lent + think + except("wire: options.think", quote("`think`")),
+		},
 		{name: "a part that it leaves free", surface: route + lent + "request: {set: {free.a: x}}"},
 		{name: "a route with no body", surface: "route: POST /bare, " + lent + think},
-		{name: "a claim that fails anyway", surface: route + lent + "request: {set: {nope: 1}}", want: "field-absent nope"},
-		{name: "a frame's field that it lacks", surface: lentEvents + readText("delta") + witnessed, want: "warning root-differs delta"},
+		{
+			name:    "a claim that fails anyway",
+			surface: route + lent + "request: {set: {nope: 1}}",
+			want:    "field-absent nope",
+		},
+		{
+			name:    "a frame's field that it lacks",
+			surface: lentEvents + readText("delta") + witnessed,
+			want:    "warning root-differs delta",
+		},
 		{name: "a frame's field that it has", surface: lentEvents + readText("text") + witnessed},
 	})
 }
@@ -188,7 +215,12 @@ func TestTheRouteIsConsultedBesideABorrowedRoot(t *testing.T) {
 func TestTheHintOnABorrowedEventCanBeFollowed(t *testing.T) {
 	cases := []struct{ name, when, has, wanted string }{
 		{name: "a test that rules out", when: "{not: more}", wanted: "wire: type"},
-		{name: "the second of a list", when: "[text, more]", has: "wire: type, value: text", wanted: "wire: type, value: more"},
+		{
+			name:   "the second of a list",
+			when:   "[text, more]",
+			has:    "wire: type, value: text",
+			wanted: "wire: type, value: more",
+		},
 	}
 	files := maps.Clone(marked)
 	files["guide.md"] = "The type is text or more."
@@ -221,9 +253,24 @@ func TestTheFieldsOfOurOwnEventAreOurs(t *testing.T) {
 		{name: "an inner tag", top: ours, surface: route + reads("type: item, item.kind: x_acme")},
 		{name: "in an envelope", top: ours, surface: envelope + reads("event: x_acme")},
 		{name: "on a borrowed root", top: ours, surface: borrowed + reads("type: x_acme")},
-		{name: "beside upstream's event", top: ours, surface: route + reads("type: [x_acme, end]"), want: "field-absent words"},
-		{name: "our value in upstream's event", top: ours, surface: route + reads("type: end, status: x_acme"), want: "field-absent words"},
-		{name: "a tag that the event lacks", top: ours, surface: route + reads("type: end, item.kind: x_acme"), want: "event-absent item.kind"},
+		{
+			name:    "beside upstream's event",
+			top:     ours,
+			surface: route + reads("type: [x_acme, end]"),
+			want:    "field-absent words",
+		},
+		{
+			name:    "our value in upstream's event",
+			top:     ours,
+			surface: route + reads("type: end, status: x_acme"),
+			want:    "field-absent words",
+		},
+		{
+			name:    "a tag that the event lacks",
+			top:     ours,
+			surface: route + reads("type: end, item.kind: x_acme"),
+			want:    "event-absent item.kind",
+		},
 	})
 
 	result := kit.Judge(t, upstream, ours+"\nsurfaces: {s: {"+route+reads("type: x_acme")+"}}")

@@ -62,12 +62,28 @@ func TestTheFramesOfAStream(t *testing.T) {
 			media:     "{itemSchema: {oneOf: [*wordEvent, *event]}}",
 			want:      "unknown | " + word,
 		},
-		{name: "data that is an object", mediaType: sse, media: "{itemSchema: {properties: {data: *word}}}", want: word},
+		{
+			name:      "data that is an object",
+			mediaType: sse,
+			media:     "{itemSchema: {properties: {data: *word}}}",
+			want:      word,
+		},
 		{name: "data that is only text", mediaType: sse, media: "{itemSchema: *event}", want: "{...}"},
 		{name: "the data in place of the event", mediaType: sse, media: "{itemSchema: *word}", want: word},
-		{name: "an event that holds itself", mediaType: sse, media: `{itemSchema: {$ref: "#/components/schemas/Loop"}}`, want: word},
+		{
+			name:      "an event that holds itself",
+			mediaType: sse,
+			media:     `{itemSchema: {$ref: "#/components/schemas/Loop"}}`,
+			want:      word,
+		},
 		{name: "an array of events", mediaType: sse, media: "{schema: {type: array, items: *wordEvent}}", want: word},
-		{name: "a contentSchema before 3.2", version: "3.1.0", mediaType: sse, media: "{schema: *wordEvent}", want: word},
+		{
+			name:      "a contentSchema before 3.2",
+			version:   "3.1.0",
+			mediaType: sse,
+			media:     "{schema: *wordEvent}",
+			want:      word,
+		},
 		{
 			name:      "a frame with a field named data",
 			version:   "3.1.0",
@@ -83,12 +99,28 @@ func TestTheFramesOfAStream(t *testing.T) {
 			want:      "{data?: string, kind?: string}",
 		},
 
-		{name: "a line", mediaType: lines, media: "{itemSchema: {properties: {data: *wordData}}}", want: "{data?: string}"},
+		{
+			name:      "a line",
+			mediaType: lines,
+			media:     "{itemSchema: {properties: {data: *wordData}}}",
+			want:      "{data?: string}",
+		},
 		{name: "an array of lines", mediaType: lines, media: "{schema: {type: array, items: *word}}", want: word},
 		{name: "a first line", mediaType: lines, media: "{schema: {prefixItems: [*end], items: *word}}", want: both},
 		{name: "one line as the schema", mediaType: lines, media: "{schema: *word}", want: word},
-		{name: "an array before 3.2", version: "3.1.0", mediaType: lines, media: "{schema: {items: *word}}", want: "[" + word + "]"},
-		{name: "an array as plain JSON", mediaType: "application/json", media: "{schema: {items: *word}}", want: "[" + word + "]"},
+		{
+			name:      "an array before 3.2",
+			version:   "3.1.0",
+			mediaType: lines,
+			media:     "{schema: {items: *word}}",
+			want:      "[" + word + "]",
+		},
+		{
+			name:      "an array as plain JSON",
+			mediaType: "application/json",
+			media:     "{schema: {items: *word}}",
+			want:      "[" + word + "]",
+		},
 		{name: "a reference", mediaType: lines, media: `{$ref: "#/components/mediaTypes/Words"}`, want: word},
 	}
 	for _, c := range cases {
@@ -120,8 +152,8 @@ func TestARouteMayHaveAnyMethod(t *testing.T) {
 
 func TestADocumentIsFoundByItsOwnAddress(t *testing.T) {
 	s, err := kit.Library(kit.Files{
-		"a.yaml": "$self: https://example.com/api/main\ncomponents: {schemas: {A: {$ref: 'shared#/components/schemas/B'}}}",
-		"b.yaml": "$self: https://example.com/api/shared\ncomponents: {schemas: {B: {type: integer}}}",
+		"a.yaml": "$self: https://example.com/api/main\ncomponents: {schemas: {A: {$ref: 'b#/components/schemas/B'}}}",
+		"b.yaml": "$self: https://example.com/api/b\ncomponents: {schemas: {B: {type: integer}}}",
 	}).Root("up", "A")
 	kit.Check(t, err)
 	kit.Equal(t, kit.Sketch(s), "integer")

@@ -63,7 +63,7 @@ func TestOnlyARealCredentialIsKeptOutOfTheRequest(t *testing.T) {
 		{"a key that a scheme names", keyScheme, "name: key, required: true", "{}", "{query:key: string}"},
 		{"a key that no scheme names", otherScheme, "name: key, required: true", "{query:key: string}", "{}"},
 		{"the key of a scheme for other routes", keyScheme + "security: []", "name: key", "{query:key?: string}", "{}"},
-		{"a key that is described as one", otherScheme, "name: key, description: Your API key.", "{}", "{query:key?: string}"},
+		{"a described key", otherScheme, "name: key, description: Your API key.", "{}", "{query:key?: string}"},
 		{"a key that nothing explains", "", "name: key, required: true", "{query:key?: string}", "{query:key: string}"},
 		{"a scheme's key with no parameter", keyScheme, "name: n", "{query:n?: string}", "{query:key?: string}"},
 		{
@@ -92,13 +92,14 @@ func TestAParameterMayHaveContent(t *testing.T) {
 		{"plain text", "in: query, content: {text/plain: {schema: {const: x}}}", `{query:a?: "x"}`},
 		{"quoted text", "in: query, content: {application/json: {schema: {const: x}}}", "{query:a?: string}"},
 		{"an encoded object", "in: query, content: {application/json: {schema: {type: object}}}", "{query:a?: string}"},
-		{"a form as the query string", "in: querystring, required: true, " + form, "{query:n?: integer, query:q: string}"},
+		{"a required form", "in: querystring, required: true, " + form, "{query:n?: integer, query:q: string}"},
 		{"a form that may be left out", "in: querystring, " + form, "{query:n?: integer, query:q?: string}"},
 		{"another kind of query string", "in: querystring, content: {application/json: {}}", "{}"},
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
-			route := routeIn(t, "openapi: 3.2.0\npaths: {/a: {get: {parameters: [{name: a, "+c.parameter+"}]}}}", "GET /a")
+			spec := "openapi: 3.2.0\npaths: {/a: {get: {parameters: [{name: a, " + c.parameter + "}]}}}"
+			route := routeIn(t, spec, "GET /a")
 			kit.Equal(t, kit.Sketch(route.Request), c.want)
 		})
 	}

@@ -20,8 +20,16 @@ type Field struct {
 	Variants []string    `json:"variants,omitempty"` // the tests that each select one of its variants
 	Unknown  string      `json:"unknown,omitempty"`  // what the reader could not work out
 	Upstream shape.Place `json:"upstream"`
+	Marks
 
 	onlyValues bool // it allows nothing but Values
+}
+
+// Marks is what upstream says of a field's use.
+type Marks struct {
+	ReadOnly   bool `json:"read_only,omitempty"`
+	WriteOnly  bool `json:"write_only,omitempty"`
+	Deprecated bool `json:"deprecated,omitempty"`
 }
 
 // The depths to which fields are listed, in steps of a path.
@@ -80,6 +88,7 @@ func (l *lister) visit(s *shape.Shape, prefix eventmap.Path, ancestors []*shape.
 		field.Required = step.required && !step.element
 		field.Variants = l.variantTests(value, path)
 		field.Upstream = step.at
+		field.Marks = step.marks
 		if field.Variants != nil {
 			l.fields = append(l.fields, field)
 			continue
@@ -170,6 +179,15 @@ func (f Field) Kind() string {
 	}
 	if f.Required {
 		kind += ", required"
+	}
+	if f.ReadOnly {
+		kind += ", read-only"
+	}
+	if f.WriteOnly {
+		kind += ", write-only"
+	}
+	if f.Deprecated {
+		kind += ", deprecated"
 	}
 	return kind
 }

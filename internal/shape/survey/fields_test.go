@@ -20,6 +20,12 @@ func TestFields(t *testing.T) {
 			want: []string{"a integer|string, required", "b string"},
 		},
 		{
+			name: "likewise its marks",
+			schema: "{oneOf: [{properties: {a: {readOnly: true, deprecated: true}, b: {writeOnly: true}}}," +
+				" {properties: {a: {readOnly: true}, c: {deprecated: true}}}]}",
+			want: []string{"a any, read-only", "b any, write-only", "c any, deprecated"},
+		},
+		{
 			name:   "a union is not entered inside itself",
 			schema: "{oneOf: [{properties: {a: " + self + "}}, {properties: {a: " + self + ", b: " + self + "}}]}",
 			want:   []string{"a object", "b object"},

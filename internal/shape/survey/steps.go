@@ -13,6 +13,7 @@ type step struct {
 	required bool           // every variant requires it
 	at       shape.Place    // where the first variant that has it declares it
 	values   []*shape.Shape // what it leads to, each declaration once
+	marks    Marks          // those that every variant which has it gives it
 
 	requiredBy int // how many variants require it
 }
@@ -58,7 +59,11 @@ func (s *step) add(parent *shape.Alt, child shape.Field, isNewValue bool) {
 	if s.values == nil {
 		s.at = child.At
 		s.element = parent.Type == shape.Array
+		s.marks = Marks{ReadOnly: true, WriteOnly: true, Deprecated: true}
 	}
+	s.marks.ReadOnly = s.marks.ReadOnly && child.ReadOnly
+	s.marks.WriteOnly = s.marks.WriteOnly && child.WriteOnly
+	s.marks.Deprecated = s.marks.Deprecated && child.Deprecated
 	if isNewValue {
 		s.values = append(s.values, child.Shape)
 	}
