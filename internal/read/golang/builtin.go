@@ -44,23 +44,23 @@ func standardType(importPath, name string, at shape.Place) *goType {
 	switch importPath + "." + name {
 	case "time.Time":
 		t.definedAs = opaqueStruct(at)
-		t.marshaler = "MarshalJSON"
+		t.marshalers = []string{"MarshalJSON", "MarshalText"}
 		t.shape = formattedString("date-time", at)
 	case "time.Duration", "time.Month", "time.Weekday":
 		t.definedAs = predeclaredType("int64", at)
 	case "encoding/json.RawMessage":
 		t.definedAs = &goType{kind: kindSlice, at: at, elem: predeclaredType("byte", at)}
-		t.marshaler = "MarshalJSON"
+		t.marshalers = []string{"MarshalJSON"}
 		t.shape = shape.Plain(shape.Any, at)
 	case "encoding/json.Number":
 		t.definedAs = predeclaredType("string", at)
 		t.shape = shape.Plain(shape.Number, at)
 	case "encoding/json.Marshaler":
 		t.definedAs = predeclaredType("any", at)
-		t.marshaler = "MarshalJSON"
+		t.marshalers = []string{"MarshalJSON"}
 	case "encoding.TextMarshaler":
 		t.definedAs = predeclaredType("any", at)
-		t.marshaler = "MarshalText"
+		t.marshalers = []string{"MarshalText"}
 	case "sync.Mutex", "sync.RWMutex":
 		t.definedAs = opaqueStruct(at)
 	default:

@@ -15,11 +15,21 @@ type marshaler struct {
 }
 
 func (r *reader) hasMarshaler(t *goType) bool {
-	_, ok := r.findMarshaler(t)
+	_, ok := r.findMarshaler(t, marshalMethods)
 	return ok
 }
 
-// findMarshaler finds the marshalling method that a type has, whether it is its
+// ownMethod returns the first of some marshalling methods that a type declares itself.
+func (t *goType) ownMethod(methods []string) (string, bool) {
+	for _, method := range methods {
+		if slices.Contains(t.marshalers, method) {
+			return method, true
+		}
+	}
+	return "", false
+}
+
+// findMarshaler finds one of some methods that a type has, whether it is its
 // own or that of a type which it embeds:
 //
 //	type Event struct {
@@ -31,14 +41,14 @@ func (r *reader) hasMarshaler(t *goType) bool {
 //
 // The search is breadth first, since the shallowest method wins. Two at one depth
 // cancel out in Go. Here the first still counts, which errs towards unknown.
-func (r *reader) findMarshaler(t *goType) (marshaler, bool) {
+func (r *reader) findMarshaler(t *goType, methods []string) (marshaler, bool) {
 	seen := map[*goType]bool{}
 	queue := []*goType{t}
 	for len(queue) > 0 {
 		current := queue[0]
 		queue = queue[1:]
-		if current.marshaler != "" {
-			return marshaler{method: current.marshaler, owner: current.name}, true
+		if method, ok := current.ownMethod(methods); ok {
+			return marshaler{method: method, owner: current.name}, true
 		}
 
 		underlying := r.underlying(current)
@@ -57,7 +67,7 @@ func (r *reader) findMarshaler(t *goType) (marshaler, bool) {
 				queue = append(queue, r.typeOf(underlying.scope, element.Type))
 				continue
 			}
-			if method := element.Names[0].Name; slices.Contains(marshalMethods, method) {
+			if method := element.Names[0].Name; slices.Contains(methods, method) {
 				return marshaler{method: method, owner: current.name}, true
 			}
 		}

@@ -159,12 +159,12 @@ func (r *reader) newInstance(d *decl, args []*goType) *goType {
 		return r.typeOf(s, d.spec.Type)
 	}
 	return &goType{
-		kind:      kindDefined,
-		at:        d.at,
-		name:      d.name,
-		node:      d.spec.Type,
-		scope:     s,
-		marshaler: r.packageOf(d.file).marshalers[d.name],
+		kind:       kindDefined,
+		at:         d.at,
+		name:       d.name,
+		node:       d.spec.Type,
+		scope:      s,
+		marshalers: r.packageOf(d.file).marshalers[d.name],
 	}
 }
 

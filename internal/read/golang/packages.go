@@ -16,7 +16,7 @@ type goPackage struct {
 	// decls has several declarations for a name where build constraints choose
 	// among files. The constraints are not read.
 	decls      map[string][]*decl
-	marshalers map[string]string // as in a file
+	marshalers map[string][]string // as in a file
 }
 
 // packageKey tells packages apart. One folder can hold several, such as a library
@@ -90,10 +90,12 @@ func newPackage(name string, files []*file) *goPackage {
 		name:       name,
 		files:      files,
 		decls:      map[string][]*decl{},
-		marshalers: map[string]string{},
+		marshalers: map[string][]string{},
 	}
 	for _, f := range files {
-		maps.Copy(pkg.marshalers, f.marshalers)
+		for receiver, methods := range f.marshalers {
+			pkg.marshalers[receiver] = append(pkg.marshalers[receiver], methods...)
+		}
 		for _, d := range f.decls {
 			pkg.decls[d.name] = append(pkg.decls[d.name], d)
 		}
@@ -118,9 +120,11 @@ func (p *goPackage) passMarshalersThroughAliases() {
 				continue
 			}
 			target := baseName(d.spec.Type)
-			if _, has := p.marshalers[target]; !has {
-				p.marshalers[target] = p.marshalers[receiver]
-				queue = append(queue, target)
+			for _, method := range p.marshalers[receiver] {
+				if !slices.Contains(p.marshalers[target], method) {
+					p.marshalers[target] = append(p.marshalers[target], method)
+					queue = append(queue, target)
+				}
 			}
 		}
 	}

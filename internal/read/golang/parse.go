@@ -24,7 +24,7 @@ type file struct {
 	imports     []importSpec
 	decls       []*decl
 	byName      map[string]*decl
-	marshalers  map[string]string // the name of a marshalling method, by the name of its receiver's type
+	marshalers  map[string][]string // the marshalling methods, by the name of their receiver's type
 	brokenDecls []brokenDecl
 
 	// A file with a syntax error is parsed in parts, and the parser takes each
@@ -64,7 +64,7 @@ func parse(src *source.File) *file {
 	f := &file{
 		src:         src,
 		byName:      map[string]*decl{},
-		marshalers:  map[string]string{},
+		marshalers:  map[string][]string{},
 		positions:   token.NewFileSet(),
 		linesBefore: map[*token.File]int{},
 	}
@@ -145,7 +145,7 @@ func (f *file) addFunc(fn *ast.FuncDecl) {
 	isMethod := fn.Recv.NumFields() > 0
 	if isMethod && slices.Contains(marshalMethods, fn.Name.Name) {
 		receiver := baseName(fn.Recv.List[0].Type)
-		f.marshalers[receiver] = fn.Name.Name
+		f.marshalers[receiver] = append(f.marshalers[receiver], fn.Name.Name)
 	}
 }
 

@@ -98,7 +98,7 @@ func (f *file) searchForMarshalers() {
 		receiver := match[1]
 		method := string(match[2])
 		for _, name := range words(receiver) {
-			f.marshalers[name] = method
+			f.marshalers[name] = append(f.marshalers[name], method)
 		}
 	}
 }

@@ -28,10 +28,10 @@ func (r *reader) build(t *goType) *shape.Shape {
 	}
 
 	subject := cmp.Or(t.name, "it")
-	if t.marshaler != "" {
-		return shape.Unresolved(t.at, subject+" has its own "+t.marshaler)
+	if own, ok := t.ownMethod(marshalMethods); ok {
+		return shape.Unresolved(t.at, subject+" has its own "+own)
 	}
-	if promoted, ok := r.findMarshaler(t); ok {
+	if promoted, ok := r.findMarshaler(t, marshalMethods); ok {
 		owner := cmp.Or(promoted.owner, "an interface")
 		return shape.Unresolved(t.at, subject+" gets a "+promoted.method+" from "+owner)
 	}
@@ -114,7 +114,7 @@ func (r *reader) mapShape(m *goType) *shape.Shape {
 }
 
 // mayBeKey reports whether encoding/json may be able to write a type as the key
-// of an object. It can for a string, an integer and a type that marshals itself.
+// of an object. It can for a string, an integer and a type with MarshalText.
 // An unknown type is trusted to be one of those.
 func (r *reader) mayBeKey(t *goType) bool {
 	underlying := r.underlying(t)
@@ -126,5 +126,6 @@ func (r *reader) mayBeKey(t *goType) bool {
 			return true
 		}
 	}
-	return r.hasMarshaler(t)
+	_, ok := r.findMarshaler(t, []string{"MarshalText"})
+	return ok
 }

@@ -41,7 +41,7 @@ type goType struct {
 	node  ast.Expr
 	scope *scope
 
-	marshaler string // the name of its own marshalling method, if it has one
+	marshalers []string // its own marshalling methods
 
 	// These are worked out on first use. A type whose declaration does not
 	// describe its JSON, such as time.Time, has its shape from the start.

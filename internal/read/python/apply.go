@@ -3,6 +3,7 @@ package python
 import (
 	"slices"
 
+	"evidence/eventmap"
 	"evidence/internal/finding"
 	"evidence/internal/shape"
 )
@@ -47,7 +48,8 @@ func (r *reader) applyEdits(alts []*shape.Alt, edits []edit) []*shape.Alt {
 	if len(edits) == 0 {
 		return alts
 	}
-	if fault := r.countEdits(edits, len(alts)); fault != nil {
+	fault := r.countEdits(edits, len(alts))
+	if fault != nil {
 		return shape.Broken(*fault).Alts()
 	}
 
@@ -112,6 +114,17 @@ func (r *reader) applyBelow(container *builder, edits []edit) {
 	if field := container.find(step); field != nil {
 		field.Shape = r.applyLazily(field.Shape, below)
 	}
+
+	// In d[k]["x"] = 1, any field of d may be the one that changes.
+	if step == eventmap.Each {
+		unsure := slices.Clone(below)
+		for i := range unsure {
+			unsure[i].isUnsure = true
+		}
+		for i, field := range container.Fields {
+			container.Fields[i].Shape = r.applyLazily(field.Shape, unsure)
+		}
+	}
 }
 
 // applyLazily returns a shape to which edits are applied once it is looked at.
@@ -125,6 +138,11 @@ func (r *reader) applyToDict(dict *builder, e edit) {
 	key, keyIsKnown := r.constantString(e.key)
 
 	switch {
+	case e.isUnsure:
+		// It declares no key of this dict, and only stops the reader from ruling one out.
+		if e.kind == editSet || e.kind == editUpdate {
+			dict.markOpen(excerpt(e.at) + " may give it another key")
+		}
 	case e.kind == editUpdate:
 		merge(dict, r.updateArgument(e), e.value, mayHappen)
 	case e.kind == editSet && keyIsKnown:
@@ -145,6 +163,9 @@ func (r *reader) applyToDict(dict *builder, e edit) {
 func (r *reader) applyToList(list *shape.Alt, e edit) {
 	if e.kind == editPop || e.kind == editClear {
 		return // the items that are left have the same shape
+	}
+	if e.isUnsure {
+		return // it may be meant for another list, and so declares no item of this one
 	}
 
 	if list.Items == nil {

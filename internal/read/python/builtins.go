@@ -1,7 +1,10 @@
 package python
 
 import (
+	"encoding/json"
+	"slices"
 	"strconv"
+	"strings"
 
 	"evidence/internal/shape"
 )
@@ -70,7 +73,7 @@ var qualifiers = setOf(
 // library or of pydantic. It returns nil for one that it does not know.
 func (r *reader) libraryType(name string, args []*node, at shape.Place) *shape.Shape {
 	if scalar, ok := scalarTypes[name]; ok {
-		return shape.Plain(scalar, at)
+		return shape.Of(&shape.Alt{Type: scalar, At: at, Limits: signedTypes[name]})
 	}
 
 	switch {
@@ -136,7 +139,19 @@ func (r *reader) tupleType(args []*node, at shape.Place) *shape.Shape {
 	for i, element := range elements {
 		slots[strconv.Itoa(i)] = element
 	}
-	return shape.Of(&shape.Alt{Type: shape.Array, At: at, Items: shape.Union(elements...), Slots: slots})
+
+	tuple := &shape.Alt{Type: shape.Array, At: at, Items: shape.Union(elements...), Slots: slots}
+	if !slices.ContainsFunc(args, r.mayNotBeOneElement) {
+		length := json.Number(strconv.Itoa(len(elements)))
+		tuple.Limits = shape.Limits{MinItems: length, MaxItems: length}
+	}
+	return shape.Of(tuple)
+}
+
+// mayNotBeOneElement reports whether an argument of tuple is (), *Rest or Unpack[Rest].
+func (r *reader) mayNotBeOneElement(arg *node) bool {
+	head, _ := splitSubscript(arg)
+	return head.Is("tuple") || strings.HasPrefix(arg.Text, "*") || r.externalName(head) == "typing.Unpack"
 }
 
 // literalType reads Literal[…]. An argument that is not a constant may be another Literal, or an alias of one.
@@ -165,7 +180,7 @@ func (r *reader) constructedType(call *node) *shape.Shape {
 			return r.typeOf(underlying)
 		}
 	case "pydantic.conlist":
-		return shape.ArrayOf(r.typeOf(nth(args.positional, 0)), r.at(call))
+		return r.constrain(shape.ArrayOf(r.typeOf(args.get(0, "item_type")), r.at(call)), args)
 	case "pydantic.constr", "pydantic.conint", "pydantic.confloat":
 		return r.constrain(shape.Plain(scalarTypes[name], r.at(call)), args)
 	case "typing.TypeVar":

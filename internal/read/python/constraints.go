@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -10,9 +11,36 @@ import (
 // whySerialized is why a value with a serializer of its own has an unknown shape.
 const whySerialized = "a function decides how it is written"
 
+// annotatedTypes gives the keywords for the positional arguments of the limits
+// that pydantic takes from the package annotated_types, as in Annotated[int, Gt(0)].
+var annotatedTypes = map[string][]string{
+	"annotated_types.Ge":         {"ge"},
+	"annotated_types.Gt":         {"gt"},
+	"annotated_types.Interval":   {},
+	"annotated_types.Le":         {"le"},
+	"annotated_types.Len":        {"min_length", "max_length"},
+	"annotated_types.Lt":         {"lt"},
+	"annotated_types.MaxLen":     {"max_length"},
+	"annotated_types.MinLen":     {"min_length"},
+	"annotated_types.MultipleOf": {"multiple_of"},
+}
+
+// signedTypes gives the limits of pydantic's numbers that have a sign in their names.
+var signedTypes = map[string]shape.Limits{
+	"pydantic.NonNegativeFloat": {Min: "0"},
+	"pydantic.NonNegativeInt":   {Min: "0"},
+	"pydantic.PositiveFloat":    {Min: "0", AboveMin: true},
+	"pydantic.PositiveInt":      {Min: "0", AboveMin: true},
+}
+
 // applyMetadata applies what a field's default, or an argument of Annotated, says of a type's values.
 func (r *reader) applyMetadata(s *shape.Shape, metadata *node) *shape.Shape {
-	switch shortName(r.calledName(metadata)) {
+	name := shortName(r.calledName(metadata))
+	if keywords, ok := annotatedTypes[name]; ok {
+		return r.constrain(s, argumentsOf(metadata).byKeyword(keywords))
+	}
+
+	switch name {
 	case "pydantic.Field", "pydantic.StringConstraints":
 		return r.constrain(s, argumentsOf(metadata))
 	case "pydantic.PlainSerializer", "pydantic.WrapSerializer":
@@ -50,57 +78,57 @@ func (r *reader) constrain(s *shape.Shape, args arguments) *shape.Shape {
 // limitsOf returns an alternative's limits, with those of the arguments that apply to its type.
 func (r *reader) limitsOf(a *shape.Alt, args arguments) shape.Limits {
 	limits := a.Limits
-	for keyword, value := range args.named {
-		if keyword == "pattern" || keyword == "regex" {
-			if pattern, ok := r.constantString(value); ok && a.Type == shape.String {
-				limits.Pattern = pattern
-			}
-			continue
-		}
 
-		bound, ok := r.constantNumber(value)
-		if !ok {
-			continue
+	// set replaces a limit by the first of some arguments that is a number.
+	set := func(limit *json.Number, keywords ...string) {
+		for _, keyword := range keywords {
+			if number, ok := r.constantNumber(args.named[keyword]); ok {
+				*limit = number
+				return
+			}
 		}
-		switch a.Type {
-		case shape.Integer, shape.Number:
-			setRange(&limits, keyword, bound, args)
-		case shape.String:
-			setLength(&limits, keyword, bound)
-		case shape.Array:
-			setItemCount(&limits, keyword, bound)
+	}
+
+	switch a.Type {
+	case shape.Integer, shape.Number:
+		var gt, ge, lt, le json.Number
+		set(&gt, "gt")
+		set(&ge, "ge")
+		set(&lt, "lt")
+		set(&le, "le")
+		limits.Min, limits.AboveMin = bound{limits.Min, limits.AboveMin}.with(gt, ge, shape.LowerBound)
+		limits.Max, limits.BelowMax = bound{limits.Max, limits.BelowMax}.with(lt, le, shape.UpperBound)
+	case shape.String:
+		set(&limits.MinLength, "min_length")
+		set(&limits.MaxLength, "max_length")
+		if pattern, ok := r.constantString(cmp.Or(args.named["pattern"], args.named["regex"])); ok {
+			limits.Pattern = pattern
 		}
+	case shape.Array:
+		// min_items and max_items are the keywords of pydantic 1.
+		set(&limits.MinItems, "min_length", "min_items")
+		set(&limits.MaxItems, "max_length", "max_items")
 	}
 	return limits
 }
 
-// setRange sets a bound on a number. Where a call has both gt and ge, or both lt and le, the exclusive one is kept.
-func setRange(limits *shape.Limits, keyword string, bound json.Number, args arguments) {
-	switch {
-	case keyword == "gt", keyword == "ge" && args.named["gt"] == nil:
-		limits.Min = bound
-		limits.AboveMin = keyword == "gt"
-	case keyword == "lt", keyword == "le" && args.named["lt"] == nil:
-		limits.Max = bound
-		limits.BelowMax = keyword == "lt"
-	}
+// bound is one end of a range of numbers.
+type bound struct {
+	number      json.Number
+	isExclusive bool
 }
 
-func setLength(limits *shape.Limits, keyword string, bound json.Number) {
-	switch keyword {
-	case "min_length":
-		limits.MinLength = bound
-	case "max_length":
-		limits.MaxLength = bound
+// with returns the bound after a call that may give an exclusive and an inclusive
+// one. Each replaces an earlier one of its kind. Both kinds apply, so the tighter stands.
+func (b bound) with(exclusive, inclusive json.Number, direction int) (number json.Number, isExclusive bool) {
+	if b.isExclusive {
+		exclusive = cmp.Or(exclusive, b.number)
+	} else {
+		inclusive = cmp.Or(inclusive, b.number)
 	}
-}
 
-// setItemCount sets a bound on an array. min_items and max_items are the keywords of pydantic 1.
-func setItemCount(limits *shape.Limits, keyword string, bound json.Number) {
-	switch keyword {
-	case "min_length", "min_items":
-		limits.MinItems = bound
-	case "max_length", "max_items":
-		limits.MaxItems = bound
+	if exclusive == "" || shape.Tighter(inclusive, exclusive, direction) {
+		return inclusive, false
 	}
+	return exclusive, true
 }

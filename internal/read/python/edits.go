@@ -24,6 +24,8 @@ type edit struct {
 	path  []string // the keys from the variable down to the dict or list that is changed
 	key   *node    // the key that is set or removed
 	value *node    // what is put in; nil where that is not known
+
+	isUnsure bool // a key on the way to it is not a constant, so it may be meant for another value
 }
 
 // goesThrough reports whether the edit's path starts with a step.

@@ -64,10 +64,13 @@ func (r *reader) addField(m *model, attribute *node) {
 
 	// Before version 2 of pydantic, Optional and Any imply a default of None.
 	defaultsToNone := m.config.mayBeV1 && options["default"] == nil && r.admitsNone(annotation, nodeSet{})
+
+	// Many who write a dataclass leave out its private names. Only one that they must give is sure to be there.
+	isInternal := strings.HasPrefix(name, "_") && options["init"].Is("false")
 	m.object.setField(shape.Field{
 		Name:       wireName,
 		Shape:      fieldType,
-		Required:   !options.hasDefault() && !defaultsToNone,
+		Required:   !options.hasDefault() && !defaultsToNone && !isInternal,
 		Deprecated: r.isDeprecated(options, r.wrappersOf(annotation).metadata),
 		At:         r.at(attribute),
 	})

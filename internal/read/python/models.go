@@ -16,8 +16,9 @@ const allFields = "*"
 
 // model is a pydantic model or a dataclass while it is being read.
 type model struct {
-	object *builder
-	config modelConfig
+	object      *builder
+	config      modelConfig
+	isDataclass bool
 
 	order      []string         // the fields' names as they are declared, with repeats
 	declared   map[string]*node // the declaration of each field that no subclass overrides
@@ -40,6 +41,7 @@ func (r *reader) readModel(h *hierarchy) *shape.Shape {
 	isDataclass := !isPydantic && slices.ContainsFunc(h.classes, r.isDataclass)
 
 	m := r.newModel(h)
+	m.isDataclass = isDataclass
 	for _, class := range h.classes {
 		r.checkDecorators(m, class)
 		if serializer := r.readMethods(m, class); serializer != nil {
@@ -109,8 +111,7 @@ func (r *reader) checkDecorators(m *model, class *node) {
 func (r *reader) collectFields(m *model, class *node) {
 	for _, attribute := range r.attributesOf(class) {
 		name := attributeName(attribute)
-		isPrivate := strings.HasPrefix(name, "_") && name != "__root__"
-		if isPrivate || name == "model_config" {
+		if m.isPrivate(attribute) || name == "model_config" {
 			continue
 		}
 
@@ -126,6 +127,16 @@ func (r *reader) collectFields(m *model, class *node) {
 			delete(m.declared, name)
 		}
 	}
+}
+
+// isPrivate reports whether an attribute's name keeps it off the wire. pydantic's
+// models hide a name that starts with an underscore, but a dataclass has it as a field.
+func (m *model) isPrivate(attribute *node) bool {
+	name := attributeName(attribute)
+	if m.isDataclass && attribute.Get("type") != nil {
+		return strings.HasPrefix(name, "__") // Python respells such a name, or has its own use for it
+	}
+	return strings.HasPrefix(name, "_") && name != "__root__"
 }
 
 // readMethods adds a class's computed fields, and notes which fields have a

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"maps"
 	"slices"
 	"unicode/utf8"
 
@@ -136,6 +137,15 @@ func (a arguments) get(position int, name string) *node {
 		return arg
 	}
 	return a.named[name]
+}
+
+// byKeyword returns the arguments with the positional ones named, given the names of the parameters.
+func (a arguments) byKeyword(keywords []string) arguments {
+	named := arguments{named: maps.Clone(a.named), hasSplat: a.hasSplat}
+	for i, keyword := range keywords {
+		named.named[keyword] = a.get(i, keyword)
+	}
+	return named
 }
 
 // setOf makes a set of names.

@@ -93,7 +93,7 @@ func (r *reader) readTableLoop(reg *registration, loop *node) {
 	})
 	switch {
 	case passed >= 0:
-		receiver, _ := splitMethodCall(r.grandparent(uses[passed]))
+		receiver, _ := splitMethodCall(r.callGiven(uses[passed]))
 		reg.router = r.traceRouter(receiver)
 	case len(uses) > 0:
 		reg.doubt = "the loop over its table changes the path"
@@ -108,7 +108,7 @@ func (r *reader) applicationGiven(routes *node) *node {
 	}
 
 	for _, use := range r.usesOfValue(routes) {
-		receiver, method := splitMethodCall(r.grandparent(use))
+		receiver, method := splitMethodCall(r.callGiven(use))
 		if method != "add_routes" {
 			continue
 		}
@@ -117,4 +117,12 @@ func (r *reader) applicationGiven(routes *node) *node {
 		}
 	}
 	return nil
+}
+
+// callGiven returns the call that has an argument, by position or by keyword.
+func (r *reader) callGiven(argument *node) *node {
+	if r.parent(argument).Is("keyword_argument") {
+		argument = r.parent(argument)
+	}
+	return r.grandparent(argument)
 }

@@ -41,7 +41,7 @@ func unaryBuiltIn(name string, t *term, at shape.Place) *term {
 func binaryBuiltIn(name string, t, u *term, at shape.Place) *term {
 	switch name {
 	case "Pick":
-		return pick(commonObject(t, at), u, at)
+		return pick(declareKeys(commonObject(t, at), u, at), u, at)
 	case "Omit":
 		return omit(commonObject(t, at), u, at)
 	case "Record":

@@ -85,9 +85,7 @@ func scalarValue(n *syntax.Node, at shape.Place) *value {
 	case "undefined":
 		return &value{kind: undefinedKind, at: at}
 	case "regex":
-		if n.Get("flags") == nil { // a shape's pattern has no place for them
-			return &value{kind: regexpKind, constant: n.Get("pattern").Str(), at: at}
-		}
+		return &value{kind: regexpKind, constant: patternOf(n.Get("pattern").Str(), n.Get("flags").Str()), at: at}
 	}
 	return unknownExpression(n, at)
 }

@@ -133,13 +133,49 @@ func (r *reader) intersectVariants(a, b *variant) *variant {
 	case areDisjoint(a, b):
 		return nil
 	case a.Type == shape.Array:
-		array := a.clone()
-		array.items = r.intersect(a.At, a.items, b.items)
-		return array
+		return r.intersectArrays(a, b)
 	case !a.isConstant() && b.Type == shape.Integer:
-		return b // number & integer
+		return b.withLimitsOf(a) // number & integer
 	}
-	return a
+	return a.withLimitsOf(b)
+}
+
+// withLimitsOf returns a variant with another's limits as well as its own.
+func (v *variant) withLimitsOf(other *variant) *variant {
+	if other.Limits == (shape.Limits{}) && other.demands == nil {
+		return v
+	}
+	both := v.clone()
+	both.addLimitsOf(other)
+	return both
+}
+
+func (v *variant) addLimitsOf(other *variant) {
+	if !v.isConstant() { // areDisjoint has held a constant to them
+		v.restrict(other.Limits)
+	}
+	v.demands = slices.Concat(v.demands, other.demands)
+}
+
+// intersectArrays returns an array whose every element fits what both say of its position.
+func (r *reader) intersectArrays(a, b *variant) *variant {
+	both := a.clone()
+	both.addLimitsOf(b)
+	both.items = r.intersect(a.At, a.items, b.items)
+
+	both.slots = nil
+	for i := range max(len(a.slots), len(b.slots)) {
+		both.slots = append(both.slots, r.intersect(a.At, a.element(i), b.element(i)))
+	}
+	return both
+}
+
+// element returns the type that an array has at an index.
+func (v *variant) element(i int) *term {
+	if i < len(v.slots) {
+		return v.slots[i]
+	}
+	return v.items
 }
 
 // areDisjoint reports whether two variants share no value. If only one is a constant, it must be a.
@@ -151,6 +187,9 @@ func areDisjoint(a, b *variant) bool {
 		return false
 	}
 	if b.isConstant() && !eventmap.Equal(a.constant(), b.constant()) {
+		return true
+	}
+	if b.Violation(a.constant()) != "" {
 		return true
 	}
 	return b.Type == shape.Integer && a.Type != shape.Integer // 1.5 & integer
@@ -188,6 +227,7 @@ func breadthOf(v *variant) breadth {
 // both declare gets the intersection of its two types, and the place that b gives it.
 func (r *reader) intersectObjects(a, b *variant) *variant {
 	both := a.clone()
+	both.addLimitsOf(b)
 	both.Closed = a.Closed || b.Closed
 	both.Open = a.Open || b.Open
 	both.Why = cmp.Or(a.Why, b.Why)

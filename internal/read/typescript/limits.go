@@ -2,6 +2,8 @@ package typescript
 
 import (
 	"encoding/json"
+	"slices"
+	"strings"
 
 	"evidence/internal/shape"
 )
@@ -12,12 +14,6 @@ type boundary uint8
 const (
 	inclusive boundary = iota
 	exclusive
-)
-
-// The directions in which a bound gets tighter, as shape.Tighter takes them.
-const (
-	upwards   = 1
-	downwards = -1
 )
 
 // mapLimits returns the term with a changed clone for each variant that can have limits. The others stay.
@@ -41,43 +37,64 @@ func (v *variant) canHaveLimits() bool {
 	return false
 }
 
+// restrict adds limits to those that a variant has.
+func (v *variant) restrict(added shape.Limits) {
+	if added == (shape.Limits{}) {
+		return
+	}
+	had := shape.Of(&shape.Alt{Type: v.Type, At: v.At, Limits: v.Limits})
+	more := shape.Of(&shape.Alt{Type: v.Type, At: v.At, Limits: added})
+
+	// Two bounds come to one, but two patterns do not.
+	if v.Limits.Pattern != "" && added.Pattern != "" {
+		v.demand(more)
+	}
+	for _, both := range shape.Intersection(had, more).Alts() {
+		v.Limits = both.Limits
+	}
+}
+
+// demand holds a variant's values to one more shape.
+func (v *variant) demand(s *shape.Shape) {
+	v.demands = append(slices.Clip(v.demands), s)
+}
+
 // atLeast raises the lower bound of a string's length, of an array's length or
 // of a number. It does nothing if n is absent, or no tighter than the present bound.
 func (v *variant) atLeast(n json.Number, b boundary) {
-	limits := &v.Limits
-	switch v.Type {
-	case shape.String:
-		if shape.Tighter(n, limits.MinLength, upwards) {
-			limits.MinLength = n
-		}
-	case shape.Array:
-		if shape.Tighter(n, limits.MinItems, upwards) {
-			limits.MinItems = n
-		}
+	switch {
+	case n == "":
+	case v.Type == shape.String:
+		v.restrict(shape.Limits{MinLength: n})
+	case v.Type == shape.Array:
+		v.restrict(shape.Limits{MinItems: n})
 	default:
-		if shape.Tighter(n, limits.Min, upwards) {
-			limits.Min = n
-			limits.AboveMin = b == exclusive
-		}
+		v.restrict(shape.Limits{Min: n, AboveMin: b == exclusive})
 	}
 }
 
 // atMost is atLeast for the upper bound.
 func (v *variant) atMost(n json.Number, b boundary) {
-	limits := &v.Limits
-	switch v.Type {
-	case shape.String:
-		if shape.Tighter(n, limits.MaxLength, downwards) {
-			limits.MaxLength = n
-		}
-	case shape.Array:
-		if shape.Tighter(n, limits.MaxItems, downwards) {
-			limits.MaxItems = n
-		}
+	switch {
+	case n == "":
+	case v.Type == shape.String:
+		v.restrict(shape.Limits{MaxLength: n})
+	case v.Type == shape.Array:
+		v.restrict(shape.Limits{MaxItems: n})
 	default:
-		if shape.Tighter(n, limits.Max, downwards) {
-			limits.Max = n
-			limits.BelowMax = b == exclusive
+		v.restrict(shape.Limits{Max: n, BelowMax: b == exclusive})
+	}
+}
+
+// patternOf spells a regular expression literal as a pattern, which has its flags inside: /^a/gi is (?i)^a.
+func patternOf(body, flags string) string {
+	if strings.Contains(flags, "y") {
+		body = `\A(?:` + body + ")"
+	}
+	for _, flag := range "ims" {
+		if strings.ContainsRune(flags, flag) {
+			body = "(?" + string(flag) + ")" + body
 		}
 	}
+	return body
 }

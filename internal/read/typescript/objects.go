@@ -82,6 +82,20 @@ func pick(t, keys *term, at shape.Place) *term {
 	})
 }
 
+// declareKeys makes a member of each named key that an object has only by its index signature.
+func declareKeys(t, keys *term, at shape.Place) *term {
+	return t.mapObjectsByKeys(keys, at, func(object *variant, named keySet) {
+		if object.extra == nil || object.Open {
+			return
+		}
+		for _, name := range named.names {
+			if !object.hasMember(name) {
+				object.setMember(member{name: name, term: object.extra, at: at})
+			}
+		}
+	})
+}
+
 // omit removes the named members from each object.
 func omit(t, keys *term, at shape.Place) *term {
 	return t.mapObjectsByKeys(keys, at, func(object *variant, omitted keySet) {

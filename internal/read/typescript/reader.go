@@ -91,6 +91,9 @@ func (r *reader) Root(f *source.File, name string) (*shape.Shape, error) {
 	asType := r.findRoot(module, path, typeMeaning)
 	asValue := r.findRoot(module, path, valueMeaning)
 
+	if asType.isEnumMember() {
+		return r.enumMemberRoot(module, asType, name)
+	}
 	if asType.symbol != nil {
 		t := r.instantiate(asType.symbol, nil)
 
@@ -111,6 +114,20 @@ func (r *reader) Root(f *source.File, name string) (*shape.Shape, error) {
 		return asType.failure.toShape(), nil
 	}
 	return nil, r.missingRoot(module, name)
+}
+
+// enumMemberRoot resolves a root such as Color.Red, which is that one constant.
+func (r *reader) enumMemberRoot(module *scope, found target, name string) (*shape.Shape, error) {
+	enum := r.valueOf(found.symbol)
+	if constant := enum.entry(found.enumMember); constant != nil {
+		return constant.toLiteral().toShape(), nil
+	}
+
+	var names []string
+	for _, e := range enum.entries {
+		names = append(names, strings.TrimSuffix(name, found.enumMember)+e.name)
+	}
+	return nil, module.file.Absent(name, names)
 }
 
 // findRoot follows a dotted name from the top of a scope. Unlike an import, a

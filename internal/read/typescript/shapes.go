@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"encoding/json"
 	"slices"
 	"strconv"
 
@@ -27,7 +28,7 @@ func (t *term) loadShape() *shape.Shape {
 		if v.Type == undefined || v.isImpossible() {
 			continue
 		}
-		alternatives = append(alternatives, shape.Of(v.toAlt()))
+		alternatives = append(alternatives, v.toShape())
 	}
 
 	if len(alternatives) == 0 {
@@ -36,12 +37,16 @@ func (t *term) loadShape() *shape.Shape {
 	return shape.Union(alternatives...)
 }
 
-// toAlt returns the variant as an alternative of a shape, the same one every time.
-func (v *variant) toAlt() *shape.Alt {
-	if v.converted != nil {
-		return v.converted
+// toShape returns the variant as a shape, the same one every time.
+func (v *variant) toShape() *shape.Shape {
+	if v.shape == nil {
+		v.shape = shape.Intersection(append([]*shape.Shape{shape.Of(v.toAlt())}, v.demands...)...)
 	}
+	return v.shape
+}
 
+// toAlt returns the variant as an alternative of a shape.
+func (v *variant) toAlt() *shape.Alt {
 	alt := v.Copy()
 	if alt.Open {
 		alt.Closed = false // any key may be one of the members that are not known
@@ -68,10 +73,21 @@ func (v *variant) toAlt() *shape.Alt {
 		for i, slot := range v.slots {
 			alt.Slots[strconv.Itoa(i)] = slot.toShape()
 		}
+		if least := v.requiredSlots(); shape.Tighter(least, alt.Limits.MinItems, shape.LowerBound) {
+			alt.Limits.MinItems = least
+		}
 	}
-
-	v.converted = alt
 	return alt
+}
+
+// requiredSlots is the length of a tuple without the optional elements at its end. It is absent if that is zero.
+func (v *variant) requiredSlots() json.Number {
+	for i, slot := range slices.Backward(v.slots) {
+		if !slot.isOptional() {
+			return json.Number(strconv.Itoa(i + 1))
+		}
+	}
+	return ""
 }
 
 // canBePresent is false for `key?: never`, which is how a type says that a key is not there.

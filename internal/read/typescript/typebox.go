@@ -7,7 +7,6 @@ import (
 // typeBoxPlainTypes gives the type for each builder that takes nothing but options.
 var typeBoxPlainTypes = map[string]shape.Type{
 	"String":    shape.String,
-	"RegExp":    shape.String,
 	"Number":    shape.Number,
 	"Integer":   shape.Integer,
 	"Boolean":   shape.Boolean,
@@ -47,6 +46,8 @@ func (r *reader) typeBoxType(c call) *term {
 	switch c.name {
 	case "Never":
 		return never()
+	case "RegExp":
+		return withOptions(typeBoxRegExp(c), c.arg(1), at)
 	case "Literal":
 		return c.arg(0).toLiteral()
 	case "Enum":
@@ -118,6 +119,13 @@ func typeBoxDerived(c call) *term {
 	return nil
 }
 
+// typeBoxRegExp reads the first argument of Type.RegExp, which is a regular expression or its text.
+func typeBoxRegExp(c call) *term {
+	v := newVariant(shape.String, c.at)
+	v.Limits.Pattern = c.arg(0).text()
+	return termOf(v)
+}
+
 // typeBoxKeys reads keys that are given either as a list of names or as a schema.
 func typeBoxKeys(keys *value) *term {
 	if keys.kind == listKind {
@@ -183,10 +191,8 @@ func withOptions(t *term, options *value, at shape.Place) *term {
 
 // applyLimitOptions applies the keywords that limit a string, a number or an array.
 func applyLimitOptions(v *variant, options *value) {
-	v.Limits.Pattern = options.entry("pattern").text()
-	v.Limits.Format = options.entry("format").text()
+	v.restrict(shape.Limits{Pattern: options.entry("pattern").text(), Format: options.entry("format").text()})
 
-	// Of two equal bounds the first stays, so the exclusive one comes first.
 	v.atLeast(options.entry("exclusiveMinimum").number(), exclusive)
 	for _, keyword := range []string{"minimum", "minLength", "minItems"} {
 		v.atLeast(options.entry(keyword).number(), inclusive)

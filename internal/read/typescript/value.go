@@ -13,7 +13,7 @@ const (
 	unknownKind   valueKind = iota // it cannot be known without running the code
 	undefinedKind                  // undefined, or an argument that was not given
 	constantKind                   // a string, a number, a boolean or null
-	regexpKind                     // a regular expression without flags
+	regexpKind                     // a regular expression
 	listKind                       // an array literal
 	recordKind                     // an object literal or an enum
 	schemaKind                     // a schema of zod or TypeBox

@@ -13,6 +13,7 @@ type variant struct {
 	// Alt holds the type, the place, the limits and at most one constant. What
 	// lies below the variant is not there, but in the terms that follow.
 	shape.Alt
+	demands []*shape.Shape // what else its values must fit, such as a second pattern
 
 	members    []member // of an object
 	extra      *term    // the values of an object's other keys; nil when nothing is said
@@ -21,7 +22,7 @@ type variant struct {
 	items *term   // the elements of an array
 	slots []*term // the first elements of a tuple
 
-	converted   *shape.Alt // kept by toAlt
+	shape       *shape.Shape // kept by toShape
 	memberIndex nameIndex
 	contested   []*term // kept by isImpossible
 }
@@ -56,7 +57,7 @@ func (v *variant) clone() *variant {
 	c := *v
 	c.Name = ""
 	c.members = slices.Clone(v.members)
-	c.converted = nil
+	c.shape = nil
 	c.memberIndex = nil
 	c.contested = nil
 	return &c

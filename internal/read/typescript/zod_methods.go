@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"regexp"
 	"slices"
 
 	"evidence/internal/shape"
@@ -16,7 +17,7 @@ var zodNeutralMethods = []string{
 
 	// These check something for which a shape has no limit.
 	"refine", "superRefine", "refinement", "check",
-	"lowercase", "uppercase", "startsWith", "endsWith", "includes",
+	"lowercase", "uppercase",
 	"finite", "safe", "multipleOf", "step",
 }
 
@@ -159,7 +160,13 @@ func zodLimit(c call) func(*variant) {
 	case "int":
 		return func(v *variant) { v.Type = shape.Integer }
 	case "regex":
-		return func(v *variant) { v.Limits.Pattern = c.arg(0).text() }
+		return func(v *variant) { v.restrict(shape.Limits{Pattern: c.arg(0).text()}) }
+	case "startsWith":
+		return zodSubstring(c, "^", "")
+	case "endsWith":
+		return zodSubstring(c, "", "$")
+	case "includes":
+		return zodSubstring(c, "", "")
 	case "rest":
 		return func(v *variant) {
 			v.items = c.schemaArg(0)
@@ -192,4 +199,13 @@ func zodLimit(c call) func(*variant) {
 		return func(v *variant) { v.atMost(zero, inclusive) }
 	}
 	return nil
+}
+
+// zodSubstring returns the change that asks a string to hold a call's text, with some anchors around it.
+func zodSubstring(c call, before, after string) func(*variant) {
+	return func(v *variant) {
+		if text := c.arg(0).text(); text != "" {
+			v.restrict(shape.Limits{Pattern: before + regexp.QuoteMeta(text) + after})
+		}
+	}
 }
