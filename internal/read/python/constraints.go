@@ -98,6 +98,10 @@ func (r *reader) limitsOf(a *shape.Alt, args arguments) shape.Limits {
 		set(&le, "le")
 		limits.Min, limits.AboveMin = bound{limits.Min, limits.AboveMin}.with(gt, ge, shape.LowerBound)
 		limits.Max, limits.BelowMax = bound{limits.Max, limits.BelowMax}.with(lt, le, shape.UpperBound)
+		set(&limits.MultipleOf, "multiple_of")
+		if !shape.Tighter(limits.MultipleOf, "0", shape.LowerBound) {
+			limits.MultipleOf = ""
+		}
 	case shape.String:
 		set(&limits.MinLength, "min_length")
 		set(&limits.MaxLength, "max_length")
@@ -108,6 +112,12 @@ func (r *reader) limitsOf(a *shape.Alt, args arguments) shape.Limits {
 		// min_items and max_items are the keywords of pydantic 1.
 		set(&limits.MinItems, "min_length", "min_items")
 		set(&limits.MaxItems, "max_length", "max_items")
+		limits.UniqueItems = limits.UniqueItems || args.named["unique_items"].Is("true")
+	case shape.Object:
+		if a.Extra != nil { // it is a dict, and not a model
+			set(&limits.MinKeys, "min_length")
+			set(&limits.MaxKeys, "max_length")
+		}
 	}
 	return limits
 }

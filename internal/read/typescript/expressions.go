@@ -1,9 +1,17 @@
 package typescript
 
 import (
+	"encoding/json"
+
 	"evidence/internal/read/syntax"
 	"evidence/internal/shape"
 )
+
+// numberConstants are those of the language's own that schemas use as bounds.
+var numberConstants = map[string]json.Number{
+	"Number.MAX_SAFE_INTEGER": "9007199254740991",
+	"Number.MIN_SAFE_INTEGER": "-9007199254740991",
+}
 
 // evaluateLater returns a thunk that evaluates an expression when it is first needed.
 func (r *reader) evaluateLater(n *syntax.Node, e *env) *thunk {
@@ -51,6 +59,9 @@ func (r *reader) evaluate(n *syntax.Node, e *env) *value {
 		return v.withStatedType(r.typeAt(part(n, 1), e))
 
 	case "member_expression":
+		if number, ok := numberConstants[n.Text]; ok {
+			return constantValue(number, at)
+		}
 		return r.property(r.evaluate(n.Get("object"), e), n.Get("property").Str(), at)
 	case "subscript_expression":
 		index := r.evaluate(n.Get("index"), e)

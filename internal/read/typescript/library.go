@@ -62,7 +62,7 @@ func (l *libraryName) inferredType(args []*term) *term {
 func (r *reader) callBuilder(builder *libraryName, c call) *value {
 	c.name = builder.dotted()
 	t := lazyTerm(c.at, func() *term { return r.builtType(builder, c) })
-	return &value{kind: schemaKind, at: c.at, term: t, library: builder}
+	return &value{kind: schemaKind, at: c.at, term: t, library: builder, madeBy: &c}
 }
 
 // builtType works out what the schema of a builder accepts.

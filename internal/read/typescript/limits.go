@@ -45,8 +45,10 @@ func (v *variant) restrict(added shape.Limits) {
 	had := shape.Of(&shape.Alt{Type: v.Type, At: v.At, Limits: v.Limits})
 	more := shape.Of(&shape.Alt{Type: v.Type, At: v.At, Limits: added})
 
-	// Two bounds come to one, but two patterns do not.
-	if v.Limits.Pattern != "" && added.Pattern != "" {
+	// Two bounds come to one, but two patterns or two divisors do not.
+	hasTwoPatterns := v.Limits.Pattern != "" && added.Pattern != ""
+	hasTwoDivisors := v.Limits.MultipleOf != "" && added.MultipleOf != ""
+	if hasTwoPatterns || hasTwoDivisors {
 		v.demand(more)
 	}
 	for _, both := range shape.Intersection(had, more).Alts() {
@@ -54,9 +56,35 @@ func (v *variant) restrict(added shape.Limits) {
 	}
 }
 
+func (v *variant) dropLimits() {
+	v.Limits = shape.Limits{}
+	v.demands = nil
+}
+
 // demand holds a variant's values to one more shape.
 func (v *variant) demand(s *shape.Shape) {
 	v.demands = append(slices.Clip(v.demands), s)
+}
+
+// doubt records a limit that cannot be read. The variant declares what it did, but no value is sure to fit it.
+func (v *variant) doubt(limit string, at shape.Place) {
+	unknown := shape.Unresolved(at, "its "+limit+" cannot be worked out")
+	v.demand(shape.Constraint{Keyword: shape.Not, Subject: unknown, At: at}.Shape())
+}
+
+// readLimit returns the value of a limit, which is nil if it is not given. It doubts one that is given and is not known.
+func (v *variant) readLimit(name string, given *value) *value {
+	if given != nil && given.kind == unknownKind {
+		v.doubt(name, given.at)
+	}
+	return given
+}
+
+// multipleOf asks a number to be a multiple of a divisor, unless that is absent or not above zero.
+func (v *variant) multipleOf(divisor json.Number) {
+	if v.Takes(shape.Integer) && shape.Tighter(divisor, zero, shape.LowerBound) {
+		v.restrict(shape.Limits{MultipleOf: divisor})
+	}
 }
 
 // atLeast raises the lower bound of a string's length, of an array's length or

@@ -158,6 +158,7 @@ func commonObject(t *term, at shape.Place) *term {
 		}
 
 		common := possible[0].clone()
+		common.dropLimits()
 		for _, other := range possible[1:] {
 			common.keepCommon(other, at)
 		}

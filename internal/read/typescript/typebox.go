@@ -1,6 +1,8 @@
 package typescript
 
 import (
+	"slices"
+
 	"evidence/internal/shape"
 )
 
@@ -91,6 +93,11 @@ func typeBoxDerived(c call) *term {
 	at := c.at
 	t := c.schemaArg(0)
 
+	// These make a new object, and versions differ on which of the old one's options it keeps.
+	if slices.Contains([]string{"Partial", "Required", "Pick", "Omit"}, c.name) {
+		t = t.mapObjects(at, (*variant).dropLimits)
+	}
+
 	switch c.name {
 	case "Readonly", "Immutable", "Refine", "Evaluate":
 		return t
@@ -143,7 +150,9 @@ func (r *reader) typeBoxIntersection(c call) *term {
 
 	t = t.mapObjects(c.at, func(object *variant) {
 		if c.name == "Composite" {
-			object.Closed = false // a composite is a new object, which its parts do not close
+			// A composite is a new object, which its parts neither close nor limit.
+			object.Closed = false
+			object.dropLimits()
 		}
 	})
 	return withOptions(t, c.arg(1), c.at)
@@ -189,23 +198,53 @@ func withOptions(t *term, options *value, at shape.Place) *term {
 	return t.mapObjects(at, func(object *variant) { applyObjectOptions(object, options) })
 }
 
-// applyLimitOptions applies the keywords that limit a string, a number or an array.
+// applyLimitOptions applies the keywords that limit a string, a number or an array. Each is for one of those types only.
 func applyLimitOptions(v *variant, options *value) {
-	v.restrict(shape.Limits{Pattern: options.entry("pattern").text(), Format: options.entry("format").text()})
+	option := func(keyword string) *value { return v.readLimit(keyword, options.entry(keyword)) }
 
-	v.atLeast(options.entry("exclusiveMinimum").number(), exclusive)
-	for _, keyword := range []string{"minimum", "minLength", "minItems"} {
-		v.atLeast(options.entry(keyword).number(), inclusive)
+	switch v.Type {
+	case shape.String:
+		v.restrict(shape.Limits{Pattern: option("pattern").text(), Format: options.entry("format").text()})
+		v.atLeast(option("minLength").number(), inclusive)
+		v.atMost(option("maxLength").number(), inclusive)
+	case shape.Array:
+		unique := option("uniqueItems")
+		v.restrict(shape.Limits{UniqueItems: unique != nil && unique.isTrue()})
+		v.atLeast(option("minItems").number(), inclusive)
+		v.atMost(option("maxItems").number(), inclusive)
+	default:
+		v.restrict(shape.Limits{Format: options.entry("format").text()})
+		v.atLeast(option("exclusiveMinimum").number(), exclusive)
+		v.atLeast(option("minimum").number(), inclusive)
+		v.atMost(option("exclusiveMaximum").number(), exclusive)
+		v.atMost(option("maximum").number(), inclusive)
+		v.multipleOf(option("multipleOf").number())
 	}
+	doubtUnreadOptions(v, options)
+}
 
-	v.atMost(options.entry("exclusiveMaximum").number(), exclusive)
-	for _, keyword := range []string{"maximum", "maxLength", "maxItems"} {
-		v.atMost(options.entry(keyword).number(), inclusive)
+// unreadKeywords are those of JSON Schema that limit a value, and that the reader does not take from a builder's options.
+var unreadKeywords = []string{
+	"allOf", "anyOf", "const", "contains", "dependencies", "dependentRequired", "dependentSchemas",
+	"if", "not", "oneOf", "patternProperties", "propertyNames",
+}
+
+func doubtUnreadOptions(v *variant, options *value) {
+	for _, e := range options.entries {
+		if slices.Contains(unreadKeywords, e.name) {
+			v.doubt(e.name, e.at)
+		}
 	}
 }
 
-// applyObjectOptions applies the keywords that say what an object's other keys may be.
+// applyObjectOptions applies the keywords that say how many keys an object may have, and what its other keys may be.
 func applyObjectOptions(object *variant, options *value) {
+	object.restrict(shape.Limits{
+		MinKeys: object.readLimit("minProperties", options.entry("minProperties")).number(),
+		MaxKeys: object.readLimit("maxProperties", options.entry("maxProperties")).number(),
+	})
+	doubtUnreadOptions(object, options)
+
 	for _, keyword := range []string{"additionalProperties", "unevaluatedProperties"} {
 		others := options.entry(keyword)
 		if others == nil || others.isTrue() {

@@ -33,6 +33,7 @@ type value struct {
 	moreEntries *variant     // why a record may have entries that are not known; nil if it has none
 	term        *term        // what a schema accepts, or why an unknown is one
 	library     *libraryName // the builder that a schema started from, if that is known
+	madeBy      *call        // the call of a builder that gave a schema, if no method came after it
 	function    closure
 	module      target
 

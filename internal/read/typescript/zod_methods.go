@@ -16,9 +16,9 @@ var zodNeutralMethods = []string{
 	"transform", "pipe", "overwrite", "trim", "toLowerCase", "toUpperCase", "normalize",
 
 	// These check something for which a shape has no limit.
-	"refine", "superRefine", "refinement", "check",
+	"refine", "superRefine", "refinement",
 	"lowercase", "uppercase",
-	"finite", "safe", "multipleOf", "step",
+	"finite", "safe",
 }
 
 // callZodMethod evaluates a method of a schema. The receiver may be unknown and
@@ -52,6 +52,8 @@ func (r *reader) zodMethod(t *term, c call) *term {
 		return t.or(shape.Null, at).or(undefined, at)
 	case "nonoptional", "removeDefault":
 		return t.without(at, undefined)
+	case "check":
+		return zodChecks(t, c)
 	case "array":
 		return arrayOf(t, at)
 	case "or":
@@ -156,11 +158,12 @@ func zodLimit(c call) func(*variant) {
 		return func(v *variant) { v.Limits.Format = format }
 	}
 
+	argument := func(v *variant) *value { return v.readLimit(c.name, c.arg(0)) }
 	switch c.name {
 	case "int":
 		return func(v *variant) { v.Type = shape.Integer }
 	case "regex":
-		return func(v *variant) { v.restrict(shape.Limits{Pattern: c.arg(0).text()}) }
+		return func(v *variant) { v.restrict(shape.Limits{Pattern: argument(v).text()}) }
 	case "startsWith":
 		return zodSubstring(c, "^", "")
 	case "endsWith":
@@ -173,18 +176,20 @@ func zodLimit(c call) func(*variant) {
 			v.Limits.MaxItems = ""
 		}
 
-	case "min", "gte":
-		return func(v *variant) { v.atLeast(c.arg(0).number(), inclusive) }
+	case "multipleOf", "step":
+		return func(v *variant) { v.multipleOf(argument(v).number()) }
+	case "min", "gte", "minimum", "minLength":
+		return func(v *variant) { v.atLeast(argument(v).number(), inclusive) }
 	case "gt":
-		return func(v *variant) { v.atLeast(c.arg(0).number(), exclusive) }
-	case "max", "lte":
-		return func(v *variant) { v.atMost(c.arg(0).number(), inclusive) }
+		return func(v *variant) { v.atLeast(argument(v).number(), exclusive) }
+	case "max", "lte", "maximum", "maxLength":
+		return func(v *variant) { v.atMost(argument(v).number(), inclusive) }
 	case "lt":
-		return func(v *variant) { v.atMost(c.arg(0).number(), exclusive) }
+		return func(v *variant) { v.atMost(argument(v).number(), exclusive) }
 	case "length":
 		return func(v *variant) {
-			v.atLeast(c.arg(0).number(), inclusive)
-			v.atMost(c.arg(0).number(), inclusive)
+			v.atLeast(argument(v).number(), inclusive)
+			v.atMost(argument(v).number(), inclusive)
 		}
 
 	case "nonempty":
@@ -204,8 +209,23 @@ func zodLimit(c call) func(*variant) {
 // zodSubstring returns the change that asks a string to hold a call's text, with some anchors around it.
 func zodSubstring(c call, before, after string) func(*variant) {
 	return func(v *variant) {
-		if text := c.arg(0).text(); text != "" {
+		if text := v.readLimit(c.name, c.arg(0)).text(); text != "" {
 			v.restrict(shape.Limits{Pattern: before + regexp.QuoteMeta(text) + after})
 		}
 	}
+}
+
+// zodChecks reads schema.check(z.minLength(1), ...), which is how zod/mini gives limits. Refinements are passed over.
+func zodChecks(t *term, c call) *term {
+	return t.mapLimits(c.at, func(v *variant) {
+		for _, check := range c.args {
+			builder := check.get().madeBy
+			if builder == nil {
+				continue
+			}
+			if change := zodLimit(*builder); change != nil {
+				change(v)
+			}
+		}
+	})
 }
