@@ -66,6 +66,10 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 		finding.InputInvalid: run("verify nobody"),
 		finding.WriteFailed:  run("audit -o no/such/folder.html"),
 		finding.FileIgnored:  write("research/adapters/new.yalm", "", "verify"),
+		finding.CheckPartial: func(w *world) string {
+			w.Write(kit.Files{capture: sse(word, done)})
+			return bumped(editedSpec(t, "text: {type: string", "text: {pattern: '^(?!x)', type: string"))(w)
+		},
 		finding.CheckIncomplete: func(w *world) string {
 			w.Cold()
 			return "verify --offline"

@@ -55,6 +55,9 @@ func (j *judge) checkAllowed(claim *Claim, values []any) {
 	for _, v := range values {
 		support, at := claim.Shape.SupportFor(v)
 		exception := j.valueException(claim.Lookup.Path, v)
+		if support != shape.Refused {
+			j.warnIfUnchecked(claim, v)
+		}
 		switch {
 		case support == shape.Named:
 			j.acceptNamedValue(claim, v, at)
@@ -70,6 +73,15 @@ func (j *judge) checkAllowed(claim *Claim, values []any) {
 				"%s do not allow %s as %s", claim.Side.Label, doc.Compact(v), claim.Wire)
 			j.fail(claim, f.From(cmp.Or(near, claim.Upstream)).Fix("%s", hint))
 		}
+	}
+}
+
+// warnIfUnchecked reports a constant that nothing refuses, but of which the judge cannot tell whether it fits.
+func (j *judge) warnIfUnchecked(claim *Claim, v any) {
+	doubts := shape.Judge{Request: claim.Side.Request}.Validate(claim.Shape, v).OfKind(shape.Unchecked)
+	if len(doubts) > 0 {
+		f := finding.New(finding.CheckPartial, "whether %s may be %s is not known: %s", claim.Wire, doc.Compact(v), doubts[0])
+		j.report(claim.At, claim.Wire, f.From(doubts[0].Upstream))
 	}
 }
 

@@ -79,7 +79,7 @@ func typeMismatch(claim *Claim, conversion eventmap.Conversion, fit shape.Fit) f
 	}
 
 	f := finding.New(finding.TypeMismatch, "%s is %s on the wire, and the canonical %s is %s",
-		claim.Wire+suffix, wire.Shape.TypeName(), claim.Name+suffix, canonical.Shape.TypeName())
+		claim.Wire+suffix, shape.TakenTypes(wire.Shape).TypeName(), claim.Name+suffix, canonical.Shape.TypeName())
 	if convertsText(conversion) {
 		f.Message += ", but codec and strip_prefix work on strings"
 	}

@@ -67,6 +67,10 @@ type Alt struct {
 	Why   string           // why it is Unknown or Open
 	Fault *finding.Finding // set by [Broken]: the error for any claim that meets it
 
+	// StandsFor is set on an Unknown whose values the judge can check all the same. Only
+	// the map, which must stay as it was released, still calls their type unknown.
+	StandsFor *Shape
+
 	fieldIndex map[string]int // positions in Fields, built when a large object is first searched
 }
 
@@ -107,6 +111,7 @@ type Field struct {
 	// Tentative marks a field whose declaration holds for some objects only, as when it
 	// depends on an if. It shows that the path exists, and says nothing sure of the value.
 	Tentative bool
+	Branches  []Branch // those declarations, if it is an if that they depend on
 
 	// Mapped is set on a tag whose values the reader took from a table of variants,
 	// such as a discriminator's. It holds every value in that table. See [mappedTag].

@@ -112,6 +112,22 @@ func (s *Shape) TypeName() string {
 	return name
 }
 
+// knownAlts is [Shape.Alts], with what an unknown alternative stands for in its place.
+func (s *Shape) knownAlts() []*Alt {
+	if !slices.Contains(s.Types(), Unknown) {
+		return s.Alts()
+	}
+	var alts []*Alt
+	for _, alt := range s.Alts() {
+		if alt.StandsFor == nil {
+			alts = append(alts, alt)
+		} else {
+			alts = append(alts, alt.StandsFor.knownAlts()...)
+		}
+	}
+	return alts
+}
+
 // Takes reports whether some alternative takes values of type t.
 func (s *Shape) Takes(t Type) bool {
 	return slices.ContainsFunc(s.Alts(), func(alt *Alt) bool { return alt.Takes(t) })

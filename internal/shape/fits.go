@@ -214,7 +214,7 @@ func casesOf(s *Shape, described bool) []*Alt {
 		}
 	}
 
-	for _, alt := range s.Alts() {
+	for _, alt := range s.knownAlts() {
 		if alt.Type == Any {
 			addEach(admitted.possible, alt)
 		} else {

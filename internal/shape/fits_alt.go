@@ -21,6 +21,8 @@ func (p *prover) proveAlt(from source, to *Alt) []obstacle {
 	switch {
 	case to.allowsEverything():
 		return nil
+	case to.StandsFor != nil:
+		return p.prove(from, to.StandsFor)
 	case to.Type == Unknown, to.Open:
 		return blockedBy(to.Why)
 	case from.Type == Unknown:

@@ -160,6 +160,7 @@ func summaryOf(variants []*Alt) *Alt {
 			shapes = append(shapes, declared.Shape)
 		}
 		field.Shape = Union(shapes...)
+		field.Branches = nil
 		field.Tentative = true // a variant that lacks the field lets it have any value
 		summary.Fields = append(summary.Fields, field)
 	}

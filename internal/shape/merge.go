@@ -158,6 +158,11 @@ func mergeField(field, other Field) (Field, bool) {
 	}
 	if field.Tentative {
 		field.Shape = Union(field.Shape, other.Shape) // either may be the one that holds
+		if field.Branches == nil || other.Branches == nil {
+			field.Branches = nil
+		} else {
+			field.Branches = slices.Concat(field.Branches, other.Branches)
+		}
 		return field, true
 	}
 	if tag, ok := mappedTag(field, other); ok {

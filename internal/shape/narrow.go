@@ -101,7 +101,7 @@ func (n narrower) narrowParent(alt *Alt, path eventmap.Path) (*Alt, bool) {
 	if !n.absentPasses {
 		child.Required = true // whatever passes the test has it
 	}
-	return alt.withChild(child), true
+	return alt.withChild(child).withoutDeadBranches(), true
 }
 
 // narrowValue is what passes the test of one alternative of the tested value.

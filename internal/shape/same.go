@@ -80,7 +80,7 @@ func traitsOf(a *Alt) traits {
 }
 
 func (l *Likeness) sameAlt(a, b *Alt) bool {
-	isUnknown := a.Type == Unknown || a.Open
+	isUnknown := a.Type == Unknown && a.StandsFor == nil || a.Open
 	sameValue := func(x, y Value) bool { return eventmap.Equal(x.V, y.V) }
 	samePattern := func(x, y KeyPattern) bool { return x.Pattern == y.Pattern && l.Same(x.Shape, y.Shape) }
 
@@ -89,7 +89,7 @@ func (l *Likeness) sameAlt(a, b *Alt) bool {
 		return false
 	case !slices.EqualFunc(a.Values, b.Values, sameValue), !slices.EqualFunc(a.Except, b.Except, eventmap.Equal):
 		return false
-	case !l.Same(a.Items, b.Items), !maps.EqualFunc(a.Slots, b.Slots, l.Same):
+	case !l.Same(a.StandsFor, b.StandsFor), !l.Same(a.Items, b.Items), !maps.EqualFunc(a.Slots, b.Slots, l.Same):
 		return false
 	case !l.Same(a.Extra, b.Extra), !slices.EqualFunc(a.Patterns, b.Patterns, samePattern):
 		return false

@@ -113,7 +113,7 @@ func (c coverer) coverKeys(object *Alt, plainest any, depth int, offer func(any)
 
 	for _, field := range object.Fields {
 		values := object.ValueOf(field.Name)
-		if field.Tentative && !slices.Contains(field.Shape.Types(), Unknown) {
+		if field.Tentative {
 			values = field.Shape
 		}
 		if !c.judge().neverHas(field) && !coverKey(field.Name, values) {

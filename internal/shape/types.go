@@ -40,7 +40,7 @@ func (f typeFilter) of(s *Shape) *Shape {
 }
 
 func (f typeFilter) load(s *Shape) *Shape {
-	saysNothing := s.Empty() || slices.ContainsFunc(s.Alts(), func(alt *Alt) bool { return alt.Type == Any })
+	saysNothing := s.Empty() || slices.ContainsFunc(s.knownAlts(), func(alt *Alt) bool { return alt.Type == Any })
 	switch {
 	case saysNothing && f.onlyDeclared:
 		return Of()
@@ -49,7 +49,7 @@ func (f typeFilter) load(s *Shape) *Shape {
 	}
 
 	var alts []*Alt
-	for _, alt := range s.Alts() {
+	for _, alt := range s.knownAlts() {
 		// Null stands for no value, unless there is nothing else.
 		if alt.Type != Null || s.TypeName() == string(Null) {
 			alts = append(alts, f.alt(alt))

@@ -12,6 +12,9 @@ import (
 // applyAlt holds a value to a shape with one alternative, which admits the value's type.
 func (v *validator) applyAlt(s *Shape, value any, here position) outcome {
 	alt := s.alts[0]
+	if alt.StandsFor != nil {
+		return v.apply(alt.StandsFor, value, here)
+	}
 	if alt.Type == Unknown {
 		return outcome{departures: Departures{here.unchecked(value, alt.At, alt.Why)}, incomplete: true}
 	}

@@ -92,29 +92,16 @@ func objectWithKeys(keys []doc.Entry, at shape.Place) *shape.Shape {
 	return shape.Of(object)
 }
 
-// outlinedIf is a conditional, whose alternative shows the fields that only its branches declare.
-// All that is known of such a field, without a value to test, is that it may be there:
+// outlinedIf is a conditional, whose alternative shows the fields that only its branches declare:
 //
 //	properties: {kind: {type: string}}
 //	if:   {properties: {kind: {const: cat}}}
 //	then: {required: [lives], properties: {lives: {type: integer}}}
 //
-// This gives an optional field lives, of unknown type.
+// This gives an optional field lives.
 func (r *Reader) outlinedIf(schema cursor, c shape.Constraint) *shape.Shape {
 	outline := shape.Ref("", c.At, func() *shape.Shape {
-		object := &shape.Alt{Type: shape.Object, Implied: true, At: schema.at()}
-		seen := map[string]bool{}
-		for _, field := range branchFields(c) {
-			isUnconditional := schema.Value.Get("properties").Get(field.Name) != nil
-			if field.NameOnly || isUnconditional || seen[field.Name] {
-				continue
-			}
-			seen[field.Name] = true
-			field.Required = false
-			field.Tentative = true
-			field.Shape = shape.Unresolved(field.At, "it depends on an if")
-			object.Fields = append(object.Fields, field)
-		}
+		object := &shape.Alt{Type: shape.Object, Implied: true, Fields: branchFields(schema, c), At: schema.at()}
 		if object.Fields == nil {
 			return shape.Plain(shape.Any, c.At)
 		}
@@ -123,13 +110,30 @@ func (r *Reader) outlinedIf(schema cursor, c shape.Constraint) *shape.Shape {
 	return shape.Outlined(outline, c.Shape())
 }
 
-// branchFields lists the fields of a conditional's then, and after them those of its else.
-func branchFields(c shape.Constraint) []shape.Field {
+// branchFields lists the fields that only a conditional's then or else declares, and not the schema around it.
+func branchFields(schema cursor, c shape.Constraint) []shape.Field {
 	var fields []shape.Field
-	for _, branch := range []*shape.Shape{c.Then, c.Else} {
+	branches := map[string][]shape.Branch{}
+	add := func(branch *shape.Shape, ifMet bool) {
 		for _, object := range branch.Objects() {
-			fields = append(fields, object.Fields...)
+			for _, field := range object.Fields {
+				if field.NameOnly || schema.Value.Get("properties").Get(field.Name) != nil {
+					continue
+				}
+				if branches[field.Name] == nil {
+					fields = append(fields, field)
+				}
+				declared := shape.Branch{Condition: c.Subject, IfMet: ifMet, Shape: field.Shape}
+				branches[field.Name] = append(branches[field.Name], declared)
+			}
 		}
+	}
+	add(c.Then, true)
+	add(c.Else, false)
+
+	for i, field := range fields {
+		field.Required = false
+		fields[i] = field.InBranches(branches[field.Name])
 	}
 	return fields
 }

@@ -61,6 +61,17 @@ func (r *reader) findRelativeModule(from *source.File, module string, at shape.P
 	return r.firstPinned(from.Pin, []string{name}, prefer, at)
 }
 
+func isNodeUUID(a alias) bool {
+	return strings.TrimPrefix(a.module, "node:") == "crypto" && slices.Equal(a.path, []string{"UUID"})
+}
+
+// nodeUUID is Node's type UUID, which is common in SDKs and has no package that could be pinned.
+func nodeUUID(at shape.Place) *term {
+	v := unknownVariant(at, "it is Node's own UUID, a string")
+	v.StandsFor = shape.Plain(shape.String, at)
+	return termOf(v)
+}
+
 // findPackageModule finds a module such as "@acme/kit/parts", in the pin that the definition gives for its package.
 func (r *reader) findPackageModule(module string, at shape.Place) target {
 	pkg := r.packageOf(module)

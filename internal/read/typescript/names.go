@@ -98,7 +98,11 @@ func (r *reader) follow(s *scope, a alias, want meaning, seen visited) target {
 	if a.isLocal() {
 		return r.resolve(s, a.path, want, a.line, seen)
 	}
-	return r.descend(r.findModule(s.file, a), a.path, want, seen)
+	found := r.descend(r.findModule(s.file, a), a.path, want, seen)
+	if found.failure != nil && isNodeUUID(a) {
+		found.failure = nodeUUID(s.file.At(a.line))
+	}
+	return found
 }
 
 // descend follows a path down from a target, through modules, namespaces and enums.

@@ -1,0 +1,82 @@
+package conform_test
+
+import (
+	"strings"
+	"testing"
+
+	"evidence/internal/conform"
+	"evidence/internal/finding"
+	kit "evidence/internal/testkit"
+)
+
+// checkFrames checks frames against the root Event of one file, with the word's text bound.
+func checkFrames(t *testing.T, file kit.Files, role string, strict bool, frames string) finding.List {
+	result := kit.Judge(t, file, "role: "+role+`
+surfaces: {s: {stream: jsonl, event_schema: Event, events: {output_delta: {when: {type: word}, fields: {text: text}}}}}`)
+	kit.Check(t, result.Findings.Err())
+	checker, err := conform.New(result, result.Surfaces[0])
+	kit.Check(t, err)
+	checker.Strict = strict
+
+	found, _ := checker.Check("frames.jsonl", strings.NewReader(frames+"\n"))
+	return found
+}
+
+func TestAnUndeclaredUnionMemberLeavesTheOtherChecksOn(t *testing.T) {
+	sdk := kit.Files{"sdk.d.ts": `
+import type {UUID} from "node:crypto"
+export type Event = {type: "word", text: string, id?: UUID} | {type: "ping", n: number} | NeverDeclared`}
+
+	for _, c := range []struct{ name, frame, want string }{
+		{"a frame that is right", `{"type": "word", "text": "a", "id": "1-2-3-4-5"}`, ""},
+		{"a bound field is missing", `{"type": "word"}`, "frame-invalid text"},
+		{"a wrong type", `{"type": "ping", "n": "one"}`, "frame-invalid n"},
+		{"Node's UUID is a string", `{"type": "word", "text": "a", "id": 1}`, "frame-invalid id"},
+		{"an event that may be the undeclared one", `{"type": "invented"}`, "warning check-partial"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			kit.Equal(t, kit.Rules(checkFrames(t, sdk, "client", true, c.frame)), c.want)
+		})
+	}
+}
+
+func TestSeverityByRoleAndStrictness(t *testing.T) {
+	spec := kit.Files{"s.yaml": `
+$defs:
+  Event:
+    oneOf:
+      - {type: object, required: [type], properties: {type: {const: ping}}}
+      - type: object
+        required: [type, text]
+        properties:
+          type: {const: word}
+          text: {type: string}
+          n: {type: integer}
+          size: {oneOf: [{type: integer}, {type: number}]}
+          id: {type: string, pattern: '^(?!x)'}`}
+
+	for _, c := range []struct{ name, frame, client, server, strict string }{
+		{
+			name: "null in an unbound field", frame: `{"type": "word", "text": "a", "n": null}`,
+			client: "warning frame-invalid n", server: "frame-invalid n", strict: "frame-invalid n",
+		},
+		{
+			name: "an unknown event", frame: `{"type": "image"}`,
+			client: "warning frame-unknown type", server: "frame-unknown type", strict: "frame-unknown type",
+		},
+		{
+			name: "branches that overlap", frame: `{"type": "word", "text": "a", "size": 1}`,
+			client: "note frame-invalid size", server: "note frame-invalid size", strict: "frame-invalid size",
+		},
+		{
+			name: "a pattern that cannot be evaluated", frame: `{"type": "word", "text": "a", "id": "x"}`,
+			client: "warning check-partial id", server: "warning check-partial id", strict: "warning check-partial id",
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			kit.Equal(t, kit.Rules(checkFrames(t, spec, "client", false, c.frame)), c.client)
+			kit.Equal(t, kit.Rules(checkFrames(t, spec, "server", false, c.frame)), c.server)
+			kit.Equal(t, kit.Rules(checkFrames(t, spec, "client", true, c.frame)), c.strict)
+		})
+	}
+}
