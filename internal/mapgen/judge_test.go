@@ -88,20 +88,20 @@ func TestAClaimIsHeldToEveryKeyword(t *testing.T) {
 	const twoPatterns = "{type: string, allOf: [{pattern: '^a'}, {pattern: 'z$'}]}"
 	for _, c := range []struct{ name, field, binding, want string }{
 		{"an enum with no values", "{type: string, enum: []}", "{fields: {text: v}}", "field-absent v"},
-		{"a constant that keeps both patterns", twoPatterns, "{set: {v: az}}", ""},
-		{"a constant that breaks the second", twoPatterns, "{set: {v: abc}}", "value-absent v"},
-		{"a constant that is no multiple", "{type: integer, multipleOf: 2}", "{set: {v: 3}}", "value-absent v"},
-		{"the inside of a constant", "{type: array, items: {type: integer}}", "{set: {v: [a]}}", "value-absent v"},
+		{"a constant that keeps both patterns", twoPatterns, "{fields: {text: t}, set: {v: az}}", ""},
+		{"a constant that breaks the second", twoPatterns, "{fields: {text: t}, set: {v: abc}}", "value-absent v"},
+		{"a constant that is no multiple", "{type: integer, multipleOf: 2}", "{fields: {text: t}, set: {v: 3}}", "value-absent v"},
+		{"the inside of a constant", "{type: array, items: {type: integer}}", "{fields: {text: t}, set: {v: [a]}}", "value-absent v"},
 		{
 			"a constant that cannot be judged",
-			"{type: string, pattern: '^(?!x)'}", "{set: {v: x}}",
+			"{type: string, pattern: '^(?!x)'}", "{fields: {text: t}, set: {v: x}}",
 			"warning check-partial v",
 		},
 		{"a type that cannot be judged", "{type: text}", "{fields: {text: v}}", "warning check-partial v"},
 		{"a known type beside an unknown", "{type: [text, integer]}", "{fields: {text: v}}", "type-mismatch v"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			kit.Equal(t, judgeEvent(t, "$defs: {Event: {properties: {v: "+c.field+"}}}", c.binding), c.want)
+			kit.Equal(t, judgeEvent(t, "$defs: {Event: {properties: {t: {}, v: "+c.field+"}}}", c.binding), c.want)
 		})
 	}
 }

@@ -11,6 +11,12 @@ import (
 	kit "evidence/internal/testkit"
 )
 
+// anySchema reads a schema as a field, since a root must have a type. It may refer to itself as self.
+func anySchema(t *testing.T, schema string) *shape.Shape {
+	schema = strings.ReplaceAll(schema, "self", "{$ref: '#/$defs/Root/properties/v'}")
+	return shape.Lookup(kit.Schema(t, "{properties: {v: "+schema+"}}"), path("v")).Shape
+}
+
 // answer words a fit as the tests compare it: "yes", "no: EXAMPLE: why" or "cannot tell: why".
 func answer(fit shape.Fit) string {
 	switch fit.Verdict {
@@ -26,7 +32,7 @@ func TestFits(t *testing.T) {
 	const (
 		cat  = "{type: object, required: [kind], properties: {kind: {const: cat}}}"
 		dog  = "{type: object, required: [kind], properties: {kind: {const: dog}}}"
-		tree = "{type: object, properties: {n: {type: %s}, next: {$ref: '#/$defs/Root'}}}"
+		tree = "{type: object, properties: {n: {type: %s}, next: self}}"
 	)
 	for _, c := range []struct {
 		name, a, b string
@@ -116,7 +122,7 @@ func TestFits(t *testing.T) {
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			fit := shape.Judge{Described: c.described}.Fits(kit.Schema(t, c.a), kit.Schema(t, c.b))
+			fit := shape.Judge{Described: c.described}.Fits(anySchema(t, c.a), anySchema(t, c.b))
 			kit.Equal(t, answer(fit), c.want)
 		})
 	}
@@ -200,7 +206,7 @@ func TestWhatTheJudgeSaysOfEachKeyword(t *testing.T) {
 			"{oneOf: [{type: object, properties: {v: {const: 1}}}, {type: object, properties: {v: {const: 2}}}]}",
 			`{"v": 1.0}`, "",
 		},
-		{"a dependency", "{dependentRequired: {a: [b]}}", `{"a": 1, "c": 1}`, "b is missing, and upstream requires it"},
+		{"a dependency", "{dependentRequired: {a: [b]}}", `{"a": 1}`, "b is missing, and upstream requires it"},
 		{
 			"a key's name",
 			"{propertyNames: {maxLength: 1}}", `{"ab": 1}`,
@@ -220,13 +226,12 @@ func TestWhatTheJudgeSaysOfEachKeyword(t *testing.T) {
 		{"a reply need not have a write-only field", "{required: [key], properties: {key: {writeOnly: true}}}", `{}`, ""},
 		{
 			"a branch that leads back to its union",
-			"{anyOf: [{type: string}, {$ref: '#/$defs/Root/properties/v'}]}", `1`,
+			"{anyOf: [{type: string}, self]}", `1`,
 			"it is integer, and upstream says string",
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			// A root must have a type, and a field need not.
-			root := shape.Lookup(kit.Schema(t, "{properties: {v: "+c.schema+"}}"), path("v")).Shape
+			root := anySchema(t, c.schema)
 			kit.Equal(t, says(shape.Judge{}.Validate(root, kit.ParseJSON(t, c.value))), c.want)
 		})
 	}
