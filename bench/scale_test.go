@@ -17,7 +17,12 @@ func BenchmarkTenTimes(b *testing.B) {
 	tenTimes(b, []load{
 		{name: "schemas", size: 50_000, project: manySchemas, command: verify},
 		{name: "variants", size: 20_000, project: manyVariants, command: verify},
-		{name: "variants-diffed", size: 20_000, project: manyUnboundVariants, command: commandOf(evidence, "diff", "p0")},
+		{
+			name:    "variants-diffed",
+			size:    20_000,
+			project: manyUnboundVariants,
+			command: commandOf(evidence, "diff", "p0"),
+		},
 		{name: "pins", size: 200, project: manyPins, command: verify},
 		{name: "claims", size: 10_000, project: manyClaims, command: verify},
 		{

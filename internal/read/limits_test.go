@@ -21,7 +21,7 @@ func TestTypeScriptKeepsLimits(t *testing.T) {
 		{"an equal, exclusive bound", `const T = z.number().min(0).positive().max(5).lt(5)`, `1`, `0 5`, ``},
 		{"two patterns", `const T = z.string().regex(/^a/).regex(/z$/)`, `"az"`, `"ab" "bz"`, ``},
 		{"flags", `const T = z.string().regex(/^a.$/gis)`, `"A\n"`, `"bb"`, ``},
-		{"substrings", `const T = z.string().startsWith("a.").includes("m").endsWith("z")`, `"a.mz"`, `"abmz" "a.z"`, ``},
+		{"parts", `const T = z.string().startsWith("a.").includes("m").endsWith("z")`, `"a.mz"`, `"abmz" "a.z"`, ``},
 		{"two divisors", `const T = z.number().multipleOf(2).step(3)`, `6`, `2 3`, ``},
 		{"checks", `const T = z.string().check(z.minLength(2), z.regex(/^a/), () => {})`, `"ab"`, `"a" "bb"`, ``},
 		{"an unknown bound", `const T = z.string().min(2).max(N)`, ``, `"a"`, `"ab"`},

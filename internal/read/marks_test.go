@@ -113,7 +113,7 @@ func TestReadersMarkDeprecatedAndWriteOnlyFields(t *testing.T) {
 			for _, field := range fields {
 				isOld := strings.HasPrefix(strings.ToLower(field.Name), "old")
 				if field.Deprecated != isOld || field.WriteOnly != (field.Name == "secret") {
-					t.Errorf("%s: deprecated is %t, and write-only is %t", field.Name, field.Deprecated, field.WriteOnly)
+					t.Errorf("%s: deprecated %t, write-only %t", field.Name, field.Deprecated, field.WriteOnly)
 				}
 			}
 		})

@@ -12,7 +12,7 @@ import (
 func TestDeepSourceIsRefusedBeforeItIsParsed(t *testing.T) {
 	const (
 		levels  = 100_000
-		allowed = 128 << 20 // bytes allocated; a parser takes several times that
+		allowed = 48 << 20 // bytes of heap and stack; a parser takes several times that
 	)
 	nested := func(opening, core, closing string) string {
 		return strings.Repeat(opening, levels) + core + strings.Repeat(closing, levels)
@@ -36,7 +36,8 @@ func TestDeepSourceIsRefusedBeforeItIsParsed(t *testing.T) {
 			if err == nil || finding.Of(err, finding.RootAbsent)[0].Rule != finding.LimitExceeded {
 				t.Errorf("got %v, want the limit on nesting", err)
 			}
-			if allocated := after.TotalAlloc - before.TotalAlloc; allocated > allowed {
+			allocated := after.TotalAlloc - before.TotalAlloc + after.StackInuse
+			if allocated > allowed {
 				t.Errorf("allocated %d MB", allocated>>20)
 			}
 

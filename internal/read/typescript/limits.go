@@ -72,7 +72,7 @@ func (v *variant) doubt(limit string, at shape.Place) {
 	v.demand(shape.Constraint{Keyword: shape.Not, Subject: unknown, At: at}.Shape())
 }
 
-// readLimit returns the value of a limit, which is nil if it is not given. It doubts one that is given and is not known.
+// readLimit returns the value of a limit, which is nil if it is not given. It doubts one that is not known.
 func (v *variant) readLimit(name string, given *value) *value {
 	if given != nil && given.kind == unknownKind {
 		v.doubt(name, given.at)

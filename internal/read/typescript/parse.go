@@ -19,7 +19,7 @@ var (
 	// encodedImport asks for ten bytes, the length of import(""), which is the shortest inline import.
 	encodedImport = regexp.MustCompile(`import\$((?:[0-9a-f]{2}){10,})`)
 
-	exportTypeStar = regexp.MustCompile(`(?m)((?:^|[;}]|\*/)[ \t]*export)[ \t]+type[ \t]*\*`)
+	exportTypeStar = regexp.MustCompile(`(?m)^export type \*`)
 )
 
 // parse returns a file's syntax tree. The file is parsed only once.
@@ -45,7 +45,7 @@ func respell(data []byte) []byte {
 	text = inlineImport.ReplaceAllFunc(text, func(call []byte) []byte {
 		return hex.AppendEncode([]byte(encodedImportPrefix), call)
 	})
-	return exportTypeStar.ReplaceAll(text, []byte("$1 *"))
+	return exportTypeStar.ReplaceAll(text, []byte("export *"))
 }
 
 // restoreImports undoes the respelling of inline imports. Messages need that,

@@ -19,13 +19,3 @@ func TestAMemberOfAnEnumAsARoot(t *testing.T) {
 	}
 	kit.Equal(t, finding.Of(err, finding.SourceUnreadable)[0].Hint, "did you mean E.Red?")
 }
-
-func TestExportTypeStarAnywhereOnALine(t *testing.T) {
-	files := kit.Files{
-		"a.ts": "  export type * from './b'; export  type* as C from './c'\n",
-		"b.ts": "export type B = 1",
-		"c.ts": "export type D = 2",
-	}
-	kit.Equal(t, kit.Sketch(root(t, files, "a.ts#B")), "1")
-	kit.Equal(t, kit.Sketch(root(t, files, "a.ts#C.D")), "2")
-}

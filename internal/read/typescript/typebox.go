@@ -198,7 +198,7 @@ func withOptions(t *term, options *value, at shape.Place) *term {
 	return t.mapObjects(at, func(object *variant) { applyObjectOptions(object, options) })
 }
 
-// applyLimitOptions applies the keywords that limit a string, a number or an array. Each is for one of those types only.
+// applyLimitOptions applies the keywords that limit a string, a number or an array. Each is for one type only.
 func applyLimitOptions(v *variant, options *value) {
 	option := func(keyword string) *value { return v.readLimit(keyword, options.entry(keyword)) }
 
@@ -223,7 +223,7 @@ func applyLimitOptions(v *variant, options *value) {
 	doubtUnreadOptions(v, options)
 }
 
-// unreadKeywords are those of JSON Schema that limit a value, and that the reader does not take from a builder's options.
+// unreadKeywords are those of JSON Schema that limit a value, and are not read from a builder's options.
 var unreadKeywords = []string{
 	"allOf", "anyOf", "const", "contains", "dependencies", "dependentRequired", "dependentSchemas",
 	"if", "not", "oneOf", "patternProperties", "propertyNames",
