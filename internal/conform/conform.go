@@ -54,7 +54,7 @@ func New(result *mapgen.Result, surface *mapgen.Surface) (*Checker, error) {
 
 func tagPaths(frames *shape.Shape) map[string]eventmap.Path {
 	paths := map[string]eventmap.Path{}
-	for _, event := range shape.Events(frames) {
+	for _, event := range shape.EvidentEvents(frames) {
 		for _, tag := range event.Tags {
 			paths[tag.Path.String()] = shape.LookupResult{Path: tag.Path}.MapPath()
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"evidence/eventmap"
+	"evidence/internal/adapter"
 	"evidence/internal/finding"
 	"evidence/internal/shape"
 )
@@ -21,6 +22,9 @@ func (s *stream) checkFrame(raw eventmap.Frame) (failed bool) {
 
 	fired := s.fireBindings(frame)
 	departures := shape.Judge{}.Validate(s.surface.Frames.Shape, frame)
+	if slices.ContainsFunc(departures, s.isOwnEvent) {
+		return false // upstream has no shape for it
+	}
 	departures = slices.DeleteFunc(departures, func(d shape.Departure) bool { return Excused(s.definition, s.surface, d) })
 
 	// An event that neither upstream nor the adapter knows has no shape to be held to.
@@ -79,6 +83,12 @@ func (c *Checker) isUnknownEvent(d shape.Departure) bool {
 	}
 	_, isTag := c.tags[d.Path.String()]
 	return isTag
+}
+
+// isOwnEvent reports whether a departure shows that the frame is one of the adapter's own events.
+func (c *Checker) isOwnEvent(d shape.Departure) bool {
+	isOwnName := func(extension adapter.Ref) bool { return eventmap.Equal(extension.String(), d.Value) }
+	return len(d.Path) == 1 && d.IsWrongTag() && slices.ContainsFunc(c.definition.Extensions, isOwnName)
 }
 
 func (s *stream) addUnknownEvent(d shape.Departure, line int) {

@@ -80,3 +80,26 @@ $defs:
 		})
 	}
 }
+
+func TestAnEventOfOurOwnIsNotHeldToUpstreamsOnlyEvent(t *testing.T) {
+	spec := kit.Files{"s.yaml": "$defs: {Event: {required: [type, text], properties: {type: {const: word}, text: {}}}}"}
+	const server = "server\nextensions: [x_note]"
+
+	kit.Equal(t, kit.Rules(checkFrames(t, spec, server, true, `{"type": "x_note"}`)), "")
+	kit.Equal(t, kit.Rules(checkFrames(t, spec, server, true, `{"type": "word"}`)), "frame-invalid text")
+}
+
+func TestADefaultVariantTakesTagsThatAreNotMapped(t *testing.T) {
+	spec := kit.Files{"s.yaml": `
+openapi: 3.2.0
+components:
+  schemas:
+    Word: {type: object, required: [text], properties: {type: {type: string}, text: {type: string}}}
+    Other: {type: object, properties: {type: {not: {const: word}}}}
+    Event:
+      oneOf: [{$ref: '#/components/schemas/Word'}, {$ref: '#/components/schemas/Other'}]
+      discriminator: {propertyName: type, mapping: {word: Word, other: Other}, defaultMapping: Other}`}
+
+	kit.Equal(t, kit.Rules(checkFrames(t, spec, "client", true, `{"type": "later"}`)), "")
+	kit.Equal(t, kit.Rules(checkFrames(t, spec, "client", true, `{"type": "word"}`)), "frame-invalid text")
+}

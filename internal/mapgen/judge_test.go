@@ -91,7 +91,7 @@ func TestAClaimIsHeldToEveryKeyword(t *testing.T) {
 		{"a constant that keeps both patterns", twoPatterns, "{fields: {text: t}, set: {v: az}}", ""},
 		{"a constant that breaks the second", twoPatterns, "{fields: {text: t}, set: {v: abc}}", "value-absent v"},
 		{"a constant that is no multiple", "{type: integer, multipleOf: 2}", "{fields: {text: t}, set: {v: 3}}", "value-absent v"},
-		{"the inside of a constant", "{type: array, items: {type: integer}}", "{fields: {text: t}, set: {v: [a]}}", "value-absent v"},
+		{"the inside of a constant", "{type: array, items: {type: integer}}", "{fields: {text: t}, set: {v: [a]}}", "value-absent v.0"},
 		{
 			"a constant that cannot be judged",
 			"{type: string, pattern: '^(?!x)'}", "{fields: {text: t}, set: {v: x}}",

@@ -39,7 +39,7 @@ type admission struct {
 	possible typeSet // a value of any other type is sure not to fit
 	implied  typeSet // the types that some part implies
 	untyped  typeSet // the types that are possible without any part declaring or implying them
-	unforced typeSet // those that are possible without any part declaring them
+	lost     typeSet // those that an implied type lets through, in a pair that an intersection may have dropped
 }
 
 // unlisted is the types of the values that may fit the shape, though they fit none of its alternatives.
@@ -47,10 +47,10 @@ func (a admission) unlisted() typeSet {
 	if a.implied == 0 {
 		return 0
 	}
-	return a.untyped & a.possible
+	return (a.untyped | a.lost) & a.possible
 }
 
-var admitsAll = admission{possible: allTypes, untyped: allTypes, unforced: allTypes}
+var admitsAll = admission{possible: allTypes, untyped: allTypes}
 
 func (s *Shape) admits() admission {
 	if s == nil {
@@ -82,14 +82,7 @@ func (s *Shape) gatherAdmission() admission {
 	case kindIntersection:
 		all = admitsAll
 		for _, member := range s.members {
-			one := member.admits()
-			all.possible &= one.possible
-			all.untyped &= one.untyped
-			all.unforced &= one.unforced
-			all.implied |= one.implied
-		}
-		if all.implied.has(Array) && all.implied.has(Object) {
-			all.untyped = all.unforced // where two implied types meet, the alternatives keep only one
+			all = all.and(member.admits())
 		}
 
 	case kindUnion:
@@ -111,7 +104,7 @@ func (a *Alt) admits() admission {
 		return admitsAll
 	case a.Implied:
 		own := typesTakenBy(a)
-		return admission{possible: allTypes, implied: own, untyped: allTypes &^ own, unforced: allTypes}
+		return admission{possible: allTypes, implied: own, untyped: allTypes &^ own}
 	}
 	return admission{possible: typesTakenBy(a)}
 }
@@ -121,6 +114,26 @@ func (a admission) or(other admission) admission {
 		possible: a.possible | other.possible,
 		untyped:  a.untyped | other.untyped,
 		implied:  a.implied | other.implied,
-		unforced: a.unforced | other.unforced,
+		lost:     a.lost&a.possible | other.lost&other.possible,
 	}
+}
+
+func (a admission) and(other admission) admission {
+	both := admission{
+		possible: a.possible & other.possible,
+		untyped:  a.untyped & other.untyped,
+		implied:  a.implied | other.implied,
+		lost:     a.lost | other.lost,
+	}
+
+	// Two implied objects whose tags differ leave no alternative, though any string fits both.
+	// Of an implied object and an implied array, only the first is left.
+	switch {
+	case a.implied == 0 || other.implied == 0:
+	case both.implied.has(Array) && both.implied.has(Object):
+		both.lost = allTypes
+	default:
+		both.lost |= allTypes &^ both.implied
+	}
+	return both
 }

@@ -14,7 +14,7 @@ import (
 // anySchema reads a schema as a field, since a root must have a type. It may refer to itself as self.
 func anySchema(t *testing.T, schema string) *shape.Shape {
 	schema = strings.ReplaceAll(schema, "self", "{$ref: '#/$defs/Root/properties/v'}")
-	return shape.Lookup(kit.Schema(t, "{properties: {v: "+schema+"}}"), path("v")).Shape
+	return kit.Schema(t, "{properties: {v: "+schema+"}}").Objects()[0].Fields[0].Shape
 }
 
 // answer words a fit as the tests compare it: "yes", "no: EXAMPLE: why" or "cannot tell: why".
@@ -93,6 +93,12 @@ func TestFits(t *testing.T) {
 			want: "no: null: it is null, and upstream says object",
 		},
 		{name: "as described, that type is meant", a: "{required: [id]}", b: "{type: object}", described: true, want: "yes"},
+		{
+			name: "two implied objects that contradict each other still let null through",
+			a:    "{type: 'null', allOf: [{allOf: [{required: [k], properties: {k: {const: 1}}}, {properties: {k: {const: 2}}}]}]}",
+			b:    "{type: string}",
+			want: "no: null: it is null, and upstream says string",
+		},
 		{name: "recursive shapes", a: fmt.Sprintf(tree, "integer"), b: fmt.Sprintf(tree, "number"), want: "yes"},
 		{
 			name: "a condition that is never met",

@@ -24,16 +24,19 @@ func TagOf(alts []*Alt, used ...string) string {
 		return ""
 	}
 
+	variants := map[string]int{}
+	for _, alt := range alts {
+		for _, field := range alt.Fields {
+			if len(alt.TagValues(field.Name)) > 0 {
+				variants[field.Name]++
+			}
+		}
+	}
+
 	// Of several that rank the same, the first in the alphabet wins.
 	candidates := make([]tagCandidate, 0, len(constants))
 	for _, key := range slices.Sorted(maps.Keys(constants)) {
-		candidate := tagCandidate{key: key, values: len(constants[key])}
-		for _, alt := range alts {
-			if len(alt.TagValues(key)) > 0 {
-				candidate.variants++
-			}
-		}
-		candidates = append(candidates, candidate)
+		candidates = append(candidates, tagCandidate{key: key, values: len(constants[key]), variants: variants[key]})
 	}
 	return slices.MaxFunc(candidates, compareTags).key
 }

@@ -139,16 +139,31 @@ func undeclaredKeys(found outcome, object map[string]any) []string {
 		return nil
 	}
 
+	applied := found.applied
+	if len(applied) > fewAlts {
+		applied = []*Alt{allKeysOf(applied)} // or each key would be looked up in each of them
+	}
+
 	var keys []string
 	for key := range object {
 		declares := func(alt *Alt) bool {
 			_, isField := alt.Field(key)
 			return isField || alt.describesKey(key)
 		}
-		if !slices.ContainsFunc(found.applied, declares) {
+		if !slices.ContainsFunc(applied, declares) {
 			keys = append(keys, key)
 		}
 	}
 	slices.Sort(keys)
 	return keys
+}
+
+// allKeysOf is one object with the fields and the patterns of many.
+func allKeysOf(objects []*Alt) *Alt {
+	all := &Alt{Type: Object}
+	for _, object := range objects {
+		all.Fields = append(all.Fields, object.Fields...)
+		all.Patterns = append(all.Patterns, object.Patterns...)
+	}
+	return all
 }

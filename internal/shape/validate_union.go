@@ -157,22 +157,15 @@ func (u *unionIndex) isSurelyKnown(value any, tried []attempt, depth int) bool {
 	}
 	selected := u.objectIndex().Select(object[u.objectIndex().Key])
 
+	isOwnWrongTag := func(d Departure) bool { return len(d.Path) == depth+1 && d.IsWrongTag() }
+
 	// The members that the tag selects were tried first.
 	for _, found := range tried[:min(len(selected), len(tried))] {
-		if !slices.ContainsFunc(found.departures, func(d Departure) bool { return isWrongTag(d, depth) }) {
+		if !slices.ContainsFunc(found.departures, isOwnWrongTag) {
 			return true
 		}
 	}
 	return false
-}
-
-// isWrongTag reports whether a departure is from the one constant that a variant's own field may have.
-func isWrongTag(d Departure, depth int) bool {
-	if len(d.Path) != depth+1 {
-		return false
-	}
-	constants, closed := d.wanted.Constants()
-	return d.Kind == Untagged || d.Kind == Disallowed && closed && len(constants) == 1
 }
 
 // noCandidate is the departure of a value that every member of a union is sure to refuse.

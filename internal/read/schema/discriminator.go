@@ -59,6 +59,13 @@ func (r *Reader) variantsOf(parent cursor) *variants {
 		found.mapped[entry.Key] = true
 	}
 
+	// The default variant takes any tag that is not mapped, and an object with none.
+	if fallback := parent.Value.Get("discriminator").Entry("defaultMapping"); fallback.Value != nil {
+		if variant, ok := r.mappingTarget(parent, fallback); ok {
+			delete(found.tags, variant.Value)
+		}
+	}
+
 	r.variants[parent.Value] = found
 	return found
 }
