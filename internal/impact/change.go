@@ -26,10 +26,12 @@ var (
 	typeAdded     = kind{name: "type added", breaksReader: true}
 	typeRemoved   = kind{name: "type removed", breaksWriter: true}
 	variantAdded  = kind{name: "variant added"}
-	valueRemoved  = kind{name: "value removed", breaksReader: true, breaksWriter: true}
+	valueRemoved  = kind{name: "value removed", breaksWriter: true}
+	valueReplaced = kind{name: "value replaced", breaksReader: true, breaksWriter: true}
 	valueAdded    = kind{name: "value added"}
 	narrowed      = kind{name: "narrowed", breaksWriter: true}
 	loosened      = kind{name: "loosened"}
+	deprecated    = kind{name: "deprecated"}
 )
 
 // variantRemoved is the name of a family of kinds. Whom the loss of a variant
@@ -47,7 +49,7 @@ func (k kind) breaks(writes bool) bool {
 // removes reports whether the change takes away something that a claim could name.
 func (k kind) removes() bool {
 	switch k {
-	case fieldRemoved, valueRemoved, retyped:
+	case fieldRemoved, valueRemoved, valueReplaced, retyped:
 		return true
 	}
 	return k.name == variantRemoved
@@ -56,7 +58,7 @@ func (k kind) removes() bool {
 // concernsMember reports whether the change adds or removes a member of a union or an enum.
 func (k kind) concernsMember() bool {
 	switch k {
-	case variantAdded, valueAdded, valueRemoved:
+	case variantAdded, valueAdded, valueRemoved, valueReplaced:
 		return true
 	}
 	return k.name == variantRemoved
@@ -89,8 +91,6 @@ type change struct {
 	hint string
 
 	before, after *shape.Shape // set only where the change is one of type
-	inRequest     bool         // it is in the surface's requests, and not in its frames
-	readOnly      bool         // it makes a field required that only replies carry
 }
 
 // changeID is the same for one change to a shared schema, by whatever path it is met.

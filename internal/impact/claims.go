@@ -1,9 +1,10 @@
 package impact
 
 import (
-	"fmt"
+	"iter"
 	"slices"
 
+	"evidence/internal/adapter"
 	"evidence/internal/finding"
 	"evidence/internal/mapgen"
 	"evidence/internal/shape"
@@ -15,17 +16,8 @@ import (
 // path. The adapter can break all the same: on the way to the value, if message
 // becomes optional, or inside it, if content gains a type.
 func (s *surface) changedClaims() []candidate {
-	oldClaims := map[string]*mapgen.Claim{}
-	for _, claim := range s.before.Claims {
-		oldClaims[claimKey(s.before, claim)] = claim
-	}
-
 	var candidates []candidate
-	for _, now := range s.after.Claims {
-		was := oldClaims[claimKey(s.after, now)]
-		if was == nil || was.Failed() || now.Failed() {
-			continue
-		}
+	for was, now := range s.keptClaims() {
 		// A route has no side to compare, and a constant that is still allowed is still right.
 		if now.Side == nil || now.Kind == mapgen.KindSet {
 			continue
@@ -39,11 +31,48 @@ func (s *surface) changedClaims() []candidate {
 	return candidates
 }
 
+// keptClaims pairs each claim that holds at both revisions with its earlier self.
+func (s *surface) keptClaims() iter.Seq2[*mapgen.Claim, *mapgen.Claim] {
+	return func(yield func(was, now *mapgen.Claim) bool) {
+		oldClaims := map[claimKey]*mapgen.Claim{}
+		for i, key := range claimKeys(s.before) {
+			oldClaims[key] = s.before.Claims[i]
+		}
+		for i, key := range claimKeys(s.after) {
+			was, now := oldClaims[key], s.after.Claims[i]
+			holdsAtBoth := was != nil && !was.Failed() && !now.Failed()
+			if holdsAtBoth && !yield(was, now) {
+				return
+			}
+		}
+	}
+}
+
 // claimKey is the same for one claim of a definition at both revisions.
-func claimKey(of *mapgen.Surface, claim *mapgen.Claim) string {
-	binding := slices.Index(of.Events, claim.Binding)
-	inRequest := claim.Side != nil && claim.Side.Request
-	return fmt.Sprintln(binding, inRequest, claim.Kind, claim.Name, claim.Wire)
+type claimKey struct {
+	binding          int // its position from 1, or 0 outside an event
+	inRequest        bool
+	kind, name, wire string
+}
+
+// claimKeys gives the key of each of a surface's claims.
+func claimKeys(of *mapgen.Surface) []claimKey {
+	positions := map[*adapter.Binding]int{}
+	for i, binding := range of.Events {
+		positions[binding] = i + 1
+	}
+
+	keys := make([]claimKey, len(of.Claims))
+	for i, claim := range of.Claims {
+		keys[i] = claimKey{
+			binding:   positions[claim.Binding],
+			inRequest: claim.Side != nil && claim.Side.Request,
+			kind:      claim.Kind,
+			name:      claim.Name,
+			wire:      claim.Wire,
+		}
+	}
+	return keys
 }
 
 // changesOnPath finds where a path that the adapter reads has become less sure
@@ -68,10 +97,9 @@ func (s *surface) changesOnPath(was, now *mapgen.Claim) []change {
 // weakenedTests finds where a frame may now lack the value that a when tests.
 func (s *surface) weakenedTests(when *mapgen.Claim) []change {
 	var changes []change
-	for _, c := range s.changes {
+	for _, c := range s.changes.onWayTo(when) {
 		weakens := c.kind == newlyOptional || c.kind == newlyNullable
-		onPath := !c.inRequest && shape.HasPrefix(when.Lookup.Path, c.path)
-		if weakens && onPath && selectsVariantOf(when, c) {
+		if weakens && selectsVariantOf(when, c) {
 			changes = append(changes, c)
 		}
 	}
@@ -100,9 +128,8 @@ func (s *surface) lostInSomeVariant(claim *mapgen.Claim) []change {
 	}
 
 	var changes []change
-	for _, c := range s.changes {
-		sameSide := c.inRequest == claim.Side.Request
-		if c.kind == fieldRemoved && sameSide && shape.HasPrefix(claim.Lookup.Path, c.path) {
+	for _, c := range s.changes.onWayTo(claim) {
+		if c.kind == fieldRemoved {
 			changes = append(changes, c)
 		}
 	}
@@ -159,7 +186,7 @@ func (s *surface) changesInValue(was, now *mapgen.Claim) []candidate {
 
 	var candidates []candidate
 	at := location{path: now.Lookup.Path, was: was.Upstream, now: now.Upstream}
-	for _, c := range differences(was.Shape, now.Shape, at) {
+	for _, c := range differences(was.Shape, now.Shape, at, now.Side) {
 		severity := severityFor(c, now)
 		if severity == finding.Note {
 			continue
@@ -179,9 +206,9 @@ func severityFor(c change, claim *mapgen.Claim) finding.Severity {
 	changesFieldType := atField && c.before != nil
 
 	switch {
-	case !breaksSide(c, claim.Side):
+	case !c.breaks(writes):
 		return finding.Note
-	case !writes && c.kind == valueRemoved:
+	case !writes && c.kind == valueReplaced:
 		// If the definition names the value, that claim fails by itself.
 		return finding.Note
 	case atField && c.kind == nullRemoved:

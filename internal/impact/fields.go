@@ -13,24 +13,35 @@ const anyKey = "{key}"
 func (d *differ) compareFields(before, after *shape.Alt, at location) {
 	var gone []shape.Field
 	for _, was := range before.Fields {
-		if now, kept := after.Field(was.Name); kept {
+		now, kept := after.Field(was.Name)
+		switch {
+		case !d.isSent(was):
+		case kept:
 			d.compareKeptField(was, now, at)
-		} else {
+		case was.NameOnly:
+			d.add(newlyOptional, at.child(was.Name, was.At, after.At), "is no longer required")
+		default:
 			gone = append(gone, was)
 		}
 	}
 
 	var added []shape.Field
 	for _, now := range after.Fields {
-		if _, existed := before.Field(now.Name); !existed {
+		was, existed := before.Field(now.Name)
+		isNew := !existed || !d.isSent(was)
+		if isNew && d.isSent(now) {
 			added = append(added, now)
 		}
 	}
 
+	guessesRenames := renamesAreWorthGuessing(len(gone), len(added))
 	for _, was := range gone {
 		here := at.child(was.Name, was.At, after.At)
 		here.avoidable = at.avoidable || !was.Required
 		c := d.add(fieldRemoved, here, "is gone")
+		if !guessesRenames {
+			continue
+		}
 
 		// A field that is offered as the new name is not reported as new as well.
 		if renamed, ok := likelyRenamedField(was, len(gone), added); ok {
@@ -46,29 +57,47 @@ func (d *differ) compareFields(before, after *shape.Alt, at location) {
 	d.compareOtherKeys(before, after, at)
 }
 
+// isSent reports whether a field occurs on the side that is compared. No request has
+// a read-only field, and no reply a write-only one.
+func (d *differ) isSent(field shape.Field) bool {
+	if d.side.Request {
+		return !field.ReadOnly
+	}
+	return !field.WriteOnly
+}
+
 func (d *differ) compareKeptField(was, now shape.Field, parent location) {
 	here := parent.child(was.Name, was.At, now.At)
+
+	// Leaving an optional field out avoids what changes inside it, but not its becoming required.
+	inside := here
+	inside.avoidable = parent.avoidable || !was.Required
+
 	switch {
+	case !d.isSent(now) && d.side.Request:
+		d.add(fieldRemoved, inside, "is now read-only")
+		return
+	case !d.isSent(now):
+		d.add(fieldRemoved, inside, "is now write-only")
+		return
 	case now.Required && !was.Required:
-		c := d.add(newlyRequired, here, "is now required")
-		c.readOnly = now.ReadOnly
+		d.add(newlyRequired, here, "is now required")
 	case was.Required && !now.Required:
 		d.add(newlyOptional, here, "is now optional")
 	}
-
-	// Leaving an optional field out avoids what changes inside it, but not its becoming required.
-	here.avoidable = parent.avoidable || !was.Required
-	d.enqueue(was.Shape, now.Shape, here)
+	if now.Deprecated && !was.Deprecated {
+		d.add(deprecated, here, "is now deprecated")
+	}
+	d.enqueue(was.Shape, now.Shape, inside)
 }
 
 func (d *differ) addNewField(field shape.Field, parent location) {
 	here := parent.child(field.Name, shape.Place{}, field.At)
-	if !field.Required {
+	if field.Required {
+		d.add(newlyRequired, here, "is a new required field (%s)", field.Shape.TypeName())
+	} else {
 		d.add(fieldAdded, here, "is a new optional field (%s)", field.Shape.TypeName())
-		return
 	}
-	c := d.add(newlyRequired, here, "is a new required field (%s)", field.Shape.TypeName())
-	c.readOnly = field.ReadOnly
 }
 
 // likelyRenamedField picks, among the new fields of the same type, the one that an old field became.

@@ -37,8 +37,16 @@ type candidate struct {
 func Compare(bumps []Bump) finding.List {
 	var candidates []candidate
 	for _, bump := range bumps {
+		oldFindings := bySurface(bump.Before.Findings)
+		newFindings := bySurface(bump.After.Findings)
 		for i, after := range bump.After.Surfaces {
-			s := surface{bump: bump, before: bump.Before.Surfaces[i], after: after}
+			s := surface{
+				bump:        bump,
+				before:      bump.Before.Surfaces[i],
+				after:       after,
+				oldFindings: oldFindings[after.Name],
+				newFindings: newFindings[after.Name],
+			}
 			candidates = append(candidates, s.compare()...)
 		}
 	}
@@ -51,11 +59,19 @@ func Compare(bumps []Bump) finding.List {
 	return mergeAlike(dropRepeats(candidates))
 }
 
+func bySurface(findings finding.List) map[string]finding.List {
+	groups := map[string]finding.List{}
+	for _, f := range findings {
+		groups[f.Surface] = append(groups[f.Surface], f)
+	}
+	return groups
+}
+
 // dropRepeats removes the candidates whose change an earlier one reports.
 //
 // A warning or a note is given once in all. An error is given once for each
 // adapter, since each keeps or loses its map by its own errors. A claim that
-// fails is never dropped, because the user has a line to mend for each.
+// fails or is deprecated is never dropped, because the user has a line to mend for each.
 func dropRepeats(candidates []candidate) []candidate {
 	type adapterChange struct {
 		adapter string
@@ -76,8 +92,8 @@ func dropRepeats(candidates []candidate) []candidate {
 		if c.Severity == finding.Error {
 			isRepeat = reportedTo[key]
 		}
-		isFailedClaim := c.Cause != ""
-		if isRepeat && !isFailedClaim {
+		isClaims := c.Cause != "" || c.Rule == finding.FieldDeprecated
+		if isRepeat && !isClaims {
 			continue
 		}
 

@@ -19,4 +19,12 @@ func likelyRename(old string, goneCount int, added []string) (index int, ok bool
 	return 0, goneCount == 1 && len(added) == 1
 }
 
+// maxRenamePairs bounds the pairs of a lost and a new name that are weighed in one
+// object or enum, so that a large one does not cost the square of its size.
+const maxRenamePairs = 10_000
+
+func renamesAreWorthGuessing(goneCount, addedCount int) bool {
+	return goneCount*addedCount <= maxRenamePairs
+}
+
 func renameHint(newName string) string { return "likely renamed to " + newName }

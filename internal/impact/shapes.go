@@ -6,6 +6,7 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
+	"evidence/internal/mapgen"
 	"evidence/internal/shape"
 )
 
@@ -19,8 +20,8 @@ import (
 // The walk is breadth first, and compares each pair of declarations once. So it
 // ends on a recursive shape, and a change to a schema that many fields share is
 // reported under the shortest path to it.
-func differences(before, after *shape.Shape, at location) []change {
-	d := &differ{seen: map[visit]bool{}}
+func differences(before, after *shape.Shape, at location, side *mapgen.Side) []change {
+	d := &differ{side: side, seen: map[visit]bool{}}
 	d.enqueue(before, after, at)
 	for len(d.queue) > 0 {
 		next := d.queue[0]
@@ -32,6 +33,7 @@ func differences(before, after *shape.Shape, at location) []change {
 
 // differ is the state of one walk over two shapes.
 type differ struct {
+	side    *mapgen.Side // only its direction counts
 	changes []change
 	queue   []comparison
 	seen    map[visit]bool

@@ -46,16 +46,31 @@ func (d *differ) compareValues(before, after *shape.Shape, at location) {
 
 // addRemovedValues records the constants that an enum has lost. It returns the
 // added ones that are not just a lost one under a new name.
+//
+// A reader is not harmed if a value is never sent again. It is if another is sent in its
+// place, and that may be so whenever an enum loses and gains values at once.
 func (d *differ) addRemovedValues(gone, added []shape.Value, at location) []shape.Value {
-	for _, value := range gone {
-		name := doc.Spell(value.V)
-		at.was = value.At
-		c := d.add(valueRemoved, at, "can no longer be %s", name)
+	renamed := make([]*shape.Value, len(gone))
+	if renamesAreWorthGuessing(len(gone), len(added)) {
+		for i, value := range gone {
+			if j, ok := likelyRename(doc.Spell(value.V), len(gone), spell(added)); ok {
+				renamed[i] = new(added[j])
+				added = slices.Delete(added, j, j+1)
+			}
+		}
+	}
 
-		if i, ok := likelyRename(name, len(gone), spell(added)); ok {
-			c.hint = renameHint(doc.Spell(added[i].V))
-			c.now = added[i].At
-			added = slices.Delete(added, i, i+1)
+	for i, value := range gone {
+		at.was = value.At
+		c := d.add(valueRemoved, at, "can no longer be %s", doc.Spell(value.V))
+		switch {
+		case renamed[i] != nil:
+			c.kind = valueReplaced
+			c.hint = renameHint(doc.Spell(renamed[i].V))
+			c.now = renamed[i].At
+		case len(added) > 0:
+			c.kind = valueReplaced
+			c.hint = "it may have been renamed, since these are new: " + listValues(added[:min(len(added), maxListedValues)])
 		}
 	}
 	return added

@@ -1,0 +1,191 @@
+package impact
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"evidence/eventmap"
+	"evidence/internal/finding"
+	"evidence/internal/mapgen"
+	"evidence/internal/shape"
+)
+
+// pathPrefix starts the name of a path parameter in a message, as in path:id.
+const pathPrefix = "path:"
+
+// changedRoutes reports the changes to the parts of the surface's routes that no binding is about.
+func (s *surface) changedRoutes() []candidate {
+	var candidates []candidate
+	for was, now := range s.keptClaims() {
+		if was.Route == nil || now.Route == nil {
+			continue
+		}
+		side := &mapgen.Side{
+			Label:   now.Route.String() + " requests",
+			Request: true,
+			Writes:  s.bump.After.Definition.Role != eventmap.Server,
+		}
+		for _, c := range s.callerChanges(was, now, side) {
+			candidates = append(candidates, s.report(c, side, now.At, s.callerSeverity(c, side)))
+		}
+	}
+	return candidates
+}
+
+// callerChanges compares what the caller of a route supplies without the map's help. That is
+// the parameters of its path and its credentials. For a further route, such as cancel, it is the whole request.
+func (s *surface) callerChanges(was, now *mapgen.Claim, side *mapgen.Side) []change {
+	before := was.Route.CallerParts()
+	after := now.Route.CallerParts()
+	at := location{was: was.Route.At, now: now.Route.At}
+	changes := differences(callerShape(before, after), callerShape(after, after), at, side)
+
+	isFurtherRoute := now.Name != ""
+	if isFurtherRoute {
+		changes = append(changes, differences(was.Route.Request, now.Route.Request, at, side)...)
+	}
+
+	alwaysHasBody := !isFurtherRoute && s.bindsBody()
+	switch {
+	case after.BodyRequired && !before.BodyRequired && !alwaysHasBody:
+		changes = append(changes, change{kind: newlyRequired, location: at, says: "must now have a body"})
+	case before.BodyRequired && !after.BodyRequired:
+		changes = append(changes, change{kind: newlyOptional, location: at, says: "may now have no body"})
+	}
+	return changes
+}
+
+// callerShape is an object with a field for each of a caller's parameters. Those of the path go
+// by their position, since their names are not sent. So they take the names that they have in named.
+func callerShape(parts, named shape.CallerParts) *shape.Shape {
+	object := &shape.Alt{Type: shape.Object, Fields: slices.Clone(parts.Credentials)}
+	for i, field := range parts.Path[:min(len(parts.Path), len(named.Path))] {
+		field.Name = pathPrefix + named.Path[i].Name
+		if field.Shape == nil {
+			field.Shape = shape.Plain(shape.String, field.At)
+		}
+		object.Fields = append(object.Fields, field)
+	}
+	return shape.Of(object)
+}
+
+// bindsBody reports whether the map puts something in the body of the surface's requests.
+func (s *surface) bindsBody() bool {
+	return slices.ContainsFunc(s.after.Claims, func(claim *mapgen.Claim) bool {
+		return claim.Side != nil && claim.Side.Request && !isParameter(claim.Lookup.Path)
+	})
+}
+
+// isParameter reports whether a path of a request leads into one of its parameters, and not into its body.
+func isParameter(path eventmap.Path) bool {
+	prefixes := []string{eventmap.HeaderPrefix, eventmap.QueryPrefix, shape.CookiePrefix, pathPrefix}
+	return len(path) > 0 && slices.ContainsFunc(prefixes, func(prefix string) bool {
+		return strings.HasPrefix(path[0].Name(), prefix)
+	})
+}
+
+// callerSeverity says how much one of [surface.callerChanges] matters. The definition
+// does not show which of the optional parts the caller sends.
+func (s *surface) callerSeverity(c change, side *mapgen.Side) finding.Severity {
+	switch {
+	case !c.breaks(side.Writes):
+		return finding.Note
+	case c.avoidable && !s.after.Unbound():
+		return finding.Warning
+	default:
+		return finding.Error
+	}
+}
+
+// changedReplies reports the media types that the route of the frames has lost or gained.
+func (s *surface) changedReplies() []candidate {
+	before, after := s.before.FrameRoute, s.after.FrameRoute
+	if before == nil || after == nil || s.before.Frames == nil || s.after.Frames == nil {
+		return nil
+	}
+	side := &mapgen.Side{Label: after.String()}
+	at := location{was: before.At, now: after.At}
+	oldTypes := mediaTypes(before.Replies)
+	newTypes := mediaTypes(after.Replies)
+
+	var candidates []candidate
+	add := func(name string, severity finding.Severity, hint, format string, args ...any) {
+		c := change{kind: kind{name: name}, location: at, says: fmt.Sprintf(format, args...), hint: hint}
+		candidates = append(candidates, s.report(c, side, s.after.At, severity))
+	}
+
+	if lost := namesMissing(oldTypes, newTypes); lost != nil {
+		severity := finding.Note
+		if s.losesItsReply() {
+			severity = finding.Error
+		}
+		add("reply removed", severity, "", "no longer replies with %s", strings.Join(lost, " or "))
+	}
+	if gained := namesMissing(newTypes, oldTypes); gained != nil {
+		add("reply added", finding.Note, "", "may now reply with %s", strings.Join(gained, " or "))
+	}
+
+	// Without a stream in the definition, the map follows the route's first.
+	oldStream, newStream := s.before.Map.Stream, s.after.Map.Stream
+	_, stillOffered := after.Reply(oldStream)
+	if oldStream != newStream && stillOffered && !s.after.Unbound() {
+		hint := fmt.Sprintf("add stream: %s to the surface, to keep it as it is", oldStream)
+		add("stream changed", finding.Error, hint, "the map would now be for %s, and not for %s", newStream, oldStream)
+	}
+	return candidates
+}
+
+// losesItsReply reports whether the route no longer has the reply that the surface was about.
+func (s *surface) losesItsReply() bool {
+	before, after := s.before.FrameRoute, s.after.FrameRoute
+	_, had := before.Reply(s.before.Map.Stream)
+	_, has := after.Reply(s.before.Map.Stream)
+	if had {
+		return !has
+	}
+	// No map reads such a reply, but a surface with no bindings stands for code that does.
+	return s.after.Unbound() && before.Streams() == nil
+}
+
+// comparableFrames gives the shapes of the surface's frames at both revisions. A route may have
+// several replies, and each is compared only with itself. It reports false if there is no such pair.
+func (s *surface) comparableFrames() (before, after *shape.Shape, ok bool) {
+	if s.before.Frames == nil || s.after.Frames == nil {
+		return nil, nil, false
+	}
+	before, after = s.before.Frames.Shape, s.after.Frames.Shape
+	if s.after.EventSchema != nil || s.before.FrameRoute == nil || s.after.FrameRoute == nil {
+		return before, after, true
+	}
+
+	stream := s.before.Map.Stream
+	_, had := s.before.FrameRoute.Reply(stream)
+	reply, has := s.after.FrameRoute.Reply(stream)
+	if reply != nil && stream != s.after.Map.Stream {
+		after = reply
+	}
+	return before, after, had && has
+}
+
+// mediaTypes lists the media types of some content without their parameters, sorted.
+func mediaTypes(content map[string]*shape.Shape) []string {
+	names := map[string]bool{}
+	for media := range content {
+		name, _, _ := strings.Cut(strings.ToLower(media), ";")
+		names[strings.TrimSpace(name)] = true
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+// namesMissing lists the names that are not among the others.
+func namesMissing(names, others []string) []string {
+	var missing []string
+	for _, name := range names {
+		if !slices.Contains(others, name) {
+			missing = append(missing, name)
+		}
+	}
+	return missing
+}
