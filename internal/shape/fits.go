@@ -83,7 +83,7 @@ type prover struct {
 func newProver(j Judge) *prover {
 	return &prover{
 		Judge:     j,
-		likeness:  Likeness{doubtsUnknown: true},
+		likeness:  Likeness{doubtsUnknown: !j.Revisions},
 		stepsLeft: maxProofSteps,
 		triesLeft: maxTries,
 		anyValue:  Plain(Any, Place{}),
@@ -126,7 +126,9 @@ func (p *prover) compare(a, b *Shape) *gap {
 		return nil
 	}
 	return p.gaps.decide(a.target(), b.target(), func() *gap {
-		if b.target().kind != kindAlts && p.likeness.Same(a, b) {
+		// Alternatives are as quick to prove as to compare, but an unknown one cannot be proved.
+		worthComparing := b.target().kind != kindAlts || p.Revisions
+		if worthComparing && p.likeness.Same(a, b) {
 			return nil
 		}
 

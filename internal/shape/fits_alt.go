@@ -18,12 +18,15 @@ func (p *prover) proveAlt(from source, to *Alt) []obstacle {
 	}
 
 	takesType := to.Takes(from.Type) || to.Type == Integer && from.isAlwaysWhole()
+	hasSameDoubt := p.Revisions && from.Type == to.Type && from.Open == to.Open && from.Why == to.Why
 	switch {
 	case to.allowsEverything():
 		return nil
 	case to.StandsFor != nil:
 		return p.prove(from, to.StandsFor)
-	case to.Type == Unknown, to.Open:
+	case to.Type == Unknown && hasSameDoubt:
+		return nil
+	case to.Type == Unknown, to.Open && !hasSameDoubt:
 		return blockedBy(to.Why)
 	case from.Type == Unknown:
 		return []obstacle{{at: from.At, why: from.Why}}
@@ -185,7 +188,11 @@ func (p *prover) otherValues(object *Alt) *Shape {
 
 // valueOf is [Alt.ValueOf] for an object of the first shape.
 func (p *prover) valueOf(object *Alt, key string) *Shape {
-	if _, isField := object.Field(key); isField || object.describesKey(key) {
+	field, isField := object.Field(key)
+	switch {
+	case p.Described && p.neverHas(field):
+		return Of()
+	case isField || object.describesKey(key):
 		return object.ValueOf(key)
 	}
 	return p.otherValues(object)

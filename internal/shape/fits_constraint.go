@@ -83,7 +83,9 @@ func (p *prover) isPlainlyWithin(a, b *Shape) bool {
 		return p.compare(a, b) == nil
 	}
 	if p.literal == nil {
-		p.literal = newProver(Judge{Request: p.Request})
+		literal := p.Judge
+		literal.Described = false
+		p.literal = newProver(literal)
 	}
 	return p.literal.compare(a, b) == nil
 }

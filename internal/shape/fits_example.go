@@ -99,7 +99,7 @@ func (g *gap) confirm(guess any) (example any, ok bool) {
 }
 
 func (p *prover) sampler() Sampler {
-	return Sampler{Request: p.Request, placeholders: p.Described, triesLeft: &p.triesLeft}
+	return Sampler{Request: p.Request, exclusive: p.Exclusive, placeholders: p.Described, triesLeft: &p.triesLeft}
 }
 
 // proposals is what the obstacle makes of a value.

@@ -16,7 +16,7 @@ func (p *prover) proveUnion(from source, to *Shape) []obstacle {
 	var obstacles []obstacle
 	for i, member := range members {
 		blocked := p.prove(from, member)
-		if blocked == nil && to.exclusive {
+		if blocked == nil && p.isExclusive(to) {
 			// No case would do better, if the whole source fits this member and may fit another.
 			return p.proveExclusive(from, member, slices.Delete(members, i, i+1), to.at)
 		}

@@ -33,6 +33,19 @@ type Judge struct {
 	// Likewise, an implied object is then always an object. And a field that the reader could not
 	// work out is taken to have some value, for which an example holds a [Placeholder].
 	Described bool
+
+	// Revisions says that the two shapes of [Judge.Fits] are revisions of one declaration. A part that
+	// the reader could not work out is then taken to be unchanged, if the reason is the same in both.
+	Revisions bool
+
+	// Exclusive picks the unions among those of [OneOf] whose members may not overlap. The
+	// others are taken for a plain [Union]. If it is nil, all are exclusive.
+	Exclusive func(oneOf *Shape) bool
+}
+
+// isExclusive reports whether a value must fit just one member of a union.
+func (j Judge) isExclusive(union *Shape) bool {
+	return union.exclusive && (j.Exclusive == nil || j.Exclusive(union))
 }
 
 // requires reports whether an object that lacks the field is refused.

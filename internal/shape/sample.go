@@ -25,9 +25,11 @@ type Sampler struct {
 
 	// triesLeft bounds how many guesses are checked, where the values serve a search. It may be nil.
 	triesLeft *int
+
+	exclusive func(oneOf *Shape) bool // as for a [Judge]
 }
 
-func (s Sampler) judge() Judge { return Judge{Request: s.Request} }
+func (s Sampler) judge() Judge { return Judge{Request: s.Request, Exclusive: s.exclusive} }
 
 func (s Sampler) isExhausted() bool { return s.triesLeft != nil && *s.triesLeft <= 0 }
 

@@ -26,7 +26,7 @@ func (v *validator) applyUnion(s *Shape, value any, here position) outcome {
 		return v.apply(slices.Concat(known, unknown)[0], value, here)
 	}
 
-	needsAll := s.exclusive || here.collecting
+	needsAll := v.isExclusive(s) || here.collecting
 	tried := v.try(known, value, here, needsAll)
 	if !index.isSurelyKnown(value, tried, len(here.path)) {
 		tried = append(tried, v.try(unknown, value, here, needsAll)...)
@@ -36,7 +36,7 @@ func (v *validator) applyUnion(s *Shape, value any, here position) outcome {
 	if !needsAll || best.departures.Verdict() != Yes {
 		return best
 	}
-	return withOtherFits(s, best, tried, value, here)
+	return v.withOtherFits(s, best, tried, value, here)
 }
 
 // attempt is the outcome for one member of a union, and how badly the value suits it.
@@ -113,7 +113,7 @@ func cost(found outcome, value any, depth int) int {
 
 // withOtherFits adds, to the outcome for the best member that a value fits, what follows
 // from the others that it fits.
-func withOtherFits(union *Shape, best outcome, tried []attempt, value any, here position) outcome {
+func (v *validator) withOtherFits(union *Shape, best outcome, tried []attempt, value any, here position) outcome {
 	var all outcome
 	all.add(best)
 
@@ -134,7 +134,7 @@ func withOtherFits(union *Shape, best outcome, tried []attempt, value any, here 
 	all.applied = distinct(all.applied)
 
 	switch {
-	case !union.exclusive:
+	case !v.isExclusive(union):
 	case fits > 1:
 		here.at = union.at
 		says := fmt.Sprintf("fits %d branches of a oneOf, which allows only one", fits)
