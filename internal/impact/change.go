@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"evidence/eventmap"
+	"evidence/internal/doc"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/shape"
 )
 
@@ -31,7 +33,9 @@ var (
 	valueAdded    = kind{name: "value added"}
 	narrowed      = kind{name: "narrowed", breaksWriter: true}
 	loosened      = kind{name: "loosened"}
+	unsettled     = kind{name: "unsettled", breaksReader: true} // a part may now be missing, or of another type
 	deprecated    = kind{name: "deprecated"}
+	remarked      = kind{name: "remarked"} // it is written differently, and allows the same values
 )
 
 // variantRemoved is the name of a family of kinds. Whom the loss of a variant
@@ -44,6 +48,15 @@ func (k kind) breaks(writes bool) bool {
 		return k.breaksWriter
 	}
 	return k.breaksReader
+}
+
+// direction is what a change of this kind accounts for. See [differ.addUnexplained].
+func (k kind) direction() direction {
+	switch k {
+	case fieldAdded, variantAdded, valueAdded, loosened:
+		return direction{widens: true}
+	}
+	return direction{narrows: k.breaksWriter, widens: k.breaksReader}
 }
 
 // removes reports whether the change takes away something that a claim could name.
@@ -91,6 +104,16 @@ type change struct {
 	hint string
 
 	before, after *shape.Shape // set only where the change is one of type
+
+	// These are set only where the judge has decided the kind. See [effect].
+	fit             *shape.Fit // its example, or why it cannot tell
+	subject, demand *shape.Shape
+	oneOf           *shape.Shape // the union whose branches overlap, if that is the change
+}
+
+// isUndecided reports whether the judge cannot tell if the change is what its kind says.
+func (c change) isUndecided() bool {
+	return c.fit != nil && c.fit.Verdict == shape.CannotTell
 }
 
 // changeID is the same for one change to a shared schema, by whatever path it is met.
@@ -110,6 +133,9 @@ func (c change) id() changeID {
 	case len(c.path) > 0:
 		id.name = c.path[len(c.path)-1].Name()
 	}
+	if c.fit != nil || c.kind == remarked {
+		id.name += c.says
+	}
 	return id
 }
 
@@ -119,5 +145,28 @@ func (c change) sentence(label string) string {
 	if len(c.variants) > 0 {
 		label += " (" + strings.Join(c.variants, ", ") + ")"
 	}
-	return label + ": " + strings.TrimSpace(c.path.String()+" "+c.says)
+	return label + ": " + strings.TrimSpace(c.path.String()+" "+c.says) + c.evidence()
+}
+
+// maxExample is the length at which a message cuts an example short.
+const maxExample = 120
+
+// evidence is the end of the sentence for a change that the judge has decided, as in ", so it refuses 6".
+func (c change) evidence() string {
+	if c.fit == nil {
+		return ""
+	}
+	departure := c.fit.Departure
+	if c.isUndecided() {
+		return ", and " + departure.String()
+	}
+
+	example := phrase.Shorten(doc.Compact(c.fit.Example), maxExample)
+	if c.kind != narrowed {
+		return ", so it may now be " + example
+	}
+	if len(departure.Path) > 0 || departure.Kind == shape.Overlapping {
+		example += " (" + departure.String() + ")"
+	}
+	return ", so it refuses " + example
 }

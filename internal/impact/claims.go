@@ -191,7 +191,7 @@ func (s *surface) changesInValue(was, now *mapgen.Claim) []candidate {
 		if severity == finding.Note {
 			continue
 		}
-		if severity == finding.Warning && c.hint == "" {
+		if severity == finding.Warning && c.hint == "" && !c.isUndecided() {
 			c.hint = now.Name + " is passed through whole, so this breaks only callers that use that part"
 		}
 		candidates = append(candidates, s.report(c, now.Side, now.At, severity))
@@ -226,10 +226,6 @@ func severityFor(c change, claim *mapgen.Claim) finding.Severity {
 
 // losesTypeOf reports whether a change of type takes away one that the canonical field can have.
 func losesTypeOf(c change, canonical *shape.Shape) bool {
-	if isVague(canonical) {
-		return true
-	}
-	return slices.ContainsFunc(canonical.Types(), func(t shape.Type) bool {
-		return c.before.Takes(t) && !c.after.Takes(t)
-	})
+	written := shape.Intersection(outerValues(c.before), typesOf(canonical))
+	return isVague(canonical) || !keepsTypes(written, c.after)
 }

@@ -6,9 +6,6 @@ import (
 	"evidence/internal/shape"
 )
 
-// anyKey is the step of a path that stands for the keys which an object does not declare.
-const anyKey = "{key}"
-
 // compareFields compares two objects key by key.
 func (d *differ) compareFields(before, after *shape.Alt, at location) {
 	var gone []shape.Field
@@ -116,25 +113,4 @@ func likelyRenamedField(was shape.Field, goneCount int, added []shape.Field) (sh
 		return shape.Field{}, false
 	}
 	return candidates[i], true
-}
-
-// compareOtherKeys compares what two objects say of the keys that they do not declare.
-func (d *differ) compareOtherKeys(before, after *shape.Alt, at location) {
-	if before.Closed || !isMap(before) {
-		return
-	}
-
-	switch {
-	case after.Closed:
-		d.add(narrowed, at, "no longer takes keys of the writer's choosing")
-	case isMap(after):
-		d.enqueue(before.Extra, after.Extra, at.child(anyKey, before.At, after.At))
-	}
-}
-
-// isMap reports whether an object that is not closed is meant to hold keys of
-// the writer's choosing. One that has fields, and says nothing of other keys,
-// allows them but is not taken to invite them.
-func isMap(object *shape.Alt) bool {
-	return len(object.Fields) == 0 || object.Extra != nil
 }

@@ -190,7 +190,7 @@ func TestWhatBreaksDependsOnDirectionAndUse(t *testing.T) {
 		{
 			name: "a free-form object becomes a union",
 			old:  "note: {type: object}",
-			new:  "note: {oneOf: [{properties: {k: {const: a}}}, {properties: {k: {const: b}}}]}",
+			new:  "note: {anyOf: [{properties: {k: {const: a}}}, {properties: {k: {const: b}}}]}",
 			want: verdicts{bound: "note note note", client: "note note note", server: "error note note"},
 			says: "variant",
 		},
@@ -268,6 +268,8 @@ func TestWhatBreaksDependsOnDirectionAndUse(t *testing.T) {
 			name: "an object with fields is closed",
 			old:  "unused: {type: boolean}",
 			new:  "unused: {type: boolean}\n    additionalProperties: false",
+			want: verdicts{bound: "note", client: "error", server: "note"},
+			says: "no longer takes keys of the writer's choosing",
 		},
 
 		// The same wire.

@@ -5,142 +5,133 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"strconv"
+	"slices"
 	"strings"
 
 	"evidence/internal/shape"
 )
 
-// The directions in which a bound gets tighter, as [shape.Tighter] takes them.
-const (
-	upward   = 1
-	downward = -1
-)
-
-// bound is one of the numeric limits that a value can have.
-type bound struct {
-	name     string
-	tightens int
-	of       func(shape.Limits) json.Number // empty where there is no such limit
+// limit is one of the limits that a value can have, for a message.
+type limit struct {
+	name string
+	of   func(shape.Limits) string // empty where there is no such limit
 }
 
-var bounds = []bound{
-	{
-		name:     "minimum",
-		tightens: upward,
-		of:       func(l shape.Limits) json.Number { return l.Min },
-	},
-	{
-		name:     "maximum",
-		tightens: downward,
-		of:       func(l shape.Limits) json.Number { return l.Max },
-	},
-	{
-		name:     "minimum length",
-		tightens: upward,
-		of:       func(l shape.Limits) json.Number { return cmp.Or(l.MinLength, l.MinItems, "0") },
-	},
-	{
-		name:     "maximum length",
-		tightens: downward,
-		of:       func(l shape.Limits) json.Number { return cmp.Or(l.MaxLength, l.MaxItems) },
-	},
+var limits = []limit{
+	{name: "minimum", of: func(l shape.Limits) string { return spellBound(l.Min, l.AboveMin) }},
+	{name: "maximum", of: func(l shape.Limits) string { return spellBound(l.Max, l.BelowMax) }},
+	{name: "multiples of", of: func(l shape.Limits) string { return string(l.MultipleOf) }},
+	{name: "minimum length", of: func(l shape.Limits) string { return string(cmp.Or(l.MinLength, l.MinItems)) }},
+	{name: "maximum length", of: func(l shape.Limits) string { return string(cmp.Or(l.MaxLength, l.MaxItems)) }},
+	{name: "minimum key count", of: func(l shape.Limits) string { return string(l.MinKeys) }},
+	{name: "maximum key count", of: func(l shape.Limits) string { return string(l.MaxKeys) }},
+	{name: "the pattern", of: func(l shape.Limits) string { return l.Pattern }},
 }
 
-// compareLimits compares the loosest bounds of the old alternatives with those
-// of the new. From "at most 5, or at most 9" to "at most 7", it records "now has
-// maximum 7 (was 9)". If anything is tighter, what is looser goes unmentioned.
+func spellBound(bound json.Number, exclusive bool) string {
+	if exclusive && bound != "" {
+		return string(bound) + " exclusive"
+	}
+	return string(bound)
+}
+
+// compareLimits records what the limits of some alternatives of one type now rule out or
+// let in. From "at most 5, or at most 9" to "at most 7", that is "now has maximum 7 (was 5 or 9)".
 func (d *differ) compareLimits(before, after []*shape.Alt, at location) {
-	oldLimits := limitsOf(before)
-	newLimits := limitsOf(after)
-	if len(oldLimits) == 0 || len(newLimits) == 0 {
-		return
-	}
-
-	var tighter, looser []string
-	for _, b := range bounds {
-		was := b.loosest(oldLimits)
-		now := b.loosest(newLimits)
-		switch {
-		case shape.Tighter(now, was, b.tightens):
-			tighter = append(tighter, b.describe(was, now))
-		case shape.Tighter(was, now, b.tightens):
-			looser = append(looser, b.describe(was, now))
-		}
-	}
-	if len(oldLimits) == 1 && len(newLimits) == 1 {
-		tighter = append(tighter, newRestrictions(oldLimits[0], newLimits[0])...)
-	}
-
-	switch {
-	case len(tighter) > 0:
-		d.add(narrowed, at, "now has %s", strings.Join(tighter, " and "))
-	case len(looser) > 0:
-		d.add(loosened, at, "now has %s", strings.Join(looser, " and "))
+	oldAlts := limitsOnly(before, after)
+	newAlts := limitsOnly(after, before)
+	was, now := shape.Of(oldAlts...), shape.Of(newAlts...)
+	if !d.likeness.Same(was, now) {
+		d.addEffect(d.effectOf(was, now), at, describeLimits(oldAlts, newAlts))
 	}
 }
 
-// loosest is the bound that lets the most through, or empty if there is in effect none.
-func (b bound) loosest(all []shape.Limits) json.Number {
-	loosest := b.of(all[0])
-	for _, limits := range all {
-		if shape.Tighter(loosest, b.of(limits), b.tightens) {
-			loosest = b.of(limits)
-		}
-	}
+// limitsOnly leaves out of some alternatives what is compared elsewhere: what is inside an
+// array, and fractions where the other revision has none, since that is a change of type.
+func limitsOnly(alts, others []*shape.Alt) []*shape.Alt {
+	hasFractions := slices.ContainsFunc(others, func(alt *shape.Alt) bool { return alt.Type == shape.Number })
 
-	// A generator that spells out the range of an int64 narrows nothing.
-	if size, _ := loosest.Float64(); math.Abs(size) >= math.MaxInt64 {
-		return ""
-	}
-	return loosest
-}
-
-func (b bound) describe(was, now json.Number) string {
-	return fmt.Sprintf("%s %s (was %s)", b.name, cmp.Or(now, "none"), cmp.Or(was, "none"))
-}
-
-// newRestrictions names what got tighter without any number moving. No attempt
-// is made to compare two patterns, so any new one counts.
-func newRestrictions(was, now shape.Limits) []string {
-	var restrictions []string
-	if now.Pattern != "" && now.Pattern != was.Pattern {
-		restrictions = append(restrictions, "the pattern "+now.Pattern)
-	}
-
-	minNowExcluded := now.AboveMin && !was.AboveMin && now.Min == was.Min
-	maxNowExcluded := now.BelowMax && !was.BelowMax && now.Max == was.Max
-	if minNowExcluded || maxNowExcluded {
-		restrictions = append(restrictions, "an exclusive bound")
-	}
-	return restrictions
-}
-
-// limitsOf gives the limits of each alternative. One that lists its constants has none to compare.
-func limitsOf(alts []*shape.Alt) []shape.Limits {
-	var all []shape.Limits
+	var outer []*shape.Alt
 	for _, alt := range alts {
-		if alt.Values != nil {
-			continue
+		one := &shape.Alt{Type: alt.Type, At: alt.At, Values: alt.Values, Limits: alt.Limits}
+		if one.Type == shape.Number && one.Values == nil && !hasFractions {
+			one.Type = shape.Integer
 		}
-		if alt.Type == shape.Integer {
-			all = append(all, inclusive(alt.Limits))
-		} else {
-			all = append(all, alt.Limits)
+		if isPastInt64(one.Limits.Min) {
+			one.Limits.Min = ""
 		}
+		if isPastInt64(one.Limits.Max) {
+			one.Limits.Max = ""
+		}
+		outer = append(outer, one)
 	}
-	return all
+	return outer
 }
 
-// inclusive rewrites an integer's exclusive bounds, so that "below 10" and "at most 9" compare as equal.
-func inclusive(limits shape.Limits) shape.Limits {
-	if n, err := limits.Min.Int64(); err == nil && limits.AboveMin {
-		limits.Min = json.Number(strconv.FormatInt(n+1, 10))
-		limits.AboveMin = false
+// isPastInt64 reports whether a bound only spells out the range of an int64, as generators do.
+func isPastInt64(bound json.Number) bool {
+	size, _ := bound.Float64()
+	return math.Abs(size) >= math.MaxInt64
+}
+
+// excuseInt64 keeps the net from reporting a bound that [isPastInt64], if one has come or gone.
+func (d *differ) excuseInt64(before, after []*shape.Alt) {
+	spelledOut := func(alts []*shape.Alt) (bounds []json.Number) {
+		for _, alt := range alts {
+			bounds = append(bounds, alt.Limits.Min, alt.Limits.Max)
+		}
+		return slices.DeleteFunc(bounds, func(bound json.Number) bool { return !isPastInt64(bound) })
 	}
-	if n, err := limits.Max.Int64(); err == nil && limits.BelowMax {
-		limits.Max = json.Number(strconv.FormatInt(n-1, 10))
-		limits.BelowMax = false
+	if !slices.Equal(spelledOut(before), spelledOut(after)) {
+		d.current.explain(bothWays)
 	}
-	return limits
+}
+
+// describeLimits names the limits that differ, as in "now has maximum 5 (was 9)".
+func describeLimits(before, after []*shape.Alt) string {
+	var parts []string
+	for _, l := range limits {
+		was, now := l.spell(before), l.spell(after)
+		if was != now {
+			parts = append(parts, fmt.Sprintf("%s %s (was %s)", l.name, now, was))
+		}
+	}
+
+	isUnique := func(alt *shape.Alt) bool { return alt.Limits.UniqueItems }
+	wasUnique, nowUnique := slices.ContainsFunc(before, isUnique), slices.ContainsFunc(after, isUnique)
+	switch {
+	case nowUnique && !wasUnique:
+		parts = append(parts, "unique items")
+	case wasUnique && !nowUnique:
+		parts = append(parts, "no need of unique items")
+	case parts == nil:
+		return "now has other limits"
+	}
+	return "now has " + strings.Join(parts, " and ")
+}
+
+// spell lists the limit's values in some alternatives. One that lists its constants has none.
+func (l limit) spell(alts []*shape.Alt) string {
+	var values []string
+	for _, alt := range alts {
+		if alt.Values == nil {
+			values = append(values, cmp.Or(l.of(alt.Limits), "none"))
+		}
+	}
+	slices.Sort(values)
+	return cmp.Or(strings.Join(slices.Compact(values), " or "), "none")
+}
+
+// compareFormats notes a format that a writer may now be held to, or that a reader can
+// no longer count on. JSON Schema holds no value to a format, so this breaks nobody for sure.
+func (d *differ) compareFormats(before, after []*shape.Alt, at location) {
+	format := limit{of: func(l shape.Limits) string { return l.Format }}
+	was, now := format.spell(before), format.spell(after)
+	relevant := was
+	if d.side.Writes {
+		relevant = now
+	}
+	if was != now && relevant != "none" {
+		d.add(remarked, at, "now has the format %s (was %s)", now, was)
+	}
 }

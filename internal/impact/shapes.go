@@ -1,8 +1,12 @@
 package impact
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
@@ -21,28 +25,35 @@ import (
 // ends on a recursive shape, and a change to a schema that many fields share is
 // reported under the shortest path to it.
 func differences(before, after *shape.Shape, at location, side *mapgen.Side) []change {
-	d := &differ{side: side, seen: map[visit]bool{}}
+	d := &differ{side: side, judge: judgeFor(side, nil), seen: map[visit]*comparison{}}
 	d.enqueue(before, after, at)
-	for len(d.queue) > 0 {
-		next := d.queue[0]
-		d.queue = d.queue[1:]
-		d.compare(next.before, next.after, next.at)
+	for i := 0; i < len(d.comparisons); i++ { // the list grows on the way
+		d.current = d.comparisons[i]
+		d.compare(d.current.before, d.current.after, d.current.at)
 	}
+	d.addUnexplained()
 	return d.changes
 }
 
 // differ is the state of one walk over two shapes.
 type differ struct {
-	side    *mapgen.Side // only its direction counts
-	changes []change
-	queue   []comparison
-	seen    map[visit]bool
+	side     *mapgen.Side // only its direction counts
+	judge    shape.Judge
+	likeness shape.Likeness
+	changes  []change
+
+	comparisons []*comparison // in the order of their turns
+	current     *comparison
+	seen        map[visit]*comparison
 }
 
-// comparison is two shapes that wait their turn.
+// comparison is the old and the new shape of one location.
 type comparison struct {
 	before, after *shape.Shape
 	at            location
+
+	parents   []*comparison // those that lead to it; the first gave it its location
+	explained direction     // what the changes at or below it account for
 }
 
 // visit identifies a comparison. Two declarations that were first met at an
@@ -60,16 +71,22 @@ func (d *differ) enqueue(before, after *shape.Shape, at location) {
 		return
 	}
 	unavoidable := visit{before: key.before, after: key.after}
-	if d.seen[key] || d.seen[unavoidable] {
-		return
+	next := cmp.Or(d.seen[key], d.seen[unavoidable])
+	if next == nil {
+		next = &comparison{before: before, after: after, at: at}
+		d.seen[key] = next
+		d.comparisons = append(d.comparisons, next)
 	}
 
-	d.seen[key] = true
-	d.queue = append(d.queue, comparison{before: before, after: after, at: at})
+	if d.current != nil {
+		next.parents = append(next.parents, d.current)
+		d.current.explain(next.explained)
+	}
 }
 
 // add records a change. The caller may fill in more of it, until the next call.
 func (d *differ) add(k kind, at location, format string, args ...any) *change {
+	d.current.explain(k.direction())
 	d.changes = append(d.changes, change{kind: k, location: at, says: fmt.Sprintf(format, args...)})
 	return &d.changes[len(d.changes)-1]
 }
@@ -77,71 +94,27 @@ func (d *differ) add(k kind, at location, format string, args ...any) *change {
 // compare records the changes at one location, and enqueues what lies below it.
 func (d *differ) compare(before, after *shape.Shape, at location) {
 	d.compareTypes(before, after, at)
+	d.compareConstraints(before, after, at)
+	d.compareWithinType(before, after, at, shape.Any)
 
-	bothHaveObjects := len(before.Objects()) > 0 && len(after.Objects()) > 0
-	eitherIsVague := isVague(before) || isVague(after)
-	if eitherIsVague && !bothHaveObjects {
-		return
-	}
-	if !eitherIsVague {
+	if !isVague(before) && !isVague(after) {
 		d.compareNull(before, after, at)
+		d.compareWithinType(before, after, at, shape.String)
+		d.compareWithinType(before, after, at, shape.Integer, shape.Number)
+		d.compareWithinType(before, after, at, shape.Boolean)
+		d.compareWithinType(before, after, at, shape.Array)
 	}
-
-	d.compareWithinType(before, after, at, shape.String)
-	d.compareWithinType(before, after, at, shape.Integer, shape.Number)
-	d.compareWithinType(before, after, at, shape.Boolean)
-	d.compareWithinType(before, after, at, shape.Array)
-	if bothHaveObjects {
+	if len(before.Objects()) > 0 && len(after.Objects()) > 0 {
 		d.compareObjects(before.Objects(), after.Objects(), at)
 	}
 }
 
-// compareTypes records the JSON types that were gained or lost, null aside.
-func (d *differ) compareTypes(before, after *shape.Shape, at location) {
-	const unknown = string(shape.Unknown)
-	was := before.TypeName()
-	now := after.TypeName()
-	constants, onlyConstants := after.Constants()
-
-	switch {
-	case was != unknown && now == unknown:
-		// What could be read and no longer can is not known to be safe.
-		why := altsOfType(after, shape.Unknown)[0].Why
-		d.add(typeAdded, at, "was %s, and can no longer be worked out (%s)", was, why)
-	case was == unknown && now != unknown:
-		d.add(loosened, at, "is now known to be %s", now)
-	case isVague(before) && onlyConstants:
-		d.add(narrowed, at, "was %s, and now allows only %s", was, listValues(constants))
-	default:
-		if k, changed := typeChange(before, after); changed {
-			c := d.add(k, at, "was %s, and is now %s", was, now)
-			c.before = before
-			c.after = after
-		}
-	}
-}
-
-// typeChange tells whether a shape has lost types, gained them, or both.
-func typeChange(before, after *shape.Shape) (k kind, changed bool) {
-	lost := !takesTypesOf(after, before)
-	gained := !takesTypesOf(before, after)
-	switch {
-	case lost && gained:
-		return retyped, true
-	case lost:
-		return typeRemoved, true
-	case gained:
-		return typeAdded, true
-	default:
-		return kind{}, false
-	}
-}
-
+// compareNull leaves out a null that only an implied type lets through, unless that keeps a writer from breaking.
 func (d *differ) compareNull(before, after *shape.Shape, at location) {
 	switch {
-	case after.Nullable() && !before.Nullable():
+	case after.Nullable() && !before.Nullable() && d.allows(after, nil):
 		d.add(newlyNullable, at, "may now be null")
-	case before.Nullable() && !after.Nullable():
+	case before.Nullable() && !after.Nullable() && !d.allows(after, nil):
 		d.add(nullRemoved, at, "may no longer be null")
 	}
 }
@@ -154,31 +127,44 @@ func (d *differ) compareWithinType(before, after *shape.Shape, at location, type
 		return
 	}
 
-	d.compareValues(shape.Of(oldAlts...), shape.Of(newAlts...), at)
-	d.compareLimits(oldAlts, newAlts, at)
+	if !d.compareValues(shape.Of(oldAlts...), shape.Of(newAlts...), at) {
+		d.compareLimits(oldAlts, newAlts, at)
+		d.compareFormats(oldAlts, newAlts, at)
+	}
+	d.excuseInt64(oldAlts, newAlts)
 	if slices.Contains(types, shape.Array) {
 		d.enqueueElements(oldAlts, newAlts, at)
 	}
 }
 
-// enqueueElements goes on to the elements of two arrays: first to all of them,
-// and then to each position that has a shape of its own.
+// enqueueElements goes on to the elements of some arrays: first to all of them,
+// and then to each position that has a shape of its own in either revision.
 func (d *differ) enqueueElements(before, after []*shape.Alt, at location) {
-	steps := []string{eventmap.Each}
-	for _, element := range before[0].Children() {
-		if element.Name != eventmap.Each {
-			steps = append(steps, element.Name)
+	steps := map[string]bool{eventmap.Each: true}
+	for _, array := range slices.Concat(before, after) {
+		for step := range array.Slots {
+			steps[step] = true
 		}
 	}
+	for _, step := range slices.Sorted(maps.Keys(steps)) {
+		d.enqueue(elementsOf(before, step), elementsOf(after, step), at.child(step, at.was, at.now))
+	}
+}
 
-	for _, step := range steps {
-		path := eventmap.Keys(step)
-		was := shape.Lookup(shape.Of(before...), path)
-		now := shape.Lookup(shape.Of(after...), path)
-		if was.Declared() && now.Declared() {
-			d.enqueue(was.Shape, now.Shape, at.child(step, at.was, at.now))
+// elementsOf is what any of some arrays may hold at one step.
+func elementsOf(arrays []*shape.Alt, step string) *shape.Shape {
+	var shapes []*shape.Shape
+	for _, array := range arrays {
+		index, err := strconv.Atoi(step)
+		if err != nil {
+			index = len(array.Slots) // the first of the others
+		}
+		isPastEnd := shape.Tighter(array.Limits.MaxItems, json.Number(strconv.Itoa(index+1)), shape.UpperBound)
+		if element, _ := array.Child(step); !isPastEnd {
+			shapes = append(shapes, element.Shape)
 		}
 	}
+	return shape.Union(shapes...)
 }
 
 func altsOfType(s *shape.Shape, types ...shape.Type) []*shape.Alt {
@@ -189,16 +175,6 @@ func altsOfType(s *shape.Shape, types ...shape.Type) []*shape.Alt {
 		}
 	}
 	return alts
-}
-
-// takesTypesOf reports whether s takes every type that other has, null aside.
-func takesTypesOf(s, other *shape.Shape) bool {
-	for _, t := range other.Types() {
-		if t != shape.Null && !s.Takes(t) {
-			return false
-		}
-	}
-	return true
 }
 
 // isVague reports whether a shape may hold a value of any type, for all that is known.

@@ -29,7 +29,8 @@ func (s *surface) compare() []candidate {
 		requests = s.compareSide(s.before.Request.Shape, s.after.Request.Shape, s.after.Request)
 	}
 
-	return slices.Concat(s.failedClaims(), s.changedClaims(), s.changedReplies(), frames, requests, s.changedRoutes())
+	ofClaims := slices.Concat(s.failedClaims(), s.changedClaims(), s.changesAround())
+	return slices.Concat(ofClaims, s.changedReplies(), frames, requests, s.changedRoutes())
 }
 
 // compareSide records and reports the changes to the frames, or to the requests.
@@ -54,7 +55,12 @@ func (s *surface) compareSide(before, after *shape.Shape, side *mapgen.Side) []c
 // report makes the finding for a change, at a line of the definition.
 func (s *surface) report(c change, side *mapgen.Side, at finding.Place, severity finding.Severity) candidate {
 	rule := finding.ChangeNotable
-	if severity == finding.Error {
+	switch {
+	case c.isUndecided() && severity != finding.Note:
+		rule = finding.CheckPartial
+		severity = finding.Warning
+		c.hint = "compare the two declarations yourself: the change may break the adapter"
+	case severity == finding.Error:
 		rule = finding.ChangeBreaking
 	}
 

@@ -56,9 +56,9 @@ type unionDiff struct {
 	at            location
 	before, after []*variant
 
-	// These index the new variants. The untagged ones are under the tag nil.
+	// These index the new variants.
 	bySignature map[string][]*variant
-	byTag       map[any][]*variant
+	byTag       shape.TagIndex[*variant]
 }
 
 func newUnionDiff(d *differ, before, after []*shape.Alt, at location) *unionDiff {
@@ -70,11 +70,11 @@ func newUnionDiff(d *differ, before, after []*shape.Alt, at location) *unionDiff
 		before:      variantsOf(before, cmp.Or(oldKey, newKey)),
 		after:       variantsOf(after, cmp.Or(newKey, oldKey)),
 		bySignature: map[string][]*variant{},
-		byTag:       map[any][]*variant{},
+		byTag:       shape.TagIndex[*variant]{Key: cmp.Or(newKey, oldKey)},
 	}
 	for _, v := range u.after {
 		u.bySignature[v.signature] = append(u.bySignature[v.signature], v)
-		u.byTag[v.tag.V] = append(u.byTag[v.tag.V], v)
+		u.byTag.Add(v, v.Alt)
 	}
 	return u
 }
@@ -87,11 +87,19 @@ func (u *unionDiff) comparePairs() {
 	}
 	// The tag's key may have been renamed, or another constant may have changed.
 	for _, old := range u.before {
-		u.pair(old, u.byTag[old.tag.V])
+		u.pair(old, u.withTagOf(old))
 	}
 	for _, old := range u.before {
 		u.pair(old, u.after)
 	}
+}
+
+// withTagOf lists the new variants that have a variant's tag, or like it have none.
+func (u *unionDiff) withTagOf(v *variant) []*variant {
+	if !v.isTagged() {
+		return u.byTag.Untagged
+	}
+	return u.byTag.Select(v.tag.V)
 }
 
 // pair compares an old variant with the best of the candidates, unless it has
@@ -152,7 +160,7 @@ func (u *unionDiff) mayPair(old, candidate *variant) bool {
 	}
 
 	// The only variant with this tag is the counterpart, even if another of its constants has changed.
-	isOnlyChoice := len(u.byTag[candidate.tag.V]) == 1 && !candidate.matched
+	isOnlyChoice := len(u.withTagOf(candidate)) == 1 && !candidate.matched
 	return isOnlyChoice || !disjoint(old, candidate)
 }
 
@@ -177,7 +185,6 @@ func (u *unionDiff) addUnpaired() {
 	gone := unmatched(u.before)
 	added := unmatched(u.after)
 	someSurvive := len(gone) < len(u.before)
-	takesAnyObject := slices.ContainsFunc(u.after, (*variant).isBlank)
 
 	noun := "variant"
 	if len(u.at.path) == 0 {
@@ -190,7 +197,7 @@ func (u *unionDiff) addUnpaired() {
 		removal := kind{
 			name:         variantRemoved,
 			breaksReader: !old.isBlank() && !goesUnmissed,
-			breaksWriter: !takesAnyObject,
+			breaksWriter: !u.isStillTaken(old),
 		}
 		here := u.inOldVariant()
 		here.was = old.tag.At
@@ -209,6 +216,19 @@ func (u *unionDiff) addUnpaired() {
 		here.now = gained.tag.At
 		u.differ.add(variantAdded, here, "gained the %s %s", noun, gained.name(u.at))
 	}
+}
+
+// isStillTaken reports whether some new variant takes every value of a lost one, and
+// is meant to. One that only lets the old fields through as keys that it does not know is not.
+func (u *unionDiff) isStillTaken(old *variant) bool {
+	return slices.ContainsFunc(capped(u.byTag.Untagged), func(candidate *variant) bool {
+		isUndeclared := func(field shape.Field) bool {
+			_, declared := candidate.Field(field.Name)
+			return !declared
+		}
+		isMeant := isMap(candidate.Alt) || !slices.ContainsFunc(old.Fields, isUndeclared)
+		return isMeant && u.differ.judge.Fits(shape.Of(old.Alt), shape.Of(candidate.Alt)).Holds()
+	})
 }
 
 // likelyRenamedVariant picks the new variant that is a lost one under another tag, or nil.

@@ -15,26 +15,22 @@ const maxListedValues = 6
 
 // compareValues compares the constants of two shapes of one type. A shape is
 // closed if it allows its constants alone, as an enum does. An open one, such
-// as `"auto" | string`, may name some too.
-func (d *differ) compareValues(before, after *shape.Shape, at location) {
+// as `"auto" | string`, may name some too. It reports whether either is closed,
+// which leaves no limits to compare.
+func (d *differ) compareValues(before, after *shape.Shape, at location) (closed bool) {
 	oldValues, wasClosed := before.Domain()
 	newValues, isClosed := after.Domain()
-	gone := without(oldValues, newValues)
 	added := without(newValues, oldValues)
 
 	switch {
-	case !wasClosed && isClosed:
-		d.add(narrowed, at, "now allows only %s", listValues(newValues))
-		return
-	case wasClosed && !isClosed:
-		if value, ok := firstRefused(after, gone); ok {
-			d.add(narrowed, at, "now has limits that rule out %s", doc.Spell(value.V))
-		} else {
-			d.add(loosened, at, "is no longer limited to %s", listValues(oldValues))
-		}
-		return
 	case wasClosed && isClosed:
-		added = d.addRemovedValues(gone, added, at)
+		added = d.addRemovedValues(without(oldValues, newValues), added, at)
+	case isClosed:
+		d.addEffect(d.effectOf(before, after), at, "now allows only "+listValues(newValues))
+		return true
+	case wasClosed:
+		d.addEffect(d.effectOf(before, after), at, "is no longer limited to "+listValues(oldValues))
+		return true
 	}
 
 	if len(added) > 0 {
@@ -42,6 +38,7 @@ func (d *differ) compareValues(before, after *shape.Shape, at location) {
 		at.now = added[0].At
 		d.add(valueAdded, at, "may now be %s", listValues(added))
 	}
+	return isClosed
 }
 
 // addRemovedValues records the constants that an enum has lost. It returns the
@@ -60,6 +57,7 @@ func (d *differ) addRemovedValues(gone, added []shape.Value, at location) []shap
 		}
 	}
 
+	mayBeRenamed := "it may have been renamed, since these are new: " + listValues(added)
 	for i, value := range gone {
 		at.was = value.At
 		c := d.add(valueRemoved, at, "can no longer be %s", doc.Spell(value.V))
@@ -70,20 +68,11 @@ func (d *differ) addRemovedValues(gone, added []shape.Value, at location) []shap
 			c.now = renamed[i].At
 		case len(added) > 0:
 			c.kind = valueReplaced
-			c.hint = "it may have been renamed, since these are new: " + listValues(added[:min(len(added), maxListedValues)])
+			c.hint = mayBeRenamed
 		}
+		d.current.explain(c.direction())
 	}
 	return added
-}
-
-// firstRefused finds the first of the values that a shape rules out.
-func firstRefused(s *shape.Shape, values []shape.Value) (shape.Value, bool) {
-	for _, value := range values {
-		if verdict, _ := s.SupportFor(value.V); verdict == shape.Refused {
-			return value, true
-		}
-	}
-	return shape.Value{}, false
 }
 
 // without lists the values that are not among the others. It looks them up by

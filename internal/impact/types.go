@@ -1,0 +1,108 @@
+package impact
+
+import (
+	"evidence/internal/shape"
+	"fmt"
+)
+
+// compareTypes records the JSON types that were gained or lost, null aside.
+func (d *differ) compareTypes(before, after *shape.Shape, at location) {
+	const unknown = string(shape.Unknown)
+	was := before.TypeName()
+	now := after.TypeName()
+	constants, onlyConstants := after.Constants()
+
+	switch {
+	case was == now:
+	case now == unknown:
+		why := altsOfType(after, shape.Unknown)[0].Why
+		d.addUnknown(before, after, at, fmt.Sprintf("was %s, and can no longer be worked out (%s)", was, why))
+	case was == unknown:
+		d.addUnknown(before, after, at, "is now known to be "+now)
+	case before.Empty():
+		d.add(loosened, at, "could have no value, and may now be %s", now)
+	case isVague(before) && onlyConstants:
+		d.add(narrowed, at, "was %s, and now allows only %s", was, listValues(constants))
+	default:
+		d.addTypeChange(before, after, at)
+	}
+}
+
+// addUnknown records a change from or to what the reader could not work out. A value that could be
+// read and no longer can is not known to be safe. For one that is written, the judge says why it cannot tell.
+func (d *differ) addUnknown(before, after *shape.Shape, at location, says string) {
+	d.current.explain(bothWays)
+	switch {
+	case d.side.Writes:
+		d.addEffect(d.effectIn(bothWays, before, after), at, says)
+	case after.TypeName() == string(shape.Unknown):
+		d.add(typeAdded, at, "%s", says)
+	default:
+		d.add(loosened, at, "%s", says)
+	}
+}
+
+// addTypeChange records that a shape has lost types, gained them, or both.
+func (d *differ) addTypeChange(before, after *shape.Shape, at location) {
+	lost := !keepsTypes(before, after)
+	gained := !keepsTypes(after, before)
+	d.current.explain(direction{narrows: lost, widens: gained})
+
+	// A parameter is sent as text, so one that takes any text takes a number too.
+	if d.side.Request && len(at.path) == 1 && isParameter(at.path) {
+		lost = lost && !takesAnyText(after)
+		gained = gained && !takesAnyText(before)
+	}
+
+	k := remarked
+	switch {
+	case lost && gained:
+		k = retyped
+	case lost:
+		k = typeRemoved
+	case gained:
+		k = typeAdded
+	}
+	c := d.add(k, at, "was %s, and is now %s", before.TypeName(), after.TypeName())
+	c.before = before
+	c.after = after
+}
+
+func takesAnyText(s *shape.Shape) bool {
+	return shape.Judge{}.Fits(shape.Plain(shape.String, s.At()), s).Holds()
+}
+
+// typesOf is every value that has one of a shape's types, null aside.
+func typesOf(s *shape.Shape) *shape.Shape {
+	var alts []*shape.Alt
+	for _, t := range s.Types() {
+		if t != shape.Null {
+			alts = append(alts, &shape.Alt{Type: t, At: s.At()})
+		}
+	}
+	return shape.Of(alts...)
+}
+
+// outerValues is a shape without null, and without what it says of the inside of arrays and objects.
+func outerValues(s *shape.Shape) *shape.Shape {
+	var alts []*shape.Alt
+	for _, alt := range s.Alts() {
+		isContainer := alt.Type == shape.Object || alt.Type == shape.Array
+		if !isContainer && !alt.Untyped() && alt.Type != shape.Null {
+			alts = append(alts, alt)
+		}
+	}
+	for _, alt := range typesOf(s).Alts() {
+		if alt.Type == shape.Object || alt.Type == shape.Array || alt.Untyped() {
+			alts = append(alts, alt)
+		}
+	}
+	return shape.Of(alts...)
+}
+
+// keepsTypes reports whether every value of a has one of the types of b, null aside.
+func keepsTypes(a, b *shape.Shape) bool {
+	// Null is added, since a value of any type may be one.
+	types := shape.Union(typesOf(b), shape.Plain(shape.Null, b.At()))
+	return shape.Judge{}.Fits(outerValues(a), types).Holds()
+}
