@@ -67,7 +67,7 @@ func (p *prover) limitsInTheWay(from *Alt, to Limits) string {
 		return numberLimitsInTheWay(from, to)
 
 	case String:
-		if to.Pattern != "" && to.Pattern != own.Pattern {
+		if to.Pattern != own.Pattern && !matchesEveryText(to.Pattern) {
 			return "it must match the pattern " + to.Pattern
 		}
 		return sizesInTheWay(countOf(own.MinLength, 0), countOf(own.MaxLength, maxCount), to.MinLength, to.MaxLength)
@@ -161,14 +161,18 @@ func (a *Alt) mostItems() int {
 
 // keyCounts is the least and the greatest number of keys that an object may have.
 func (p *prover) keyCounts(object *Alt) (least, most int) {
+	possible := 0
 	for _, field := range object.Fields {
 		if p.requires(field) {
 			least++
 		}
+		if object.ValueOf(field.Name).admits().possible != 0 {
+			possible++
+		}
 	}
 	most = countOf(object.Limits.MaxKeys, maxCount)
 	if p.hasOnlyFields(object) {
-		most = min(most, len(object.Fields))
+		most = min(most, possible)
 	}
 	return max(least, countOf(object.Limits.MinKeys, 0)), most
 }

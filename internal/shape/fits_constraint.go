@@ -51,6 +51,10 @@ func (p *prover) proveIf(from source, to *Shape) []obstacle {
 		if sameCondition && p.isPlainlyWithin(own.Then, c.Then) && p.isPlainlyWithin(own.Else, c.Else) {
 			return nil
 		}
+		// With no else, a condition that holds less often demands less.
+		if c.Else == nil && p.isPlainlyWithin(c.Subject, own.Subject) && p.isPlainlyWithin(own.Then, c.Then) {
+			return nil
+		}
 	}
 
 	var obstacles []obstacle

@@ -21,6 +21,17 @@ func WithParameters(body *Shape, parameters *Alt) *Shape {
 	return Outlined(Intersection(body, others), exact.Shape())
 }
 
+// Parameters is the object that a request was given by [WithParameters] beside its body.
+// The alternatives of a body that is no object do not show it. For any other shape it has no fields.
+func (s *Shape) Parameters() *Alt {
+	for _, part := range s.parts() {
+		if part.kind == kindConstraint && part.constraint.Keyword == beside {
+			return part.constraint.Then.alts[0]
+		}
+	}
+	return &Alt{Type: Object, Implied: true, At: s.At()}
+}
+
 // IsParameter reports whether a key of a request stands for a header or a query parameter.
 func IsParameter(key string) bool {
 	return strings.HasPrefix(key, eventmap.HeaderPrefix) || strings.HasPrefix(key, eventmap.QueryPrefix)

@@ -18,6 +18,13 @@ func matchPattern(pattern, text string) Verdict {
 	return verdictOf(compiled.MatchString(text))
 }
 
+// matchesEveryText reports whether a pattern is sure to, as .* does. One that matches the
+// empty text, and has no anchor or word boundary, finds that at the start of any other.
+func matchesEveryText(pattern string) bool {
+	hasAnchor := strings.ContainsAny(pattern, `^$\`)
+	return !hasAnchor && matchPattern(pattern, "") == Yes
+}
+
 func unreadablePattern(pattern string) string {
 	return "the pattern " + pattern + " cannot be evaluated"
 }

@@ -56,3 +56,39 @@ func TestWhatTheJudgeOfRevisionsLetsPass(t *testing.T) {
 		})
 	}
 }
+
+func TestAPatternThatMatchesEveryText(t *testing.T) {
+	for pattern, want := range map[string]shape.Verdict{".*": shape.Yes, "a?": shape.Yes, "^$": shape.No, ".+": shape.No} {
+		matching := kit.Schema(t, "{type: string, pattern: '"+pattern+"'}")
+		kit.Equal(t, shape.Judge{}.Fits(kit.Schema(t, "{type: string}"), matching).Verdict, want)
+	}
+}
+
+func TestProofsThatABumpNeeds(t *testing.T) {
+	for _, c := range []struct{ name, a, b string }{
+		{
+			name: "a condition holds less often",
+			a:    "{type: object, if: {required: [x]}, then: {required: [y]}}",
+			b:    "{type: object, if: {required: [x, z]}, then: {required: [y]}}",
+		},
+		{
+			name: "a field that can have no value is no key",
+			a:    "{type: object, properties: {x: {}, y: false}, additionalProperties: false}",
+			b:    "{type: object, maxProperties: 1}",
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			a := kit.Schema(t, c.a)
+			b := kit.Schema(t, c.b)
+			kit.Equal(t, shape.Judge{}.Fits(a, b).Verdict, shape.Yes)
+			kit.Equal(t, shape.Judge{}.Fits(b, a).Verdict, shape.No)
+		})
+	}
+}
+
+func TestTheParametersBesideAList(t *testing.T) {
+	list := kit.Schema(t, "{type: array}")
+	parameters := &shape.Alt{Type: shape.Object, Implied: true, Fields: []shape.Field{{Name: "query:q"}}}
+	kit.Equal(t, len(shape.WithParameters(list, parameters).Parameters().Fields), 1)
+	kit.Equal(t, len(list.Parameters().Fields), 0)
+}
