@@ -77,7 +77,7 @@ func mattersTo(message []*mapgen.Claim, c change) (change, bool) {
 	}
 
 	written := shape.Intersection(c.subject, writtenBy(inside, c.subject, len(c.path)))
-	c.fit = new(judgeFor(side, c.oneOf).Fits(written, c.demand))
+	c.fit = new(judgeFor(side, c.exclusive).Fits(written, c.demand))
 	return c, !c.fit.Holds()
 }
 

@@ -106,9 +106,10 @@ type change struct {
 	before, after *shape.Shape // set only where the change is one of type
 
 	// These are set only where the judge has decided the kind. See [effect].
+	// An example that is too large to build is a [shape.Placeholder].
 	fit             *shape.Fit // its example, or why it cannot tell
 	subject, demand *shape.Shape
-	oneOf           *shape.Shape // the union whose branches overlap, if that is the change
+	exclusive       []shape.Constraint // the unions whose branches overlap, if that is the change
 }
 
 // isUndecided reports whether the judge cannot tell if the change is what its kind says.
@@ -153,19 +154,22 @@ const maxExample = 120
 
 // evidence is the end of the sentence for a change that the judge has decided, as in ", so it refuses 6".
 func (c change) evidence() string {
-	if c.fit == nil {
+	switch {
+	case c.fit == nil, c.fit.Example == shape.Placeholder{}:
 		return ""
-	}
-	departure := c.fit.Departure
-	if c.isUndecided() {
-		return ", and " + departure.String()
+	case c.isUndecided() && c.kind == loosened:
+		return ""
+	case c.isUndecided():
+		return ", and " + c.fit.Departure.String()
 	}
 
+	departure := c.fit.Departure
 	example := phrase.Shorten(doc.Compact(c.fit.Example), maxExample)
 	if c.kind != narrowed {
 		return ", so it may now be " + example
 	}
-	if len(departure.Path) > 0 || departure.Kind == shape.Overlapping {
+	isInside := len(departure.Path) > 0 && departure.Kind != shape.Forbidden
+	if isInside || departure.Kind == shape.Overlapping {
 		example += " (" + departure.String() + ")"
 	}
 	return ", so it refuses " + example

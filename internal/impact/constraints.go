@@ -2,7 +2,6 @@ package impact
 
 import (
 	"slices"
-	"sync"
 
 	"evidence/internal/shape"
 )
@@ -141,48 +140,12 @@ func (d *differ) fitsConstraint(values *shape.Shape, c shape.Constraint, owner *
 // no difference to the values that upstream describes is still worth a note.
 func (d *differ) addConstraint(e effect, c shape.Constraint, at location, says string) {
 	says += constraintNames[c.Keyword]
-	if d.addEffect(e, at, says) == nil {
+	added := d.addEffect(e, at, says)
+	onlyEndsList := c.Keyword == shape.UnevaluatedItems && c.Then.Empty()
+	switch {
+	case added == nil:
 		d.add(remarked, at, "%s", says)
+	case added.kind == unsettled && onlyEndsList:
+		added.kind = loosened // more items are like more fields
 	}
-}
-
-// compareOverlap looks for a value that was allowed, and now fits several branches of a oneOf.
-//
-// Where branches overlapped before, upstream does not hold values to the rule of
-// one. A further overlap there is no break.
-func (d *differ) compareOverlap(before, after *shape.Shape, oldUnions, newUnions []shape.Constraint, at location) {
-	_, changed := d.withoutTwins(oldUnions, newUnions)
-	wasExclusive := sync.OnceValue(func() shape.Verdict {
-		verdict := shape.Yes
-		for _, union := range oldUnions {
-			verdict = min(verdict, d.isExclusive(union.Subject))
-		}
-		return verdict
-	})
-
-	for _, union := range changed {
-		if verdict := d.isExclusive(union.Subject); verdict == shape.Yes || verdict >= wasExclusive() {
-			continue
-		}
-		fit := judgeFor(d.side, union.Subject).Fits(before, after)
-		if fit.Holds() {
-			continue
-		}
-
-		here := at
-		here.now = union.At
-		e := effect{narrows: fit, widens: holds, subject: before, demand: after}
-		d.addEffect(e, here, "now has oneOf branches that may overlap").oneOf = union.Subject
-		return
-	}
-}
-
-// isExclusive answers whether each value that a oneOf describes fits only one of its branches.
-func (d *differ) isExclusive(oneOf *shape.Shape) shape.Verdict {
-	fit := judgeFor(d.side, oneOf).Fits(shape.Of(oneOf.Alts()...), oneOf)
-	isAnotherFault := fit.Verdict == shape.No && fit.Departure.Kind != shape.Overlapping
-	if isAnotherFault {
-		return shape.CannotTell // a branch has a constraint, which its alternatives do not show
-	}
-	return fit.Verdict
 }

@@ -19,16 +19,25 @@ type effect struct {
 	subject, demand *shape.Shape
 }
 
+// direction counts what the judge cannot tell as a change.
+func (e effect) direction() direction {
+	return direction{narrows: !e.narrows.Holds(), widens: !e.widens.Holds()}
+}
+
 var holds = shape.Fit{Verdict: shape.Yes}
 
-// judgeFor is the judge of two revisions of a side. It lets the branches of every oneOf overlap,
-// as those of real specs do, apart from the given one. That may be nil.
-func judgeFor(side *mapgen.Side, exclusive *shape.Shape) shape.Judge {
+// judgeFor is the judge of two revisions of a side. It lets the branches of a oneOf
+// overlap, as those of real specs do, unless it is one of the given constraints.
+func judgeFor(side *mapgen.Side, exclusive []shape.Constraint) shape.Judge {
+	isExclusive := map[*shape.Shape]bool{}
+	for _, c := range exclusive {
+		isExclusive[c.Subject] = true
+	}
 	return shape.Judge{
 		Request:   side.Request,
 		Described: true,
 		Revisions: true,
-		Exclusive: func(oneOf *shape.Shape) bool { return oneOf == exclusive },
+		Exclusive: func(oneOf *shape.Shape) bool { return isExclusive[oneOf] },
 	}
 }
 
@@ -75,8 +84,16 @@ func (d *differ) addEffect(e effect, at location, says string) *change {
 	} else if mayUnsettleReader(e.widens) {
 		c.kind = unsettled
 	}
-	d.current.explain(direction{narrows: !e.narrows.Holds(), widens: !e.widens.Holds()})
+	d.current.explain(e.direction())
 	return c
+}
+
+// addValueEffect is [differ.addEffect] for a change to the constants or the limits of a
+// type. Whatever more it lets in is a new value of that type, which a reader must expect.
+func (d *differ) addValueEffect(e effect, at location, says string) {
+	if c := d.addEffect(e, at, says); c != nil && c.kind == unsettled {
+		c.kind = loosened
+	}
 }
 
 // mayUnsettleReader reports whether a value that is newly allowed may lack a part, or have one of

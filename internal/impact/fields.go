@@ -51,6 +51,10 @@ func (d *differ) compareFields(before, after *shape.Alt, at location) {
 	for _, now := range added {
 		d.addNewField(now, at)
 	}
+	if len(before.Fields) == 0 && before.Extra == nil && len(added) > 0 {
+		// The object took any value under these keys. A new optional field is no break here either.
+		d.current.explain(bothWays)
+	}
 	d.compareOtherKeys(before, after, at)
 }
 
@@ -91,9 +95,9 @@ func (d *differ) compareKeptField(was, now shape.Field, parent location) {
 func (d *differ) addNewField(field shape.Field, parent location) {
 	here := parent.child(field.Name, shape.Place{}, field.At)
 	if field.Required {
-		d.add(newlyRequired, here, "is a new required field (%s)", field.Shape.TypeName())
+		d.add(newlyRequired, here, "is a new required field (%s)", known(field.Shape).TypeName())
 	} else {
-		d.add(fieldAdded, here, "is a new optional field (%s)", field.Shape.TypeName())
+		d.add(fieldAdded, here, "is a new optional field (%s)", known(field.Shape).TypeName())
 	}
 }
 

@@ -3,12 +3,15 @@
 //
 // The work has three layers:
 //
-//   - shapes.go walks an old and a new shape side by side, and lists each
-//     change (change.go). It leaves constants to values.go, bounds to limits.go,
-//     the keys of an object to fields.go, and unions to unions.go and variant.go.
-//     rename.go guesses what a lost name became. This layer knows nothing of adapters.
-//   - surface.go decides what those changes mean for one surface, and claims.go
-//     what they mean for each field that the surface binds.
+//   - shapes.go walks an old and a new shape side by side, and lists each change
+//     (change.go). It leaves the parts of a shape to types.go, values.go, limits.go,
+//     fields.go, keys.go, constraints.go and overlap.go, and unions to unions.go and
+//     variant.go. rename.go guesses what a lost name became. These files pair and word.
+//     Whether a change narrows or widens is for [shape.Judge] to say (effect.go), and
+//     net.go asks it about whatever they have missed. This layer knows nothing of adapters.
+//   - surface.go decides what those changes mean for one surface. It leaves the claims that
+//     now fail to failures.go, the bound fields to claims.go, the objects that hold those
+//     to around.go, and what no binding is about to routes.go. index.go finds a claim's changes.
 //   - impact.go merges the findings of all surfaces into one list.
 //
 // Apart from these, rest.go counts the changed text that no finding is about.

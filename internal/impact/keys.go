@@ -12,7 +12,7 @@ func (d *differ) compareOtherKeys(before, after *shape.Alt, at location) {
 		was, now := withSharedFields(before, after)
 		was.Limits = before.Limits
 		now.Limits = after.Limits
-		d.addEffect(d.effectOf(shape.Of(was), shape.Of(now)), at, describeLimits([]*shape.Alt{was}, []*shape.Alt{now}))
+		d.addLimits([]*shape.Alt{was}, []*shape.Alt{now}, at)
 	}
 
 	if hasSameKeys(before, after) {

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
+	"evidence/eventmap"
 	"evidence/internal/shape"
 )
 
@@ -17,15 +19,18 @@ type limit struct {
 	of   func(shape.Limits) string // empty where there is no such limit
 }
 
+// none stands in a message for a limit that is absent.
+const none = "none"
+
 var limits = []limit{
 	{name: "minimum", of: func(l shape.Limits) string { return spellBound(l.Min, l.AboveMin) }},
 	{name: "maximum", of: func(l shape.Limits) string { return spellBound(l.Max, l.BelowMax) }},
-	{name: "multiples of", of: func(l shape.Limits) string { return string(l.MultipleOf) }},
+	{name: "multipleOf", of: func(l shape.Limits) string { return string(l.MultipleOf) }},
 	{name: "minimum length", of: func(l shape.Limits) string { return string(cmp.Or(l.MinLength, l.MinItems)) }},
 	{name: "maximum length", of: func(l shape.Limits) string { return string(cmp.Or(l.MaxLength, l.MaxItems)) }},
 	{name: "minimum key count", of: func(l shape.Limits) string { return string(l.MinKeys) }},
 	{name: "maximum key count", of: func(l shape.Limits) string { return string(l.MaxKeys) }},
-	{name: "the pattern", of: func(l shape.Limits) string { return l.Pattern }},
+	{name: "pattern", of: func(l shape.Limits) string { return l.Pattern }},
 }
 
 func spellBound(bound json.Number, exclusive bool) string {
@@ -38,12 +43,56 @@ func spellBound(bound json.Number, exclusive bool) string {
 // compareLimits records what the limits of some alternatives of one type now rule out or
 // let in. From "at most 5, or at most 9" to "at most 7", that is "now has maximum 7 (was 5 or 9)".
 func (d *differ) compareLimits(before, after []*shape.Alt, at location) {
-	oldAlts := limitsOnly(before, after)
-	newAlts := limitsOnly(after, before)
-	was, now := shape.Of(oldAlts...), shape.Of(newAlts...)
-	if !d.likeness.Same(was, now) {
-		d.addEffect(d.effectOf(was, now), at, describeLimits(oldAlts, newAlts))
+	d.addLimits(limitsOnly(before, after), limitsOnly(after, before), at)
+}
+
+// addLimits is [differ.compareLimits] for copies of alternatives that differ in nothing but their limits and constants.
+func (d *differ) addLimits(before, after []*shape.Alt, at location) {
+	was, now := shape.Of(before...), shape.Of(after...)
+	if d.likeness.Same(was, now) {
+		return
 	}
+
+	e := d.effectOf(was, now)
+	if e.narrows.Verdict == shape.CannotTell {
+		small := d.effectOf(inMiniature(before, after))
+		if small.narrows.Verdict == shape.No {
+			e.narrows = shape.Fit{Verdict: shape.No, Example: shape.Placeholder{}}
+		}
+	}
+	d.addValueEffect(e, at, describeLimits(before, after))
+}
+
+// largeSize is a length or a count from which the judge may not build an example.
+const largeSize = 100
+
+// inMiniature gives two lists of alternatives with small sizes in place of the large ones, in the same
+// order. A maximum length that goes from 20,000,000 to 10,000,000 then goes from 101 to 100.
+func inMiniature(before, after []*shape.Alt) (was, now *shape.Shape) {
+	var alts []*shape.Alt
+	var large []*json.Number
+	for _, alt := range slices.Concat(before, after) {
+		alt = alt.Copy()
+		alts = append(alts, alt)
+		l := &alt.Limits
+		for _, size := range []*json.Number{&l.MinLength, &l.MaxLength, &l.MinItems, &l.MaxItems, &l.MinKeys, &l.MaxKeys} {
+			if count, _ := size.Float64(); count >= largeSize {
+				large = append(large, size)
+			}
+		}
+	}
+
+	slices.SortFunc(large, func(a, b *json.Number) int { return eventmap.CompareNumbers(*a, *b) })
+	var previous json.Number
+	small := largeSize - 1
+	for _, size := range large {
+		if previous == "" || eventmap.CompareNumbers(*size, previous) > 0 {
+			small++
+		}
+		previous = *size
+		*size = json.Number(strconv.Itoa(small))
+	}
+	return shape.Of(alts[:len(before)]...), shape.Of(alts[len(before):]...)
 }
 
 // limitsOnly leaves out of some alternatives what is compared elsewhere: what is inside an
@@ -92,7 +141,11 @@ func describeLimits(before, after []*shape.Alt) string {
 	var parts []string
 	for _, l := range limits {
 		was, now := l.spell(before), l.spell(after)
-		if was != now {
+		switch now {
+		case was:
+		case none:
+			parts = append(parts, fmt.Sprintf("no %s (was %s)", l.name, was))
+		default:
 			parts = append(parts, fmt.Sprintf("%s %s (was %s)", l.name, now, was))
 		}
 	}
@@ -115,11 +168,11 @@ func (l limit) spell(alts []*shape.Alt) string {
 	var values []string
 	for _, alt := range alts {
 		if alt.Values == nil {
-			values = append(values, cmp.Or(l.of(alt.Limits), "none"))
+			values = append(values, cmp.Or(l.of(alt.Limits), none))
 		}
 	}
 	slices.Sort(values)
-	return cmp.Or(strings.Join(slices.Compact(values), " or "), "none")
+	return cmp.Or(strings.Join(slices.Compact(values), " or "), none)
 }
 
 // compareFormats notes a format that a writer may now be held to, or that a reader can
@@ -131,7 +184,7 @@ func (d *differ) compareFormats(before, after []*shape.Alt, at location) {
 	if d.side.Writes {
 		relevant = now
 	}
-	if was != now && relevant != "none" {
+	if was != now && relevant != none {
 		d.add(remarked, at, "now has the format %s (was %s)", now, was)
 	}
 }

@@ -7,6 +7,10 @@ type direction struct{ narrows, widens bool }
 
 var bothWays = direction{narrows: true, widens: true}
 
+func (d direction) without(other direction) direction {
+	return direction{narrows: d.narrows && !other.narrows, widens: d.widens && !other.widens}
+}
+
 // explain records that a change accounts for a direction, in this comparison and in all that lead to it.
 func (c *comparison) explain(by direction) {
 	pending := []*comparison{c}
@@ -28,37 +32,46 @@ func (c *comparison) explain(by direction) {
 // Wherever the walk found nothing that narrows, the judge must agree that every old value is
 // still allowed, and likewise for widening. So from
 //
-//	before: {list: (string | integer)[]}
-//	after:  {list: string[] | integer[]}
+//	before: {id: {pattern: ^a}}
+//	after:  {id: {allOf: [{pattern: ^a}, {pattern: z$}]}}
 //
-// it records that list now refuses ["", 0], though its elements have the types that they had.
+// it records that id now refuses "a", though an alternative has room for only the first pattern.
 //
 // A comparison that nothing explains has none below it that is explained. So
-// only the topmost of those is put to the judge.
+// the judge is asked about the topmost of those, and about the others only if it objects.
 func (d *differ) addUnexplained() {
-	type question struct {
-		*comparison
-		open direction
-	}
-	var questions []question
-	for _, c := range d.comparisons {
+	open := make([]direction, len(d.comparisons))
+	for i, c := range d.comparisons {
 		above := bothWays
-		if c != d.comparisons[0] {
+		if i > 0 {
 			above = c.parents[0].explained
 		}
-		open := direction{
-			narrows: above.narrows && !c.explained.narrows,
-			widens:  above.widens && !c.explained.widens,
-		}
-		if open != (direction{}) && !d.likeness.Same(c.before, c.after) {
-			questions = append(questions, question{comparison: c, open: open})
-		}
+		open[i] = above.without(c.explained)
+	}
+	for i, c := range d.comparisons {
+		d.putToJudge(c, open[i])
+	}
+}
+
+// putToJudge records what the judge objects to in some directions, as far down as it can be traced.
+func (d *differ) putToJudge(c *comparison, open direction) {
+	open = open.without(c.explained)
+	if open == (direction{}) || d.likeness.Same(c.before, c.after) {
+		return
+	}
+	e := d.effectIn(open, c.before, c.after)
+	for _, child := range c.children {
+		d.putToJudge(child, e.direction())
 	}
 
-	for _, q := range questions {
-		d.current = q.comparison
-		d.addEffect(d.effectIn(q.open, q.before, q.after), q.at, "has changed")
+	if c.explained.narrows {
+		e.narrows = holds
 	}
+	if c.explained.widens {
+		e.widens = holds
+	}
+	d.current = c
+	d.addEffect(e, c.at, "has changed")
 }
 
 // effectIn asks the judge about the values that two shapes describe, in the given directions only.

@@ -41,6 +41,12 @@ func (s *surface) callerChanges(was, now *mapgen.Claim, side *mapgen.Side) []cha
 	after := now.Route.CallerParts()
 	at := location{was: was.Route.At, now: now.Route.At}
 	changes := differences(callerShape(before, after), callerShape(after, after), at, side)
+	for i, c := range changes {
+		// A credential that is no longer asked for is not refused, and nothing is lost with it.
+		if c.kind == fieldRemoved && len(c.path) == 1 && side.Writes {
+			changes[i].kind = loosened
+		}
+	}
 
 	isFurtherRoute := now.Name != ""
 	if isFurtherRoute {
@@ -60,7 +66,7 @@ func (s *surface) callerChanges(was, now *mapgen.Claim, side *mapgen.Side) []cha
 // callerShape is an object with a field for each of a caller's parameters. Those of the path go
 // by their position, since their names are not sent. So they take the names that they have in named.
 func callerShape(parts, named shape.CallerParts) *shape.Shape {
-	object := &shape.Alt{Type: shape.Object, Fields: slices.Clone(parts.Credentials)}
+	object := &shape.Alt{Type: shape.Object, Fields: slices.Clone(parts.Credentials), Closed: true}
 	for i, field := range parts.Path[:min(len(parts.Path), len(named.Path))] {
 		field.Name = pathPrefix + named.Path[i].Name
 		if field.Shape == nil {

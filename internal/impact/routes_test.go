@@ -194,3 +194,43 @@ func TestAnOldDeprecationIsNoChange(t *testing.T) {
 	deprecated := edited(t, api, "model: {", "model: {deprecated: true, ")
 	kit.Equal(t, kit.Rules(compare(t, boundRoute, deprecated, deprecated)), "")
 }
+
+func TestChangesToParameters(t *testing.T) {
+	const (
+		listBody = "requestBody: {content: {application/json: {schema: {type: array}}}}, "
+		text     = "{type: string}"
+		integer  = "{type: integer}"
+	)
+	query := func(schema string) string { return "parameters: [{name: q, in: query, schema: " + schema + "}]" }
+
+	for _, c := range []struct{ name, before, after, want string }{
+		{name: "the first is added", after: query(text), want: notable},
+		{name: "an integer becomes any text", before: query(integer), after: query(text), want: notable},
+		{name: "any text becomes an integer", before: query(text), after: query(integer), want: breaking},
+		{name: "one becomes a list", before: query(text), after: query("{type: array, items: " + text + "}"), want: notable},
+		{
+			name:   "one becomes a list of another type",
+			before: query(text),
+			after:  query("{type: array, items: " + integer + "}"),
+			want:   breaking,
+		},
+		{name: "a cookie is gone", before: "parameters: [{name: c, in: cookie}]", want: notable},
+		{name: "the first cookie is added", after: "parameters: [{name: c, in: cookie}]", want: notable},
+		{name: "one is added beside a list", before: listBody, after: listBody + query(text), want: notable},
+		{
+			name:   "one is retyped beside a list",
+			before: listBody + query(text),
+			after:  listBody + query(integer),
+			want:   breaking,
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			specWith := func(keys string) string { return "{openapi: 3.1.0, paths: {/a: {post: {" + keys + "}}}}" }
+
+			found := compare(t, "surfaces: {s: {route: POST /a}}", specWith(c.before), specWith(c.after))
+			if gravest(found) != c.want {
+				t.Errorf("got %s, want %s\n%v", gravest(found), c.want, found)
+			}
+		})
+	}
+}

@@ -53,6 +53,7 @@ type comparison struct {
 	at            location
 
 	parents   []*comparison // those that lead to it; the first gave it its location
+	children  []*comparison // those whose first parent it is
 	explained direction     // what the changes at or below it account for
 }
 
@@ -66,6 +67,7 @@ type visit struct {
 
 // enqueue asks for two shapes to be compared, unless that would tell nothing new.
 func (d *differ) enqueue(before, after *shape.Shape, at location) {
+	before, after = known(before), known(after)
 	key := visit{before: before.Identity(), after: after.Identity(), avoidable: at.avoidable}
 	if key.before == key.after || len(at.path) >= doc.MaxDepth {
 		return
@@ -78,10 +80,22 @@ func (d *differ) enqueue(before, after *shape.Shape, at location) {
 		d.comparisons = append(d.comparisons, next)
 	}
 
-	if d.current != nil {
-		next.parents = append(next.parents, d.current)
-		d.current.explain(next.explained)
+	if d.current == nil {
+		return // it is the root
 	}
+	if next.parents == nil && next != d.comparisons[0] {
+		d.current.children = append(d.current.children, next)
+	}
+	next.parents = append(next.parents, d.current)
+	d.current.explain(next.explained)
+}
+
+// known is what a shape stands for, if only a map calls it unknown. Otherwise it is the shape itself.
+func known(s *shape.Shape) *shape.Shape {
+	if alts := s.Alts(); len(alts) == 1 && alts[0].StandsFor != nil {
+		return alts[0].StandsFor
+	}
+	return s
 }
 
 // add records a change. The caller may fill in more of it, until the next call.
@@ -106,6 +120,9 @@ func (d *differ) compare(before, after *shape.Shape, at location) {
 	}
 	if len(before.Objects()) > 0 && len(after.Objects()) > 0 {
 		d.compareObjects(before.Objects(), after.Objects(), at)
+	} else if d.side.Request && len(at.path) == 0 {
+		// A body that is no object has no room for the parameters among its fields.
+		d.compareFields(before.Parameters(), after.Parameters(), at)
 	}
 }
 

@@ -52,7 +52,8 @@ func (s *surface) compareSide(before, after *shape.Shape, side *mapgen.Side) []c
 	return candidates
 }
 
-// report makes the finding for a change, at a line of the definition.
+// report makes the finding for a change, at a line of the definition. If the
+// judge cannot tell whether a change that would matter is real, the finding is check-partial.
 func (s *surface) report(c change, side *mapgen.Side, at finding.Place, severity finding.Severity) candidate {
 	rule := finding.ChangeNotable
 	switch {

@@ -48,10 +48,9 @@ func (d *differ) addTypeChange(before, after *shape.Shape, at location) {
 	gained := !keepsTypes(after, before)
 	d.current.explain(direction{narrows: lost, widens: gained})
 
-	// A parameter is sent as text, so one that takes any text takes a number too.
 	if d.side.Request && len(at.path) == 1 && isParameter(at.path) {
-		lost = lost && !takesAnyText(after)
-		gained = gained && !takesAnyText(before)
+		lost = lost && !d.readsParameter(after, before)
+		gained = gained && !d.readsParameter(before, after)
 	}
 
 	k := remarked
@@ -68,8 +67,17 @@ func (d *differ) addTypeChange(before, after *shape.Shape, at location) {
 	c.after = after
 }
 
-func takesAnyText(s *shape.Shape) bool {
-	return shape.Judge{}.Fits(shape.Plain(shape.String, s.At()), s).Holds()
+// readsParameter reports whether a parameter takes the values of another type, given that they are
+// sent as text. Any of them is a string, and a single value is also a list of one, as in ?tag=a.
+func (d *differ) readsParameter(parameter, values *shape.Shape) bool {
+	if values.Takes(shape.Object) {
+		return false // its keys may be sent as parameters of their own
+	}
+	if d.judge.Fits(shape.Plain(shape.String, values.At()), parameter).Holds() {
+		return true
+	}
+	single := &shape.Alt{Type: shape.Array, Items: outerValues(values), Limits: shape.Limits{MinItems: "1", MaxItems: "1"}}
+	return d.judge.Fits(shape.Of(single), parameter).Holds()
 }
 
 // typesOf is every value that has one of a shape's types, null aside.

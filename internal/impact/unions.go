@@ -187,7 +187,7 @@ func (u *unionDiff) addUnpaired() {
 	someSurvive := len(gone) < len(u.before)
 
 	noun := "variant"
-	if len(u.at.path) == 0 {
+	if len(u.at.path) == 0 && !u.differ.side.Request {
 		noun = "event"
 	}
 

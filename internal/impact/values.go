@@ -26,10 +26,10 @@ func (d *differ) compareValues(before, after *shape.Shape, at location) (closed 
 	case wasClosed && isClosed:
 		added = d.addRemovedValues(without(oldValues, newValues), added, at)
 	case isClosed:
-		d.addEffect(d.effectOf(before, after), at, "now allows only "+listValues(newValues))
+		d.addValueEffect(d.effectOf(before, after), at, "now allows only "+listValues(newValues))
 		return true
 	case wasClosed:
-		d.addEffect(d.effectOf(before, after), at, "is no longer limited to "+listValues(oldValues))
+		d.addValueEffect(d.effectOf(before, after), at, "is no longer limited to "+listValues(oldValues))
 		return true
 	}
 
