@@ -96,6 +96,10 @@ func (l *Library) rootByName(pin, name string) (*shape.Shape, error) {
 	index, indexErr := l.Index(pin)
 	var declared, matches []string
 	for _, decl := range index.Decls {
+		if strings.HasSuffix(decl.Root, "#") {
+			declared = append(declared, decl.Root) // a whole document has no other name
+			continue
+		}
 		declared = append(declared, bareName(decl))
 		if bareName(decl) == name {
 			matches = append(matches, decl.Root)

@@ -260,4 +260,48 @@ var guards = []guard{
 		tests:     endToEnd,
 		run:       "TheTrackingIssue",
 	},
+
+	// The judge.
+	{
+		name:      "a value of another type departs",
+		file:      "internal/shape/validate.go",
+		condition: "!s.admits().possible.has(typeOf(value))",
+		tests:     "internal/shape",
+		run:       "KindsOfDeparture",
+	},
+	{
+		name:      "a oneOf allows one branch",
+		file:      "internal/shape/validate_union.go",
+		condition: "fits > 1",
+		tests:     "internal/conform",
+		run:       "SeverityByRole",
+	},
+	{
+		name:      "an unknown member does not excuse a known one",
+		file:      "internal/shape/validate_union.go",
+		condition: "!slices.ContainsFunc(found.departures, isOwnWrongTag)",
+		tests:     "internal/shape",
+		run:       "AnUnknownMember",
+	},
+	{
+		name:      "a pattern that cannot be evaluated is no pass",
+		file:      "internal/shape/limits.go",
+		condition: `l.Pattern != "" && compilePattern(l.Pattern) == nil`,
+		tests:     "internal/shape",
+		run:       "EachKeyword",
+	},
+	{
+		name:      "a constant is held to the whole shape",
+		file:      "internal/shape/constant.go",
+		condition: "best != Refused && len(s.Refusals(v)) > 0",
+		tests:     "internal/mapgen",
+		run:       "HeldToEveryKeyword",
+	},
+	{
+		name:      "a counterexample is confirmed",
+		file:      "internal/shape/fits_example.go",
+		condition: "!ok || p.Validate(g.b, example).Verdict() != No",
+		tests:     "internal/shape",
+		run:       "FitsIsNeverWrong",
+	},
 }
