@@ -34,7 +34,10 @@ func (d *differ) compareConstraints(before, after *shape.Shape, at location) {
 
 	gone, added := d.withoutTwins(oldOnes, newOnes)
 	if len(gone)+len(added) > maxJudgedConstraints {
-		d.addEffect(d.effectOf(before, after), at, "has other rules than before")
+		e := effect{subject: before, demand: after}
+		e.narrows = d.fitsTogether(before, added, after)
+		e.widens = d.fitsTogether(after, gone, before)
+		d.addEffect(e, at, "has other rules than before")
 		return
 	}
 
@@ -134,6 +137,19 @@ func (d *differ) fitsConstraint(values *shape.Shape, c shape.Constraint, owner *
 		return fit, demand
 	}
 	return fits(owner), owner
+}
+
+// fitsTogether is [differ.fitsConstraint] for many constraints. An example for one of the first few settles it quickly.
+func (d *differ) fitsTogether(values *shape.Shape, constraints []shape.Constraint, owner *shape.Shape) shape.Fit {
+	for _, c := range constraints[:min(len(constraints), maxJudgedConstraints)] {
+		if fit, _ := d.fitsConstraint(values, c, owner); !fit.Holds() {
+			return fit
+		}
+	}
+	if len(constraints) <= maxJudgedConstraints {
+		return holds
+	}
+	return fitsByTheLetter(d.judge, values, owner)
 }
 
 // addConstraint records a constraint that came, went or changed. One that makes

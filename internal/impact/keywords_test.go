@@ -227,6 +227,18 @@ func TestAnotherChangeHidesNoKeyword(t *testing.T) {
 	kit.Contains(t, fmt.Sprint(read), `has lost a conditional rule, so it may now be {"a":""}`)
 }
 
+func TestTheLastOfManyChangedRules(t *testing.T) {
+	const surface = "request_schema: R, request: {fields: {model_ref: a}}"
+	var rules string
+	for i := range 40 {
+		rules += fmt.Sprintf("k%d: [b], ", i)
+	}
+	around := "type: object, properties: {a: {type: string}, b: {}, k0: {}}, dependentRequired: {%s}"
+
+	kit.Equal(t, gravest(changeOf(t, surface, around, "", rules)), notable)
+	kit.Equal(t, gravest(changeOf(t, surface, around, "", rules+"a: [b]")), breaking)
+}
+
 func TestWhatTheJudgeCannotTell(t *testing.T) {
 	const (
 		lookahead      = aString + "pattern: '^(?=a)'"
@@ -246,6 +258,12 @@ func TestWhatTheJudgeCannotTell(t *testing.T) {
 		mixed := "type: array, items: {type: [string, integer]}"
 		either := "anyOf: [{type: array, items: {type: string}}, {type: array, items: {type: integer}}]"
 		kit.Equal(t, kit.Rules(changeOf(t, writesV, inField, mixed, either)), "warning check-partial v")
+	})
+	t.Run("a type can no longer be worked out", func(t *testing.T) {
+		found := changeOf(t, "request_schema: R", inField, anInteger, "type: int64")
+		kit.Equal(t, kit.Rules(found), "warning check-partial v")
+		kit.Contains(t, found[0].Message, "JSON has no type int64")
+		kit.Equal(t, kit.Rules(changeOf(t, "event_schema: R", inField, anInteger, "type: int64")), "change-breaking v")
 	})
 	t.Run("in a field that is not bound", func(t *testing.T) {
 		kit.Equal(t, gravest(changeOf(t, writesV, twoFields, lookahead, otherLookahead)), notable)
@@ -322,6 +340,18 @@ func TestChangesThatBreakNoWriter(t *testing.T) {
 			name:   "branches that overlapped already get another",
 			before: overlapping + "]",
 			after:  overlapping + ", {properties: {c: {type: string}}}]",
+			want:   notable,
+		},
+		{
+			name:   "a oneOf names some of the texts that it takes",
+			before: aString,
+			after:  "oneOf: [{type: string}, {enum: [fast]}]",
+			want:   notable,
+		},
+		{
+			name:   "a oneOf has a branch for any object",
+			before: aPair,
+			after:  "oneOf: [{" + aPair + "}, {type: object}]",
 			want:   notable,
 		},
 		{

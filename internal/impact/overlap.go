@@ -1,6 +1,10 @@
 package impact
 
-import "evidence/internal/shape"
+import (
+	"evidence/eventmap"
+	"evidence/internal/shape"
+	"slices"
+)
 
 // compareOverlap compares the rule that a value must fit only one branch of a oneOf.
 // The constraints are those of the kind [shape.Exclusive] in each shape.
@@ -30,6 +34,10 @@ func (d *differ) addNewOverlap(before, after *shape.Shape, oldUnions, added []sh
 
 	at.now = added[0].At
 	fit := judgeFor(d.side, added).Fits(before, after)
+	if overlaps(fit) && isOnlyASlip(after, fit.Example) {
+		d.add(remarked, at, "now has oneOf branches that overlap, as on %s", shape.Excerpt(fit.Example))
+		return
+	}
 	if fit.Verdict == shape.No && !overlaps(fit) {
 		const says = "cannot be compared: another change rules out the values that were tried"
 		fit = shape.Fit{Verdict: shape.CannotTell, Departure: shape.Departure{Kind: shape.Unchecked, Says: says}}
@@ -38,6 +46,15 @@ func (d *differ) addNewOverlap(before, after *shape.Shape, oldUnions, added []sh
 	if c := d.addEffect(e, at, "now has oneOf branches that may overlap"); c != nil {
 		c.exclusive = added
 	}
+}
+
+// isOnlyASlip reports whether upstream cannot mean to refuse a value that fits several branches. In
+// oneOf: [{type: string}, {enum: [fast]}] it names the value. And a branch that takes
+// any value, or any object, would void the others.
+func isOnlyASlip(s *shape.Shape, example any) bool {
+	constants, _ := s.Constants()
+	isNamed := slices.ContainsFunc(constants, func(value shape.Value) bool { return eventmap.Equal(value.V, example) })
+	return isNamed || isVague(s) || slices.ContainsFunc(s.Objects(), isBlank)
 }
 
 // overlaps reports whether an answer's example is refused only because it fits several branches.

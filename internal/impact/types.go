@@ -14,31 +14,21 @@ func (d *differ) compareTypes(before, after *shape.Shape, at location) {
 
 	switch {
 	case was == now:
+	case d.side.Writes && (was == unknown || now == unknown):
+		d.addEffect(d.effectIn(bothWays, before, after), at, fmt.Sprintf("was %s, is now %s", was, now))
 	case now == unknown:
+		// What could be read and no longer can is not known to be safe.
 		why := altsOfType(after, shape.Unknown)[0].Why
-		d.addUnknown(before, after, at, fmt.Sprintf("was %s, and can no longer be worked out (%s)", was, why))
+		d.add(retyped, at, "was %s, and can no longer be worked out (%s)", was, why)
 	case was == unknown:
-		d.addUnknown(before, after, at, "is now known to be "+now)
+		d.add(loosened, at, "is now known to be %s", now)
+		d.current.explain(bothWays)
 	case before.Empty():
 		d.add(loosened, at, "could have no value, and may now be %s", now)
 	case isVague(before) && onlyConstants:
 		d.add(narrowed, at, "was %s, and now allows only %s", was, listValues(constants))
 	default:
 		d.addTypeChange(before, after, at)
-	}
-}
-
-// addUnknown records a change from or to what the reader could not work out. A value that could be
-// read and no longer can is not known to be safe. For one that is written, the judge says why it cannot tell.
-func (d *differ) addUnknown(before, after *shape.Shape, at location, says string) {
-	d.current.explain(bothWays)
-	switch {
-	case d.side.Writes:
-		d.addEffect(d.effectIn(bothWays, before, after), at, says)
-	case after.TypeName() == string(shape.Unknown):
-		d.add(typeAdded, at, "%s", says)
-	default:
-		d.add(loosened, at, "%s", says)
 	}
 }
 

@@ -196,7 +196,7 @@ func (u *unionDiff) addUnpaired() {
 		goesUnmissed := !old.isTagged() && someSurvive
 		removal := kind{
 			name:         variantRemoved,
-			breaksReader: !old.isBlank() && !goesUnmissed,
+			breaksReader: !isBlank(old.Alt) && !goesUnmissed,
 			breaksWriter: !u.isStillTaken(old),
 		}
 		here := u.inOldVariant()

@@ -52,8 +52,8 @@ func signatureOf(object *shape.Alt) string {
 
 func (v *variant) isTagged() bool { return v.tagKey != "" }
 
-// isBlank reports whether the variant is just "any object".
-func (v *variant) isBlank() bool { return len(v.Fields) == 0 && !v.Closed }
+// isBlank reports whether a variant is just "any object".
+func isBlank(object *shape.Alt) bool { return len(object.Fields) == 0 && !object.Closed }
 
 // maxListedKeys is how many of its keys name a variant that has no tag.
 const maxListedKeys = 4
