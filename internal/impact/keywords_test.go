@@ -33,8 +33,18 @@ var tightenings = []tightening{
 	{name: "const", loose: aString, tight: aString + "const: a", refuses: `refuses ""`},
 	{name: "minimum", loose: anInteger, tight: anInteger + "minimum: 1", refuses: "refuses 0"},
 	{name: "maximum", loose: anInteger + "maximum: 6", tight: anInteger + "maximum: 5", refuses: "refuses 6"},
-	{name: "exclusiveMinimum", loose: aNumber + "minimum: 1", tight: aNumber + "exclusiveMinimum: 1", refuses: "refuses 1"},
-	{name: "exclusiveMaximum", loose: aNumber + "maximum: 1", tight: aNumber + "exclusiveMaximum: 1", refuses: "refuses 1"},
+	{
+		name:    "exclusiveMinimum",
+		loose:   aNumber + "minimum: 1",
+		tight:   aNumber + "exclusiveMinimum: 1",
+		refuses: "refuses 1",
+	},
+	{
+		name:    "exclusiveMaximum",
+		loose:   aNumber + "maximum: 1",
+		tight:   aNumber + "exclusiveMaximum: 1",
+		refuses: "refuses 1",
+	},
 	{name: "multipleOf", loose: anInteger + "multipleOf: 2", tight: anInteger + "multipleOf: 4", refuses: "refuses"},
 	{name: "minLength", loose: aString, tight: aString + "minLength: 1", refuses: `refuses ""`},
 	{name: "maxLength", loose: aString + "maxLength: 3", tight: aString + "maxLength: 2", refuses: `refuses "`},
@@ -78,7 +88,12 @@ var tightenings = []tightening{
 	{name: "required", loose: aPair, tight: aPair + "required: [a]", refuses: "a is now required", unsettles: true},
 	{name: "minProperties", loose: aPair, tight: aPair + "minProperties: 1", refuses: "refuses {}"},
 	{name: "maxProperties", loose: aPair, tight: aPair + "maxProperties: 1", refuses: "refuses {"},
-	{name: "additionalProperties, false", loose: aPair, tight: aPair + "additionalProperties: false", refuses: `"other"`},
+	{
+		name:    "additionalProperties, false",
+		loose:   aPair,
+		tight:   aPair + "additionalProperties: false",
+		refuses: `"other"`,
+	},
 	{
 		name:      "additionalProperties, a schema",
 		loose:     aPair,
@@ -191,7 +206,7 @@ func TestNoKeywordChangesInSilence(t *testing.T) {
 					t.Helper()
 					found := changeOf(t, surface, u.around, before, after)
 					if gravest(found) != want {
-						t.Fatalf("%s, from {%s} to {%s}: got %s, want %s\n%v", surface, before, after, gravest(found), want, found)
+						t.Fatalf("%s, from {%s} to {%s}: want %s, got %v", surface, before, after, want, found)
 					}
 					return found
 				}
@@ -269,7 +284,8 @@ func TestWhatTheJudgeCannotTell(t *testing.T) {
 		kit.Equal(t, gravest(changeOf(t, writesV, twoFields, lookahead, otherLookahead)), notable)
 	})
 	t.Run("beside a change, and unchanged itself", func(t *testing.T) {
-		around := "properties: {a: {" + lookahead + "}, b: {type: odd}, %s}, not: {properties: {a: {" + lookahead + "}}}"
+		const a = "a: {" + lookahead + "}"
+		around := "properties: {" + a + ", b: {type: odd}, %s}, not: {properties: {" + a + "}}"
 		kit.Equal(t, kit.Rules(changeOf(t, "request_schema: R", around, "", "c: {}")), "note change-notable c")
 	})
 }
@@ -286,10 +302,20 @@ func TestARuleOnTheObjectThatHoldsTheBoundFields(t *testing.T) {
 		want          string
 	}{
 		{name: "it is closed", surface: writesAB, after: "additionalProperties: false", want: notable},
-		{name: "two written keys exclude each other", surface: writesAB, after: "not: {required: [a, b]}", want: breaking},
+		{
+			name:    "two written keys exclude each other",
+			surface: writesAB,
+			after:   "not: {required: [a, b]}",
+			want:    breaking,
+		},
 		{name: "a written key excludes another", surface: writesAB, after: "not: {required: [a, c]}", want: notable},
 		{name: "a written key needs another", surface: writesAB, after: "dependentRequired: {a: [c]}", want: breaking},
-		{name: "a written key needs a constant", surface: writesAB, after: "dependentRequired: {a: [b]}", want: notable},
+		{
+			name:    "a written key needs a constant",
+			surface: writesAB,
+			after:   "dependentRequired: {a: [b]}",
+			want:    notable,
+		},
 		{name: "another key needs one", surface: writesAB, after: "dependentRequired: {c: [a]}", want: notable},
 		{name: "it takes too few keys", surface: writesAB, after: "maxProperties: 1", want: breaking},
 		{name: "it takes enough keys", surface: writesAB, after: "maxProperties: 2", want: notable},
@@ -311,7 +337,12 @@ func TestARuleOnTheObjectThatHoldsTheBoundFields(t *testing.T) {
 			after:   "oneOf: [{properties: {a: {}}}, {properties: {b: {}}}]",
 			want:    breaking,
 		},
-		{name: "a key that is read is less sure", surface: readsB, before: "dependentRequired: {a: [b]}", want: breaking},
+		{
+			name:    "a key that is read is less sure",
+			surface: readsB,
+			before:  "dependentRequired: {a: [b]}",
+			want:    breaking,
+		},
 		{name: "another key is", surface: readsB, before: "dependentRequired: {a: [c]}", want: notable},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -326,7 +357,12 @@ func TestARuleOnTheObjectThatHoldsTheBoundFields(t *testing.T) {
 func TestChangesThatBreakNoWriter(t *testing.T) {
 	const overlapping = "oneOf: [{properties: {a: {type: string}}}, {properties: {b: {type: string}}}"
 	for _, c := range []struct{ name, before, after, want string }{
-		{name: "a pattern matches anything", before: aString + "pattern: ^a", after: aString + "pattern: '.*'", want: notable},
+		{
+			name:   "a pattern matches anything",
+			before: aString + "pattern: ^a",
+			after:  aString + "pattern: '.*'",
+			want:   notable,
+		},
 		{name: "a free-form object gets a field", before: "type: object", after: aPair, want: notable},
 		{name: "a name is no longer required", before: aPair + "required: [c]", after: aPair, want: notable},
 		{name: "a new format", before: aString, after: aString + "format: uuid", want: notable},

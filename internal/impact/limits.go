@@ -75,7 +75,8 @@ func inMiniature(before, after []*shape.Alt) (was, now *shape.Shape) {
 		alt = alt.Copy()
 		alts = append(alts, alt)
 		l := &alt.Limits
-		for _, size := range []*json.Number{&l.MinLength, &l.MaxLength, &l.MinItems, &l.MaxItems, &l.MinKeys, &l.MaxKeys} {
+		sizes := []*json.Number{&l.MinLength, &l.MaxLength, &l.MinItems, &l.MaxItems, &l.MinKeys, &l.MaxKeys}
+		for _, size := range sizes {
 			if count, _ := size.Float64(); count >= largeSize {
 				large = append(large, size)
 			}

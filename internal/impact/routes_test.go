@@ -43,7 +43,8 @@ paths:
 const (
 	onRoute      = "surfaces: {s: {route: 'POST /runs/{id}', routes: {cancel: 'POST /stop/{n}'}"
 	unboundRoute = onRoute + "}}"
-	boundRoute   = onRoute + ", request: {fields: {model_ref: model}}, events: {completed: {fields: {finish_reason: text}}}}}"
+	boundRoute   = onRoute + ", request: {fields: {model_ref: model}}, " +
+		"events: {completed: {fields: {finish_reason: text}}}}}"
 )
 
 // edited is a text with some replacements, which must change it.
@@ -59,7 +60,8 @@ func edited(t *testing.T, text string, oldNew ...string) string {
 func TestChangesToARoute(t *testing.T) {
 	const (
 		pathParameter = "required: true, schema: {type: string}"
-		jsonReply     = "          content:\n            application/json:"
+		replyStart    = "          content:\n            "
+		jsonReply     = replyStart + "application/json:"
 	)
 	for _, c := range []struct {
 		name           string
@@ -116,14 +118,14 @@ func TestChangesToARoute(t *testing.T) {
 		},
 		{
 			name:    "a stream is added beside the JSON",
-			edit:    []string{jsonReply, "          content:\n            text/event-stream: " + textChunk + "\n            application/json:"},
+			edit:    []string{jsonReply, replyStart + "text/event-stream: " + textChunk + "\n            application/json:"},
 			bound:   "change-breaking; note change-notable",
 			unbound: "note change-notable",
 			says:    "add stream: json",
 		},
 		{
 			name:    "the JSON reply gives way to text",
-			edit:    []string{jsonReply, "          content:\n            text/plain:"},
+			edit:    []string{jsonReply, replyStart + "text/plain:"},
 			bound:   "change-breaking text; change-breaking; note change-notable",
 			unbound: "change-breaking; note change-notable",
 		},
@@ -207,7 +209,12 @@ func TestChangesToParameters(t *testing.T) {
 		{name: "the first is added", after: query(text), want: notable},
 		{name: "an integer becomes any text", before: query(integer), after: query(text), want: notable},
 		{name: "any text becomes an integer", before: query(text), after: query(integer), want: breaking},
-		{name: "one becomes a list", before: query(text), after: query("{type: array, items: " + text + "}"), want: notable},
+		{
+			name:   "one becomes a list",
+			before: query(text),
+			after:  query("{type: array, items: " + text + "}"),
+			want:   notable,
+		},
 		{
 			name:   "one becomes a list of another type",
 			before: query(text),

@@ -66,7 +66,8 @@ func (d *differ) readsParameter(parameter, values *shape.Shape) bool {
 	if d.judge.Fits(shape.Plain(shape.String, values.At()), parameter).Holds() {
 		return true
 	}
-	single := &shape.Alt{Type: shape.Array, Items: outerValues(values), Limits: shape.Limits{MinItems: "1", MaxItems: "1"}}
+	justOne := shape.Limits{MinItems: "1", MaxItems: "1"}
+	single := &shape.Alt{Type: shape.Array, Items: outerValues(values), Limits: justOne}
 	return d.judge.Fits(shape.Of(single), parameter).Holds()
 }
 

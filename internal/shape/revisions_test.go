@@ -58,7 +58,8 @@ func TestWhatTheJudgeOfRevisionsLetsPass(t *testing.T) {
 }
 
 func TestAPatternThatMatchesEveryText(t *testing.T) {
-	for pattern, want := range map[string]shape.Verdict{".*": shape.Yes, "a?": shape.Yes, "^$": shape.No, ".+": shape.No} {
+	verdicts := map[string]shape.Verdict{".*": shape.Yes, "a?": shape.Yes, "^$": shape.No, ".+": shape.No}
+	for pattern, want := range verdicts {
 		matching := kit.Schema(t, "{type: string, pattern: '"+pattern+"'}")
 		kit.Equal(t, shape.Judge{}.Fits(kit.Schema(t, "{type: string}"), matching).Verdict, want)
 	}
