@@ -167,10 +167,13 @@ func (s *surface) comparableFrames() (before, after *shape.Shape, ok bool) {
 	}
 
 	stream := s.before.Map.Stream
-	_, had := s.before.FrameRoute.Reply(stream)
-	reply, has := s.after.FrameRoute.Reply(stream)
-	if reply != nil && stream != s.after.Map.Stream {
-		after = reply
+	oldReply, had := s.before.FrameRoute.Reply(stream)
+	newReply, has := s.after.FrameRoute.Reply(stream)
+	if newReply != nil && stream != s.after.Map.Stream {
+		after = newReply
+	}
+	if oldReply == nil && newReply != nil {
+		before = shape.Plain(shape.Any, before.At()) // with no schema, it was not known to be an object
 	}
 	return before, after, had && has
 }

@@ -222,6 +222,18 @@ func TestChangesToParameters(t *testing.T) {
 			want:   breaking,
 		},
 		{name: "a cookie is gone", before: "parameters: [{name: c, in: cookie}]", want: notable},
+		{
+			name:   "a reply gets its first schema",
+			before: "responses: {200: {content: {application/json: {}}}}",
+			after:  "responses: {200: {content: {application/json: {schema: {type: array}}}}}",
+			want:   notable,
+		},
+		{
+			name:   "a body loses its schema",
+			before: listBody,
+			after:  "requestBody: {content: {application/json: {}}}",
+			want:   notable,
+		},
 		{name: "the first cookie is added", after: "parameters: [{name: c, in: cookie}]", want: notable},
 		{name: "one is added beside a list", before: listBody, after: listBody + query(text), want: notable},
 		{

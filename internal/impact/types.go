@@ -34,7 +34,7 @@ func (d *differ) compareTypes(before, after *shape.Shape, at location) {
 
 // addTypeChange records that a shape has lost types, gained them, or both.
 func (d *differ) addTypeChange(before, after *shape.Shape, at location) {
-	lost := !keepsTypes(before, after)
+	lost := !keepsTypes(before, after) && !saysNothing(after)
 	gained := !keepsTypes(after, before)
 	d.current.explain(direction{narrows: lost, widens: gained})
 
@@ -55,6 +55,15 @@ func (d *differ) addTypeChange(before, after *shape.Shape, at location) {
 	c := d.add(k, at, "was %s, and is now %s", before.TypeName(), after.TypeName())
 	c.before = before
 	c.after = after
+}
+
+// saysNothing reports whether a shape only stands in for a schema that is not there, as for a request with no body.
+func saysNothing(s *shape.Shape) bool {
+	alts := s.Alts()
+	if len(alts) != 1 || alts[0].Type != shape.Object {
+		return false
+	}
+	return alts[0].Implied && isBlank(alts[0]) && alts[0].Extra == nil
 }
 
 // readsParameter reports whether a parameter takes the values of another type, given that they are
