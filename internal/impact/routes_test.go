@@ -221,6 +221,13 @@ func TestChangesToParameters(t *testing.T) {
 			after:  query("{type: array, items: " + integer + "}"),
 			want:   breaking,
 		},
+		{
+			name:   "an integer becomes a list of texts",
+			before: query(integer),
+			after:  query("{type: array, items: " + text + "}"),
+			want:   notable,
+		},
+		{name: "a list becomes one text", before: query("{type: array}"), after: query(text), want: breaking},
 		{name: "a cookie is gone", before: "parameters: [{name: c, in: cookie}]", want: notable},
 		{
 			name:   "a reply gets its first schema",

@@ -3,6 +3,7 @@ package impact
 import (
 	"evidence/internal/shape"
 	"fmt"
+	"slices"
 )
 
 // compareTypes records the JSON types that were gained or lost, null aside.
@@ -69,15 +70,15 @@ func saysNothing(s *shape.Shape) bool {
 // readsParameter reports whether a parameter takes the values of another type, given that they are
 // sent as text. Any of them is a string, and a single value is also a list of one, as in ?tag=a.
 func (d *differ) readsParameter(parameter, values *shape.Shape) bool {
-	if values.Takes(shape.Object) {
-		return false // its keys may be sent as parameters of their own
+	if values.Takes(shape.Object) || values.Takes(shape.Array) {
+		return false // it may be sent as several parameters
 	}
-	if d.judge.Fits(shape.Plain(shape.String, values.At()), parameter).Holds() {
-		return true
+	text := shape.Plain(shape.String, values.At())
+	listOfOne := func(item *shape.Shape) *shape.Shape {
+		return shape.Of(&shape.Alt{Type: shape.Array, Items: item, Limits: shape.Limits{MinItems: "1", MaxItems: "1"}})
 	}
-	justOne := shape.Limits{MinItems: "1", MaxItems: "1"}
-	single := &shape.Alt{Type: shape.Array, Items: outerValues(values), Limits: justOne}
-	return d.judge.Fits(shape.Of(single), parameter).Holds()
+	readings := []*shape.Shape{text, listOfOne(text), listOfOne(outerValues(values))}
+	return slices.ContainsFunc(readings, func(s *shape.Shape) bool { return d.judge.Fits(s, parameter).Holds() })
 }
 
 // typesOf is every value that has one of a shape's types, null aside.
