@@ -25,10 +25,13 @@ func BenchmarkTenTimesAnIntersection(b *testing.B) {
 	})
 }
 
-// BenchmarkAnIntersectionPastTheLimit measures the refusal of eighteen tagged unions, which come to 262,144 variants.
+// BenchmarkAnIntersectionPastTheLimit measures the refusal of three unions of 64 tagged variants, which come to 262,144 variants.
 func BenchmarkAnIntersectionPastTheLimit(b *testing.B) {
-	const tagged = `{"oneOf": [{"properties": {"t%": {"const": "a"}}}, {"properties": {"t%": {"const": "b"}}}]}`
-	schema := `{"$defs": {"Event": {"type": "object"}, "Large": {"allOf": [` + numbered(18, tagged, ",\n") + "]}}}"
+	union := func(tag string) string {
+		return `{"oneOf": [` + numbered(64, `{"properties": {"`+tag+`": {"const": "v%"}}}`, ",\n") + "]}"
+	}
+	large := `{"allOf": [` + union("a") + "," + union("b") + "," + union("c") + "]}"
+	schema := `{"$defs": {"Event": {"type": "object"}, "Large": ` + large + "}}"
 
 	show := commandOf(evidence, "show", "p0", "Large")
 	show.exit = 2

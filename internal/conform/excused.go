@@ -45,7 +45,8 @@ func exceptionCovers(exception *adapter.Exception, d shape.Departure) bool {
 // names. An extension may be a constant, a path, or a bare key at any depth.
 func extensionCovers(extension adapter.Ref, d shape.Departure) bool {
 	name := extension.String()
-	if eventmap.Equal(name, d.Value) {
+	isConstant := d.Kind == shape.Disallowed || d.Kind == shape.Untagged
+	if isConstant && eventmap.Equal(name, d.Value) {
 		return true
 	}
 	if !d.IsExtraKey() {

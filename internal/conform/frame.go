@@ -88,7 +88,7 @@ func (c *Checker) isUnknownEvent(d shape.Departure) bool {
 // isOwnEvent reports whether a departure shows that the frame is one of the adapter's own events.
 func (c *Checker) isOwnEvent(d shape.Departure) bool {
 	isOwnName := func(extension adapter.Ref) bool { return eventmap.Equal(extension.String(), d.Value) }
-	return len(d.Path) == 1 && d.IsWrongTag() && slices.ContainsFunc(c.definition.Extensions, isOwnName)
+	return len(d.Path) == 1 && c.isUnknownEvent(d) && slices.ContainsFunc(c.definition.Extensions, isOwnName)
 }
 
 func (s *stream) addUnknownEvent(d shape.Departure, line int) {

@@ -103,3 +103,23 @@ components:
 	kit.Equal(t, kit.Rules(checkFrames(t, spec, "client", true, `{"type": "later"}`)), "")
 	kit.Equal(t, kit.Rules(checkFrames(t, spec, "client", true, `{"type": "word"}`)), "frame-invalid text")
 }
+
+func TestAnExtensionExcusesOnlyTheConstantThatItNames(t *testing.T) {
+	spec := kit.Files{"s.yaml": `
+$defs:
+  Event:
+    properties: {type: {const: word}, role: {const: assistant}, text: {}, n: {type: integer}}
+    unevaluatedProperties: false`}
+	const server = "server\nextensions: [x_a]"
+
+	for _, c := range []struct{ name, frame, want string }{
+		{"in a constant", `{"type": "word", "role": "x_a"}`, ""},
+		{"and not the rest of the frame", `{"type": "word", "role": "x_a", "n": "one"}`, "frame-invalid n"},
+		{"nor a key that is forbidden", `{"type": "word", "role": "x_a", "junk": 1}`, "frame-invalid junk"},
+		{"nor a value of another type", `{"type": "word", "n": "x_a"}`, "frame-invalid n"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			kit.Equal(t, kit.Rules(checkFrames(t, spec, server, true, c.frame)), c.want)
+		})
+	}
+}

@@ -141,6 +141,12 @@ func valueHint(s *shape.Shape, v any) (string, shape.Place) {
 	for i, value := range values {
 		names[i] = doc.Spell(value.V)
 	}
+	isListed := slices.Contains(names, doc.Spell(v))
+	refusals := s.Refusals(v)
+	isPastLimit := (isListed || len(names) == 0) && s.Takes(shape.Type(eventmap.TypeOf(v)))
+	if isPastLimit && len(refusals) > 0 {
+		return refusals[0].String(), refusals[0].Upstream
+	}
 	if similar := suggest.Nearest(doc.Spell(v), names, 1); similar != nil {
 		return suggest.DidYouMean(similar), values[slices.Index(names, similar[0])].At
 	}
@@ -148,8 +154,5 @@ func valueHint(s *shape.Shape, v any) (string, shape.Place) {
 		return "upstream has " + phrase.List(names, maxListedValues), shape.Place{}
 	}
 
-	if refusals := s.Refusals(v); len(refusals) > 0 && s.Takes(shape.Type(eventmap.TypeOf(v))) {
-		return refusals[0].String(), refusals[0].Upstream
-	}
 	return fmt.Sprintf("the field is %s, and this is %s", s.TypeName(), eventmap.TypeOf(v)), shape.Place{}
 }

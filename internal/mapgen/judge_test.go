@@ -1,6 +1,8 @@
 package mapgen_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"evidence/internal/adapter"
@@ -98,6 +100,8 @@ func TestAClaimIsHeldToEveryKeyword(t *testing.T) {
 			"warning check-partial v",
 		},
 		{"a type that cannot be judged", "{type: text}", "{fields: {text: v}}", "warning check-partial v"},
+		{"a type that is left to a constraint", "{not: {type: string}}", "{fields: {text: v}}", "warning check-partial v"},
+		{"a reference that YAML reads as empty", "{$ref: }", "{fields: {text: v}}", "warning check-partial v"},
 		{"a known type beside an unknown", "{type: [text, integer]}", "{fields: {text: v}}", "type-mismatch v"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -148,6 +152,10 @@ func TestTypesAreComparedAtEveryDepth(t *testing.T) {
 			name: "upstream has more types", canonical: texts, wire: either,
 			read: "v.* is object|string on the wire, and the canonical v.* is string",
 		},
+		{
+			name: "elements that are left to a constraint", canonical: texts,
+			wire: `{"type": "array", "unevaluatedItems": {"type": "object"}}`, read: mismatch, written: mismatch,
+		},
 		{name: "the contract has more types", canonical: either, wire: texts},
 		{name: "limits, constants and nulls are no types", canonical: texts, wire: `{"items": {"enum": ["a", null]}}`},
 		{name: "an object with other fields", canonical: named, wire: `{"properties": {"id": {"type": "integer"}}}`},
@@ -181,4 +189,68 @@ func typeFinding(t *testing.T, role, canonical, wire string) string {
 	}
 	kit.Equal(t, kit.Rules(found), "type-mismatch v")
 	return found[0].Message
+}
+
+func TestWhatIsWrittenMustMeetTheConstraints(t *testing.T) {
+	const fields = "type: object, properties: {stream: {type: boolean}, options: {}, model: {type: string}}"
+	var eitherOr []string
+	for i := range 20 {
+		eitherOr = append(eitherOr, fmt.Sprintf("{anyOf: [{required: [model]}, {required: [b%d]}]}", i))
+	}
+	for _, c := range []struct{ name, constraint, want string }{
+		{"a dependency", "dependentRequired: {stream: [options]}", "required-unsent options"},
+		{"a dependency that is met", "dependentRequired: {stream: [model]}", ""},
+		{"a condition", "if: {properties: {stream: {const: true}}}, then: {required: [options]}", "required-unsent options"},
+		{"a condition that is not met", "if: {properties: {stream: {const: false}}}, then: {required: [options]}", ""},
+		{"a condition on the caller's value", "if: {properties: {model: {const: a}}}, then: {required: [options]}", ""},
+		{"a constant that is ruled out", "not: {required: [stream]}", "value-absent"},
+		{"a field that the caller may leave out", "not: {required: [stream, model]}", ""},
+		{
+			"the last of many either-or demands",
+			"allOf: [" + strings.Join(eitherOr, ", ") + ", {anyOf: [{required: [x]}, {required: [y]}]}]",
+			"required-unsent x",
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			spec := kit.Files{"spec.yaml": "$defs: {Request: {" + fields + ", " + c.constraint + "}}"}
+			definition := "surfaces: {s: {request_schema: Request, request: {set: {stream: true}, fields: {model_ref: model}}}}"
+			kit.Equal(t, kit.Rules(kit.Judge(t, spec, definition).Findings), c.want)
+		})
+	}
+}
+
+func TestATagThatTheCallerGivesKeepsAllItsValues(t *testing.T) {
+	for _, c := range []struct {
+		name, tag string
+		want      []any
+	}{
+		{"any text", "{type: string}", nil},
+		{"an enum", "{enum: [a, b]}", []any{"a", "b"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			spec := kit.Files{"spec.yaml": `
+$defs:
+  Request: {properties: {kind: ` + c.tag + `}, discriminator: {propertyName: kind, mapping: {a: A, b: B}}}
+  A: {allOf: [{$ref: '#/$defs/Request'}, {properties: {x: {}}}]}
+  B: {allOf: [{$ref: '#/$defs/Request'}, {properties: {y: {}}}]}`}
+			result := kit.Judge(t, spec, "surfaces: {s: {request_schema: Request, request: {fields: {model_ref: kind}}}}")
+
+			kit.Equal(t, kit.Rules(result.Findings), "")
+			written := result.Map.Surfaces["s"].Request.Fields[0]
+			kit.Equal(t, written.Enum, c.want)
+			kit.Equal(t, written.Required, false)
+		})
+	}
+}
+
+func TestAWhenSelectsAmongManySmallUnions(t *testing.T) {
+	var unions []string
+	for i := range 30 {
+		const union = "{oneOf: [{properties: {t%[1]d: {const: a}, x%[1]d: {}}}, {properties: {t%[1]d: {const: b}}}]}"
+		unions = append(unions, fmt.Sprintf(union, i))
+	}
+	spec := "$defs: {Event: {allOf: [" + strings.Join(unions, ", ") + "]}}"
+
+	kit.Equal(t, judgeEvent(t, spec, "{when: {t7: a}, fields: {text: x7}}"), "")
+	kit.Equal(t, judgeEvent(t, spec, "{when: {t7: b}, fields: {text: x7}}"), "field-absent x7")
 }

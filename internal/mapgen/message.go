@@ -66,6 +66,9 @@ func whenWrites(binding *adapter.Binding) []shape.Write {
 func (j *judge) chooseVariant(sel *selection, writes []shape.Write, at finding.Place) {
 	chosen, missing := shape.ChooseVariant(sel.shape, writes, sel.side.Request)
 	sel.shape = chosen
+	if len(missing) == 0 && !sel.outsideRoot {
+		missing = j.checkConstraints(sel, writes, at)
+	}
 
 	for _, field := range withoutCredentials(missing) {
 		wire := field.Path.String()
@@ -75,6 +78,21 @@ func (j *judge) chooseVariant(sel *selection, writes []shape.Write, at finding.P
 		}
 		j.report(at, wire, f.From(field.At).Fix("bind it under fields, or give it a constant under set"))
 	}
+}
+
+// checkConstraints holds the writes to what alternatives do not show, such as a field that is required only
+// beside another. It returns the fields that are missing, and reports anything else on the given line.
+func (j *judge) checkConstraints(sel *selection, writes []shape.Write, at finding.Place) []shape.MissingField {
+	var missing []shape.MissingField
+	for _, d := range (shape.Judge{Request: sel.side.Request}).Unmet(sel.side.Shape, writes) {
+		if d.Kind == shape.Missing {
+			missing = append(missing, shape.MissingField{Path: d.Path, At: d.Upstream})
+			continue
+		}
+		f := finding.New(finding.ValueAbsent, "%s do not allow what the adapter writes: %s", sel.side.Label, d)
+		j.report(at, d.Path.String(), f.From(d.Upstream).Fix("change the constants under set"))
+	}
+	return missing
 }
 
 // judgeField judges each wire path of one canonical field. Each is a claim of its own.

@@ -67,10 +67,13 @@ func (j *judge) overruleType(claim *Claim, exception *adapter.Exception) {
 func typeMismatch(claim *Claim, conversion eventmap.Conversion, fit shape.Fit) finding.Finding {
 	// The two may differ only inside, as a list of strings does from a list of objects.
 	inside := shape.WithoutIndexes(fit.Departure.Path)
-	wire := shape.Lookup(claim.Shape, inside)
+	if !shape.Lookup(claim.Shape, inside).Declared() {
+		inside = fit.Departure.Path // a tuple has only its indexes
+	}
+	wire := shape.Lookup(shape.TakenTypes(claim.Shape), inside)
 	canonical := shape.Lookup(claim.Canonical, inside)
 	if !wire.Declared() || !canonical.Declared() {
-		wire = shape.Lookup(claim.Shape, nil)
+		wire = shape.Lookup(shape.TakenTypes(claim.Shape), nil)
 		canonical = shape.Lookup(claim.Canonical, nil)
 	}
 	suffix := ""
@@ -79,7 +82,7 @@ func typeMismatch(claim *Claim, conversion eventmap.Conversion, fit shape.Fit) f
 	}
 
 	f := finding.New(finding.TypeMismatch, "%s is %s on the wire, and the canonical %s is %s",
-		claim.Wire+suffix, shape.TakenTypes(wire.Shape).TypeName(), claim.Name+suffix, canonical.Shape.TypeName())
+		claim.Wire+suffix, wire.Shape.TypeName(), claim.Name+suffix, canonical.Shape.TypeName())
 	if convertsText(conversion) {
 		f.Message += ", but codec and strip_prefix work on strings"
 	}

@@ -43,6 +43,7 @@ type admission struct {
 }
 
 // unlisted is the types of the values that may fit the shape, though they fit none of its alternatives.
+// For {required: [id]} that is every type but object. With type: object beside it, there are none.
 func (a admission) unlisted() typeSet {
 	if a.implied == 0 {
 		return 0

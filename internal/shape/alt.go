@@ -117,6 +117,10 @@ type Field struct {
 	// such as a discriminator's. It holds every value in that table. See [mappedTag].
 	Mapped map[string]bool
 
+	// Inherited is what such a tag allowed before the table narrowed it. A writer that leaves
+	// the tag to its caller is held to that, since it has chosen no variant.
+	Inherited *Shape
+
 	At Place
 }
 

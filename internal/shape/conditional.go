@@ -43,7 +43,7 @@ func (a *Alt) withoutDeadBranches() *Alt {
 	for _, field := range a.Fields {
 		live := slices.DeleteFunc(slices.Clone(field.Branches), isDead)
 		switch {
-		case len(live) == len(field.Branches):
+		case len(live) == len(field.Branches), len(live) > 0 && field.Shape.TypeName() != string(Unknown):
 			settled.Fields = append(settled.Fields, field)
 		case len(live) > 0:
 			settled.Fields = append(settled.Fields, field.InBranches(live))

@@ -68,9 +68,9 @@ func TestViolationsOfLimits(t *testing.T) {
 	}{
 		{"on both included bounds", shape.Limits{Min: "1", Max: "1"}, num("1"), ""},
 		{"below the minimum", shape.Limits{Min: "1"}, num("0.5"), "is below the minimum of 1"},
-		{"on an excluded minimum", shape.Limits{Min: "1", AboveMin: true}, num("1"), "is below the minimum of 1"},
+		{"on an excluded minimum", shape.Limits{Min: "1", AboveMin: true}, num("1"), "must be above 1"},
 		{"above the maximum", shape.Limits{Max: "1"}, num("2"), "is above the maximum of 1"},
-		{"on an excluded maximum", shape.Limits{Max: "1", BelowMax: true}, num("1"), "is above the maximum of 1"},
+		{"on an excluded maximum", shape.Limits{Max: "1", BelowMax: true}, num("1"), "must be below 1"},
 		{"too short", shape.Limits{MinLength: "2"}, "a", "has fewer than 2 characters"},
 		{"length counts characters and not bytes", shape.Limits{MaxLength: "1"}, "é", ""},
 		{"too many items", shape.Limits{MaxItems: "1"}, []any{"a", "b"}, "has more than 1 items"},

@@ -26,7 +26,7 @@ const (
 	// Exclusive is what [OneOf] adds to a union. Only [Shape.Constraints] gives it, with that union as Subject.
 	Exclusive Keyword = "oneOf"
 
-	// mounted holds a value to Then, and to Subject apart from what is under one key. See [Mount].
+	// mounted holds a value to Subject, an envelope, and to Then, its alternatives with a payload. See [Mount].
 	mounted Keyword = "mounted"
 	// beside holds a request's body to Subject, and its parameters to Then. See [WithParameters].
 	beside Keyword = "beside"
@@ -121,7 +121,7 @@ func (s *Shape) conjuncts() []*Shape {
 
 // isMappedTag reports whether the shape is an object with nothing but a mapped tag.
 func (s *Shape) isMappedTag() bool {
-	if s.kind != kindAlts || len(s.alts) != 1 {
+	if !s.isOneAlt() {
 		return false
 	}
 	fields := s.alts[0].Fields

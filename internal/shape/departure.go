@@ -56,11 +56,10 @@ func (d Departure) IsFault() bool { return d.Kind <= Forbidden }
 // IsExtraKey reports whether the departure is a key that its object does not declare.
 func (d Departure) IsExtraKey() bool { return d.Kind == Undeclared || d.Kind == Forbidden }
 
-// IsWrongTag reports whether the departure is from the constant that tells a variant from any other.
-func (d Departure) IsWrongTag() bool {
+// MissesConstant reports whether the value is not the one constant that it must be.
+func (d Departure) MissesConstant() bool {
 	constants, closed := d.wanted.Constants()
-	isFixed := closed && len(constants) == 1
-	return d.Kind == Untagged || d.Kind == Disallowed && isFixed
+	return d.Kind == Disallowed && closed && len(constants) == 1
 }
 
 func (d Departure) verdict() Verdict {

@@ -280,7 +280,7 @@ func (p *prover) proveExpression(from source, to *Shape) []obstacle {
 		}
 		return obstacles
 	}
-	if to.kind == kindAlts && len(to.alts) == 1 {
+	if to.isOneAlt() {
 		return p.proveAlt(from, to.alts[0])
 	}
 	return p.proveUnion(from, to)

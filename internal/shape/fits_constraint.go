@@ -214,11 +214,5 @@ func (p *prover) proveMounted(from source, c *Constraint) []obstacle {
 		return obstacles
 	}
 
-	for _, blocked := range p.prove(from, c.Subject) {
-		inPayload := len(blocked.path) > 0 && blocked.path[0].Name() == c.payloadKey
-		if !inPayload {
-			obstacles = append(obstacles, blocked)
-		}
-	}
-	return obstacles
+	return append(obstacles, p.prove(from, c.Subject)...)
 }

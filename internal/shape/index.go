@@ -102,13 +102,14 @@ func (u *unionIndex) objectIndex() *TagIndex[int] {
 
 func (u *unionIndex) addObject(member int, object *Alt) {
 	isTagged := len(object.TagValues(u.byTag.Key)) > 0
-	if !isTagged && (object.Type == Unknown || object.Open) {
+	tag, hasKey := object.Field(u.byTag.Key)
+	tagIsUnknown := hasKey && tag.Shape.TypeName() == string(Unknown) && !tag.Tentative
+	if tagIsUnknown || !isTagged && (object.Type == Unknown || object.Open) {
 		u.unknown = appendOnce(u.unknown, member)
 		return
 	}
 
 	u.byTag.Add(member, object)
-	tag, _ := object.Field(u.byTag.Key)
 	mayBeLeftOut := !tag.Required || tag.ReadOnly || tag.WriteOnly
 	if isTagged && mayBeLeftOut {
 		u.tagOptional = appendOnce(u.tagOptional, member)
@@ -144,6 +145,15 @@ func (u *unionIndex) candidatesFor(value any) (known, unknown []*Shape) {
 	picked := map[int]bool{}
 	known = u.pick(slices.Concat(selected, byTag.Untagged), picked)
 	return known, u.pick(u.unknown, picked)
+}
+
+// countSelected is how many members a value's tag selects.
+func (u *unionIndex) countSelected(value any) int {
+	object, isObject := value.(map[string]any)
+	if !isObject {
+		return 0
+	}
+	return len(u.objectIndex().Select(object[u.objectIndex().Key]))
 }
 
 // pick gives the members at some positions. Given a set, it leaves out those that are in it, and adds the rest.

@@ -1,7 +1,6 @@
 package shape
 
 import (
-	"cmp"
 	"slices"
 
 	"evidence/internal/finding"
@@ -26,7 +25,7 @@ func intersect(members []*Shape) []*Alt {
 	for i, member := range members {
 		factors[i] = member.Alts()
 	}
-	factors = joinLongRuns(summarizeUntagged(factors))
+	factors = joinLongRuns(summarizeCrowd(factors))
 	if crowded := pastLimit(factors); crowded != nil {
 		return tooManyVariants(crowded)
 	}
@@ -91,80 +90,6 @@ func peekTag(variants []*Alt) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-// maxUntaggedProduct is the most variants that unions with no tag are multiplied out to.
-const maxUntaggedProduct = 1024
-
-// summarizeUntagged keeps unions of objects that have no tag from multiplying. Twenty
-// demands of the form "a or b is required" would give a million variants, which no
-// when could tell apart. So each such union but the largest becomes a single object:
-//
-//	{a: string} | {b: integer}   becomes   {a?: string, b?: integer}
-//
-// That declares the same paths. The judge still holds values to the union itself.
-func summarizeUntagged(factors [][]*Alt) [][]*Alt {
-	var positions []int
-	var unions [][]*Alt
-	for i, alts := range factors {
-		if len(alts) > 1 && !slices.ContainsFunc(alts, func(alt *Alt) bool { return alt.Type != Object }) {
-			positions = append(positions, i)
-			unions = append(unions, alts)
-		}
-	}
-	if len(unions) < 2 || product(unions) <= maxUntaggedProduct {
-		return factors
-	}
-
-	positions = slices.DeleteFunc(positions, func(i int) bool {
-		_, tagged := peekTag(factors[i])
-		return tagged
-	})
-	unions = nil
-	for _, i := range positions {
-		unions = append(unions, factors[i])
-	}
-	if product(unions) <= maxUntaggedProduct {
-		return factors
-	}
-
-	largest := slices.MaxFunc(positions, func(a, b int) int { return cmp.Compare(len(factors[a]), len(factors[b])) })
-	for _, i := range positions {
-		if i != largest {
-			factors[i] = []*Alt{summaryOf(factors[i])}
-		}
-	}
-	return factors
-}
-
-// summaryOf is one object with the fields of all the variants. It allows all that they do.
-func summaryOf(variants []*Alt) *Alt {
-	summary := &Alt{Type: Object, At: variants[0].At}
-	var byName grouping[string, Field]
-	for _, variant := range variants {
-		summary.Implied = summary.Implied || variant.Implied
-		summary.Open = summary.Open || variant.Open
-		summary.Why = cmp.Or(summary.Why, variant.Why)
-		for _, field := range variant.Fields {
-			byName.add(field.Name, field)
-		}
-	}
-
-	for _, fields := range byName.all() {
-		field := fields[0]
-		field.Required = len(fields) == len(variants)
-		var shapes []*Shape
-		for _, declared := range fields {
-			field.Required = field.Required && declared.Required
-			field.NameOnly = field.NameOnly && declared.NameOnly
-			shapes = append(shapes, declared.Shape)
-		}
-		field.Shape = Union(shapes...)
-		field.Branches = nil
-		field.Tentative = true // a variant that lacks the field lets it have any value
-		summary.Fields = append(summary.Fields, field)
-	}
-	return summary
 }
 
 // longRun is the number of factors from which it pays to join them by halves.

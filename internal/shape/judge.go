@@ -41,6 +41,10 @@ type Judge struct {
 	// Exclusive picks the unions among those of [OneOf] whose members may not overlap. The
 	// others are taken for a plain [Union]. If it is nil, all are exclusive.
 	Exclusive func(oneOf *Shape) bool
+
+	// asWritten requires even the fields that are only sent in the other direction. That is
+	// for a condition, which asks whether a field is there, and does not demand it.
+	asWritten bool
 }
 
 // isExclusive reports whether a value must fit just one member of a union.
@@ -50,7 +54,7 @@ func (j Judge) isExclusive(union *Shape) bool {
 
 // requires reports whether an object that lacks the field is refused.
 func (j Judge) requires(field Field) bool {
-	return field.Required && !j.neverHas(field)
+	return field.Required && (j.asWritten || !j.neverHas(field))
 }
 
 // neverHas reports whether the field is only sent in the other direction.

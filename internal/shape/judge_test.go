@@ -152,7 +152,7 @@ func says(departures shape.Departures) string {
 
 func TestAnUnknownMemberExcusesOnlyWhatItMayBe(t *testing.T) {
 	known := []*shape.Shape{
-		object(tag("type", "word"), required("text", text)),
+		object(tag("type", "word"), required("text", text), optional("role", enum("assistant"))),
 		object(tag("type", "system"), tag("step", "start")),
 		object(tag("type", "system"), tag("step", "stop")),
 	}
@@ -164,10 +164,11 @@ func TestAnUnknownMemberExcusesOnlyWhatItMayBe(t *testing.T) {
 	}{
 		{"a known event that is right", `{"type": "word", "text": "a"}`, shape.Yes},
 		{"a known event that is wrong", `{"type": "word", "text": 1}`, shape.No},
+		{"a known event with another wrong constant", `{"type": "word", "text": "a", "role": "user"}`, shape.No},
 		{"a tag that no known member has", `{"type": "other"}`, shape.CannotTell},
 		{"a second tag that no known member has", `{"type": "system", "step": "other"}`, shape.CannotTell},
 	} {
-		for _, member := range []*shape.Shape{unknown, withUnknownBase} {
+		for _, member := range []*shape.Shape{unknown, withUnknownBase, object(required("type", unknown))} {
 			t.Run(c.name, func(t *testing.T) {
 				flat := shape.Union(append(slices.Clip(known), member)...)
 				nested := shape.Union(shape.Union(known[0], member), shape.OneOf(nowhere, known[1:]...))
@@ -244,11 +245,14 @@ func TestWhatTheJudgeSaysOfEachKeyword(t *testing.T) {
 }
 
 func TestAPayloadKeepsItsEnvelopesConstraints(t *testing.T) {
-	envelope := kit.Schema(t, "{type: object, properties: {data: {}, id: {}, to: {}}, dependentRequired: {id: [to]}}")
+	envelope := kit.Schema(t, "{type: object, dependentRequired: {id: [to]},\n"+
+		"  properties: {data: {properties: {n: {type: integer}}}, id: {}, to: {}}}")
 	frames := shape.Mount(envelope, path("data"), object(required("text", text)))
 	check := func(frame string) string { return says(shape.Judge{}.Validate(frames, kit.ParseJSON(t, frame))) }
 
 	kit.Equal(t, check(`{"data": {"text": "a"}}`), "")
+	kit.Equal(t, check(`{"data": {"text": "a", "n": "x"}}`), "data.n is string, and upstream says integer")
+	kit.Equal(t, check(`{"data": {"text": "a", "n": 1}}`), "")
 	kit.Equal(t, check(`{"data": {}}`), "data.text is missing, and upstream requires it")
 	kit.Equal(t, check(`{"data": {"text": "a"}, "id": 1}`), "to is missing, and upstream requires it")
 }
@@ -308,4 +312,13 @@ func TestManyEitherOrDemandsAreJudgedExactly(t *testing.T) {
 	delete(full, "b39")
 	kit.Equal(t, says(shape.Judge{}.Validate(root, full)), "a39 is missing, and upstream requires it")
 	kit.Equal(t, shape.Judge{}.Validate(root, shape.Sampler{}.Complete(root, nil)).Verdict(), shape.Yes)
+}
+
+// Both the field and the pattern lead to the shape again, so there are 2⁶⁰ ways down this value.
+func TestAKeyThatIsAFieldAndMatchesAPatternIsCheckedOnce(t *testing.T) {
+	const depth = 60
+	root := anySchema(t, "{type: object, properties: {next: self}, patternProperties: {'^n': self}}")
+	value := kit.ParseJSON(t, strings.Repeat(`{"next": `, depth)+"1"+strings.Repeat("}", depth))
+
+	kit.Equal(t, len(shape.Judge{}.Validate(root, value)), 1)
 }

@@ -177,15 +177,19 @@ func rounded(v any) any {
 func (l Limits) numberViolation(n json.Number) string {
 	if l.Min != "" {
 		order := eventmap.CompareNumbers(n, l.Min)
-		onExcludedBound := order == 0 && l.AboveMin
-		if order < 0 || onExcludedBound {
+		if order == 0 && l.AboveMin {
+			return "must be above " + string(l.Min)
+		}
+		if order < 0 {
 			return "is below the minimum of " + string(l.Min)
 		}
 	}
 	if l.Max != "" {
 		order := eventmap.CompareNumbers(n, l.Max)
-		onExcludedBound := order == 0 && l.BelowMax
-		if order > 0 || onExcludedBound {
+		if order == 0 && l.BelowMax {
+			return "must be below " + string(l.Max)
+		}
+		if order > 0 {
 			return "is above the maximum of " + string(l.Max)
 		}
 	}

@@ -2,6 +2,7 @@ package shape
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"evidence/eventmap"
@@ -165,12 +166,14 @@ func mergeField(field, other Field) (Field, bool) {
 		}
 		return field, true
 	}
-	if tag, ok := mappedTag(field, other); ok {
-		field.Shape = tag
-		return field, true
+	constants, closed := Of(field.Shape.peekAlts()...).Constants()
+	if other.Mapped != nil && closed {
+		field.Inherited = cmp.Or(field.Inherited, field.Shape)
+		field.Shape = mappedTag(field.Shape, constants, other)
+		return field, !field.Required || !field.Shape.Empty()
 	}
 
-	if field.Required && noCommonConstant(field.Shape.peekAlts(), other.Shape.peekAlts()) {
+	if field.Required && disjointEnums(field.Shape.peekAlts(), other.Shape.peekAlts()) {
 		return Field{}, false
 	}
 	field.Shape = Intersection(field.Shape, other.Shape)
@@ -189,35 +192,31 @@ func (f Field) firmness() int {
 }
 
 // mappedTag is the values that a variant's tag can have, given the constants that
-// it declares itself and those that a table maps to it. It reports false unless there are both.
+// it declares or inherits, and those that a table maps to it.
 //
 // The variant loses the constants that the table gives to others. With the table
 // {delta: Delta, end: End}, these are the results for Delta:
 //
-//	declares "delta" | "end"           "delta"
-//	declares "delta" | "end" | "ping"  "delta" | "ping"
-//	declares "chunk"                   "chunk", since a table that contradicts the variant is the likelier slip
-func mappedTag(own, mapped Field) (*Shape, bool) {
-	if mapped.Mapped == nil {
-		return nil, false
-	}
-	constants, closed := Of(own.Shape.peekAlts()...).Constants()
-	if !closed {
-		return nil, false
-	}
-
+//	has "delta" | "end"           "delta"
+//	has "delta" | "end" | "ping"  "delta" | "ping"
+//	has "end" | "ping"            "delta", since that list is a parent's, and has forgotten it
+//	has "chunk"                   "chunk", since a table that contradicts the variant is the likelier slip
+func mappedTag(own *Shape, constants []Value, mapped Field) *Shape {
 	given, _ := mapped.Shape.Constants()
 	isGiven := func(value Value) bool {
 		return slices.ContainsFunc(given, func(g Value) bool { return eventmap.Equal(g.V, value.V) })
 	}
-	isOthers := func(value Value) bool {
-		text, isText := value.V.(string)
-		return isText && mapped.Mapped[text] && !isGiven(value)
+	isOthers := func(value Value) bool { return mapped.Mapped[fmt.Sprint(value.V)] && !isGiven(value) }
+
+	switch {
+	case !slices.ContainsFunc(constants, isOthers):
+		return own
+	case given == nil, slices.ContainsFunc(constants, isGiven):
+		return Enum(slices.DeleteFunc(constants, isOthers)...)
+	case len(constants) > 1:
+		return mapped.Shape
 	}
-	if !slices.ContainsFunc(constants, isGiven) || !slices.ContainsFunc(constants, isOthers) {
-		return own.Shape, true
-	}
-	return Enum(slices.DeleteFunc(constants, isOthers)...), true
+	return own
 }
 
 // peekBudget is the most shapes that [Shape.peekAlts] looks at.
@@ -255,14 +254,6 @@ func (s *Shape) safeToResolve(budget *int) bool {
 		}
 	}
 	return true
-}
-
-// noCommonConstant reports whether one list is an enum, all of which the other is sure to rule out.
-func noCommonConstant(a, b []*Alt) bool {
-	if isEnum(a) && len(b) == 1 && b[0].Except != nil {
-		return !slices.ContainsFunc(a[0].Values, func(value Value) bool { return !eventmap.Contains(b[0].Except, value.V) })
-	}
-	return disjointEnums(a, b)
 }
 
 // disjointEnums reports whether both lists are enums, with no constant in common.

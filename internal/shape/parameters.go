@@ -58,7 +58,8 @@ func (v *validator) applyBeside(c *Constraint, request any, here position) outco
 	var found outcome
 	found.add((&validator{Judge: v.Judge}).apply(c.Subject, body, position{path: here.path, at: here.at}))
 	if typeOf(request) == Object {
-		found.departures = append(found.departures, v.Validate(c.Then, parameters).Faults()...)
+		matters := func(d Departure) bool { return d.verdict() != Yes }
+		found.departures = append(found.departures, v.Validate(c.Then, parameters).only(matters)...)
 		if slices.ContainsFunc(found.applied, func(alt *Alt) bool { return len(alt.Fields) > 0 }) {
 			found.applied = append(found.applied, c.Then.Alts()...)
 		}

@@ -74,6 +74,9 @@ func (s *Shape) resolve() []*Alt {
 	return alts
 }
 
+// isOneAlt reports whether the shape is a single alternative, given outright.
+func (s *Shape) isOneAlt() bool { return s.kind == kindAlts && len(s.alts) == 1 }
+
 // isPendingRef reports whether s is a reference that still has to be followed.
 func (s *Shape) isPendingRef() bool {
 	return s.kind == kindRef && s.state != resolved

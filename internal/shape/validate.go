@@ -97,6 +97,7 @@ type application struct {
 	shape      *Shape
 	path       string
 	collecting bool
+	asWritten  bool
 }
 
 // stepsBeforeRemembering is how long a check runs before it starts to remember its
@@ -117,7 +118,8 @@ func (v *validator) apply(s *Shape, value any, here position) outcome {
 	if !s.admits().possible.has(typeOf(value)) {
 		return departing(mistyped(declared, value, here))
 	}
-	if s.kind == kindAlts && len(s.alts) == 1 {
+	// With patterns, one key may be checked several times, so that outcome is worth remembering too.
+	if s.isOneAlt() && s.alts[0].Patterns == nil {
 		return v.applyAlt(s, value, here)
 	}
 
@@ -132,6 +134,9 @@ func (v *validator) apply(s *Shape, value any, here position) outcome {
 
 func mistyped(s *Shape, value any, here position) Departure {
 	d := here.departure(Mistyped, value, fmt.Sprintf("is %s, and upstream says %s", typeOf(value), s.TypeName()))
+	if s.Empty() {
+		d.Says = "is there, and upstream allows no value in its place"
+	}
 	d.wanted = s
 	return d
 }
@@ -141,6 +146,9 @@ func mistyped(s *Shape, value any, here position) Departure {
 func circular(s *Shape, value any, here position) Departure {
 	if fault := s.Fault(); fault != nil {
 		return here.unchecked(value, fault.Upstream, fault.Message)
+	}
+	if slices.Contains(s.Types(), Any) {
+		return here.unchecked(value, s.At(), "it is defined in terms of itself")
 	}
 	return mistyped(s, value, here)
 }
@@ -152,7 +160,7 @@ func (v *validator) remembering(s *Shape, value any, here position) outcome {
 		return v.applyExpression(s, value, here)
 	}
 
-	key := application{shape: s, path: here.path.String(), collecting: here.collecting}
+	key := application{shape: s, path: here.path.String(), collecting: here.collecting, asWritten: v.asWritten}
 	if found, ok := v.outcomes[key]; ok {
 		return found
 	}
@@ -172,6 +180,9 @@ func (v *validator) applyExpression(s *Shape, value any, here position) outcome 
 		return v.applyConstraint(s.constraint, value, here)
 	case kindOutlined:
 		return v.apply(s.members[0], value, here)
+	}
+	if s.isOneAlt() {
+		return v.applyAlt(s, value, here)
 	}
 	return v.applyUnion(s, value, here)
 }

@@ -54,9 +54,9 @@ func (v *validator) applyAlt(s *Shape, value any, here position) outcome {
 const maxListedValues = 6
 
 func notListed(s *Shape, constants []Value, value any, here position) Departure {
-	var allowed []string
-	for _, constant := range constants {
-		allowed = append(allowed, doc.Spell(constant.V))
+	allowed := make([]string, len(constants)) // of the rest, only their number is shown
+	for i, constant := range constants[:min(len(constants), maxListedValues+1)] {
+		allowed[i] = doc.Spell(constant.V)
 	}
 	says := "is " + Excerpt(value) + ", and upstream allows only " + phrase.List(allowed, maxListedValues)
 	d := here.departure(Disallowed, value, says)
@@ -123,6 +123,9 @@ func (v *validator) checkOtherKeys(found Departures, alt *Alt, object map[string
 		case alt.Closed:
 			found = append(found, entry.departure(Forbidden, object[key], noOtherKeys))
 		}
+	}
+	if alt.Patterns != nil {
+		return found.withoutRepeats()
 	}
 	return found
 }

@@ -31,12 +31,21 @@ func (c *Constraint) refusal(value any, here position, says string) Departure {
 	return here.departure(Disallowed, value, says)
 }
 
+// test applies the subject of a not or an if.
+func (v *validator) test(subject *Shape, value any, here position) outcome {
+	outside := v.asWritten
+	v.asWritten = true
+	found := v.apply(subject, value, here)
+	v.asWritten = outside
+	return found
+}
+
 func (v *validator) applyNot(c *Constraint, value any, here position) outcome {
 	here.collecting = false
-	subject := v.apply(c.Subject, value, here).departures
+	subject := v.test(c.Subject, value, here).departures
 	switch subject.Verdict() {
 	case Yes:
-		return departing(c.refusal(value, here, "is ruled out"))
+		return departing(c.refusal(value, here, "is ruled out by a not"))
 	case CannotTell:
 		return departing(subject.OfKind(Unchecked)...)
 	}
@@ -44,7 +53,7 @@ func (v *validator) applyNot(c *Constraint, value any, here position) outcome {
 }
 
 func (v *validator) applyIf(c *Constraint, value any, here position) outcome {
-	condition := v.apply(c.Subject, value, here)
+	condition := v.test(c.Subject, value, here)
 	switch condition.departures.Verdict() {
 	case Yes:
 		found := outcome{applied: slices.Clone(condition.applied), incomplete: condition.incomplete}
@@ -132,8 +141,9 @@ func (v *validator) applyUnevaluated(c *Constraint, value any, here position) ou
 	here.collecting = true
 	var found outcome
 	found.add(v.apply(c.Subject, value, here))
-	if found.departures.hasFault() {
-		return found // a member that the value fails has spoken of nothing, so the rest would mislead
+	selectsNoVariant := func(d Departure) bool { return d.Kind == Untagged && len(d.Path) == len(here.path)+1 }
+	if found.departures.hasFault() && (found.applied == nil || slices.ContainsFunc(found.departures, selectsNoVariant)) {
+		return found // no variant has spoken of its keys, so each of them would be reported
 	}
 
 	rest, everything := unevaluated(c, value, found.applied)
@@ -184,13 +194,16 @@ func unevaluated(c *Constraint, value any, applied []*Alt) (rest map[string]any,
 func (v *validator) applyEnvelope(c *Constraint, value any, here position) outcome {
 	var found outcome
 	found.add(v.apply(c.Then, value, here))
-	if found.departures.hasFault() {
-		return found
-	}
 
+	declaredByEnvelope := func(d Departure) bool {
+		return d.Kind == Undeclared && Lookup(c.Subject, d.Path[len(here.path):]).Declared()
+	}
+	found.departures = slices.DeleteFunc(found.departures, declaredByEnvelope)
+
+	// What the envelope leaves open about its payload, the payload's own shape has settled.
 	payload := here.path.Child(c.payloadKey)
 	for _, d := range v.apply(c.Subject, value, here).departures {
-		if d.verdict() != Yes && !HasPrefix(d.Path, payload) {
+		if d.verdict() == No || d.Kind == Unchecked && !HasPrefix(d.Path, payload) {
 			found.departures = append(found.departures, d)
 		}
 	}

@@ -3,6 +3,7 @@ package shape
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"evidence/internal/doc"
@@ -28,7 +29,8 @@ func (v *validator) applyUnion(s *Shape, value any, here position) outcome {
 
 	needsAll := v.isExclusive(s) || here.collecting
 	tried := v.try(known, value, here, needsAll)
-	if !index.isSurelyKnown(value, tried, len(here.path)) {
+	selected := tried[:min(index.countSelected(value), len(tried))] // they come first among the candidates
+	if !isSurelyKnown(selected, len(here.path)) {
 		tried = append(tried, v.try(unknown, value, here, needsAll)...)
 	}
 
@@ -145,27 +147,29 @@ func (v *validator) withOtherFits(union *Shape, best outcome, tried []attempt, v
 	return all
 }
 
-// isSurelyKnown reports whether a value's tag selects a known member. An unknown member
-// then does not excuse it, or one of those would turn off the check of every frame.
+// isSurelyKnown reports whether a value's tag selects a known member, given the attempts on those
+// that it selects. An unknown member then does not excuse it, or one of those would turn
+// off the check of every frame.
 //
-// Variants may share a tag and differ in a second one, such as a subtype. A value whose
-// second tag is none of theirs may well be the unknown member.
-func (u *unionIndex) isSurelyKnown(value any, tried []attempt, depth int) bool {
-	object, isObject := value.(map[string]any)
-	if !isObject {
-		return false
-	}
-	selected := u.objectIndex().Select(object[u.objectIndex().Key])
-
-	isOwnWrongTag := func(d Departure) bool { return len(d.Path) == depth+1 && d.IsWrongTag() }
-
-	// The members that the tag selects were tried first.
-	for _, found := range tried[:min(len(selected), len(tried))] {
-		if !slices.ContainsFunc(found.departures, isOwnWrongTag) {
-			return true
+// Several variants may share a tag and differ in a second one, such as a subtype. A value
+// whose second tag is none of theirs may well be the unknown member.
+func isSurelyKnown(selected []attempt, depth int) bool {
+	wrongTags := map[string]int{}
+	for _, found := range selected {
+		for _, d := range found.departures {
+			isOwn := len(d.Path) == depth+1
+			if isOwn && d.Kind == Untagged {
+				return false // the member is a union itself, which has told its variants apart
+			}
+			if isOwn && d.MissesConstant() {
+				wrongTags[d.Path[depth].Name()]++
+			}
 		}
 	}
-	return false
+	if len(selected) < 2 {
+		return len(selected) == 1
+	}
+	return !slices.Contains(slices.Collect(maps.Values(wrongTags)), len(selected))
 }
 
 // noCandidate is the departure of a value that every member of a union is sure to refuse.
@@ -189,6 +193,9 @@ func (u *unionIndex) noCandidate(union *Shape, value any, here position) Departu
 		return here.departure(Disallowed, value, "fits no variant")
 	}
 	here.path = here.path.Child(key)
+	if tag, present := object[key]; present && tag == nil {
+		return here.departure(Mistyped, nil, "is null, so no variant fits")
+	}
 	if object[key] == nil {
 		return here.departure(Missing, nil, "is missing, so no variant fits")
 	}

@@ -186,6 +186,11 @@ func (f fitter) fitVariant(alt *Alt, path eventmap.Path, children grouping[strin
 			continue
 		}
 
+		isConstant := func(write Write) bool { return write.Constant }
+		if child.Inherited != nil && !slices.ContainsFunc(writes, isConstant) {
+			child.Shape = child.Inherited
+		}
+
 		inner := f.fit(child.Shape, path.Child(name), writes)
 		result.mismatches += inner.mismatches
 		result.missing = append(result.missing, inner.missing...)

@@ -279,7 +279,7 @@ var guards = []guard{
 	{
 		name:      "an unknown member does not excuse a known one",
 		file:      "internal/shape/validate_union.go",
-		condition: "!slices.ContainsFunc(found.departures, isOwnWrongTag)",
+		condition: "len(selected) == 1",
 		tests:     "internal/shape",
 		run:       "AnUnknownMember",
 	},

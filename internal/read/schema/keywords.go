@@ -11,43 +11,37 @@ import (
 // unionKeywords are the keywords that list a schema's variants.
 var unionKeywords = []string{"oneOf", "anyOf"}
 
-// unionMode says whether [Reader.build] takes in a schema's oneOf and anyOf.
-type unionMode int
-
-const (
-	withUnions unionMode = iota
-	withoutUnions
-)
-
 // shapeOf returns the shape of a schema, or nil if the cursor is at no node.
 func (r *Reader) shapeOf(schema cursor) *shape.Shape {
 	if schema.Value == nil {
 		return nil
 	}
-	return r.lazyShape(schema, "")
+	return r.lazyShape(schema, "", schema.Value)
 }
 
 // namedShape returns the shape of a schema that a root or a reference leads to.
 // Its key, such as the Pet of /$defs/Pet, serves as its name in messages.
 func (r *Reader) namedShape(schema cursor) *shape.Shape {
-	return r.lazyShape(schema, schema.Key)
+	return r.lazyShape(schema, schema.Key, schema.Value)
 }
 
-// scopedNode is a schema, with what its dynamic references mean where it is used.
-type scopedNode struct {
-	node  *doc.Node
-	scope *scope
+// reading is a schema, with all else that its shape depends on.
+type reading struct {
+	node    *doc.Node
+	heir    *doc.Node
+	scope   *scope
+	dialect dialect
 }
 
 // lazyShape returns the one shape of a schema. It is built when it is first
 // needed, which lets a schema refer to itself.
-func (r *Reader) lazyShape(schema cursor, name string) *shape.Shape {
+func (r *Reader) lazyShape(schema cursor, name string, heir *doc.Node) *shape.Shape {
 	schema = r.entering(schema)
-	key := scopedNode{node: schema.Value, scope: schema.scope}
+	key := reading{node: schema.Value, heir: heir, scope: schema.scope, dialect: schema.dialect}
 	if known, ok := r.shapes[key]; ok {
 		return known
 	}
-	lazy := shape.Ref(name, schema.at(), func() *shape.Shape { return r.build(schema, withUnions) })
+	lazy := shape.Ref(name, schema.at(), func() *shape.Shape { return r.build(schema, heir) })
 	r.shapes[key] = lazy
 	return lazy
 }
@@ -61,7 +55,9 @@ func (r *Reader) lazyShape(schema cursor, name string) *shape.Shape {
 //
 // That leaves "a". A group that the schema does not use gives nil, which
 // [shape.Intersection] leaves out. Only nullable widens the result.
-func (r *Reader) build(schema cursor, mode unionMode) *shape.Shape {
+//
+// The heir is the schema itself, unless it is built as the base of another. See inheritance.go.
+func (r *Reader) build(schema cursor, heir *doc.Node) *shape.Shape {
 	switch {
 	case schema.Value.True():
 		return shape.Plain(shape.Any, schema.at())
@@ -75,24 +71,28 @@ func (r *Reader) build(schema cursor, mode unionMode) *shape.Shape {
 
 	parts := []*shape.Shape{r.typeShape(schema), constants(schema)}
 	for _, keyword := range referenceKeywords {
-		if schema.keyword(keyword).Value.Is(doc.String) {
+		if keyword == "$ref" && extendsByRef(schema) {
+			parts = append(parts, r.baseShape(referenceOf(schema), schema.Value, heir))
+		} else if schema.keyword(keyword).Value.Is(doc.String) {
 			parts = append(parts, r.referencedShape(schema, keyword))
 		}
 	}
 	for _, member := range schema.Value.Get("allOf").Items() {
-		parts = append(parts, r.allOfMember(schema, schema.enter(member)))
+		parts = append(parts, r.baseShape(schema.enter(member), schema.Value, heir))
 	}
-	if mode == withUnions {
+	hasVariants := heir == schema.Value || !r.replacesVariants(heir, schema)
+	if hasVariants {
 		parts = append(parts, r.unions(schema)...)
 	}
 	parts = append(parts, r.constraints(schema)...)
-	parts = append(parts, r.inheritedTags(schema)...)
+	parts = append(parts, r.inheritedTags(schema, heir)...)
+	parts = append(parts, malformedKeywords(schema)...)
 
 	all := r.withUnevaluated(schema, shape.Intersection(parts...))
 	if all == nil {
 		return shape.Plain(shape.Any, schema.at())
 	}
-	if mode == withUnions {
+	if hasVariants {
 		all = r.withHeirs(schema, all)
 	}
 	return orNull(schema, all)

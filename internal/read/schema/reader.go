@@ -9,8 +9,8 @@
 //     they may name. dynamic.go has those that depend on the way to them.
 //   - keywords.go turns a schema into a shape. It leaves type and the keywords
 //     that belong to a type to types.go and fields.go, not, if and their like to
-//     constraints.go, and discriminators to discriminator.go. dialect.go says
-//     which keywords a draft has.
+//     constraints.go, and variants to discriminator.go and inheritance.go. dialect.go
+//     says which keywords a draft has, and malformed.go which cannot be read.
 //   - openapi.go turns operations into routes, whose paths start with what
 //     servers.go finds. parameters.go reads their parameters, and content.go
 //     their bodies.
@@ -34,10 +34,11 @@ var schemaTables = []string{"/components/schemas", "/$defs", "/definitions"}
 
 // Reader reads schemas. It gives one shape for each schema, however it is reached.
 type Reader struct {
-	shapes    map[scopedNode]*shape.Shape
+	shapes    map[reading]*shape.Shape
 	scopes    map[scopeKey]*scope
 	isDynamic map[*source.File]bool
 	marks     map[*doc.Node]marks
+	parents   map[*doc.Node][]cursor
 	ids       map[*source.File]*identifiers
 	variants  map[*doc.Node]*variants // by the schema that they are variants of
 }
@@ -45,10 +46,11 @@ type Reader struct {
 // New returns a reader.
 func New() *Reader {
 	return &Reader{
-		shapes:    map[scopedNode]*shape.Shape{},
+		shapes:    map[reading]*shape.Shape{},
 		scopes:    map[scopeKey]*scope{},
 		isDynamic: map[*source.File]bool{},
 		marks:     map[*doc.Node]marks{},
+		parents:   map[*doc.Node][]cursor{},
 		ids:       map[*source.File]*identifiers{},
 		variants:  map[*doc.Node]*variants{},
 	}

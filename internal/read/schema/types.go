@@ -109,6 +109,12 @@ func (r *Reader) addOtherKeys(object *shape.Alt, schema cursor) {
 		object.Extra = r.shapeOf(others)
 	}
 	object.Closed = isFalse(others.Value)
+	if object.Closed && schema.dialect.openAPI {
+		// A name that is required and not among the properties is a slip. By the letter, no object would fit.
+		for i := range object.Fields {
+			object.Fields[i].NameOnly = false
+		}
+	}
 	object.Extensible = others.Value.True()
 	object.Sealed = others.Value == nil && isFalse(schema.keyword("unevaluatedProperties").Value)
 }

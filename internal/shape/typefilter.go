@@ -42,6 +42,8 @@ func (f typeFilter) of(s *Shape) *Shape {
 func (f typeFilter) load(s *Shape) *Shape {
 	saysNothing := s.Empty() || slices.ContainsFunc(s.knownAlts(), func(alt *Alt) bool { return alt.Type == Any })
 	switch {
+	case saysNothing && !s.Empty() && s.hidesDemands():
+		return Unresolved(s.At(), "its type is left to a constraint, or to a keyword that cannot be read")
 	case saysNothing && f.onlyDeclared:
 		return Of()
 	case saysNothing:
@@ -52,10 +54,31 @@ func (f typeFilter) load(s *Shape) *Shape {
 	for _, alt := range s.knownAlts() {
 		// Null stands for no value, unless there is nothing else.
 		if alt.Type != Null || s.TypeName() == string(Null) {
-			alts = append(alts, f.alt(alt))
+			alts = append(alts, f.alt(withUnevaluatedItems(alt, s)))
 		}
 	}
 	return Of(simplify(alts)...)
+}
+
+// hidesDemands reports whether all values of the shape must meet something that its alternatives do not show.
+func (s *Shape) hidesDemands() bool {
+	return slices.ContainsFunc(s.parts(), func(part *Shape) bool {
+		return part.kind == kindConstraint || part.kind == kindOutlined
+	})
+}
+
+// withUnevaluatedItems gives an array that says nothing of its items those that its shape's constraint asks for.
+func withUnevaluatedItems(array *Alt, s *Shape) *Alt {
+	if array.Type != Array || array.Items != nil {
+		return array
+	}
+	for _, c := range s.Constraints() {
+		if c.Keyword == UnevaluatedItems {
+			array = array.Copy()
+			array.Items = c.Then
+		}
+	}
+	return array
 }
 
 func (f typeFilter) alt(declared *Alt) *Alt {
