@@ -40,7 +40,8 @@ type Library struct {
 
 	readers map[*format]source.Reader
 	indexes map[*source.File]fileIndex
-	views   map[string]*Library // what With has returned, by its argument as JSON
+	routes  map[string]*routeTable // by pin
+	views   map[string]*Library    // what With has returned, by its argument as JSON
 }
 
 // fileIndex is the result of indexing one file. A file that can be read only
@@ -56,6 +57,7 @@ func NewLibrary(pins map[string]*source.Pin) *Library {
 		pins:    pins,
 		readers: map[*format]source.Reader{},
 		indexes: map[*source.File]fileIndex{},
+		routes:  map[string]*routeTable{},
 		views:   map[string]*Library{},
 	}
 }
