@@ -50,8 +50,9 @@ func (s *surface) callerChanges(was, now *mapgen.Claim, side *mapgen.Side) []cha
 
 	isFurtherRoute := now.Name != ""
 	if isFurtherRoute {
-		changes = append(changes, differences(was.Route.Request, now.Route.Request, at, side)...)
+		changes = append(changes, differences(was.Route.Request, requestLike(was.Route, now.Route), at, side)...)
 	}
+	changes = append(changes, bodyTypeChanges(before, after, at)...)
 
 	alwaysHasBody := !isFurtherRoute && s.bindsBody()
 	switch {
@@ -59,6 +60,35 @@ func (s *surface) callerChanges(was, now *mapgen.Claim, side *mapgen.Side) []cha
 		changes = append(changes, change{kind: newlyRequired, location: at, says: "must now have a body"})
 	case before.BodyRequired && !after.BodyRequired:
 		changes = append(changes, change{kind: newlyOptional, location: at, says: "may now have no body"})
+	}
+	return changes
+}
+
+// requestLike is the request of a new route, for the media type that the old one was read with.
+// So a body of text is not compared with the JSON that is now offered beside it.
+func requestLike(before, after *shape.Route) *shape.Shape {
+	bodyType := before.CallerParts().BodyType
+	parts := after.CallerParts()
+	if request, ok := parts.Requests[bodyType]; ok && bodyType != parts.BodyType {
+		return request
+	}
+	return after.Request
+}
+
+// bodyTypeChanges compares the media types that a route takes. Only the one whose schema is read is sure to be in use.
+func bodyTypeChanges(before, after shape.CallerParts, at location) []change {
+	oldTypes := mediaTypes(before.Requests)
+	newTypes := mediaTypes(after.Requests)
+
+	var changes []change
+	for _, lost := range namesMissing(oldTypes, newTypes) {
+		c := change{kind: kind{name: lost + " removed", breaksWriter: true}, location: at, says: "may no longer be " + lost}
+		c.avoidable = !strings.HasPrefix(strings.ToLower(before.BodyType), lost)
+		changes = append(changes, c)
+	}
+	if gained := namesMissing(newTypes, oldTypes); gained != nil {
+		says := "may now be " + strings.Join(gained, " or ")
+		changes = append(changes, change{kind: kind{name: "body type added"}, location: at, says: says})
 	}
 	return changes
 }

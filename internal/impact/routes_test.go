@@ -241,6 +241,24 @@ func TestChangesToParameters(t *testing.T) {
 			after:  "requestBody: {content: {application/json: {}}}",
 			want:   notable,
 		},
+		{
+			name:   "JSON is added beside a body of text",
+			before: "requestBody: {content: {text/plain: {schema: " + text + "}}}",
+			after:  "requestBody: {content: {text/plain: {schema: " + text + "}, application/json: " + textChunk + "}}",
+			want:   notable,
+		},
+		{
+			name:   "a form takes the place of JSON",
+			before: "requestBody: {content: {application/json: " + textChunk + "}}",
+			after:  "requestBody: {content: {multipart/form-data: " + textChunk + "}}",
+			want:   breaking,
+		},
+		{
+			name:   "one that the path forgets to show is retyped",
+			before: "parameters: [{name: id, in: path, schema: " + text + "}]",
+			after:  "parameters: [{name: id, in: path, schema: " + integer + "}]",
+			want:   breaking,
+		},
 		{name: "the first cookie is added", after: "parameters: [{name: c, in: cookie}]", want: notable},
 		{name: "one is added beside a list", before: listBody, after: listBody + query(text), want: notable},
 		{

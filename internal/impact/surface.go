@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"cmp"
 	"slices"
 
 	"evidence/internal/finding"
@@ -26,7 +27,11 @@ func (s *surface) compare() []candidate {
 		frames = s.compareSide(before, after, s.after.Frames)
 	}
 	if s.before.Request != nil && s.after.Request != nil {
-		requests = s.compareSide(s.before.Request.Shape, s.after.Request.Shape, s.after.Request)
+		after := s.after.Request.Shape
+		if s.after.RequestSchema == nil && s.before.RequestRoute != nil && s.after.RequestRoute != nil {
+			after = cmp.Or(requestLike(s.before.RequestRoute, s.after.RequestRoute), after)
+		}
+		requests = s.compareSide(s.before.Request.Shape, after, s.after.Request)
 	}
 
 	ofClaims := slices.Concat(s.failedClaims(), s.changedClaims(), s.changesAround())

@@ -45,6 +45,7 @@ const CookiePrefix = "cookie:"
 // No claim is about these, but a change to one can still break the caller.
 type CallerParts struct {
 	// Path has one field for each parameter of the path, in order, under its bare name.
+	// Any that upstream describes and the path lacks come last.
 	// Its Shape is nil if upstream does not describe it.
 	Path []Field
 
@@ -53,6 +54,12 @@ type CallerParts struct {
 	Credentials []Field
 
 	BodyRequired bool
+
+	// BodyType is the media type of the body in [Route.Request], or "" if it has none.
+	BodyType string
+
+	// Requests has what [Route.Request] would be for each media type that the route takes.
+	Requests map[string]*Shape
 }
 
 // MayBeCredential reports whether a request's field has a name that some upstreams give

@@ -97,7 +97,12 @@ func (r *Reader) request(op operation) *shape.Shape {
 		return shape.Broken(faultOf(err))
 	}
 
-	body := preferredBody(r.content(op, requestBody))
+	content := r.content(op, requestBody)
+	return withParameters(op, content[preferredType(content)], parameters)
+}
+
+// withParameters joins a body, which may be nil, and the parameters that a map can write.
+func withParameters(op operation, body *shape.Shape, parameters parameters) *shape.Shape {
 	if body != nil && parameters.bindable == nil {
 		return body
 	}
@@ -109,33 +114,40 @@ func (r *Reader) request(op operation) *shape.Shape {
 func (r *Reader) callerParts(op operation) shape.CallerParts {
 	requestBody, _ := r.dereference(op.get("requestBody"))
 	parameters, _ := r.parameters(op)
+	content := r.content(op, requestBody)
+	requests := map[string]*shape.Shape{}
+	for mediaType, body := range content {
+		requests[mediaType] = withParameters(op, body, parameters)
+	}
 	return shape.CallerParts{
+		BodyType:     preferredType(content),
+		Requests:     requests,
 		Path:         parameters.path,
 		Credentials:  parameters.credentials,
 		BodyRequired: requestBody.Value.Get("required").True(),
 	}
 }
 
-// preferredBody chooses among the media types of a request that have a schema:
+// preferredType chooses among the media types of a request that have a schema:
 // application/json, then any other kind of JSON, then whatever there is. It
-// returns nil if none has a schema.
-func preferredBody(content map[string]*shape.Shape) *shape.Shape {
-	if body := content["application/json"]; body != nil {
-		return body
+// returns "" if none has a schema.
+func preferredType(content map[string]*shape.Shape) string {
+	if content["application/json"] != nil {
+		return "application/json"
 	}
 
 	mediaTypes := slices.Sorted(maps.Keys(content))
 	for _, mediaType := range mediaTypes {
 		if content[mediaType] != nil && shape.StreamOf(mediaType) == eventmap.JSON {
-			return content[mediaType]
+			return mediaType
 		}
 	}
 	for _, mediaType := range mediaTypes {
 		if content[mediaType] != nil {
-			return content[mediaType]
+			return mediaType
 		}
 	}
-	return nil
+	return ""
 }
 
 // replies gives the shapes of an operation's successful responses, by media

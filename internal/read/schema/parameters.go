@@ -4,6 +4,7 @@ import (
 	"net/textproto"
 	"regexp"
 	"slices"
+	"strings"
 
 	"evidence/eventmap"
 	"evidence/internal/shape"
@@ -175,6 +176,14 @@ func pathFields(op operation, declared []parameter) []shape.Field {
 		}
 		field.Required = true
 		fields = append(fields, field)
+	}
+
+	// A spec may describe a parameter that its path forgets to show.
+	for _, p := range declared {
+		if p.in == "path" && !strings.Contains(op.path, "{"+p.Name+"}") {
+			p.Required = true
+			fields = append(fields, p.Field)
+		}
 	}
 	return fields
 }
