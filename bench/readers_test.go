@@ -17,12 +17,10 @@ type sourceCode struct {
 	root  string
 	files func(size int) kit.Files
 	exit  int // of every command that reads it
-
-	skipDiff bool // diff does not finish on it
 }
 
 var sourceLoads = []sourceCode{
-	{name: "proto-oneofs", size: 50, root: "a.proto#T", files: recursiveOneofs, skipDiff: true},
+	{name: "proto-oneofs", size: 50, root: "a.proto#T", files: recursiveOneofs},
 	{name: "proto-levels", size: 100_000, root: "a.proto#T", files: nestedMessages, exit: 2},
 	{name: "go-levels", size: 100_000, root: "a.go#T", files: nestedStructs, exit: 2},
 	{name: "go-packages", size: 1500, root: "a.go#T", files: manyPackages},
@@ -40,7 +38,7 @@ func BenchmarkReaders(b *testing.B) {
 	var loads []load
 	for _, code := range sourceLoads {
 		commands := [][]string{{"show", "p0", code.root}, {"generate"}, {"verify"}}
-		if code.exit == 0 && !code.skipDiff {
+		if code.exit == 0 {
 			commands = append(commands, []string{"diff", "p0"})
 		}
 

@@ -3,6 +3,7 @@ package impact
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"evidence/internal/doc"
 	"evidence/internal/finding/suggest"
@@ -57,6 +58,7 @@ type unionDiff struct {
 	before, after []*variant
 
 	// These index the new variants.
+	byLayout    map[string][]*variant
 	bySignature map[string][]*variant
 	byTag       shape.TagIndex[*variant]
 }
@@ -69,19 +71,24 @@ func newUnionDiff(d *differ, before, after []*shape.Alt, at location) *unionDiff
 		at:          at,
 		before:      variantsOf(before, cmp.Or(oldKey, newKey)),
 		after:       variantsOf(after, cmp.Or(newKey, oldKey)),
+		byLayout:    map[string][]*variant{},
 		bySignature: map[string][]*variant{},
 		byTag:       shape.TagIndex[*variant]{Key: cmp.Or(newKey, oldKey)},
 	}
 	for _, v := range u.after {
+		u.byLayout[v.layout] = append(u.byLayout[v.layout], v)
 		u.bySignature[v.signature] = append(u.bySignature[v.signature], v)
 		u.byTag.Add(v, v.Alt)
 	}
 	return u
 }
 
-// comparePairs finds the old variants' counterparts in three rounds, from the
+// comparePairs finds the old variants' counterparts in four rounds, from the
 // surest sign to the weakest, so that a guess never comes before a sure match.
 func (u *unionDiff) comparePairs() {
+	for _, old := range u.before {
+		u.pair(old, u.byLayout[old.layout])
+	}
 	for _, old := range u.before {
 		u.pair(old, u.bySignature[old.signature])
 	}
@@ -137,7 +144,7 @@ func (u *unionDiff) bestMatch(old *variant, candidates []*variant) *variant {
 		if !u.mayPair(old, candidate) {
 			continue
 		}
-		score := similarity(old, candidate)
+		score := u.differ.similarity(old, candidate)
 		if !candidate.matched {
 			score += unmatchedBonus
 		}
@@ -153,7 +160,7 @@ func (u *unionDiff) bestMatch(old *variant, candidates []*variant) *variant {
 // variants may become the same new one, as when upstream merges them.
 func (u *unionDiff) mayPair(old, candidate *variant) bool {
 	if !old.isTagged() || !candidate.isTagged() {
-		return !disjoint(old, candidate) && similarity(old, candidate) >= minPairSimilarity
+		return !disjoint(old, candidate) && u.differ.similarity(old, candidate) >= minPairSimilarity
 	}
 	if old.tag.V != candidate.tag.V {
 		return false
@@ -203,7 +210,7 @@ func (u *unionDiff) addUnpaired() {
 		here.was = old.tag.At
 		c := u.differ.add(removal, here, "lost the %s %s", noun, old.name(u.at))
 
-		if renamed := likelyRenamedVariant(old, len(gone), added); renamed != nil {
+		if renamed := u.likelyRenamedVariant(old, len(gone), added); renamed != nil {
 			c.hint = renameHint(doc.Spell(renamed.tag.V))
 			c.now = renamed.tag.At
 			renamed.matched = true
@@ -232,7 +239,7 @@ func (u *unionDiff) isStillTaken(old *variant) bool {
 }
 
 // likelyRenamedVariant picks the new variant that is a lost one under another tag, or nil.
-func likelyRenamedVariant(old *variant, goneCount int, added []*variant) *variant {
+func (u *unionDiff) likelyRenamedVariant(old *variant, goneCount int, added []*variant) *variant {
 	if !old.isTagged() {
 		return nil
 	}
@@ -245,7 +252,7 @@ func likelyRenamedVariant(old *variant, goneCount int, added []*variant) *varian
 			continue
 		}
 		tag := doc.Spell(candidate.tag.V)
-		if similarity(old, candidate) >= minRenameSimilarity || suggest.Distance(oldTag, tag) <= maxRenameDistance {
+		if u.differ.similarity(old, candidate) >= minRenameSimilarity || suggest.Distance(oldTag, tag) <= maxRenameDistance {
 			candidates = append(candidates, candidate)
 			tags = append(tags, tag)
 		}
@@ -262,6 +269,13 @@ func unmatched(variants []*variant) []*variant {
 	return slices.DeleteFunc(slices.Clone(variants), func(v *variant) bool { return v.matched })
 }
 
+// capped picks the candidates that are weighed. Of too many, it starts at the first that has
+// no counterpart yet, since revisions mostly keep their order.
 func capped(candidates []*variant) []*variant {
-	return candidates[:min(len(candidates), maxCandidates)]
+	if len(candidates) <= maxCandidates {
+		return candidates
+	}
+	// Those with a counterpart are mostly at the start, so a search by halves will do.
+	start := sort.Search(len(candidates)-maxCandidates, func(i int) bool { return !candidates[i].matched })
+	return candidates[start : start+maxCandidates]
 }

@@ -2,6 +2,7 @@ package impact
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"evidence/internal/doc"
@@ -15,6 +16,7 @@ type variant struct {
 	tagKey    string      // the key that tells the union's variants apart, if this one has it
 	tag       shape.Value // its value for that key; an untagged variant has only the place
 	signature string      // all its fixed values, such as "role=user type=message"
+	layout    string      // its signature, and each field with its type
 	matched   bool        // it has a counterpart in the other revision
 }
 
@@ -35,6 +37,7 @@ func variantsOf(objects []*shape.Alt, tagKey string) []*variant {
 
 	for _, v := range variants {
 		v.signature = signatureOf(v.Alt)
+		v.layout = v.signature + "\n" + layoutOf(v.Alt)
 	}
 	return variants
 }
@@ -48,6 +51,15 @@ func signatureOf(object *shape.Alt) string {
 	}
 	slices.Sort(fixed)
 	return strings.Join(fixed, " ")
+}
+
+func layoutOf(object *shape.Alt) string {
+	fields := make([]string, len(object.Fields))
+	for i, field := range object.Fields {
+		fields[i] = field.Name + ":" + field.Shape.TypeName() + ":" + strconv.FormatBool(field.Required)
+	}
+	slices.Sort(fields)
+	return strings.Join(fields, " ")
 }
 
 func (v *variant) isTagged() bool { return v.tagKey != "" }
@@ -73,7 +85,7 @@ const agreementBonus = 0.1
 // similarity is the share of their fields that two variants have in common. It
 // is 2/4 for {id, text, name} and {id, text, url}, plus a little for each
 // common field that is declared alike, which settles ties.
-func similarity(a, b *variant) float64 {
+func (d *differ) similarity(a, b *variant) float64 {
 	total := len(a.Fields) + len(b.Fields)
 	if total == 0 {
 		return 1
@@ -91,7 +103,7 @@ func similarity(a, b *variant) float64 {
 		if ours.Required == theirs.Required && ours.Shape.TypeName() == theirs.Shape.TypeName() {
 			score += agreementBonus
 		}
-		if sameInside(ours.Shape, theirs.Shape) {
+		if d.sameInside(ours.Shape, theirs.Shape) {
 			score += agreementBonus
 		}
 	}
@@ -99,22 +111,30 @@ func similarity(a, b *variant) float64 {
 }
 
 // sameInside reports whether two shapes are one declaration, or objects with the same keys.
-func sameInside(a, b *shape.Shape) bool {
+func (d *differ) sameInside(a, b *shape.Shape) bool {
 	if a.Identity() == b.Identity() {
 		return true
 	}
-	return len(a.Objects()) > 0 && firstObjectKeys(a) == firstObjectKeys(b)
+	if len(a.Objects()) == 0 || len(b.Objects()) == 0 {
+		return false
+	}
+
+	// In a recursive union, every pair of variants asks this of the same two objects.
+	pair := [2]*shape.Alt{a.Objects()[0], b.Objects()[0]}
+	same, known := d.sameKeys[pair]
+	if !known {
+		same = haveSameKeys(pair[0], pair[1])
+		d.sameKeys[pair] = same
+	}
+	return same
 }
 
-// firstObjectKeys is the sorted keys of a shape's first object, as one text.
-func firstObjectKeys(s *shape.Shape) string {
-	objects := s.Objects()
-	if len(objects) == 0 {
-		return ""
+func haveSameKeys(ours, theirs *shape.Alt) bool {
+	isOnlyOurs := func(field shape.Field) bool {
+		_, shared := theirs.Field(field.Name)
+		return !shared
 	}
-	keys := fieldNames(objects[0])
-	slices.Sort(keys)
-	return strings.Join(keys, " ")
+	return len(ours.Fields) == len(theirs.Fields) && !slices.ContainsFunc(ours.Fields, isOnlyOurs)
 }
 
 func fieldNames(object *shape.Alt) []string {
