@@ -205,10 +205,11 @@ func (v *verification) verdictOnAdapter(name string) report.VerifiedAdapter {
 	own := matching(v.findings, func(f finding.Finding) bool { return f.Adapter == name })
 	judged, wasJudged := v.judged[name]
 	verdict := report.VerifiedAdapter{
-		Name:   name,
-		Status: statusOf(own, wasJudged),
-		Judged: wasJudged,
-		Grades: map[eventmap.Grade]int{},
+		Name:    name,
+		Status:  statusOf(own, wasJudged),
+		Partial: own.IsPartial(),
+		Judged:  wasJudged,
+		Grades:  map[eventmap.Grade]int{},
 	}
 	if !wasJudged {
 		return verdict

@@ -25,7 +25,8 @@ func (s *stream) checkFrame(raw eventmap.Frame) (failed bool) {
 	if slices.ContainsFunc(departures, s.isOwnEvent) {
 		return false // upstream has no shape for it
 	}
-	departures = slices.DeleteFunc(departures, func(d shape.Departure) bool { return Excused(s.definition, s.surface, d) })
+	isExcused := func(d shape.Departure) bool { return Excused(s.definition, s.surface, d) }
+	departures = slices.DeleteFunc(departures, isExcused)
 
 	// An event that neither upstream nor the adapter knows has no shape to be held to.
 	if i := slices.IndexFunc(departures, s.isUnknownEvent); i >= 0 && !fired {

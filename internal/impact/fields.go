@@ -58,13 +58,9 @@ func (d *differ) compareFields(before, after *shape.Alt, at location) {
 	d.compareOtherKeys(before, after, at)
 }
 
-// isSent reports whether a field occurs on the side that is compared. No request has
-// a read-only field, and no reply a write-only one.
+// isSent reports whether a field occurs on the side that is compared.
 func (d *differ) isSent(field shape.Field) bool {
-	if d.side.Request {
-		return !field.ReadOnly
-	}
-	return !field.WriteOnly
+	return !d.judge.NeverHas(field)
 }
 
 func (d *differ) compareKeptField(was, now shape.Field, parent location) {

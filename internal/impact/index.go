@@ -26,13 +26,7 @@ type pathKey struct {
 }
 
 func pathKeyOf(path eventmap.Path, side *mapgen.Side) pathKey {
-	general := slices.Clone(path)
-	for i, step := range path {
-		if shape.IsElement(step.Name()) {
-			general[i] = eventmap.Step{Key: eventmap.Each}
-		}
-	}
-	return pathKey{inRequest: side.Request, path: general.String()}
+	return pathKey{inRequest: side.Request, path: shape.WithoutIndexes(path).String()}
 }
 
 // kindKey is a kind of change, and its place in the new revision.

@@ -1,9 +1,10 @@
 package impact
 
 import (
+	"slices"
+
 	"evidence/eventmap"
 	"evidence/internal/shape"
-	"slices"
 )
 
 // compareOverlap compares the rule that a value must fit only one branch of a oneOf.

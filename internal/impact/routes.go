@@ -82,7 +82,8 @@ func bodyTypeChanges(before, after shape.CallerParts, at location) []change {
 
 	var changes []change
 	for _, lost := range namesMissing(oldTypes, newTypes) {
-		c := change{kind: kind{name: lost + " removed", breaksWriter: true}, location: at, says: "may no longer be " + lost}
+		removal := kind{name: lost + " removed", breaksWriter: true}
+		c := change{kind: removal, location: at, says: "may no longer be " + lost}
 		c.avoidable = !strings.HasPrefix(strings.ToLower(before.BodyType), lost)
 		changes = append(changes, c)
 	}

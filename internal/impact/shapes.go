@@ -25,7 +25,12 @@ import (
 // ends on a recursive shape, and a change to a schema that many fields share is
 // reported under the shortest path to it.
 func differences(before, after *shape.Shape, at location, side *mapgen.Side) []change {
-	d := &differ{side: side, judge: judgeFor(side, nil), seen: map[visit]*comparison{}, sameKeys: map[[2]*shape.Alt]bool{}}
+	d := &differ{
+		side:     side,
+		judge:    judgeFor(side, nil),
+		seen:     map[visit]*comparison{},
+		sameKeys: map[[2]*shape.Alt]bool{},
+	}
 	d.enqueue(before, after, at)
 	for i := 0; i < len(d.comparisons); i++ { // the list grows on the way
 		d.current = d.comparisons[i]

@@ -1,9 +1,10 @@
 package impact
 
 import (
-	"evidence/internal/shape"
 	"fmt"
 	"slices"
+
+	"evidence/internal/shape"
 )
 
 // compareTypes records the JSON types that were gained or lost, null aside.

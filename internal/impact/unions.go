@@ -252,7 +252,8 @@ func (u *unionDiff) likelyRenamedVariant(old *variant, goneCount int, added []*v
 			continue
 		}
 		tag := doc.Spell(candidate.tag.V)
-		if u.differ.similarity(old, candidate) >= minRenameSimilarity || suggest.Distance(oldTag, tag) <= maxRenameDistance {
+		hasLikeFields := u.differ.similarity(old, candidate) >= minRenameSimilarity
+		if hasLikeFields || suggest.Distance(oldTag, tag) <= maxRenameDistance {
 			candidates = append(candidates, candidate)
 			tags = append(tags, tag)
 		}

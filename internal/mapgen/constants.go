@@ -80,7 +80,8 @@ func (j *judge) checkAllowed(claim *Claim, values []any) {
 func (j *judge) warnIfUnchecked(claim *Claim, v any) {
 	doubts := shape.Judge{Request: claim.Side.Request}.Validate(claim.Shape, v).OfKind(shape.Unchecked)
 	if len(doubts) > 0 {
-		f := finding.New(finding.CheckPartial, "whether %s may be %s is not known: %s", claim.Wire, doc.Compact(v), doubts[0])
+		f := finding.New(finding.CheckPartial,
+			"whether %s may be %s is not known: %s", claim.Wire, doc.Compact(v), doubts[0])
 		j.report(claim.At, claim.Wire, f.From(doubts[0].Upstream))
 	}
 }

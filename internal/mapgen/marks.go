@@ -43,10 +43,7 @@ func findMarked(s *shape.Shape, path eventmap.Path, need coverage, marked func(s
 
 // withholds reports whether upstream keeps a field for the other direction.
 func (s *Side) withholds(field shape.Field) bool {
-	if s.Request {
-		return field.ReadOnly
-	}
-	return field.WriteOnly
+	return shape.Judge{Request: s.Request}.NeverHas(field)
 }
 
 // checkDirection fails a claim that needs a value from a field which does not travel on

@@ -99,7 +99,9 @@ func (j *judge) acceptExtensionPath(claim *Claim) {
 
 	parents := claim.Lookup.Shape.Objects()
 	undeclared := claim.Lookup.Path[len(claim.Lookup.Steps):]
-	allowsOtherKeys := func(parent *shape.Alt) bool { return len(undeclared) == 0 || !parent.Forbids(undeclared[0].Name()) }
+	allowsOtherKeys := func(parent *shape.Alt) bool {
+		return len(undeclared) == 0 || !parent.Forbids(undeclared[0].Name())
+	}
 	forbidden := len(parents) > 0 && !slices.ContainsFunc(parents, allowsOtherKeys)
 	writtenToBody := claim.Side.Writes && !adapter.OutsideBody(claim.Lookup.Path)
 	if writtenToBody && forbidden {

@@ -93,7 +93,8 @@ func uncheckedType(claim *Claim, fit shape.Fit) finding.Finding {
 	doubt := fit.Departure
 	doubt.Path = slices.Concat(claim.Lookup.Path, doubt.Path)
 	f := finding.New(finding.CheckPartial, "the type of %s", doubt)
-	return f.From(doubt.Upstream).Fix("the path is declared, but nothing shows that it suits the canonical %s", claim.Name)
+	return f.From(doubt.Upstream).
+		Fix("the path is declared, but nothing shows that it suits the canonical %s", claim.Name)
 }
 
 // convertsText reports whether the conversion rewrites the text of a value.

@@ -27,6 +27,15 @@ const (
 	StatusUnchecked Status = "unchecked"
 )
 
+// MarshalText gives the three statuses that programs know. One that is partial is ok to
+// them, as its exit code is, and has the key partial beside it.
+func (s Status) MarshalText() ([]byte, error) {
+	if s == StatusPartial {
+		s = StatusOK
+	}
+	return []byte(s), nil
+}
+
 // VerifiedPin is the verdict on a pin.
 type VerifiedPin struct {
 	Name     string `json:"name"`
@@ -40,9 +49,10 @@ type VerifiedPin struct {
 
 // VerifiedAdapter is the verdict on an adapter, with a count of its claims.
 type VerifiedAdapter struct {
-	Grades map[eventmap.Grade]int `json:"grades"` // of the claims that hold
-	Name   string                 `json:"name"`
-	Status Status                 `json:"status"`
+	Grades  map[eventmap.Grade]int `json:"grades"` // of the claims that hold
+	Name    string                 `json:"name"`
+	Status  Status                 `json:"status"`
+	Partial bool                   `json:"partial,omitempty"` // some part could not be judged
 
 	Judged bool `json:"-"` // its definition and its pins could be read
 	Failed int  `json:"-"` // claims that do not hold

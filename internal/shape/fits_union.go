@@ -98,7 +98,7 @@ func (p *prover) split(from source, obstacles []obstacle) []source {
 func (p *prover) casesOfField(object *Alt, key string) []Field {
 	declared, _ := object.Field(key)
 	values := p.valueOf(object, key)
-	if p.neverHas(declared) || values.admits().possible == 0 {
+	if p.NeverHas(declared) || values.admits().possible == 0 {
 		return nil
 	}
 

@@ -41,7 +41,8 @@ func intersect(members []*Shape) []*Alt {
 }
 
 func tooManyVariants(last []*Alt) []*Alt {
-	fault := finding.New(finding.LimitExceeded, "intersected unions come to more than the limit of %d variants", MaxAlts)
+	fault := finding.New(finding.LimitExceeded,
+		"intersected unions come to more than the limit of %d variants", MaxAlts)
 	return Broken(fault.From(last[0].At)).alts
 }
 

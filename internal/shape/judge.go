@@ -54,11 +54,12 @@ func (j Judge) isExclusive(union *Shape) bool {
 
 // requires reports whether an object that lacks the field is refused.
 func (j Judge) requires(field Field) bool {
-	return field.Required && (j.asWritten || !j.neverHas(field))
+	return field.Required && (j.asWritten || !j.NeverHas(field))
 }
 
-// neverHas reports whether the field is only sent in the other direction.
-func (j Judge) neverHas(field Field) bool {
+// NeverHas reports whether a field is only sent in the other direction. No request has
+// a read-only field, and no reply a write-only one.
+func (j Judge) NeverHas(field Field) bool {
 	if j.Request {
 		return field.ReadOnly
 	}

@@ -48,7 +48,13 @@ func Mount(envelope *Shape, path eventmap.Path, payload *Shape) *Shape {
 
 	// The alternatives alone would lose what else the envelope demands.
 	inPlace := Of(alts...)
-	exact := Constraint{Keyword: mounted, At: envelope.At(), Subject: envelope, Then: inPlace, payloadKey: path[0].Name()}
+	exact := Constraint{
+		Keyword:    mounted,
+		At:         envelope.At(),
+		Subject:    envelope,
+		Then:       inPlace,
+		payloadKey: path[0].Name(),
+	}
 	return Outlined(inPlace, exact.Shape())
 }
 

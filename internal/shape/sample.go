@@ -118,7 +118,7 @@ func (c coverer) coverKeys(object *Alt, plainest any, depth int, offer func(any)
 		if field.Tentative {
 			values = field.Shape
 		}
-		if !c.judge().neverHas(field) && !coverKey(field.Name, values) {
+		if !c.judge().NeverHas(field) && !coverKey(field.Name, values) {
 			return false
 		}
 	}

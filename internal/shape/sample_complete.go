@@ -159,7 +159,7 @@ func (f *filler) canDistinguish(field Field, depth int) bool {
 	if f.isBland() || depth >= maxOptionalDepth {
 		return false
 	}
-	isFree := !f.Reserved[field.Name] && !f.judge().neverHas(field)
+	isFree := !f.Reserved[field.Name] && !f.judge().NeverHas(field)
 	return isFree && len(field.Shape.Objects()) == 0
 }
 

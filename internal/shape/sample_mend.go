@@ -1,7 +1,6 @@
 package shape
 
 import (
-	"maps"
 	"slices"
 
 	"evidence/eventmap"
@@ -80,56 +79,4 @@ func (s Sampler) replacement(root *Shape, d Departure) (any, bool) {
 		}
 	}
 	return nil, false
-}
-
-// editAt is a copy of a value with another at a path, or with that key removed if the other is nil.
-// If the value has no such place, it stays as it is.
-func editAt(value any, path eventmap.Path, other *any) any {
-	if len(path) == 0 {
-		return *other
-	}
-	name := path[0].Name()
-
-	switch parent := value.(type) {
-	case map[string]any:
-		if len(path) == 1 && other == nil {
-			return withoutKey(parent, name)
-		}
-		return withKey(parent, name, editAt(parent[name], path[1:], other))
-	case []any:
-		index, isIndex := parseIndex(name)
-		removesElement := len(path) == 1 && other == nil
-		if isIndex && index < len(parent) && !removesElement {
-			list := slices.Clone(parent)
-			list[index] = editAt(parent[index], path[1:], other)
-			return list
-		}
-	}
-	return value
-}
-
-// valueAt follows a path in which an index is a key of digits.
-func valueAt(value any, path eventmap.Path) (any, bool) {
-	for _, step := range path {
-		object, _ := value.(map[string]any)
-		list, _ := value.([]any)
-		index, isIndex := parseIndex(step.Name())
-
-		child, ok := object[step.Name()]
-		if isIndex && index < len(list) {
-			child = list[index]
-		} else if !ok {
-			return nil, false
-		}
-		value = child
-	}
-	return value, true
-}
-
-// copyOf is a copy of an object's top level. It is empty for any other value.
-func copyOf(object any) map[string]any {
-	clone := map[string]any{}
-	original, _ := object.(map[string]any)
-	maps.Copy(clone, original)
-	return clone
 }

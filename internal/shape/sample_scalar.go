@@ -79,7 +79,9 @@ func numbersNear(bounds, stepped Limits) []any {
 	}
 	for _, step := range steps {
 		for _, anchor := range append(slices.Clip(anchors), new(big.Rat)) {
-			numbers = append(numbers, nextMultiple(anchor, step, true), nextMultiple(anchor, new(big.Rat).Neg(step), true))
+			above := nextMultiple(anchor, step, true)
+			below := nextMultiple(anchor, new(big.Rat).Neg(step), true)
+			numbers = append(numbers, above, below)
 		}
 	}
 	numbers = append(numbers, anchors...)

@@ -18,12 +18,15 @@
 //	Does every value of A fit B?        [Judge.Fits]       fits*.go
 //	Which values fit this shape?        [Sampler.Samples]  sample*.go
 //
+// They share admission.go, for the types that a shape admits, index.go, for the members of a
+// union that a value may fit, and same.go. writes.go and typefilter.go put a claim's questions to it.
+//
 // The other files fall into three groups:
 //
 //   - The model. shape.go and constraint.go build shapes, alt.go and limits.go
 //     describe one alternative, and route.go describes an HTTP operation.
 //   - Working a shape out. resolve.go follows unions and references. intersect.go
-//     and merge.go combine the members of an intersection.
+//     with merge.go and summary.go combines the members of an intersection.
 //   - Questions about its alternatives. facts.go asks for its types, constant.go
 //     whether it allows a constant, lookup.go what is at a path, walk.go what is
 //     below it, and events.go and tags.go which events it holds. narrow.go,

@@ -103,7 +103,8 @@ func (f typeFilter) alt(declared *Alt) *Alt {
 			alt.Patterns = append(alt.Patterns, pattern)
 		}
 		for _, field := range declared.Fields {
-			alt.Fields = append(alt.Fields, Field{Name: field.Name, Shape: f.of(field.Shape), Required: f.filled, At: field.At})
+			typed := Field{Name: field.Name, Shape: f.of(field.Shape), Required: f.filled, At: field.At}
+			alt.Fields = append(alt.Fields, typed)
 		}
 	}
 	return alt

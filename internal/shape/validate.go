@@ -226,7 +226,7 @@ func (v *validator) reconcile(d Departure, applied []*Alt, depth int) (Departure
 			// One member may require a field that another declares.
 			d.Upstream = field.At
 			d.wanted = Intersection(field.Shape, d.wanted)
-			return d, !v.neverHas(field)
+			return d, !v.NeverHas(field)
 		}
 		declarations++
 		declaresRest = declaresRest || Lookup(field.Shape, below).Declared()

@@ -120,7 +120,8 @@ func (v *validator) applyPropertyNames(c *Constraint, value any, here position) 
 		departures := v.Validate(c.Subject, key)
 		switch departures.Verdict() {
 		case No:
-			found.departures = append(found.departures, entry.departure(Forbidden, object[key], refusedKey(departures)))
+			refusal := entry.departure(Forbidden, object[key], refusedKey(departures))
+			found.departures = append(found.departures, refusal)
 		case CannotTell:
 			doubt := departures.OfKind(Unchecked)[0]
 			doubt.Path = entry.path

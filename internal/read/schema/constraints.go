@@ -21,7 +21,8 @@ func (r *Reader) constraints(schema cursor) []*shape.Shape {
 		}.Shape())
 	}
 	if names := schema.keyword("propertyNames"); names.Value != nil {
-		all = append(all, shape.Constraint{Keyword: shape.PropertyNames, At: names.at(), Subject: r.shapeOf(names)}.Shape())
+		rule := shape.Constraint{Keyword: shape.PropertyNames, At: names.at(), Subject: r.shapeOf(names)}
+		all = append(all, rule.Shape())
 	}
 	return all
 }
@@ -76,7 +77,8 @@ func (r *Reader) dependencies(schema cursor) []*shape.Shape {
 				then = r.shapeOf(dependency)
 			}
 			hasKey := objectWithKeys([]doc.Entry{{Value: &doc.Node{Kind: doc.String, Text: entry.Key}}}, at)
-			all = append(all, r.outlinedIf(schema, shape.Constraint{Keyword: shape.If, At: at, Subject: hasKey, Then: then}))
+			rule := shape.Constraint{Keyword: shape.If, At: at, Subject: hasKey, Then: then}
+			all = append(all, r.outlinedIf(schema, rule))
 		}
 	}
 	return all
@@ -86,8 +88,7 @@ func (r *Reader) dependencies(schema cursor) []*shape.Shape {
 func objectWithKeys(keys []doc.Entry, at shape.Place) *shape.Shape {
 	object := &shape.Alt{Type: shape.Object, At: at}
 	for _, key := range keys {
-		field := shape.Field{Name: key.Value.Text, Shape: shape.Plain(shape.Any, at), Required: true, NameOnly: true, At: at}
-		object = object.With(field)
+		object = object.With(requiredName(key.Value.Text, at))
 	}
 	return shape.Of(object)
 }

@@ -62,7 +62,8 @@ func (r *Reader) variantsOf(parent cursor) *variants {
 		if found.tags[variant.Value] == nil && variant.Value != parent.Value {
 			targets = append(targets, variant)
 		}
-		found.tags[variant.Value] = append(found.tags[variant.Value], tagValues(entry.Key, parent.file.At(entry.Line))...)
+		tags := tagValues(entry.Key, parent.file.At(entry.Line))
+		found.tags[variant.Value] = append(found.tags[variant.Value], tags...)
 		found.mapped[entry.Key] = true
 	}
 	found.heirs = r.heirsAmong(targets, parent)
@@ -97,7 +98,8 @@ func (r *Reader) heirsAmong(targets []cursor, parent cursor) []cursor {
 	if tagName(parent) == "" || hasAny(parent.Value, unionKeywords...) {
 		return nil
 	}
-	extending := slices.DeleteFunc(slices.Clone(targets), func(target cursor) bool { return !r.extends(target, parent) })
+	isUnrelated := func(target cursor) bool { return !r.extends(target, parent) }
+	extending := slices.DeleteFunc(slices.Clone(targets), isUnrelated)
 	switch {
 	case len(extending) == 0:
 		return nil

@@ -39,14 +39,12 @@ func (r *Reader) fields(schema cursor) []shape.Field {
 			continue
 		}
 		delete(required, name) // the list may have it twice
-		at := schema.file.At(item.Line)
-		fields = append(fields, shape.Field{
-			Name:     name,
-			Shape:    shape.Plain(shape.Any, at),
-			Required: true,
-			NameOnly: true,
-			At:       at,
-		})
+		fields = append(fields, requiredName(name, schema.file.At(item.Line)))
 	}
 	return fields
+}
+
+// requiredName is a field of which only that much is said.
+func requiredName(name string, at shape.Place) shape.Field {
+	return shape.Field{Name: name, Shape: shape.Plain(shape.Any, at), Required: true, NameOnly: true, At: at}
 }

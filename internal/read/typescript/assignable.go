@@ -159,7 +159,8 @@ func (q question) wantedVariant(to *variant, depth int) []*shape.Shape {
 	case to.Limits != shape.Limits{}, to.slots != nil:
 		return []*shape.Shape{undecidedFor(to.At, to.Type)}
 	case to.Type == shape.Integer:
-		return []*shape.Shape{exact, undecidedFor(to.At, shape.Number)} // a schema's integer is a number to the compiler
+		// A schema's integer is a number to the compiler.
+		return []*shape.Shape{exact, undecidedFor(to.At, shape.Number)}
 	case to.Type == shape.Array:
 		alt.Items = q.wanted(to.items, depth-1)
 	case to.Type == shape.Object:
@@ -178,7 +179,8 @@ func (q question) wantedObject(to *variant, depth int) []*shape.Shape {
 	for _, m := range to.members {
 		required := !m.term.isOptional()
 		takesBuiltIns = takesBuiltIns && (!required || m.name == "length")
-		object.Fields = append(object.Fields, shape.Field{Name: m.name, Shape: q.wanted(m.term, depth-1), Required: required})
+		field := shape.Field{Name: m.name, Shape: q.wanted(m.term, depth-1), Required: required}
+		object.Fields = append(object.Fields, field)
 	}
 
 	if !takesBuiltIns {
