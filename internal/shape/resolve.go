@@ -87,10 +87,11 @@ func (s *Shape) referent() *Shape {
 	if s.load != nil {
 		load := s.load
 		s.load = nil
-		// A reader may ask for this very reference while it loads. It then gets
-		// this stand-in.
-		s.members = []*Shape{Unresolved(s.at, "it is defined in terms of itself")}
-		s.members[0] = load()
+		s.members = []*Shape{load()}
+	}
+	if s.members == nil {
+		// A reader has asked for this very reference while it loads.
+		return Unresolved(s.at, "it is defined in terms of itself")
 	}
 	return s.members[0]
 }

@@ -191,21 +191,23 @@ func (r *Reader) tagShape(parent cursor, variant *doc.Node) *shape.Shape {
 
 // unionMembers lists the shapes under a schema's oneOf or anyOf, each with what the discriminator says of it.
 func (r *Reader) unionMembers(parent cursor, keyword string) []*shape.Shape {
+	items := parent.Value.Get(keyword).Items()
 	var members []*shape.Shape
-	var declarations []cursor
-	for _, item := range parent.Value.Get(keyword).Items() {
+	for _, item := range items {
 		members = append(members, r.shapeOf(parent.enter(item)))
-		if tagName(parent) != "" {
-			variant, _ := r.declaration(parent.enter(item)) // a broken one has no tag, and its own shape reports it
-			declarations = append(declarations, variant)
-		}
+	}
+	if members == nil || tagName(parent) == "" {
+		return members
 	}
 
-	if declarations != nil {
-		for _, variant := range r.variantsOf(parent).unlisted {
-			members = append(members, r.namedShape(variant))
-			declarations = append(declarations, variant)
-		}
+	var declarations []cursor
+	for _, item := range items {
+		variant, _ := r.declaration(parent.enter(item)) // a broken one has no tag, and its own shape reports it
+		declarations = append(declarations, variant)
+	}
+	for _, variant := range r.variantsOf(parent).unlisted {
+		members = append(members, r.namedShape(variant))
+		declarations = append(declarations, variant)
 	}
 
 	var taken []shape.Value
