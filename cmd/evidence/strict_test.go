@@ -15,8 +15,10 @@ func TestACaptureThatIsJudgedInPart(t *testing.T) {
 	w.Run(0, "pin", "parrot", w.url, "openapi.yaml")
 
 	var result struct{ Adapters []report.VerifiedAdapter }
+	kit.Contains(t, w.Run(0, "verify"), "partial  adapter  parrot")
 	w.JSON(&result, 0, "verify")
-	kit.Equal(t, result.Adapters[0].Status, report.StatusPartial)
+	kit.Equal(t, result.Adapters[0].Status, report.StatusOK) // programs know only the released statuses
+	kit.Equal(t, result.Adapters[0].Partial, true)
 	w.JSON(&result, 3, "verify", "--strict")
 	kit.Equal(t, result.Adapters[0].Status, report.StatusUnchecked)
 
