@@ -99,6 +99,9 @@ func (v *verification) selectNames() error {
 	}
 	for _, name := range v.Names {
 		if !p.HasAdapter(name) && !p.HasPin(name) && !recordHas(p.Record, name) {
+			if misnamed := p.MisnamedFiles(name); len(misnamed) > 0 {
+				return misnamed.Err()
+			}
 			return invalid("there is no adapter or pin %q", name).
 				Fix("%s", suggest.Hint(name, union(p.AdapterNames(), p.PinNames())))
 		}

@@ -380,15 +380,21 @@ func TestChangesThatBreakNoWriter(t *testing.T) {
 		},
 		{
 			name:   "a oneOf names some of the texts that it takes",
-			before: aString,
-			after:  "oneOf: [{type: string}, {enum: [fast]}]",
+			before: "properties: {f: {type: string}}",
+			after:  "properties: {f: {oneOf: [{type: string}, {enum: [fast]}]}}",
 			want:   notable,
 		},
 		{
 			name:   "a oneOf has a branch for any object",
-			before: aPair,
-			after:  "oneOf: [{" + aPair + "}, {type: object}]",
+			before: "properties: {f: {" + aPair + "}}",
+			after:  "properties: {f: {oneOf: [{" + aPair + "}, {type: object}]}}",
 			want:   notable,
+		},
+		{
+			name:   "a list cannot be as long as its new maximum anyway",
+			before: "type: array, uniqueItems: true, items: {enum: [a, b]}",
+			after:  "type: array, uniqueItems: true, items: {enum: [a, b]}, maxItems: 2",
+			want:   "nothing",
 		},
 		{
 			name:   "branches that exclude each other become a oneOf",
@@ -408,6 +414,20 @@ func TestChangesThatBreakNoWriter(t *testing.T) {
 			if gravest(found) != c.want {
 				t.Errorf("got %s, want %s\n%v", gravest(found), c.want, found)
 			}
+		})
+	}
+}
+
+func TestTheExampleOfABreakIsARequestThatWasAllowed(t *testing.T) {
+	const texts = "type: array, items: {enum: [a]}"
+	for _, c := range []struct{ name, before, after, want string }{
+		{"a list keeps its elements", texts, texts + ", maxItems: 1", `so it refuses ["a","a"]`},
+		{"a whole request is wrapped beside any object", aPair, "oneOf: [{" + aPair + "}, {type: object}]", "refuses {}"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			found := changeOf(t, "request_schema: R", "%s", c.before, c.after)
+			kit.Equal(t, found[0].Rule, finding.ChangeBreaking)
+			kit.Contains(t, found[0].Message, c.want)
 		})
 	}
 }

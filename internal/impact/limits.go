@@ -43,7 +43,17 @@ func spellBound(bound json.Number, exclusive bool) string {
 // compareLimits records what the limits of some alternatives of one type now rule out or
 // let in. From "at most 5, or at most 9" to "at most 7", that is "now has maximum 7 (was 5 or 9)".
 func (d *differ) compareLimits(before, after []*shape.Alt, at location) {
-	d.addLimits(limitsOnly(before, after), limitsOnly(after, before), at)
+	was := limitsOnly(before, after)
+	now := limitsOnly(after, before)
+
+	// Both get the old elements, so that an example is a real array, and differs in nothing else.
+	if len(before) == 1 {
+		for _, alt := range slices.Concat(was, now) {
+			alt.Items = before[0].Items
+			alt.Slots = before[0].Slots
+		}
+	}
+	d.addLimits(was, now, at)
 }
 
 // addLimits is [differ.compareLimits] for copies of alternatives that differ in nothing but their limits and constants.

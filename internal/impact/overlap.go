@@ -35,7 +35,8 @@ func (d *differ) addNewOverlap(before, after *shape.Shape, oldUnions, added []sh
 
 	at.now = added[0].At
 	fit := judgeFor(d.side, added).Fits(before, after)
-	if overlaps(fit) && isOnlyASlip(after, fit.Example) {
+	isWholeMessage := len(at.path) == 0
+	if overlaps(fit) && !isWholeMessage && isOnlyASlip(after, fit.Example) {
 		d.add(remarked, at, "now has oneOf branches that overlap, as on %s", shape.Excerpt(fit.Example))
 		return
 	}

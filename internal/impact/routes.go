@@ -53,6 +53,7 @@ func (s *surface) callerChanges(was, now *mapgen.Claim, side *mapgen.Side) []cha
 		changes = append(changes, differences(was.Route.Request, requestLike(was.Route, now.Route), at, side)...)
 	}
 	changes = append(changes, bodyTypeChanges(before, after, at)...)
+	changes = append(changes, loginChanges(before.Logins, after.Logins)...)
 
 	alwaysHasBody := !isFurtherRoute && s.bindsBody()
 	switch {
@@ -97,7 +98,9 @@ func bodyTypeChanges(before, after shape.CallerParts, at location) []change {
 // callerShape is an object with a field for each of a caller's parameters. Those of the path go
 // by their position, since their names are not sent. So they take the names that they have in named.
 func callerShape(parts, named shape.CallerParts) *shape.Shape {
-	object := &shape.Alt{Type: shape.Object, Fields: slices.Clone(parts.Credentials), Closed: true}
+	// A credential that only a security scheme names is compared among the logins.
+	declared := slices.DeleteFunc(slices.Clone(parts.Credentials), func(field shape.Field) bool { return field.Tentative })
+	object := &shape.Alt{Type: shape.Object, Fields: declared, Closed: true}
 	for i, field := range parts.Path[:min(len(parts.Path), len(named.Path))] {
 		field.Name = pathPrefix + named.Path[i].Name
 		if field.Shape == nil {

@@ -38,6 +38,11 @@ const (
 // Failing those, it says what is known of the place where the path stops.
 func undeclaredHint(s *shape.Shape, found shape.LookupResult) (string, shape.Place) {
 	missing := found.Path[len(found.Steps)].Name()
+	for _, variant := range found.Shape.Objects() {
+		if field, ok := variant.Field(missing); ok && field.Shape.Empty() {
+			return "upstream lists it, and allows it no value; " + exceptionHint, field.At
+		}
+	}
 	declared := childNames(found.Shape)
 	similar := suggest.Nearest(missing, declared, maxSpellings)
 

@@ -254,3 +254,13 @@ func TestAWhenSelectsAmongManySmallUnions(t *testing.T) {
 	kit.Equal(t, judgeEvent(t, spec, "{when: {t7: a}, fields: {text: x7}}"), "")
 	kit.Equal(t, judgeEvent(t, spec, "{when: {t7: b}, fields: {text: x7}}"), "field-absent x7")
 }
+
+func TestAMarkBesideAReferenceFailsNoClaimWhereTheDialectIgnoresIt(t *testing.T) {
+	const schemas = `
+definitions:
+  Text: {type: string}
+  Event: {properties: {text: {$ref: '#/definitions/Text', writeOnly: true}}}
+`
+	kit.Equal(t, judgeEvent(t, "openapi: 3.0.3"+schemas, "{fields: {text: text}}"), "")
+	kit.Equal(t, judgeEvent(t, "openapi: 3.1.0"+schemas, "{fields: {text: text}}"), "field-absent text")
+}

@@ -43,7 +43,7 @@ func findMarked(s *shape.Shape, path eventmap.Path, need coverage, marked func(s
 
 // withholds reports whether upstream keeps a field for the other direction.
 func (s *Side) withholds(field shape.Field) bool {
-	return shape.Judge{Request: s.Request}.NeverHas(field)
+	return shape.Judge{Request: s.Request}.NeverHas(field) && !field.LooseMark
 }
 
 // checkDirection fails a claim that needs a value from a field which does not travel on

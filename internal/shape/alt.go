@@ -101,6 +101,10 @@ type Field struct {
 	// WriteOnly marks a field that is sent in requests only. No reply has it.
 	WriteOnly bool
 
+	// LooseMark says that ReadOnly or WriteOnly stands where its schema's dialect ignores it. The
+	// field is still not required in the other direction, but a claim on it does not fail.
+	LooseMark bool
+
 	// Deprecated marks a field that upstream still has, and advises against.
 	Deprecated bool
 

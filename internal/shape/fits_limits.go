@@ -109,7 +109,23 @@ func (a *Alt) mostItems() int {
 			return min(most, i)
 		}
 	}
+	if a.Limits.UniqueItems && a.Slots == nil {
+		return min(most, countValues(a.Items))
+	}
 	return most
+}
+
+// countValues is at least the number of values that a shape allows. It is [maxCount] if those are not few.
+func countValues(s *Shape) int {
+	count := 0
+	for _, alt := range casesOf(s, false) {
+		values, isFinite := alt.everyValue()
+		if !isFinite {
+			return maxCount
+		}
+		count += len(values)
+	}
+	return count
 }
 
 // keyCounts is the least and the greatest number of keys that an object may have.

@@ -53,6 +53,10 @@ type CallerParts struct {
 	// credential, under prefixed names such as header:X-Api-Key.
 	Credentials []Field
 
+	// Logins lists the ways to be let in, any one of which will do. It has one that needs
+	// nothing if the route asks for none.
+	Logins []Login
+
 	BodyRequired bool
 
 	// BodyType is the media type of the body in [Route.Request], or "" if it has none.
@@ -60,6 +64,12 @@ type CallerParts struct {
 
 	// Requests has what [Route.Request] would be for each media type that the route takes.
 	Requests map[string]*Shape
+}
+
+// Login is one way to be let in.
+type Login struct {
+	Needs []string // the credentials, sorted, such as "header:X-Api-Key" and "a bearer token"
+	At    Place
 }
 
 // MayBeCredential reports whether a request's field has a name that some upstreams give

@@ -28,6 +28,7 @@ func (r *Reader) fields(schema cursor) []shape.Field {
 			Required:   required[entry.Key],
 			ReadOnly:   marked.has(readOnly),
 			WriteOnly:  marked.has(writeOnly),
+			LooseMark:  marked.has(besideRef),
 			Deprecated: marked.has(deprecated),
 			At:         property.at(),
 		})

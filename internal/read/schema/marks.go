@@ -9,6 +9,9 @@ const (
 	readOnly marks = 1 << iota
 	writeOnly
 	deprecated
+
+	// besideRef says that readOnly or writeOnly stands beside a $ref, where the dialect ignores it.
+	besideRef
 )
 
 var markKeywords = map[string]marks{"readOnly": readOnly, "writeOnly": writeOnly, "deprecated": deprecated}
@@ -35,12 +38,15 @@ func (r *Reader) marksOf(schema cursor) marks {
 	if !hasAny(schema.Value, "$ref", "allOf", "oneOf", "anyOf") {
 		return found
 	}
+	if schema.isBareRef() && found.has(readOnly|writeOnly) {
+		found |= besideRef
+	}
 	r.marks[schema.Value] = found // for a reference that leads back here
 
 	if schema.Value.Get("$ref") != nil {
 		// A broken reference is reported by the property's shape.
 		if target, err := r.follow(schema, "$ref"); err == nil {
-			found |= r.marksOf(target)
+			found = withTarget(found, r.marksOf(target))
 		}
 	}
 	for _, member := range schema.Value.Get("allOf").Items() {
@@ -51,6 +57,14 @@ func (r *Reader) marksOf(schema cursor) marks {
 	}
 	r.marks[schema.Value] = found
 	return found
+}
+
+// withTarget joins the marks of a reference and of what it refers to. A direction that the latter has counts in full.
+func withTarget(own, target marks) marks {
+	if target.has(readOnly | writeOnly) {
+		own &^= besideRef
+	}
+	return own | target
 }
 
 // sharedMarks is the marks that every variant under a keyword has, other than null.

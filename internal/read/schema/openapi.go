@@ -124,6 +124,7 @@ func (r *Reader) callerParts(op operation) shape.CallerParts {
 		Requests:     requests,
 		Path:         parameters.path,
 		Credentials:  parameters.credentials,
+		Logins:       r.logins(op),
 		BodyRequired: requestBody.Value.Get("required").True(),
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"evidence/internal/doc"
 	"evidence/internal/shape"
@@ -14,7 +15,7 @@ func securitySchemes(op operation) cursor {
 }
 
 // apiKeys lists the headers, query parameters and cookies in which an operation's security
-// schemes take a key. None is marked as required, since schemes are often alternatives.
+// schemes take a key. They are tentative, since schemes are often alternatives. See [Reader.logins].
 func (r *Reader) apiKeys(op operation) []shape.Field {
 	var keys []shape.Field
 	schemes := securitySchemes(op)
@@ -27,10 +28,53 @@ func (r *Reader) apiKeys(op operation) []shape.Field {
 		isRepeat := slices.ContainsFunc(keys, func(key shape.Field) bool { return key.Name == name })
 		if !isRepeat {
 			at := scheme.get("name").at()
-			keys = append(keys, shape.Field{Name: name, Shape: shape.Plain(shape.String, at), At: at})
+			keys = append(keys, shape.Field{Name: name, Shape: shape.Plain(shape.String, at), Tentative: true, At: at})
 		}
 	}
 	return keys
+}
+
+// logins reads an operation's security. If it has none, any of the document's schemes may be meant, or none at all.
+func (r *Reader) logins(op operation) []shape.Login {
+	security := op.get("security")
+	if security.Value == nil {
+		security = op.top.get("security")
+	}
+
+	var logins []shape.Login
+	for _, requirement := range security.Value.Items() {
+		login := shape.Login{At: security.enter(requirement).at()}
+		for _, scheme := range requirement.Value.Pairs() {
+			login.Needs = append(login.Needs, r.credentialOf(op, scheme.Key))
+		}
+		slices.Sort(login.Needs)
+		logins = append(logins, login)
+	}
+	if logins != nil {
+		return logins
+	}
+
+	logins = []shape.Login{{At: op.at()}}
+	if security.Value == nil {
+		for _, scheme := range securitySchemes(op).Value.Pairs() {
+			logins = append(logins, shape.Login{Needs: []string{r.credentialOf(op, scheme.Key)}, At: op.at()})
+		}
+	}
+	return logins
+}
+
+// credentialOf says what a security scheme puts on the wire, so that renaming one changes nothing.
+func (r *Reader) credentialOf(op operation, name string) string {
+	scheme, _ := r.dereference(securitySchemes(op).get(name)) // a broken one is known by its name alone
+	switch scheme.Value.Get("type").Str() {
+	case "apiKey":
+		return fieldName(scheme.Value.Get("in").Str(), scheme.Value.Get("name").Str())
+	case "http":
+		return "a " + strings.ToLower(scheme.Value.Get("scheme").Str()) + " token"
+	case "oauth2", "openIdConnect":
+		return "a bearer token"
+	}
+	return name
 }
 
 // mayUseScheme reports whether an operation's security lists a scheme. If neither it nor
