@@ -9,24 +9,27 @@ import (
 )
 
 // loginChanges compares the ways to be let in to a route. The definition does not show which
-// of them the caller takes, so the loss of one among several can be avoided.
+// of them the caller takes, so the loss of one among several can be avoided. So can that of one which was
+// only assumed: specs often come to write down a credential that was always needed.
 func loginChanges(before, after []shape.Login) []change {
 	if before == nil || after == nil {
 		return nil
 	}
 	lost := refusedBy(after, before)
-	at := location{was: before[0].At, now: after[0].At, avoidable: len(lost) < len(before)}
+	at := location{was: before[0].At, now: after[0].At, avoidable: len(lost) < len(before) || before[0].Assumed}
 
 	var k kind
+	verb := "may"
 	switch {
 	case len(lost) > 0:
 		k = kind{name: "login removed", breaksWriter: true}
+		verb = "must"
 	case describeLogins(before) != describeLogins(after):
 		k = kind{name: "login added"}
 	default:
 		return nil
 	}
-	says := "must now come with " + describeLogins(after) + " (was " + describeLogins(before) + ")"
+	says := verb + " now come with " + describeLogins(after) + " (was " + describeLogins(before) + ")"
 	return []change{{kind: k, location: at, says: says}}
 }
 

@@ -54,3 +54,17 @@ func TestAChangeToARoutesSecurity(t *testing.T) {
 		})
 	}
 }
+
+func TestACredentialThatIsOnlyNowWrittenDownIsAWarningWithBindings(t *testing.T) {
+	judge := func(security string) *mapgen.Result {
+		spec := "openapi: 3.1.0\ncomponents: {securitySchemes: {}}\npaths: {/say: {post: {" + security +
+			"requestBody: {content: {application/json: {schema: {properties: {model: {}}}}}}}}}"
+		return kit.Judge(t, kit.Files{"s.yaml": spec}, "surfaces: {s: {route: POST /say, request: {fields: {model_ref: model}}}}")
+	}
+	rulesFrom := func(security string) string {
+		return kit.Rules(impact.Compare([]impact.Bump{{Before: judge(security), After: judge("security: [{a: []}], ")}}))
+	}
+
+	kit.Equal(t, rulesFrom(""), "warning change-notable")
+	kit.Equal(t, rulesFrom("security: [], "), "change-breaking")
+}

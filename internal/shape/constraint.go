@@ -41,6 +41,9 @@ type Constraint struct {
 	Then, Else  *Shape      // nil allows every value
 	Least, Most json.Number // an empty Least is 1, and an empty Most is no limit
 
+	// Derived marks one that a reader has worked out from others, and that upstream did not write.
+	Derived bool
+
 	payloadKey string
 }
 
@@ -75,7 +78,7 @@ func (s *Shape) Constraints() []Constraint {
 		if s.kind != kindConstraint {
 			return
 		}
-		if !s.constraint.isInternal() {
+		if !s.constraint.isInternal() && !s.constraint.Derived {
 			found = append(found, *s.constraint)
 		}
 		if s.constraint.includesSubject() {

@@ -70,6 +70,8 @@ type CallerParts struct {
 type Login struct {
 	Needs []string // the credentials, sorted, such as "header:X-Api-Key" and "a bearer token"
 	At    Place
+
+	Assumed bool // upstream says nothing of the route's security, so this may be no way in at all
 }
 
 // MayBeCredential reports whether a request's field has a name that some upstreams give

@@ -214,7 +214,8 @@ func (r *Reader) unionMembers(parent cursor, keyword string) []*shape.Shape {
 	for _, variant := range declarations {
 		taken = append(taken, r.selectors(parent, variant)...)
 	}
-	notTaken := shape.Constraint{Keyword: shape.Not, At: parent.at(), Subject: hasTag(parent, taken)}.Shape()
+	rule := shape.Constraint{Keyword: shape.Not, At: parent.at(), Subject: hasTag(parent, taken), Derived: true}
+	notTaken := rule.Shape()
 
 	for i, variant := range declarations {
 		selection := r.tagShape(parent, variant.Value)

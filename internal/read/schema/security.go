@@ -54,7 +54,7 @@ func (r *Reader) logins(op operation) []shape.Login {
 		return logins
 	}
 
-	logins = []shape.Login{{At: op.at()}}
+	logins = []shape.Login{{At: op.at(), Assumed: security.Value == nil}}
 	if security.Value == nil {
 		for _, scheme := range securitySchemes(op).Value.Pairs() {
 			logins = append(logins, shape.Login{Needs: []string{r.credentialOf(op, scheme.Key)}, At: op.at()})
