@@ -37,3 +37,8 @@ func TestABareNameMayHoldDots(t *testing.T) {
 		})
 	}
 }
+
+func TestAWholeDocumentIsSuggestedByItsRoot(t *testing.T) {
+	_, err := kit.Library(kit.Files{"s.json": `{"type": "object"}`}).Root("up", "Nope")
+	kit.Contains(t, finding.Of(err, finding.RootAbsent)[0].Hint, "s.json#")
+}
