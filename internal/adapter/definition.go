@@ -85,10 +85,28 @@ type Surface struct {
 	Request    *Message
 	Events     []*Binding
 	Exceptions []*Exception
+
+	Code Code
 }
 
-// Unbound reports whether the surface binds nothing, so that all of it counts as used.
-func (s *Surface) Unbound() bool { return s.Request == nil && len(s.Events) == 0 }
+// Code names the types in the user's own source that go on the wire. Each list is a union.
+type Code struct {
+	Request, Events []CodeType
+}
+
+// CodeType names a declaration in a file of the project.
+type CodeType struct {
+	File, Name string
+	At         finding.Place
+}
+
+func (t CodeType) String() string { return t.File + "#" + t.Name }
+
+// HasCode reports whether the surface names any of the user's types.
+func (s *Surface) HasCode() bool { return s.Code.Request != nil || s.Code.Events != nil }
+
+// Unbound reports whether the surface has no bindings and no code, so that all of it counts as used.
+func (s *Surface) Unbound() bool { return s.Request == nil && len(s.Events) == 0 && !s.HasCode() }
 
 // HasRequestRoot reports whether the surface says where its requests' shape is.
 func (s *Surface) HasRequestRoot() bool { return s.Route != nil || s.RequestSchema != nil }

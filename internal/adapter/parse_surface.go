@@ -16,7 +16,7 @@ func (p *parser) surface(entry doc.Entry) *Surface {
 	faultsBefore := len(p.Faults)
 	node := p.Object(entry,
 		"pin", "route", "routes", "stream", "sse", "request_schema", "event_schema",
-		"run_id", "sequence", "request", "events", "exceptions")
+		"run_id", "sequence", "request", "events", "exceptions", "code")
 
 	p.surfacePin = cmp.Or(p.String(node.Entry("pin")), p.def.Pin)
 	p.notePin(p.surfacePin, node.Entry("pin").Line)
@@ -33,6 +33,7 @@ func (p *parser) surface(entry doc.Entry) *Surface {
 		RunID:         p.singleFramePath(node.Entry("run_id")),
 		Sequence:      p.singleFramePath(node.Entry("sequence")),
 		Routes:        p.namedRoutes(node.Entry("routes")),
+		Code:          p.code(node.Entry("code")),
 	}
 	p.sse(s, node.Entry("sse"))
 	s.Request = p.request(node.Entry("request"))
@@ -65,6 +66,10 @@ func (p *parser) checkRoots(s *Surface) {
 		p.Fail(s.Request.At.Line, "give the surface a route or a request_schema", "the request has no root")
 		return
 	}
+	if s.Code.Request != nil && !s.HasRequestRoot() {
+		p.Fail(s.Code.Request[0].At.Line, "give the surface a route or a request_schema", "the request has no root")
+		return
+	}
 	if s.HasFrameRoot() {
 		return
 	}
@@ -72,7 +77,7 @@ func (p *parser) checkRoots(s *Surface) {
 	// A surface may do without frames, if it is only about its requests or its routes.
 	bindsFrames := s.Events != nil || s.RunID != nil || s.Sequence != nil
 	claimsNothingElse := s.RequestSchema == nil && s.Routes == nil
-	if bindsFrames || claimsNothingElse {
+	if bindsFrames || s.Code.Events != nil || claimsNothingElse {
 		p.Fail(s.At.Line, "give it a route or an event_schema", "the surface %s has no root", s.Name)
 	}
 }

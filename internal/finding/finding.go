@@ -68,8 +68,27 @@ type Finding struct {
 	Count  int    `json:"count,omitempty"`  // how many like it this one stands for
 	Detail string `json:"detail,omitempty"` // several lines, such as a diff
 
+	// Example is a whole message that shows the fault.
+	Example JSON `json:"example,omitempty"`
+
+	// Subject names what is wrong, with no line number, so that a baseline can accept it. It is
+	// the same after any change to a file that leaves the fault as it is.
+	Subject string `json:"-"`
+
 	// strict marks a check-partial that keeps the run from passing. See [List.Strictly].
 	strict bool
+}
+
+// JSON is the text of a JSON value. It is written as that value, and not as a string.
+type JSON string
+
+// MarshalJSON gives the text as it is.
+func (j JSON) MarshalJSON() ([]byte, error) { return []byte(j), nil }
+
+// UnmarshalJSON keeps the text as it is.
+func (j *JSON) UnmarshalJSON(text []byte) error {
+	*j = JSON(text)
+	return nil
 }
 
 // New makes a finding with its rule's usual severity.

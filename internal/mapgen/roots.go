@@ -20,9 +20,9 @@ func (j *judge) resolveSides() {
 	request := j.requestSide(s.RequestRoute)
 	frames := j.frameSide(s.FrameRoute)
 
-	bindsRequest := s.Surface.Request != nil
+	namesRequest := s.Surface.Request != nil || s.Code.Request != nil
 	usesWholeRequest := s.Unbound() && s.HasRequestRoot()
-	if bindsRequest || usesWholeRequest {
+	if namesRequest || usesWholeRequest {
 		s.Request = j.ifUsable(request)
 	}
 	if s.HasFrameRoot() {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"evidence/eventmap"
 	"evidence/internal/finding"
@@ -45,6 +46,12 @@ type Alt struct {
 	Except []any   // values that are ruled out
 	Limits Limits
 
+	// These are for the user's own types. Named is constants that the code has names for, as Go has
+	// for an enum, though the type allows other values too. Unset marks the null that is written for
+	// a value which was never set, such as a nil slice. Nobody has chosen to send that null.
+	Named []Value
+	Unset bool
+
 	// These describe an object.
 	Fields     []Field
 	Patterns   []KeyPattern // they hold for every key that matches, a field's too
@@ -53,6 +60,7 @@ type Alt struct {
 	Literal    bool         // it spells out a constant object, which declares no keys for a [Constraint]
 	Sealed     bool         // it is closed by a [Constraint], which may also allow another variant's keys
 	Extensible bool         // upstream says in so many words that they are allowed
+	FoldsCase  bool         // a key selects a field in any letter case, as in Go's decoder
 	Open       bool         // it has more fields, which the reader could not work out
 
 	// These describe an array.
@@ -108,6 +116,13 @@ type Field struct {
 	// Deprecated marks a field that upstream still has, and advises against.
 	Deprecated bool
 
+	// Default is the value that upstream takes if the field is left out. It is nil if upstream names none.
+	Default *Value
+
+	// DropsZero marks a field of the user's that is left out when it is false, 0 or empty, so
+	// that such a value cannot be sent. Go's omitempty does that.
+	DropsZero bool
+
 	// NameOnly marks a field that is known only from a list of required names. In
 	// an intersection, the other side's declaration of it is the one that counts.
 	NameOnly bool
@@ -134,6 +149,18 @@ const maxScannedFields = 16
 
 // Field finds a declared key.
 func (a *Alt) Field(name string) (Field, bool) {
+	if field, ok := a.exactField(name); ok || !a.FoldsCase {
+		return field, ok
+	}
+	for _, field := range a.Fields {
+		if strings.EqualFold(field.Name, name) {
+			return field, true
+		}
+	}
+	return Field{}, false
+}
+
+func (a *Alt) exactField(name string) (Field, bool) {
 	if len(a.Fields) > maxScannedFields {
 		return a.indexedField(name)
 	}

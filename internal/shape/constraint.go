@@ -2,6 +2,7 @@ package shape
 
 import (
 	"encoding/json"
+	"slices"
 
 	"evidence/eventmap"
 )
@@ -26,6 +27,9 @@ const (
 	// Exclusive is what [OneOf] adds to a union. Only [Shape.Constraints] gives it, with that union as Subject.
 	Exclusive Keyword = "oneOf"
 
+	// Guard is a function in the user's code that checks a value further. See [Guarded].
+	Guard Keyword = "guard"
+
 	// mounted holds a value to Subject, an envelope, and to Then, its alternatives with a payload. See [Mount].
 	mounted Keyword = "mounted"
 	// beside holds a request's body to Subject, and its parameters to Then. See [WithParameters].
@@ -44,7 +48,22 @@ type Constraint struct {
 	// Derived marks one that a reader has worked out from others, and that upstream did not write.
 	Derived bool
 
+	Why string // for a Guard, what it is, as in "refine checks it with a function"
+
 	payloadKey string
+}
+
+// Guarded is the values of s that also pass a function, such as a validator. No function is
+// run, so the judge can tell that a value is refused, and never that it is accepted.
+func Guarded(s *Shape, at Place, why string) *Shape {
+	return Intersection(s, Constraint{Keyword: Guard, At: at, Why: why}.Shape())
+}
+
+// isGuarded reports whether every value of the shape must pass a [Guard].
+func (s *Shape) isGuarded() bool {
+	return slices.ContainsFunc(s.parts(), func(part *Shape) bool {
+		return part.kind == kindConstraint && part.constraint.Keyword == Guard
+	})
 }
 
 // Shape is the values that meet the constraint. Its one alternative allows any value.

@@ -20,6 +20,8 @@ func (p *prover) proveConstraint(from source, to *Shape) []obstacle {
 		return p.proveContains(from, c)
 	case PropertyNames:
 		return p.provePropertyNames(from, c)
+	case Guard:
+		return c.blocks(c.Why, nil)
 	case mounted:
 		return p.proveMounted(from, c)
 	case beside:

@@ -99,7 +99,9 @@ func (g *gap) confirm(guess any) (example any, ok bool) {
 }
 
 func (p *prover) sampler() Sampler {
-	return Sampler{Request: p.Request, exclusive: p.Exclusive, placeholders: p.Described, triesLeft: &p.triesLeft}
+	sampler := p.Sampler()
+	sampler.triesLeft = &p.triesLeft
+	return sampler
 }
 
 // proposals is what the obstacle makes of a value.

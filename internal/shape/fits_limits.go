@@ -20,6 +20,9 @@ func (p *prover) limitsInTheWay(from *Alt, to Limits) string {
 		return numberLimitsInTheWay(from, to)
 
 	case String:
+		if to.Format != own.Format && p.holdsTo(to.Format) {
+			return "it must have the format " + to.Format
+		}
 		if to.Pattern != own.Pattern && !matchesEveryText(to.Pattern) {
 			return "it must match the pattern " + to.Pattern
 		}

@@ -88,6 +88,10 @@ func (u *unionIndex) objectIndex() *TagIndex[int] {
 	}
 
 	for i, member := range u.members {
+		if u.isGuardedCatchAll(member) {
+			u.unknown = append(u.unknown, i)
+			continue
+		}
 		if member.admits().unlisted().has(Object) {
 			u.byTag.Untagged = append(u.byTag.Untagged, i)
 		}
@@ -98,6 +102,13 @@ func (u *unionIndex) objectIndex() *TagIndex[int] {
 		}
 	}
 	return u.byTag
+}
+
+// isGuardedCatchAll reports whether a member takes an object with any tag, provided that
+// a function agrees. Such a function is there to keep the known variants out.
+func (u *unionIndex) isGuardedCatchAll(member *Shape) bool {
+	isTagged := func(alt *Alt) bool { return len(alt.TagValues(u.byTag.Key)) > 0 }
+	return member.Takes(Object) && !slices.ContainsFunc(member.Objects(), isTagged) && member.isGuarded()
 }
 
 func (u *unionIndex) addObject(member int, object *Alt) {

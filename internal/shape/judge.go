@@ -38,6 +38,9 @@ type Judge struct {
 	// the reader could not work out is then taken to be unchanged, if the reason is the same in both.
 	Revisions bool
 
+	// Formats holds a text to its format, if that is a common one. JSON Schema does not, but decoders do.
+	Formats bool
+
 	// Exclusive picks the unions among those of [OneOf] whose members may not overlap. The
 	// others are taken for a plain [Union]. If it is nil, all are exclusive.
 	Exclusive func(oneOf *Shape) bool
@@ -45,6 +48,11 @@ type Judge struct {
 	// asWritten requires even the fields that are only sent in the other direction. That is
 	// for a condition, which asks whether a field is there, and does not demand it.
 	asWritten bool
+}
+
+// Sampler makes values that are judged as this judge would.
+func (j Judge) Sampler() Sampler {
+	return Sampler{Request: j.Request, Formats: j.Formats, exclusive: j.Exclusive, placeholders: j.Described}
 }
 
 // isExclusive reports whether a value must fit just one member of a union.

@@ -22,7 +22,7 @@ type Limits struct {
 	MultipleOf           json.Number
 	UniqueItems          bool
 	Pattern              string
-	Format               string // a hint for samples; JSON Schema does not hold values to it
+	Format               string // a hint for samples; see also [Judge.Formats]
 }
 
 // The directions in which [Tighter] compares two bounds.

@@ -153,6 +153,7 @@ func mergeField(field, other Field) (Field, bool) {
 	field.ReadOnly = field.ReadOnly || other.ReadOnly
 	field.WriteOnly = field.WriteOnly || other.WriteOnly
 	field.Deprecated = field.Deprecated || other.Deprecated
+	field.Default = cmp.Or(other.Default, field.Default)
 
 	if other.NameOnly || other.firmness() < field.firmness() {
 		return field, true

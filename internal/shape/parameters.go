@@ -32,6 +32,16 @@ func (s *Shape) Parameters() *Alt {
 	return &Alt{Type: Object, Implied: true, At: s.At()}
 }
 
+// Body is a request without its parameters. Any other shape is returned as it is.
+func (s *Shape) Body() *Shape {
+	for _, part := range s.parts() {
+		if part.kind == kindConstraint && part.constraint.Keyword == beside {
+			return part.constraint.Subject
+		}
+	}
+	return s
+}
+
 // IsParameter reports whether a key of a request stands for a header or a query parameter.
 func IsParameter(key string) bool {
 	return strings.HasPrefix(key, eventmap.HeaderPrefix) || strings.HasPrefix(key, eventmap.QueryPrefix)

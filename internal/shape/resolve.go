@@ -297,7 +297,8 @@ func simplify(alts []*Alt) []*Alt {
 // repeatKey is equal for alternatives that repeat each other. Two scalars do if
 // they have the same type and limits. Anything with more to it repeats only itself.
 func repeatKey(alt *Alt) any {
-	if alt.Type.isContainer() || alt.Type == Unknown || alt.Except != nil {
+	listsValues := alt.Except != nil || alt.Named != nil
+	if alt.Type.isContainer() || alt.Type == Unknown || listsValues {
 		return alt
 	}
 	type scalar struct {

@@ -60,7 +60,7 @@ type traits struct {
 	of                                Type
 	limits                            Limits
 	closed, extensible, open, implied bool
-	literal                           bool
+	literal, foldsCase                bool
 	why                               string
 	fields                            int
 }
@@ -74,6 +74,7 @@ func traitsOf(a *Alt) traits {
 		open:       a.Open,
 		implied:    a.Implied,
 		literal:    a.Literal,
+		foldsCase:  a.FoldsCase,
 		why:        a.Why,
 		fields:     len(a.Fields),
 	}

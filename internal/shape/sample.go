@@ -13,6 +13,9 @@ type Sampler struct {
 	// Request says that the values are requests, as for a [Judge].
 	Request bool
 
+	// Formats is as for a [Judge].
+	Formats bool
+
 	// Word makes the values distinctive, by building them from it. Without one they are
 	// bland: null, false, 0 or "".
 	Word string
@@ -29,7 +32,9 @@ type Sampler struct {
 	exclusive func(oneOf *Shape) bool // as for a [Judge]
 }
 
-func (s Sampler) judge() Judge { return Judge{Request: s.Request, Exclusive: s.exclusive} }
+func (s Sampler) judge() Judge {
+	return Judge{Request: s.Request, Formats: s.Formats, Exclusive: s.exclusive}
+}
 
 func (s Sampler) isExhausted() bool { return s.triesLeft != nil && *s.triesLeft <= 0 }
 

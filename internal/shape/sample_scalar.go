@@ -94,24 +94,13 @@ func numbersNear(bounds, stepped Limits) []any {
 	return values
 }
 
-// formatSamples has a text for each common format. The judge does not check
-// formats, but the adapter under test may.
-var formatSamples = map[string]string{
-	"date-time": "2026-01-02T03:04:05Z",
-	"date":      "2026-01-02",
-	"uuid":      "00000000-0000-4000-8000-000000000000",
-	"uri":       "https://example.com/",
-	"email":     "sample@example.com",
-	"byte":      "c2FtcGxl",
-}
-
 // maxTextLength bounds a text that is padded to a minimum length.
 const maxTextLength = 1 << 16
 
 // textsLike lists texts, some of which are likely to keep to the limits.
 func textsLike(limits Limits, preferred string) []any {
 	least := min(countOf(limits.MinLength, 0), maxTextLength)
-	texts := []any{cmp.Or(formatSamples[limits.Format], preferred), padded("x", least)}
+	texts := []any{cmp.Or(formats[limits.Format].sample, preferred), padded("x", least)}
 	if limits.Pattern != "" {
 		matching := textMatching(limits.Pattern)
 		texts = append(texts, matching, padded(matching, least), padded("", least-len(matching))+matching, matching+"!")

@@ -1,9 +1,11 @@
 package shape
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"evidence/internal/doc"
 	"evidence/internal/finding/phrase"
@@ -23,7 +25,8 @@ func (v *validator) applyAlt(s *Shape, value any, here position) outcome {
 	}
 
 	var found outcome
-	if violation := alt.Violation(value); violation != "" {
+	violation := cmp.Or(alt.Violation(value), v.formatViolation(alt.Limits.Format, value))
+	if violation != "" {
 		d := here.departure(Disallowed, value, violation)
 		d.wanted = s
 		found.departures = append(found.departures, d)
@@ -77,11 +80,12 @@ func (v *validator) checkElements(found Departures, alt *Alt, list []any, here p
 // checkFields appends the departures of the fields that an object's shape declares to found.
 func (v *validator) checkFields(found Departures, alt *Alt, object map[string]any, here position) Departures {
 	for _, field := range alt.Fields {
-		value, present := object[field.Name]
+		key := alt.keyFor(field, object)
+		value, present := object[key]
 		switch {
 		case present && field.Tentative:
 		case present:
-			found = append(found, v.check(field.Shape, value, here.path.Child(field.Name), field.At)...)
+			found = append(found, v.check(field.Shape, value, here.path.Child(key), field.At)...)
 		case v.requires(field):
 			found = append(found, Departure{
 				Kind:     Missing,
@@ -93,6 +97,25 @@ func (v *validator) checkFields(found Departures, alt *Alt, object map[string]an
 		}
 	}
 	return found
+}
+
+// keyFor is the key of an object that a field takes its value from.
+func (a *Alt) keyFor(field Field, object map[string]any) string {
+	if !a.FoldsCase {
+		return field.Name
+	}
+	if _, present := object[field.Name]; present {
+		return field.Name
+	}
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		if !strings.EqualFold(key, field.Name) {
+			continue
+		}
+		if selected, _ := a.Field(key); selected.Name == field.Name {
+			return key
+		}
+	}
+	return field.Name
 }
 
 // checkOtherKeys appends to found the departures from what an object's shape says of keys beside its fields.

@@ -17,6 +17,8 @@ func (v *validator) applyConstraint(c *Constraint, value any, here position) out
 		return v.applyContains(c, value, here)
 	case PropertyNames:
 		return v.applyPropertyNames(c, value, here)
+	case Guard:
+		return departing(here.unchecked(value, c.At, c.Why))
 	case mounted:
 		return v.applyEnvelope(c, value, here)
 	case beside:

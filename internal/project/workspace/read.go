@@ -117,6 +117,25 @@ func (w *Workspace) List(dir string) ([]string, error) {
 	})
 }
 
+// FilesIn names the files that lie directly in a folder, sorted. If there is no such folder,
+// the error is fs.ErrNotExist.
+func (w *Workspace) FilesIn(dir string) ([]string, error) {
+	if info, err := w.root.Stat(dir); err != nil || !info.IsDir() {
+		return nil, fs.ErrNotExist
+	}
+	entries, err := fs.ReadDir(w.root.FS(), dir)
+	if err != nil {
+		return nil, unreadable(dir, err)
+	}
+	var names []string
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			names = append(names, path.Join(dir, entry.Name()))
+		}
+	}
+	return names, nil
+}
+
 // list names the files below a folder whose base names keep accepts.
 func (w *Workspace) list(dir string, keep func(base string) bool) ([]string, error) {
 	var names []string

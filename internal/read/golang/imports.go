@@ -180,7 +180,7 @@ func dirInModule(modulePath, importPath string) (string, bool) {
 func dirBySuffix(pin *source.Pin, importPath string) (longest string, found bool) {
 	_, dir, found := strings.Cut(importPath, "/")
 	for found {
-		if slices.ContainsFunc(pin.In(dir), func(f *source.File) bool { return isPackageFile(f.Path) }) {
+		if slices.ContainsFunc(pin.In(dir, ".go"), func(f *source.File) bool { return isPackageFile(f.Path) }) {
 			return dir, true
 		}
 		_, dir, found = strings.Cut(dir, "/")

@@ -39,7 +39,7 @@ func (f *file) folder() folder {
 // files opens the folder's Go files, but for its tests.
 func (f folder) files() []*file {
 	var files []*file
-	for _, src := range f.pin.In(f.dir) {
+	for _, src := range f.pin.In(f.dir, ".go") {
 		if isPackageFile(src.Path) {
 			files = append(files, open(src))
 		}

@@ -4,7 +4,7 @@
 // source.go has the [Reader] interface and the pinned files that it reads.
 // imports.go finds the pin behind an import, and faults.go has what readers
 // share for files with syntax errors. nesting.go keeps a text that is far too
-// deep from their parsers.
+// deep from their parsers. code.go and worktree.go are for the user's own source.
 package source
 
 import (
@@ -46,7 +46,8 @@ type Pin struct {
 	// upstream moved. Each value is a key of Files.
 	Aliases map[string]string
 
-	listing *listing // made when it is first needed
+	listing *listing  // made when it is first needed
+	tree    *workTree // set for the user's own files; see [NewWorkTree]
 }
 
 // NewPin makes a pin of verified bytes, which are keyed by path.

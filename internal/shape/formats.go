@@ -1,0 +1,32 @@
+package shape
+
+import "regexp"
+
+// format is a kind of text that some decoders insist on.
+type format struct {
+	sample  string
+	pattern *regexp.Regexp // every text of the format matches it, and some others do too
+}
+
+var formats = map[string]format{
+	"date-time": {"2026-01-02T03:04:05Z", regexp.MustCompile(`^\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d`)},
+	"date":      {"2026-01-02", regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)},
+	"uuid":      {"00000000-0000-4000-8000-000000000000", regexp.MustCompile(`[0-9A-Fa-f-]{32}`)},
+	"uri":       {"https://example.com/", regexp.MustCompile(`:`)},
+	"email":     {"sample@example.com", regexp.MustCompile(`.@.`)},
+	"byte":      {"c2FtcGxl", regexp.MustCompile(`^(?:\s*(?:[A-Za-z0-9+/=]\s*){4})*$`)},
+}
+
+// holdsTo reports whether the judge holds a text to a format.
+func (j Judge) holdsTo(name string) bool {
+	return j.Formats && formats[name].pattern != nil
+}
+
+// formatViolation is like [Alt.Violation], for the format of a text.
+func (j Judge) formatViolation(name string, value any) string {
+	text, isText := value.(string)
+	if !isText || !j.holdsTo(name) || formats[name].pattern.MatchString(text) {
+		return ""
+	}
+	return "does not have the format " + name
+}
