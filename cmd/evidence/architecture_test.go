@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"read"},
 	{"adapter"},
 	{"mapgen"},
-	{"impact", "conform", "suite", "clihelp"},
+	{"impact", "conform", "suite", "clihelp", "code", "baseline"},
 	{"project"},
 	{"report"},
 	{"command"},

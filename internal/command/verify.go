@@ -139,6 +139,7 @@ func (v *verification) checkAdapter(definition *adapter.Definition) {
 	}
 	v.judged[definition.Name] = judged
 	v.add(judged.Findings...)
+	v.checkCode(judged)
 	if !judged.Findings.Holds() {
 		return // its map is not fit to compare or to run
 	}
