@@ -89,7 +89,7 @@ func (r *reader) absoluteModuleFile(importer *source.File, importPath string) *s
 		if file == nil || file == importer {
 			continue
 		}
-		dirIsPackage := pin.Files[path.Join(dir, "__init__.py")] != nil
+		dirIsPackage := pin.Lookup(path.Join(dir, "__init__.py")) != nil
 		if !dirIsPackage {
 			return file
 		}
@@ -100,7 +100,7 @@ func (r *reader) absoluteModuleFile(importer *source.File, importPath string) *s
 // moduleFile returns the pinned file of the module at a stem, or nil.
 func moduleFile(pin *source.Pin, stem string) *source.File {
 	for _, ending := range moduleEndings {
-		if file := pin.Files[path.Clean(stem+ending)]; file != nil {
+		if file := pin.Lookup(path.Clean(stem + ending)); file != nil {
 			return file
 		}
 	}

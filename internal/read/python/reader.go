@@ -72,6 +72,10 @@ type reader struct {
 
 // New returns a reader that resolves other packages through imports.
 func New(imports source.Imports) source.Reader {
+	return newReader(imports)
+}
+
+func newReader(imports source.Imports) *reader {
 	return &reader{
 		imports:      imports,
 		modules:      map[*source.File]*scope{},
