@@ -105,7 +105,7 @@ func (r *reader) packageOf(module string) string {
 func (r *reader) firstPinned(pin *source.Pin, names []string, prefer preference, at shape.Place) target {
 	for _, name := range names {
 		for _, candidate := range candidateFiles(name, prefer) {
-			f := cmp.Or(pin.Files[candidate], pin.Files[pin.Aliases[candidate]])
+			f := cmp.Or(pin.Lookup(candidate), pin.Files[pin.Aliases[candidate]])
 			if f == nil {
 				continue
 			}

@@ -30,7 +30,9 @@ type reader struct {
 }
 
 // New returns a reader that finds imported packages in the given pins.
-func New(imports source.Imports) source.Reader {
+func New(imports source.Imports) source.Reader { return newReader(imports) }
+
+func newReader(imports source.Imports) *reader {
 	return &reader{
 		imports:       imports,
 		modules:       map[*source.File]*scope{},
