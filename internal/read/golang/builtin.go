@@ -26,7 +26,7 @@ func predeclaredType(name string, at shape.Place) *goType {
 	case "error":
 		return &goType{kind: kindInterface, at: at, shape: shape.Unresolved(at, whyInterface)}
 	case "complex64", "complex128":
-		return unknownType(at, "encoding/json cannot write a %s", name)
+		return typeWithoutJSON(at, name)
 	default:
 		return nil
 	}
@@ -40,17 +40,17 @@ func predeclaredType(name string, at shape.Place) *goType {
 // Those matter when another type is defined as it or embeds it: a field of
 // type N json.Number is written as a string, and not as a number.
 func standardType(importPath, name string, at shape.Place) *goType {
-	t := &goType{kind: kindDefined, at: at, name: name}
-	switch importPath + "." + name {
+	t := &goType{kind: kindDefined, at: at, name: name, standard: importPath + "." + name}
+	switch t.standard {
 	case "time.Time":
 		t.definedAs = opaqueStruct(at)
-		t.marshalers = []string{"MarshalJSON", "MarshalText"}
+		t.marshalers = []string{"MarshalJSON", "MarshalText", "UnmarshalJSON", "UnmarshalText"}
 		t.shape = formattedString("date-time", at)
 	case "time.Duration", "time.Month", "time.Weekday":
 		t.definedAs = predeclaredType("int64", at)
 	case "encoding/json.RawMessage":
 		t.definedAs = &goType{kind: kindSlice, at: at, elem: predeclaredType("byte", at)}
-		t.marshalers = []string{"MarshalJSON"}
+		t.marshalers = []string{"MarshalJSON", "UnmarshalJSON"}
 		t.shape = shape.Plain(shape.Any, at)
 	case "encoding/json.Number":
 		t.definedAs = predeclaredType("string", at)
@@ -63,6 +63,25 @@ func standardType(importPath, name string, at shape.Place) *goType {
 		t.marshalers = []string{"MarshalText"}
 	case "sync.Mutex", "sync.RWMutex":
 		t.definedAs = opaqueStruct(at)
+	default:
+		return nil
+	}
+	return t
+}
+
+// furtherStandardType is like [standardType], for the types that are known only in the user's
+// code. In a pin they stay unknown, since released maps say so.
+func furtherStandardType(importPath, name string, at shape.Place) *goType {
+	t := &goType{kind: kindDefined, at: at, name: name, standard: importPath + "." + name}
+	switch t.standard {
+	case "net/http.Header", "net/url.Values":
+		text := predeclaredType("string", at)
+		t.definedAs = &goType{kind: kindMap, at: at, key: text, elem: &goType{kind: kindSlice, at: at, elem: text}}
+	case "net/netip.Addr", "net/netip.AddrPort", "net/netip.Prefix":
+		t.definedAs = opaqueStruct(at)
+		t.marshalers = []string{"MarshalText", "UnmarshalText"}
+	case "context.Context", "fmt.Stringer", "io.Reader", "io.ReadCloser", "io.Writer":
+		t.definedAs = predeclaredType("error", at) // like it, each is an interface with methods
 	default:
 		return nil
 	}

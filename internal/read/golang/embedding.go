@@ -15,6 +15,8 @@ type embeddedStruct struct {
 	index    []int // the position of each field on the way to it, as in package reflect
 	optional bool  // its fields may be left out, as when a pointer on the way is nil
 	repeated bool  // it is embedded more than once at its depth
+
+	way []structField // the embedded fields that lead to it
 }
 
 // candidate is a field that is written unless another takes its key.
@@ -40,6 +42,20 @@ type level struct {
 }
 
 // structShape is the shape of t, whose underlying type is a struct.
+func (r *reader) structShape(t, underlying *goType) *shape.Shape {
+	object, winners, broken := r.flatten(t, underlying)
+	if broken != nil {
+		return broken.shape
+	}
+	for _, winner := range winners {
+		field := r.jsonField(winner.structField)
+		field.Required = field.Required && !winner.owner.optional
+		object.Fields = append(object.Fields, field)
+	}
+	return shape.Of(object)
+}
+
+// flatten finds the fields of a struct that get a key, and starts the object that is to have them.
 //
 // encoding/json writes the fields of an embedded struct as if they were the outer
 // struct's own, so several fields can want one key. The shallowest gets it. Among
@@ -54,7 +70,7 @@ type level struct {
 // cancel out, and Tag is the X of B, which is missing when B is nil.
 //
 // So this goes through the embedded structs one depth at a time.
-func (r *reader) structShape(t, underlying *goType) *shape.Shape {
+func (r *reader) flatten(t, underlying *goType) (object *shape.Alt, winners []candidate, broken *goType) {
 	f := flattener{
 		reader:  r,
 		object:  &shape.Alt{Type: shape.Object, Name: t.name, At: t.at},
@@ -64,11 +80,11 @@ func (r *reader) structShape(t, underlying *goType) *shape.Shape {
 	structs := []embeddedStruct{{typ: underlying}}
 	for depth := 0; len(structs) > 0; depth++ {
 		if depth > doc.MaxDepth {
-			return shape.Broken(*source.TooDeep(structs[0].typ.at))
+			return nil, nil, brokenType(source.TooDeep(structs[0].typ.at))
 		}
 		found, broken := f.scan(structs)
 		if broken != nil {
-			return broken.shape
+			return nil, nil, broken
 		}
 		f.assignKeys(found.candidates)
 		structs = found.deeper
@@ -76,12 +92,7 @@ func (r *reader) structShape(t, underlying *goType) *shape.Shape {
 
 	// The keys are written in the order of the source, with an embedded struct's in its place.
 	slices.SortFunc(f.winners, func(a, b candidate) int { return slices.Compare(a.index, b.index) })
-	for _, winner := range f.winners {
-		field := r.jsonField(winner.structField)
-		field.Required = field.Required && !winner.owner.optional
-		f.object.Fields = append(f.object.Fields, field)
-	}
-	return shape.Of(f.object)
+	return f.object, f.winners, nil
 }
 
 // scan goes through the fields of the structs at one depth. It stops at an
@@ -170,6 +181,7 @@ func (f *flattener) descend(found *level, c candidate, inner *goType) {
 		typ:      inner,
 		index:    c.index,
 		optional: c.owner.optional || c.typ.kind == kindPointer,
+		way:      append(slices.Clip(c.owner.way), c.structField),
 	})
 }
 

@@ -102,7 +102,7 @@ func (r *reader) importablePackage(in folder) *goPackage {
 // If the definition's imports name a pin for it, it is in that pin. Otherwise it
 // can only be in the importer's own. There a pinned go.mod decides: with the
 // module example.com/m at the top, the folder is types/model. With no go.mod, it
-// is the longest pinned folder that the path ends in.
+// is the longest pinned folder that the path ends in. The user's project has rules of its own.
 func (r *reader) locate(from folder, importPath string) (folder, bool) {
 	if modulePath, pin := r.imports.Find(importPath, "/"); pin != nil {
 		return folder{pin: pin, dir: dirInNamedPin(pin, modulePath, importPath)}, true
@@ -110,7 +110,9 @@ func (r *reader) locate(from folder, importPath string) (folder, bool) {
 
 	var dir string
 	var found bool
-	if modules := pinnedModules(from.pin); modules != nil {
+	if from.pin.IsWorkTree() {
+		dir, found = dirInProject(from, importPath)
+	} else if modules := pinnedModules(from.pin); modules != nil {
 		dir, found = dirByModule(modules, importPath)
 	} else if !standardPackage.MatchString(importPath) {
 		dir, found = dirBySuffix(from.pin, importPath)
@@ -140,7 +142,7 @@ func dirInNamedPin(pin *source.Pin, modulePath, importPath string) string {
 	return fromTop
 }
 
-// module is what a pinned go.mod says.
+// module is what a go.mod says.
 type module struct {
 	path string // as it is imported
 	dir  string // in the pin
@@ -149,11 +151,18 @@ type module struct {
 func pinnedModules(pin *source.Pin) []module {
 	var modules []module
 	for _, f := range pin.Named("go.mod") {
-		if match := moduleLine.FindSubmatch(f.Data); match != nil {
-			modules = append(modules, module{path: string(match[1]), dir: path.Dir(f.Path)})
-		}
+		modules = append(modules, declaredModule(f)...)
 	}
 	return modules
+}
+
+// declaredModule lists the module that a go.mod declares, if it declares one.
+func declaredModule(goMod *source.File) []module {
+	match := moduleLine.FindSubmatch(goMod.Data)
+	if match == nil {
+		return nil
+	}
+	return []module{{path: string(match[1]), dir: path.Dir(goMod.Path)}}
 }
 
 // dirByModule finds the folder of an import in the module that holds it. Modules

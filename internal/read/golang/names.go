@@ -87,6 +87,9 @@ func (r *reader) lookupQualified(f *file, name *ast.SelectorExpr) (*decl, *goTyp
 	if t := standardType(importPath, name.Sel.Name, f.at(name)); t != nil {
 		return nil, t
 	}
+	if t := furtherStandardType(importPath, name.Sel.Name, f.at(name)); t != nil && r.forCode {
+		return nil, t
+	}
 	if pkg == nil {
 		return nil, notFound(f, name, nil)
 	}
@@ -116,7 +119,12 @@ func notFound(f *file, name ast.Expr, searched []*goPackage) *goType {
 			}
 		}
 	}
-	return unknownType(f.at(name), "%s is not declared in the pinned files", types.ExprString(name))
+
+	why := "is not declared in the pinned files"
+	if f.src.Pin.IsWorkTree() {
+		why = "is not declared in the project"
+	}
+	return unknownType(f.at(name), "%s %s", types.ExprString(name), why)
 }
 
 // instantiate returns a declared type, with its arguments if it is generic. The
@@ -164,6 +172,7 @@ func (r *reader) newInstance(d *decl, args []*goType) *goType {
 		name:       d.name,
 		node:       d.spec.Type,
 		scope:      s,
+		decl:       d,
 		marshalers: r.packageOf(d.file).marshalers[d.name],
 	}
 }

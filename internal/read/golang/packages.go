@@ -17,6 +17,7 @@ type goPackage struct {
 	// among files. The constraints are not read.
 	decls      map[string][]*decl
 	marshalers map[string][]string // as in a file
+	constants  map[string][]*constDecl
 }
 
 // packageKey tells packages apart. One folder can hold several, such as a library
@@ -91,10 +92,14 @@ func newPackage(name string, files []*file) *goPackage {
 		files:      files,
 		decls:      map[string][]*decl{},
 		marshalers: map[string][]string{},
+		constants:  map[string][]*constDecl{},
 	}
 	for _, f := range files {
 		for receiver, methods := range f.marshalers {
 			pkg.marshalers[receiver] = append(pkg.marshalers[receiver], methods...)
+		}
+		for _, d := range f.constants {
+			pkg.constants[d.name] = append(pkg.constants[d.name], d)
 		}
 		for _, d := range f.decls {
 			pkg.decls[d.name] = append(pkg.decls[d.name], d)

@@ -25,6 +25,8 @@ type file struct {
 	decls       []*decl
 	byName      map[string]*decl
 	marshalers  map[string][]string // the marshalling methods, by the name of their receiver's type
+	methods     []*method           // those of them that parse
+	constants   []*constDecl
 	brokenDecls []brokenDecl
 
 	// A file with a syntax error is parsed in parts, and the parser takes each
@@ -106,6 +108,9 @@ func (f *file) read(text []byte, linesBefore int) *finding.Finding {
 			for _, spec := range node.Specs {
 				f.addSpec(spec)
 			}
+			if node.Tok == token.CONST {
+				f.addConstants(node)
+			}
 		case *ast.FuncDecl:
 			f.addFunc(node)
 		}
@@ -125,7 +130,7 @@ func firstError(err error, text []byte) (line int, message string) {
 	return doc.LineAt(text, min(list[0].Pos.Offset, end)), list[0].Msg
 }
 
-// addSpec notes a type or an import. Constants and variables say nothing of JSON.
+// addSpec notes a type or an import.
 func (f *file) addSpec(spec ast.Spec) {
 	switch spec := spec.(type) {
 	case *ast.TypeSpec:
@@ -140,12 +145,13 @@ func (f *file) addSpec(spec ast.Spec) {
 	}
 }
 
-// addFunc notes a function if it is a marshalling method.
+// addFunc notes a function if it is a method that encoding/json calls.
 func (f *file) addFunc(fn *ast.FuncDecl) {
 	isMethod := fn.Recv.NumFields() > 0
-	if isMethod && slices.Contains(marshalMethods, fn.Name.Name) {
+	if isMethod && slices.Contains(calledMethods, fn.Name.Name) {
 		receiver := baseName(fn.Recv.List[0].Type)
 		f.marshalers[receiver] = append(f.marshalers[receiver], fn.Name.Name)
+		f.methods = append(f.methods, &method{file: f, receiver: receiver, node: fn})
 	}
 }
 

@@ -13,6 +13,9 @@
 //  4. shapes.go turns a goType into the shape of its JSON. It leaves a struct's
 //     fields to fields.go and embedding.go, and asks marshalers.go whether a type
 //     writes its own JSON.
+//
+// That is for upstream's pins. The user's own types share the first three steps,
+// and code.go says what takes the place of the fourth.
 package golang
 
 import (
@@ -24,6 +27,7 @@ import (
 
 type reader struct {
 	imports source.Imports
+	forCode bool // it serves a [codeReader], and so knows more of the standard library
 
 	packages   map[packageKey]*goPackage
 	imported   map[importKey]*goPackage    // nil for an import that is not pinned
@@ -36,6 +40,10 @@ type reader struct {
 
 // New returns a reader.
 func New(imports source.Imports) source.Reader {
+	return newReader(imports)
+}
+
+func newReader(imports source.Imports) *reader {
 	return &reader{
 		imports:    imports,
 		packages:   map[packageKey]*goPackage{},
@@ -56,9 +64,18 @@ func (r *reader) Index(src *source.File) (source.Index, error) {
 
 // Root resolves the name of a type. The parameters of a generic one are unknown.
 func (r *reader) Root(src *source.File, name string) (*shape.Shape, error) {
+	t, err := r.rootType(src, name)
+	if err != nil {
+		return nil, err
+	}
+	return r.shapeOf(t), nil
+}
+
+// rootType is the type that a file declares under a name.
+func (r *reader) rootType(src *source.File, name string) (*goType, error) {
 	f := open(src)
 	if d := f.byName[name]; d != nil {
-		return r.shapeOf(r.instantiate(d, nil)), nil
+		return r.instantiate(d, nil), nil
 	}
 
 	if fault := f.faultHiding(name); fault != nil && token.IsIdentifier(name) {

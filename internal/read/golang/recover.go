@@ -30,9 +30,14 @@ var (
 	// typeHeading captures the name in a type declaration.
 	typeHeading = regexp.MustCompile(`^type\s+([\pL_][\pL\pN_]*)`)
 
-	// marshalerHeading captures the receiver and the name of a marshalling method.
-	marshalerHeading = regexp.MustCompile(`(?m)^\s*func\b(.*)\b(` + strings.Join(marshalMethods, "|") + `)\b`)
+	marshalerHeading   = methodHeading(marshalMethods)
+	unmarshalerHeading = methodHeading(unmarshalMethods)
 )
+
+// methodHeading captures the receiver and the name of one of some methods.
+func methodHeading(methods []string) *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\s*func\b(.*)\b(` + strings.Join(methods, "|") + `)\b`)
+}
 
 // brokenDecl is a top-level declaration that does not parse.
 type brokenDecl struct {
@@ -83,7 +88,9 @@ func (f *file) addBroken(code []byte, linesBefore int, fault *finding.Finding) {
 		f.declare(&decl{name: string(match[1]), at: f.src.At(linesBefore + 1), fault: fault})
 	}
 	if f.brokenDecls == nil {
-		f.searchForMarshalers() // it covers the whole file, so once is enough
+		// A search covers the whole file, so once is enough.
+		f.searchForMarshalers(marshalerHeading)
+		f.searchForMarshalers(unmarshalerHeading)
 	}
 	f.brokenDecls = append(f.brokenDecls, brokenDecl{words: words(code), fault: fault})
 }
@@ -93,8 +100,8 @@ func (f *file) addBroken(code []byte, linesBefore int, fault *finding.Finding) {
 // unknown, while to miss one would give it a wrong shape.
 //
 // It searches the file itself, since an unclosed string upsets what was blanked.
-func (f *file) searchForMarshalers() {
-	for _, match := range marshalerHeading.FindAllSubmatch(f.src.Data, -1) {
+func (f *file) searchForMarshalers(heading *regexp.Regexp) {
+	for _, match := range heading.FindAllSubmatch(f.src.Data, -1) {
 		receiver := match[1]
 		method := string(match[2])
 		for _, name := range words(receiver) {
@@ -110,6 +117,18 @@ func (f *file) faultHiding(word string) *finding.Finding {
 		declaresNames := slices.Contains(broken.words, "type") || slices.Contains(broken.words, "import")
 		if declaresNames && slices.Contains(broken.words, word) {
 			return broken.fault
+		}
+	}
+	return nil
+}
+
+// faultWith returns the first syntax error in a declaration that has both words, or nil.
+func (p *goPackage) faultWith(word, other string) *finding.Finding {
+	for _, f := range p.files {
+		for _, broken := range f.brokenDecls {
+			if slices.Contains(broken.words, word) && slices.Contains(broken.words, other) {
+				return broken.fault
+			}
 		}
 	}
 	return nil

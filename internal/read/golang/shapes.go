@@ -32,7 +32,7 @@ func (r *reader) build(t *goType) *shape.Shape {
 		return shape.Unresolved(t.at, subject+" has its own "+own)
 	}
 	if promoted, ok := r.findMarshaler(t, marshalMethods); ok {
-		owner := cmp.Or(promoted.owner, "an interface")
+		owner := cmp.Or(promoted.owner.name, "an interface")
 		return shape.Unresolved(t.at, subject+" gets a "+promoted.method+" from "+owner)
 	}
 

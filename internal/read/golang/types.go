@@ -43,6 +43,10 @@ type goType struct {
 
 	marshalers []string // its own marshalling methods
 
+	decl      *decl  // of a defined type that a package declares
+	standard  string // of a type of the standard library, as in "time.Time"
+	hasNoJSON bool   // it is a channel, a function or a complex number
+
 	// These are worked out on first use. A type whose declaration does not
 	// describe its JSON, such as time.Time, has its shape from the start.
 	definedAs *goType
@@ -74,6 +78,13 @@ type typeKey struct {
 // unknownType is a type whose JSON cannot be told. That is no error in itself.
 func unknownType(at shape.Place, format string, args ...any) *goType {
 	return &goType{kind: kindUnknown, at: at, shape: shape.Unresolved(at, fmt.Sprintf(format, args...))}
+}
+
+// typeWithoutJSON is a type that encoding/json has no form for.
+func typeWithoutJSON(at shape.Place, what string) *goType {
+	t := unknownType(at, "encoding/json cannot write a %s", what)
+	t.hasNoJSON = true
+	return t
 }
 
 // brokenType is an unknown type that fails every claim which needs it.
@@ -129,13 +140,13 @@ func (r *reader) typeOf(s *scope, expr ast.Expr) *goType {
 		if node.Len == nil {
 			return r.composite(&goType{kind: kindSlice, at: at, node: node, elem: elem})
 		}
-		return r.composite(&goType{kind: kindArray, at: at, node: node, elem: elem})
+		return r.composite(&goType{kind: kindArray, at: at, node: node, scope: s, elem: elem})
 	case *ast.StructType:
 		return &goType{kind: kindStruct, at: at, node: node, scope: s.nested()}
 	case *ast.InterfaceType:
 		return &goType{kind: kindInterface, at: at, node: node, scope: s.nested()}
 	}
-	return unknownType(at, "encoding/json cannot write a value of this type")
+	return typeWithoutJSON(at, "value of this type")
 }
 
 // composite finishes a pointer, a slice, an array or a map. If its element is

@@ -1,0 +1,81 @@
+package golang
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	"evidence/internal/shape"
+)
+
+// integerBounds has the types of 32 bits or fewer. The bounds of the larger ones are left out,
+// since a spec that says "integer" does not mean to pass them.
+var integerBounds = map[string][2]json.Number{
+	"int8":   {"-128", "127"},
+	"int16":  {"-32768", "32767"},
+	"int32":  {"-2147483648", "2147483647"},
+	"rune":   {"-2147483648", "2147483647"},
+	"uint8":  {"0", "255"},
+	"byte":   {"0", "255"},
+	"uint16": {"0", "65535"},
+	"uint32": {"0", "4294967295"},
+}
+
+// The texts that Unmarshal finds a value in, where it looks for one inside a string.
+const (
+	numberText   = `-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?`
+	floatText    = `(-?[0-9]+\.?[0-9]*|-\.[0-9]+)([eE][+-]?[0-9]+)?`
+	signedText   = `-?[0-9]+`
+	unsignedText = `[0-9]+`
+	booleanText  = `true|false`
+	stringText   = `"([^"\\\x00-\x1f]|\\["'\\/bfnrt]|\\u[0-9a-fA-F]{4})*"`
+)
+
+// jsonType is the type in JSON of a basic type.
+func (t *goType) jsonType() shape.Type {
+	return t.shape.Alts()[0].Type
+}
+
+func (t *goType) isInteger() bool { return t.kind == kindBasic && t.jsonType() == shape.Integer }
+func (t *goType) isString() bool  { return t.kind == kindBasic && t.jsonType() == shape.String }
+
+func (t *goType) isUnsigned() bool {
+	return t.isByte() || t.kind == kindBasic && strings.HasPrefix(t.name, "uint")
+}
+
+func (t *goType) isJSONNumber() bool { return t.standard == "encoding/json.Number" }
+
+// scalar is the alternative of t, whose underlying type is basic.
+func (c *codeReader) scalar(t, underlying *goType) *shape.Alt {
+	alt := underlying.shape.Alts()[0].Copy()
+	alt.At = t.at
+	if bounds, ok := integerBounds[underlying.name]; ok {
+		alt.Limits.Min = bounds[0]
+		alt.Limits.Max = bounds[1]
+	}
+	alt.Named = c.namedValues(t)
+	return alt
+}
+
+// textMatching is the strings that match one of some patterns as a whole.
+func textMatching(at shape.Place, patterns ...string) *shape.Shape {
+	limits := shape.Limits{Pattern: "^(" + strings.Join(patterns, "|") + ")$"}
+	return shape.Of(&shape.Alt{Type: shape.String, At: at, Limits: limits})
+}
+
+// quotedPattern matches a value of a basic type as the option string has it, inside a string.
+func quotedPattern(basic *goType) string {
+	if basic.isUnsigned() {
+		return unsignedText
+	}
+	patterns := map[shape.Type]string{shape.Boolean: booleanText, shape.Integer: signedText, shape.Number: floatText}
+	return cmp.Or(patterns[basic.jsonType()], stringText)
+}
+
+// withinBounds guards a text that holds a small integer, since a pattern does not say how large it may be.
+func withinBounds(text *shape.Shape, basic *goType, at shape.Place) *shape.Shape {
+	if _, isSmall := integerBounds[basic.name]; !isSmall {
+		return text
+	}
+	return shape.Guarded(text, at, "the number in the text must fit in "+basic.name)
+}
