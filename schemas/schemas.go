@@ -18,3 +18,8 @@ var Definition []byte
 //
 //go:embed contract.schema.json
 var Contract []byte
+
+// Baseline is the schema of research/baseline.json.
+//
+//go:embed baseline.schema.json
+var Baseline []byte

@@ -38,6 +38,12 @@ var formats = []struct {
 		parser: "internal/adapter/parse*.go",
 	},
 	{
+		name:   "baseline",
+		schema: schemas.Baseline,
+		files:  "internal/baseline/testdata/baseline.json",
+		parser: "internal/baseline/file.go",
+	},
+	{
 		name:   "requirements",
 		schema: schemas.Contract,
 		files:  "research/contracts/*.yaml",

@@ -62,6 +62,12 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 		}
 	}
 	const capture = "research/captures/parrot/say/a"
+	accepted := func(next scene) scene {
+		return func(w *world) string {
+			w.Write(kit.Files{capture: sse(word)})
+			return then("baseline", next)(w)
+		}
+	}
 	scenes := map[finding.Rule]scene{
 		finding.InputInvalid: run("verify nobody"),
 		finding.WriteFailed:  run("audit -o no/such/folder.html"),
@@ -128,6 +134,9 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 		finding.CaptureOrphan:      write("research/captures/a", "", "verify"),
 		finding.TranslationRefused: write("r.json", `{"tools": []}`, "translate parrot --request --encode r.json"),
 		finding.CaseFailed:         run("conform parrot --exec exit"),
+
+		finding.BaselineStale:    accepted(write(capture, sse(word, done), "verify")),
+		finding.BaselineAccepted: accepted(run("verify")),
 
 		finding.FlagAbsent:       probe("required_flags: [--nonsense]"),
 		finding.SubcommandAbsent: probe("required_subcommands: [nonsense]"),

@@ -137,6 +137,7 @@ Exit codes: 0 holds, 1 wrong usage or unreadable input, 2 an error finding, 3 co
 		a.draftCommand(),
 		a.generateCommand(),
 		a.verifyCommand(),
+		a.baselineCommand(),
 		a.vendorCommand(),
 		a.outdatedCommand(),
 		a.diffCommand(),

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -33,9 +32,7 @@ With no FILE, check the surface's captures in research/captures.
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&req.Strict, "strict", false, strictUsage+", and make every departure an error")
-	flags.StringVar(&req.Exec.Command, "exec", "", "run the suite against the shell command `CMD`")
-	flags.DurationVar(&req.Exec.Timeout, "timeout", 20*time.Second, "the time limit for each case of --exec")
-	flags.StringArrayVar(&req.Exec.Env, "env", nil, "pass the variable `NAME` on to the command of --exec")
+	addExecFlags(cmd, &req.Exec)
 	flags.BoolVar(&req.Samples, "samples", false, "print the suite's cases as JSON Lines")
 	cmd.MarkFlagsMutuallyExclusive("exec", "samples")
 	return cmd

@@ -6,11 +6,13 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"evidence/eventmap"
 	"evidence/internal/command"
+	"evidence/internal/suite"
 )
 
 const unlimited = math.MaxInt
@@ -66,6 +68,13 @@ func addMoveFlags(cmd *cobra.Command, move *command.Move) {
 	flags.StringVar(&move.Ref, "ref", "", "the `REF`: a branch, tag or commit, or an npm version or dist-tag")
 	flags.StringArrayVar(&move.Drop, "drop", nil, "take `PATH` out of the pin")
 	flags.StringArrayVar(&move.Follow, "path", nil, "follow a file or folder that upstream moved, as `OLD=NEW`")
+}
+
+func addExecFlags(cmd *cobra.Command, exec *suite.Exec) {
+	flags := cmd.Flags()
+	flags.StringVar(&exec.Command, "exec", "", "run the suite against the shell command `CMD`")
+	flags.DurationVar(&exec.Timeout, "timeout", 20*time.Second, "the time limit for each case of --exec")
+	flags.StringArrayVar(&exec.Env, "env", nil, "pass the variable `NAME` on to the command of --exec")
 }
 
 func (a *app) addVerifyFlags(cmd *cobra.Command, req *command.VerifyRequest) {

@@ -14,6 +14,7 @@ import (
 func (a *app) schemaCommand() *cobra.Command {
 	schemas := map[string][]byte{
 		"canonical":  adapter.BuiltIn,
+		"baseline":   formats.Baseline,
 		"ledger":     formats.Ledger,
 		"definition": formats.Definition,
 		"contract":   formats.Contract,

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"evidence/internal/baseline"
 	"evidence/internal/conform"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
@@ -40,27 +41,67 @@ func Conform(ctx context.Context, p *project.Project, req ConformRequest) (repor
 		return nil, invalid("--exec and --samples take no file")
 	}
 
-	s, err := suite.Build(judged, surface, p.Contract)
-	if err != nil {
-		return nil, err
-	}
-	var outcome report.Outcome
-	for _, why := range s.Unbuilt {
-		outcome.Add(finding.New(finding.CheckIncomplete, "could not derive the case %s", why).In(surface.At))
-	}
 	if req.Samples {
+		s, outcome, err := buildSuite(p, judged, surface)
+		if err != nil {
+			return nil, err
+		}
 		outcome.Findings = underStrict(req.Strict, outcome.Findings)
 		return &report.Samples{Outcome: outcome, Cases: s.Cases}, nil
 	}
+	return conformProgram(ctx, p, judged, surface, req)
+}
 
-	req.Exec.Dir = p.Options.Dir
-	tally, failures := s.Run(ctx, req.Exec)
+// conformProgram runs the suite, and holds its failures against the baseline.
+func conformProgram(
+	ctx context.Context, p *project.Project, judged *mapgen.Result, surface *mapgen.Surface, req ConformRequest,
+) (*report.SuiteRun, error) {
+	file, faults := p.Baseline()
+	result, err := runSuite(ctx, p, judged, surface, req.Exec)
+	if err != nil {
+		return nil, err
+	}
+
+	run := baseline.NewRun(file, baseline.Checking)
+	failures := run.Accept(suiteScope(judged, surface), result.Findings)
+	result.Tally.Accepted = len(matching(failures, func(f finding.Finding) bool { return f.Accepted }))
+	result.Findings = underStrict(req.Strict, slices.Concat(faults, failures, run.Stale()))
+	return result, nil
+}
+
+func suiteScope(judged *mapgen.Result, surface *mapgen.Surface) baseline.Scope {
+	return baseline.Scope{Adapter: judged.Definition.Name, Surface: surface.Name, Kind: baseline.Case}
+}
+
+// buildSuite derives a surface's cases, and reports those that it could not.
+func buildSuite(
+	p *project.Project, judged *mapgen.Result, surface *mapgen.Surface,
+) (*suite.Suite, report.Outcome, error) {
+	var outcome report.Outcome
+	s, err := suite.Build(judged, surface, p.Contract)
+	if err != nil {
+		return nil, outcome, err
+	}
+	for _, why := range s.Unbuilt {
+		outcome.Add(finding.New(finding.CheckIncomplete, "could not derive the case %s", why).In(surface.At))
+	}
+	return s, outcome, nil
+}
+
+func runSuite(
+	ctx context.Context, p *project.Project, judged *mapgen.Result, surface *mapgen.Surface, exec suite.Exec,
+) (*report.SuiteRun, error) {
+	s, outcome, err := buildSuite(p, judged, surface)
+	if err != nil {
+		return nil, err
+	}
+	exec.Dir = p.Options.Dir
+	tally, failures := s.Run(ctx, exec)
 	outcome.Add(failures...)
 	if tally.Passed == 0 && outcome.Findings.Holds() {
 		outcome.Add(finding.New(finding.CheckIncomplete, "the surface binds nothing that a case could test").
 			In(surface.At))
 	}
-	outcome.Findings = underStrict(req.Strict, outcome.Findings)
 	return &report.SuiteRun{Outcome: outcome, Cases: s.Cases, Tally: tally}, nil
 }
 
@@ -101,6 +142,10 @@ func conformStreams(
 	checker.Strict = req.Strict
 
 	result := &report.Conform{}
+	accepted, faults := p.Baseline()
+	result.Add(faults...)
+	run := baseline.NewRun(accepted, baseline.Checking)
+
 	files := req.Files
 	open := func(typed string) (io.ReadCloser, error) { return openInput(p, typed, req.Stdin) }
 	if len(files) == 0 {
@@ -110,6 +155,12 @@ func conformStreams(
 			return nil, err
 		}
 		result.Add(p.OrphanCapturesOf(judged.Definition.Name)...)
+		run.Retire(func(scope baseline.Scope) string {
+			if scope != captureScope(judged.Definition.Name, surface.Name, scope.File) {
+				return ""
+			}
+			return p.WhyGone(scope)
+		})
 	}
 	if len(files) == 0 {
 		result.Add(invalid("the surface has no captures").Fix("name a file, or give --exec or --samples"))
@@ -117,10 +168,16 @@ func conformStreams(
 	}
 
 	for _, file := range files {
+		scope := captureScope(judged.Definition.Name, surface.Name, file)
+		if len(req.Files) > 0 {
+			scope.File = p.Folder.Name(p.AbsPath(file))
+		}
+		checker.Thorough = run.MayAccept(scope)
 		departures, frames := checkStream(checker, file, open)
-		result.Add(departures...)
+		result.Add(run.Accept(scope, departures)...)
 		result.Streams = append(result.Streams, report.Stream{File: file, Frames: frames})
 	}
+	result.Add(run.Stale()...)
 	result.Findings = underStrict(req.Strict, result.Findings)
 	return result, nil
 }

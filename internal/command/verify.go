@@ -6,6 +6,7 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/adapter"
+	"evidence/internal/baseline"
 	"evidence/internal/finding"
 	"evidence/internal/finding/suggest"
 	"evidence/internal/mapgen"
@@ -47,10 +48,21 @@ type verification struct {
 	snapshot  *project.Snapshot
 	judged    map[string]*mapgen.Result // lacks an adapter that could not be judged
 	exercised map[*adapter.Binding]bool // by a capture
+	baseline  *baseline.Run
 	findings  finding.List
 }
 
 func verify(ctx context.Context, p *project.Project, req VerifyRequest) (*verification, error) {
+	v, err := runChecks(ctx, p, req, baseline.Checking)
+	if err != nil {
+		return nil, err
+	}
+	v.add(v.baseline.Stale()...)
+	return v, nil
+}
+
+// runChecks is all of a verify but its verdict on the baseline's entries.
+func runChecks(ctx context.Context, p *project.Project, req VerifyRequest, mode baseline.Mode) (*verification, error) {
 	v := &verification{
 		project:       p,
 		VerifyRequest: req,
@@ -60,6 +72,7 @@ func verify(ctx context.Context, p *project.Project, req VerifyRequest) (*verifi
 	if err := v.selectNames(); err != nil {
 		return nil, err
 	}
+	v.openBaseline(mode)
 	definitions, faults := p.Definitions(v.adapters)
 	v.add(faults...)
 	v.pins = union(v.pins, project.PinsOf(definitions...))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"evidence/internal/adapter"
+	"evidence/internal/baseline"
 	"evidence/internal/conform"
 	"evidence/internal/finding"
 	"evidence/internal/mapgen"
@@ -24,14 +25,20 @@ func (v *verification) checkCaptures(judged *mapgen.Result, surface *mapgen.Surf
 		checker.Strict = v.Strict
 		checker.Exercised = v.exercised
 		for _, file := range files {
+			scope := captureScope(judged.Definition.Name, surface.Name, file)
+			checker.Thorough = v.baseline.MayAccept(scope)
 			departures, _ := checkStream(checker, file, v.project.Folder.Open)
-			v.add(departures...)
+			v.add(v.baseline.Accept(scope, departures)...)
 		}
 	}
 	// The canonical contract has no service that could depart from it.
 	if !judged.Definition.IsCanonical() {
 		v.noteUnexercised(judged.Definition, surface)
 	}
+}
+
+func captureScope(adapterName, surface, file string) baseline.Scope {
+	return baseline.Scope{Adapter: adapterName, Surface: surface, Kind: baseline.Capture, File: file}
 }
 
 func (v *verification) noteUnexercised(definition *adapter.Definition, surface *mapgen.Surface) {

@@ -4,6 +4,7 @@
 // departs from its shape (frame.go). It drops the departures that the definition
 // excuses (excused.go), and makes errors of those that touch what the adapter uses
 // (usage.go). findings.go groups the results, so that a long stream gives a short report.
+// For a baseline, subject.go names each finding, and later.go finds the faults that an accepted one would hide.
 package conform
 
 import (
@@ -22,13 +23,18 @@ import (
 type Checker struct {
 	// Strict makes an error of every departure. What cannot be checked stays a warning.
 	Strict bool
+	// Thorough goes on judging a run after its first fault, which a baseline may accept.
+	Thorough bool
 	// Exercised collects the bindings that some frame has fired, over all the streams so far.
 	Exercised map[*adapter.Binding]bool
 
 	definition *adapter.Definition
 	surface    *mapgen.Surface
+	eventMap   *eventmap.Map
 	codec      *eventmap.Codec
 	tags       map[string]eventmap.Path // the paths that tell upstream's events apart, by their text
+
+	declaredTags map[string]bool
 }
 
 // New returns a checker for one surface of a judged definition.
@@ -44,11 +50,13 @@ func New(result *mapgen.Result, surface *mapgen.Surface) (*Checker, error) {
 	}
 
 	return &Checker{
-		Exercised:  map[*adapter.Binding]bool{},
-		definition: result.Definition,
-		surface:    surface,
-		codec:      codec,
-		tags:       tagPaths(surface.Frames.Shape),
+		Exercised:    map[*adapter.Binding]bool{},
+		definition:   result.Definition,
+		surface:      surface,
+		eventMap:     result.Map,
+		codec:        codec,
+		tags:         tagPaths(surface.Frames.Shape),
+		declaredTags: declaredTags(surface.Frames.Shape),
 	}, nil
 }
 
@@ -67,6 +75,13 @@ type stream struct {
 	*Checker
 	file string
 
+	run       *eventmap.Run
+	runFailed bool
+	later     *laterFaults // nil unless the check is thorough
+
+	subjects     map[int]map[string]bool // of each finding, by its index in found
+	subjectCount int
+
 	found      finding.List
 	groups     map[finding.Finding]int // the index in found of each finding, keyed without its places
 	undeclared map[string]bool         // the paths of the fields that upstream lets through undeclared
@@ -79,17 +94,26 @@ func (c *Checker) Check(file string, r io.Reader) (finding.List, int) {
 		file:       file,
 		groups:     map[finding.Finding]int{},
 		undeclared: map[string]bool{},
+		run:        c.codec.NewRun(),
+		subjects:   map[int]map[string]bool{},
 	}
+	if c.Thorough {
+		later, err := c.newLaterFaults()
+		if err != nil {
+			return finding.Of(err, finding.InputInvalid), 0
+		}
+		s.later = later
+	}
+
 	count := s.checkFrames(eventmap.NewFrameReader(c.surface.Map.Stream, r))
 	s.noteUndeclared()
+	s.nameGroups()
 	return s.found, count
 }
 
 // checkFrames holds each frame to upstream's shape, and all of them together to
 // the rules of a run. It returns how many there were.
 func (s *stream) checkFrames(frames *eventmap.FrameReader) int {
-	run := s.codec.NewRun()
-	runFailed := false
 	count := 0
 	line := 0
 	for {
@@ -98,20 +122,17 @@ func (s *stream) checkFrames(frames *eventmap.FrameReader) int {
 			break
 		}
 		if err != nil {
-			s.addRefusal(err, line)
+			s.addRefusal(err, readerSubject(err), line)
 			return count
 		}
 		count++
 		line = frame.Line
 
 		frameFailed := s.checkFrame(frame)
-
-		// A run is judged only up to its first fault, since the others may follow from that one.
-		if _, err := run.Push(frame.Data); err != nil && !runFailed {
-			runFailed = true
+		for _, err := range s.runFaults(frame.Data) {
 			alreadyExplained := frameFailed && eventmap.CodeOf(err) == eventmap.InvalidRequest
 			if !alreadyExplained {
-				s.addRefusal(err, line)
+				s.addRefusal(err, s.refusalSubject(err, frame.Data), line)
 			}
 		}
 	}
@@ -121,10 +142,42 @@ func (s *stream) checkFrames(frames *eventmap.FrameReader) int {
 		s.add(empty.Fix("record the reply's body as it came"), wholeFile, shape.Place{})
 		return count
 	}
-	if _, err := run.End(); err != nil && !runFailed && s.bindsTerminalEvent() {
-		s.addRefusal(err, line)
+	if err := s.endFault(); err != nil && s.bindsTerminalEvent() {
+		s.addRefusal(err, "there is no terminal event", line)
 	}
 	return count
+}
+
+// runFaults pushes a frame to the run. Unless the check is thorough, a run is
+// judged only up to its first fault, since the others may follow from that one.
+func (s *stream) runFaults(data []byte) []error {
+	var later []error
+	if s.later != nil {
+		later = s.later.push(data)
+	}
+	if s.runFailed {
+		return later
+	}
+
+	_, first := s.run.Push(data)
+	if first == nil {
+		return nil
+	}
+	s.runFailed = true
+	isRepeat := func(err error) bool { return eventmap.CodeOf(err) == eventmap.CodeOf(first) }
+	return append([]error{first}, slices.DeleteFunc(later, isRepeat)...)
+}
+
+// endFault is what is wrong with the run if it ends here.
+func (s *stream) endFault() error {
+	switch {
+	case !s.runFailed:
+		_, err := s.run.End()
+		return err
+	case s.later != nil:
+		return s.later.end()
+	}
+	return nil
 }
 
 // bindsTerminalEvent reports whether the map can tell the end of a run. If it

@@ -150,6 +150,7 @@ func TestAFindingNamesBothLinesAndTheEvent(t *testing.T) {
 		Hint:     "the adapter uses it; first met in type=word",
 		At:       finding.Place{File: "reply.jsonl", Line: 2},
 		Upstream: finding.Place{Pin: "up", File: "s.yaml", Line: 11},
+		Subject:  "type=word: text is integer",
 		Count:    1,
 	}})
 }

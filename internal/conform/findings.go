@@ -29,21 +29,26 @@ func (s *stream) add(f finding.Finding, line int, upstream shape.Place) (isFirst
 	f.Adapter = s.definition.Name
 	f.Surface = s.surface.Name
 	if s.Strict && f.Severity == finding.Warning && f.Rule != finding.CheckPartial {
-		f.Severity = finding.Error
+		f = f.Raised()
 	}
+	subject := f.Subject
+	f.Subject = unnamed // one group may have several
 
 	// The overflow keeps its rule and severity, so that the exit code stays right.
 	if _, known := s.groups[f]; !known && len(s.groups) >= maxGroups {
 		f.Message = "there are more kinds of departure than are listed"
 		f.Wire = ""
 		f.Hint = ""
+		subject = unnamed
 	}
 	if i, known := s.groups[f]; known {
 		s.found[i].Count++
+		s.name(i, subject)
 		return false
 	}
 
 	s.groups[f] = len(s.found)
+	s.name(len(s.found), subject)
 	f.Count = 1
 	s.found = append(s.found, f.In(finding.Place{File: s.file, Line: line}).From(upstream))
 	return true
@@ -66,8 +71,9 @@ func Refusal(err error) finding.Finding {
 }
 
 // addRefusal reports an error of eventmap's at the given line, or at a later one if the error names it.
-func (s *stream) addRefusal(err error, line int) {
+func (s *stream) addRefusal(err error, subject string, line int) {
 	f := Refusal(err)
+	f.Subject = subject
 	line = max(line, f.At.Line)
 	f.At.Line = 0 // or the same error on two lines would make two groups
 	s.add(f, line, shape.Place{})

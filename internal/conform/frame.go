@@ -16,7 +16,7 @@ import (
 func (s *stream) checkFrame(raw eventmap.Frame) (failed bool) {
 	frame, err := eventmap.ParseJSON(raw.Data)
 	if err != nil {
-		s.addRefusal(err, raw.Line)
+		s.addRefusal(err, s.refusalSubject(err, raw.Data), raw.Line)
 		return true
 	}
 
@@ -41,7 +41,11 @@ func (s *stream) checkFrame(raw eventmap.Frame) (failed bool) {
 		}
 		isUsed := s.uses(frame, d)
 		failed = failed || isUsed
-		s.addDeparture(s.rate(d, isUsed), frame, raw.Line, d.Upstream)
+		f := s.rate(d, isUsed)
+		if subject := departureSubject(d); subject != unnamed {
+			f.Subject = s.inEvent(frame, subject)
+		}
+		s.addDeparture(f, frame, raw.Line, d.Upstream)
 	}
 	return failed
 }
@@ -54,7 +58,7 @@ func (c *Checker) rate(d shape.Departure, isUsed bool) finding.Finding {
 		f.Rule = finding.CheckPartial
 		return f.Rated(finding.Warning)
 	case d.Kind == shape.Overlapping && c.Strict:
-		return f.Rated(finding.Error)
+		return f.Rated(finding.Note).Raised()
 	case isUsed:
 		return f.Rated(finding.Error).Fix("the adapter uses it")
 	case !d.IsFault():
@@ -96,6 +100,7 @@ func (s *stream) addUnknownEvent(d shape.Departure, line int) {
 	tag := shape.WithoutIndexes(d.Path).String()
 	f := finding.New(finding.FrameUnknown, "upstream declares no event whose %s is %s", tag, shape.Excerpt(d.Value))
 	f.Wire = tag
+	f.Subject = departureSubject(d)
 	if s.surface.Frames.Writes {
 		f = f.Rated(finding.Error).Fix("if the event is the adapter's own, list it under extensions")
 	}

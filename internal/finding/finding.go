@@ -8,6 +8,7 @@
 package finding
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 )
@@ -75,6 +76,12 @@ type Finding struct {
 	// the same after any change to a file that leaves the fault as it is.
 	Subject string `json:"-"`
 
+	// Accepted marks a note that would be more than that, but for the baseline.
+	Accepted bool `json:"accepted,omitempty"`
+
+	// lenient is the severity that --strict has raised. See [Finding.Raised].
+	lenient Severity
+
 	// strict marks a check-partial that keeps the run from passing. See [List.Strictly].
 	strict bool
 }
@@ -119,6 +126,15 @@ func (f Finding) Rated(severity Severity) Finding {
 	f.Severity = severity
 	return f
 }
+
+// Raised makes an error of a finding because of --strict. To a baseline it stays the same finding.
+func (f Finding) Raised() Finding {
+	f.lenient = f.Lenient()
+	return f.Rated(Error)
+}
+
+// Lenient is the severity that the finding has without --strict.
+func (f Finding) Lenient() Severity { return cmp.Or(f.lenient, f.Severity) }
 
 func (f Finding) Error() string {
 	if f.At.File == "" {

@@ -131,6 +131,14 @@ var (
 		"An adapter fails a case of the contract suite")
 )
 
+// Rules about the baseline.
+var (
+	BaselineStale = rule("baseline-stale", Error,
+		"The baseline accepts a finding that no longer occurs")
+	BaselineAccepted = rule("baseline-accepted", Note,
+		"The baseline accepts some findings on a surface")
+)
+
 // Rules about a CLI's requirements.
 var (
 	FlagAbsent = rule("flag-absent", Error,

@@ -152,7 +152,7 @@ func (p *Project) checkLedgerPlace() error {
 		name = strings.ToLower(name) // as some file systems see it
 		inFolder := slices.ContainsFunc(folders, func(dir string) bool { return strings.HasPrefix(name, dir+"/") })
 		_, isMap := mapName(name)
-		if inFolder || isMap || name == workspace.CanonicalFile {
+		if inFolder || isMap || name == workspace.CanonicalFile || name == workspace.BaselineFile {
 			return finding.New(finding.InputInvalid, "a ledger cannot be kept among the project's other files").
 				In(finding.Place{File: p.Folder.Ledger}).
 				Fix("move it, for instance to %s", workspace.LedgerFile)

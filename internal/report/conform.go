@@ -58,8 +58,9 @@ func (r *SuiteRun) Layout() Layout {
 			l.addLine("skipped %s: %s", c.Name, c.Skip)
 		}
 	}
-	l.addClosing("%d of %s passed, %d failed, %d skipped",
-		r.Tally.Passed, phrase.Count(len(r.Cases), "case"), r.Tally.Failed, r.Tally.Skipped)
+	l.addClosing("%d of %s passed, %d failed%s, %d skipped",
+		r.Tally.Passed, phrase.Count(len(r.Cases), "case"), r.Tally.Failed, acceptedShare(r.Tally.Accepted),
+		r.Tally.Skipped)
 	if r.Findings.IsPartial() {
 		l.addClosing("%s", Verdict(r.Findings))
 	}

@@ -30,13 +30,17 @@ func asSARIF(r *Report, options Options) []byte {
 
 	results := []object{}
 	for _, f := range r.Findings {
-		results = append(results, object{
+		result := object{
 			"ruleId":    f.Rule,
 			"ruleIndex": ruleIndex[f.Rule],
 			"level":     f.Severity,
 			"message":   sarifMessage(f),
 			"locations": []object{sarifLocation(f.At, options)},
-		})
+		}
+		if f.Accepted {
+			result["suppressions"] = []object{{"kind": "external"}}
+		}
+		results = append(results, result)
 	}
 
 	run := object{

@@ -64,7 +64,11 @@ func (r *Report) Write(w io.Writer, options Options) error {
 	forPeople := options.Format == FormatText || options.Format == FormatMarkdown
 	out := r.Document
 	if out == nil || !forPeople {
-		out = formats[options.Format](r, options)
+		shown := *r
+		if options.Format != FormatJSON && options.Format != FormatSARIF {
+			shown.Findings = Folded(r.Findings)
+		}
+		out = formats[options.Format](&shown, options)
 	}
 	_, err := w.Write(out)
 	return err

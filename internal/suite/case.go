@@ -16,6 +16,9 @@ type Case struct {
 	Error  eventmap.Code `json:"error,omitempty"`
 	Skip   string        `json:"skip,omitempty"` // why it does not apply: what the map or the contract lacks
 
+	// freeRunID is set where the wire has no run id, so that the adapter chooses one.
+	freeRunID bool
+
 	// check says what is wrong with an adapter's output. Output is only one of
 	// the right answers: an adapter may write more than the sample has.
 	check func(output any) error

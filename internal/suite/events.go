@@ -201,7 +201,14 @@ func (s *Suite) addRunCase(name string, plans ...framePlan) {
 			check:  func(output any) error { return s.checkEncodedFrames(output, run) },
 		})
 	default:
-		s.add(Case{Name: name, Op: DecodeEvents, Input: run.frames, Output: run.events, check: run.checkEvents})
+		s.add(Case{
+			Name:      name,
+			Op:        DecodeEvents,
+			Input:     run.frames,
+			Output:    run.events,
+			freeRunID: !run.idOnWire,
+			check:     run.checkEvents,
+		})
 	}
 }
 

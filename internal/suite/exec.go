@@ -22,7 +22,12 @@ type Tally struct {
 	Passed  int `json:"passed"`
 	Failed  int `json:"failed"`
 	Skipped int `json:"skipped"`
+
+	Accepted int `json:"accepted,omitempty"` // of those that failed, by the baseline
 }
+
+// Reached is the number of cases that the run got to.
+func (t Tally) Reached() int { return t.Passed + t.Failed + t.Skipped }
 
 // Run asks one process each case in turn. It goes on after a wrong answer, but
 // stops at a case that gets none, since later replies could not be told apart.
@@ -53,7 +58,9 @@ func (s *Suite) Run(ctx context.Context, e Exec) (Tally, finding.List) {
 
 		if err := c.judge(reply); err != nil {
 			tally.Failed++
-			found = append(found, s.failure(c, question, err))
+			failure := s.failure(c, question, err)
+			failure.Subject = c.subject(reply) // a case with no answer has none, since it hides those after it
+			found = append(found, failure)
 			continue
 		}
 		tally.Passed++

@@ -304,4 +304,55 @@ var guards = []guard{
 		tests:     "internal/shape",
 		run:       "FitsIsNeverWrong",
 	},
+
+	// The baseline.
+	{
+		name:      "a baseline accepts only the rules of its check",
+		file:      "internal/baseline/run.go",
+		condition: "!scope.Kind.accepts(f.Rule)",
+		tests:     "internal/baseline",
+		run:       "NeverAccepted",
+	},
+	{
+		name:      "one more occurrence is a new finding",
+		file:      "internal/baseline/run.go",
+		condition: "r.found[key] > allowed",
+		tests:     "internal/baseline",
+		run:       "NewFinding",
+	},
+	{
+		name:      "a finding that ends its check makes nothing stale",
+		file:      "internal/baseline/run.go",
+		condition: "f.Rule == finding.CheckIncomplete",
+		tests:     "internal/baseline",
+		run:       "Stale",
+	},
+	{
+		name:      "an entry is stale once its check has run",
+		file:      "internal/baseline/run.go",
+		condition: `r.ran[entry.Scope] || r.gone[entry.Scope] != ""`,
+		tests:     "internal/baseline",
+		run:       "Stale",
+	},
+	{
+		name:      "a newer baseline is refused by name",
+		file:      "internal/baseline/file.go",
+		condition: "version > Format",
+		tests:     "internal/baseline",
+		run:       "BadFile",
+	},
+	{
+		name:      "a baseline is not written after a check that could not run",
+		file:      "internal/command/baseline.go",
+		condition: "slices.ContainsFunc(result.Findings, keptFromRunning)",
+		tests:     endToEnd,
+		run:       "Scripts/baseline_limits",
+	},
+	{
+		name:      "an accepted fault hides no later one",
+		file:      "internal/conform/conform.go",
+		condition: "c.Thorough",
+		tests:     "internal/conform",
+		run:       "HidesNoLater",
+	},
 }

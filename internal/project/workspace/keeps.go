@@ -47,7 +47,7 @@ func followLinks(absolute string) string {
 
 func (w *Workspace) isKeptName(name string) bool {
 	switch name {
-	case w.Ledger, LedgerFile, CanonicalFile:
+	case w.Ledger, LedgerFile, CanonicalFile, BaselineFile:
 		return true
 	}
 	return inResearchSubfolder(name) || strings.HasSuffix(name, MapSuffix)

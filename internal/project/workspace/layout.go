@@ -9,6 +9,7 @@ import (
 const (
 	LedgerFile      = "research/evidence.json"
 	AdaptersDir     = "research/adapters"
+	BaselineFile    = "research/baseline.json"
 	CanonicalFile   = "research/canonical.json"
 	CapturesDir     = "research/captures"
 	RequirementsDir = "research/contracts"

@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"evidence/internal/adapter"
+	"evidence/internal/baseline"
 	"evidence/internal/digest"
 	"evidence/internal/finding"
 	"evidence/internal/ledger"
@@ -22,6 +23,13 @@ type Input struct {
 	Pins      []Pin
 	Adapters  []Adapter
 	Exercised map[*adapter.Binding]bool // by a capture
+	Baseline  []Accepted
+}
+
+// Accepted is an entry of the baseline, and what the run has shown of it.
+type Accepted struct {
+	baseline.Entry
+	State baseline.State `json:"state"`
 }
 
 // Pin is a pin, and how far it was checked.
@@ -47,6 +55,7 @@ type Report struct {
 	Partial    bool         `json:"partial,omitempty"` // some part could not be judged
 	Attention  finding.List `json:"-"`
 	Exceptions []Claim      `json:"exceptions"`
+	Baseline   []Accepted   `json:"baseline,omitempty"`
 	Chains     []Chain      `json:"pins"`
 	Events     []string     `json:"events"`
 	Surfaces   []Surface    `json:"surfaces"`
@@ -70,7 +79,8 @@ func Build(in Input) *Report {
 			Verdict:    report.Verdict(in.Findings),
 			Holds:      in.Findings.Holds(),
 			Partial:    in.Findings.IsPartial(),
-			Attention:  report.Masked(in.Findings),
+			Attention:  report.Folded(report.Masked(in.Findings)),
+			Baseline:   in.Baseline,
 			Events:     in.Events,
 			Adapters:   in.Adapters,
 			Exceptions: []Claim{},

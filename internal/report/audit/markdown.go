@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"evidence/internal/report"
@@ -15,6 +16,7 @@ func (r *Report) Markdown() []byte {
 	m.line("# Evidence audit\n\n**Verdict: %s**", r.Verdict)
 	m.attention(r)
 	m.exceptions(r.Exceptions)
+	m.baseline(r.Baseline)
 	m.pins(r.Chains)
 	m.capabilities(r)
 	m.unmapped(r.Surfaces)
@@ -39,7 +41,7 @@ func (m *markdown) attention(r *Report) {
 	for _, f := range r.Attention {
 		m.WriteString("- **" + string(f.Severity) + "** " + strings.TrimPrefix(report.Item(f), "- "))
 	}
-	if len(r.Attention) == 0 && len(r.Exceptions) == 0 {
+	if len(r.Attention)+len(r.Exceptions)+len(r.Baseline) == 0 {
 		m.line("Nothing.")
 	}
 }
@@ -59,6 +61,24 @@ func (m *markdown) exceptions(claims []Claim) {
 			report.Prose(claim.Why),
 			cmp.Or(where, "none"),
 			text,
+		)
+	}
+}
+
+func (m *markdown) baseline(entries []Accepted) {
+	if len(entries) == 0 {
+		return
+	}
+	m.line("\n### Accepted by the baseline\n")
+	m.tableHead("In", "Severity", "Rule", "What", "Times", "In this run")
+	for _, entry := range entries {
+		m.tableRow(
+			report.Prose(entry.Label()),
+			string(entry.Severity),
+			report.Code(string(entry.Rule)),
+			report.Code(entry.Subject),
+			strconv.Itoa(entry.Count),
+			string(entry.State),
 		)
 	}
 }

@@ -1,0 +1,73 @@
+package conform_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+// subjects is what a baseline would hold for a stream.
+func subjects(t *testing.T, frames ...string) string {
+	t.Helper()
+	checker := newChecker(t, definition)
+	checker.Thorough = true
+	var all []string
+	for _, f := range check(checker, frames...) {
+		if f.Subject != "" {
+			all = append(all, f.Subject)
+		}
+	}
+	slices.Sort(all)
+	return strings.Join(all, "\n")
+}
+
+func TestASubjectTellsFaultsApart(t *testing.T) {
+	seen := map[string]string{}
+	for _, frame := range []string{
+		`{"type": "word"}`,
+		`{"type": "word", "text": 1}`,
+		`{"type": "word", "text": null}`,
+		`{"type": "word", "text": "a", "pitch": 10}`,
+		`{"type": "ping", "pitch": 10}`,
+		`{"type": "done", "reason": "secret"}`,
+		`{"type": "done", "reason": "secret too"}`,
+		`{"type": "secret"}`,
+		`{"type": "secret too"}`,
+		`{"type": "ping", "secret-0123456789": 1}`,
+		`secret`,
+		`secret too`,
+	} {
+		subject := subjects(t, frame, done)
+		if subject == "" || strings.Contains(subject, "secret") || seen[subject] != "" {
+			t.Errorf("%s has the subject %q, like %q", frame, subject, seen[subject])
+		}
+		seen[subject] = frame
+
+		if moved := subjects(t, word, word, frame, done); moved != subject {
+			t.Errorf("%q becomes %q when its frame moves", subject, moved)
+		}
+	}
+}
+
+func TestAnAcceptedFaultHidesNoLaterOne(t *testing.T) {
+	const first = `{"type": "word", "text": 1, "run": "a", "n": 1}`
+	const sound = "type=word: text is integer"
+	for _, c := range []struct {
+		name   string
+		frames []string
+		want   string
+	}{
+		{"none", []string{first, `{"type": "done", "run": "a", "n": 2}`}, sound},
+		{"no end", []string{first}, "there is no terminal event\n" + sound},
+		{"a gap", []string{first, `{"type": "done", "n": 3}`}, "type=done: SEQUENCE_GAP\n" + sound},
+		{"another run", []string{first, `{"type": "done", "run": "b"}`}, "type=done: FOREIGN_RUN_ID\n" + sound},
+		{"a straggler", []string{first, done, word}, "type=word: EVENT_AFTER_TERMINAL\n" + sound},
+		{"an end that is itself wrong", []string{`{"type": "done", "reason": 1}`}, "type=done: reason is integer"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if got := subjects(t, c.frames...); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
