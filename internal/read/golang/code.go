@@ -14,7 +14,9 @@ import (
 //   - decodes.go has what Unmarshal accepts, and encodes.go what Marshal writes.
 //     scalars.go has the numbers and strings of both, and constants.go their names.
 //   - methods.go finds the method that takes their place for a type. marshal.go and
-//     unmarshal.go read it, with the help of body.go and values.go.
+//     unmarshal.go read it, and ways.go follows the branches of the latter.
+//   - body.go resolves the names in such a method. expressions.go and variables.go
+//     work out what is known of a value there, which values.go describes.
 //   - project.go finds the folder behind an import.
 type codeReader struct {
 	*reader

@@ -24,8 +24,9 @@ type constDecl struct {
 	iota int
 }
 
-// addConstants notes a group of constants. A line with no expression repeats the last one that has one.
-func (f *file) addConstants(group *ast.GenDecl) {
+// constantsIn lists a group of constants. A line with no expression repeats the last one that has one.
+func (f *file) constantsIn(group *ast.GenDecl) []*constDecl {
+	var constants []*constDecl
 	last := &ast.ValueSpec{}
 	for iota, spec := range group.Specs {
 		spec := spec.(*ast.ValueSpec)
@@ -37,9 +38,10 @@ func (f *file) addConstants(group *ast.GenDecl) {
 				continue
 			}
 			d := &constDecl{file: f, name: name.Name, at: f.at(name), typ: last.Type, expr: last.Values[i], iota: iota}
-			f.constants = append(f.constants, d)
+			constants = append(constants, d)
 		}
 	}
+	return constants
 }
 
 // namedValues lists the constants of a defined type that its package declares, if they are an enum on the wire.
@@ -86,13 +88,27 @@ func (c *codeReader) declaredConstant(d *constDecl) value {
 	}
 	c.constants[d] = value{} // a constant that leads back to itself meets this
 
-	s := &scope{file: d.file}
+	c.constants[d] = c.constantIn(&scope{file: d.file}, d)
+	return c.constants[d]
+}
+
+// localConstant works out a name that a method declares, if it is a constant.
+func (c *codeReader) localConstant(s *scope, l *local) value {
+	if l.constant == nil {
+		return value{}
+	}
+	if _, ok := c.constants[l.constant]; !ok {
+		c.constants[l.constant] = c.constantIn(s, l.constant)
+	}
+	return c.constants[l.constant]
+}
+
+func (c *codeReader) constantIn(s *scope, d *constDecl) value {
 	v := c.constantOf(s, d.expr, d)
 	if d.typ != nil {
 		v = c.convertedConstant(v, c.typeOf(s, d.typ))
 	}
 	v.at = d.at
-	c.constants[d] = v
 	return v
 }
 
@@ -134,6 +150,9 @@ func (c *codeReader) namedConstant(s *scope, name ast.Expr, in *constDecl) value
 	}
 	if first == nil {
 		return value{}
+	}
+	if declared := s.body.lookup(first); declared != nil {
+		return c.localConstant(s, declared)
 	}
 	if !isPlain {
 		_, pkg = c.findImport(s.file, first.Name)

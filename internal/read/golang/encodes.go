@@ -9,9 +9,12 @@ import (
 	"evidence/internal/shape"
 )
 
-// writtenValue is [codeReader.written], with one shape for all values of which only the type is known.
+// writtenValue is [codeReader.written], with one shape for all values of a type where
+// no more is known that matters. That is what ends a type that holds itself.
 func (c *codeReader) writtenValue(v value, addressable bool) *shape.Shape {
-	if v.isOnlyTyped() {
+	_, hasMethod := c.calledMethod(v.typ, marshalMethods, addressable)
+	isAnyStruct := c.underlying(v.typ).kind == kindStruct && v.fields == nil
+	if v.isOnlyTyped() || hasMethod || isAnyStruct {
 		return c.wireShape(v.typ, addressable)
 	}
 	return c.written(v, addressable)
@@ -68,10 +71,30 @@ func (c *codeReader) writtenBesidesNil(v value, underlying *goType) *shape.Shape
 		return shape.ArrayOf(c.wireShape(underlying.elem, true), v.typ.at)
 	}
 
+	if v.object != nil {
+		return c.writtenMapLiteral(v)
+	}
 	if !c.mayBeKey(underlying.key) {
 		return shape.Unresolved(underlying.at, "encoding/json cannot write the keys of this map")
 	}
 	return shape.Of(&shape.Alt{Type: shape.Object, Extra: c.wireShape(underlying.elem, false), At: v.typ.at})
+}
+
+func (c *codeReader) writtenMapLiteral(v value) *shape.Shape {
+	object := &shape.Alt{Type: shape.Object, At: v.at}
+	if v.object.hasOtherKeys {
+		object.Open = true
+		object.Why = "its MarshalJSON adds keys that are not constants"
+	}
+	for _, e := range v.object.entries {
+		field := shape.Field{Name: e.key, Shape: c.writtenValue(e.value, false), Required: e.isThere, At: e.at}
+		if earlier, ok := object.Field(e.key); ok {
+			earlier.Shape = shape.Union(earlier.Shape, field.Shape)
+			field = earlier
+		}
+		object = object.With(field)
+	}
+	return shape.Of(object)
 }
 
 func (c *codeReader) writtenScalar(v value, underlying *goType) *shape.Shape {

@@ -84,17 +84,25 @@ func (r *reader) fieldsOf(t *goType) []structField {
 			field.at = t.scope.file.at(node)
 			field.embedded = true
 			t.fields = append(t.fields, field)
+			t.allFields = append(t.allFields, field)
 			continue
 		}
 		for _, name := range node.Names {
+			field.name = name.Name
+			field.at = t.scope.file.at(name)
+			t.allFields = append(t.allFields, field)
 			if name.IsExported() {
-				field.name = name.Name
-				field.at = t.scope.file.at(name)
 				t.fields = append(t.fields, field)
 			}
 		}
 	}
 	return t.fields
+}
+
+// allFieldsOf lists every field of a struct, in order.
+func (r *reader) allFieldsOf(t *goType) []structField {
+	r.fieldsOf(t)
+	return t.allFields
 }
 
 // jsonField is the key of an object that a struct's field is written as.

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
 
 	"evidence/internal/finding"
@@ -87,6 +88,9 @@ func (c *codeReader) writtenByMethod(t *goType, found marshaler) *shape.Shape {
 	case found.method == "MarshalText":
 		return shape.Plain(shape.String, t.at)
 	}
+	if b := c.bodyOf(found); b != nil && found.method == "MarshalJSON" {
+		return c.readMarshaler(b, c.unreadMethod(t, found))
+	}
 	return c.unreadMethod(t, found)
 }
 
@@ -102,7 +106,20 @@ func (c *codeReader) acceptedByMethod(t *goType, found marshaler) *shape.Shape {
 		at, why := c.describeMethod(t, found)
 		return orNull(shape.Guarded(shape.Plain(shape.String, t.at), at, why), t.at)
 	}
+	if b := c.bodyOf(found); b != nil && found.method == "UnmarshalJSON" {
+		at, why := c.describeMethod(t, found)
+		return cmp.Or(c.readUnmarshaler(b, at, why), c.unreadMethod(t, found))
+	}
 	return c.unreadMethod(t, found)
+}
+
+// bodyOf returns the body of a method, or nil if there is not just one.
+func (c *codeReader) bodyOf(found marshaler) *body {
+	declared := c.declarationsOf(found)
+	if len(declared) != 1 || declared[0].node.Body == nil {
+		return nil
+	}
+	return newBody(declared[0], found.owner)
 }
 
 // unreadMethod is the shape of a type whose method cannot be read.

@@ -15,6 +15,9 @@ const maxInstances = 10_000
 
 // namedType resolves T or p.T, with its type arguments if it has any.
 func (r *reader) namedType(s *scope, name ast.Expr, arguments []ast.Expr) *goType {
+	if declared := s.body.lookup(name); declared != nil {
+		return r.localType(s.body, declared)
+	}
 	if ident, ok := name.(*ast.Ident); ok && s.params[ident.Name] != nil {
 		return s.params[ident.Name]
 	}
@@ -180,16 +183,8 @@ func (r *reader) newInstance(d *decl, args []*goType) *goType {
 // bindParameters pairs a declaration's type parameters with arguments, in order.
 // A parameter with no argument is unknown, as when a generic type is a root.
 func bindParameters(d *decl, args []*goType) map[string]*goType {
-	if d.spec.TypeParams == nil {
-		return nil
-	}
-	var names []*ast.Ident
-	for _, group := range d.spec.TypeParams.List {
-		names = append(names, group.Names...)
-	}
-
 	params := map[string]*goType{}
-	for i, name := range names {
+	for i, name := range d.parameters() {
 		if i < len(args) {
 			params[name.Name] = args[i]
 		} else {

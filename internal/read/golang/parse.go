@@ -55,6 +55,18 @@ func (d *decl) isAlias() bool {
 	return d.spec != nil && d.spec.Assign.IsValid()
 }
 
+// parameters lists the type parameters, in order.
+func (d *decl) parameters() []*ast.Ident {
+	if d.spec.TypeParams == nil {
+		return nil
+	}
+	var names []*ast.Ident
+	for _, group := range d.spec.TypeParams.List {
+		names = append(names, group.Names...)
+	}
+	return names
+}
+
 // open returns what a file declares. It cannot fail: a syntax error is kept, and
 // is reported only if a root needs what it hides.
 func open(src *source.File) *file {
@@ -109,7 +121,7 @@ func (f *file) read(text []byte, linesBefore int) *finding.Finding {
 				f.addSpec(spec)
 			}
 			if node.Tok == token.CONST {
-				f.addConstants(node)
+				f.constants = append(f.constants, f.constantsIn(node)...)
 			}
 		case *ast.FuncDecl:
 			f.addFunc(node)

@@ -51,6 +51,7 @@ type goType struct {
 	// describe its JSON, such as time.Time, has its shape from the start.
 	definedAs *goType
 	fields    []structField
+	allFields []structField // those that are not exported too
 	shape     *shape.Shape
 }
 
@@ -59,11 +60,12 @@ type scope struct {
 	file   *file
 	params map[string]*goType // what the type parameters stand for
 	depth  int                // how many structs and interfaces lie around it
+	body   *body              // of the method that it is in, if any
 }
 
 // nested is the scope inside a struct or an interface that is written in s.
 func (s *scope) nested() *scope {
-	return &scope{file: s.file, params: s.params, depth: s.depth + 1}
+	return &scope{file: s.file, params: s.params, depth: s.depth + 1, body: s.body}
 }
 
 // typeKey makes one expression with the same parts come out as one goType, so

@@ -27,18 +27,33 @@ type value struct {
 
 	inner  *value           // what a pointer points to, or an interface holds
 	fields map[string]value // of a struct's literal; a field that is not listed is zero
+	object *mapLiteral
+}
+
+// mapLiteral is a map that a method spells out key by key.
+type mapLiteral struct {
+	entries      []entry
+	hasOtherKeys bool // it is also given keys that are not constants
+}
+
+// entry is a constant key of a map, and a value that it is given.
+type entry struct {
+	key     string
+	value   value
+	isThere bool // it is in the literal, and not assigned later
+	at      shape.Place
 }
 
 // isOnlyTyped reports whether nothing is known of the value that its type does not say.
 func (v value) isOnlyTyped() bool {
-	hasParts := v.inner != nil || v.fields != nil
+	hasParts := v.inner != nil || v.fields != nil || v.object != nil
 	return v.constant == nil && !v.isZero && !v.isSet && !hasParts
 }
 
 // pointee is what a pointer to elem points to.
 func (v value) pointee(elem *goType) value {
 	if v.inner == nil {
-		return value{typ: elem}
+		return value{typ: elem, isChanged: v.isChanged}
 	}
 	return *v.inner
 }
@@ -52,7 +67,7 @@ func (v value) field(f structField) value {
 		return given
 	}
 	isLeftOut := v.fields != nil || v.isZero && v.typ.kind != kindPointer
-	return value{typ: f.typ, at: f.at, isZero: isLeftOut}
+	return value{typ: f.typ, at: f.at, isZero: isLeftOut, isChanged: v.isChanged}
 }
 
 // zeroes has the JSON of the zero value of each basic type.
