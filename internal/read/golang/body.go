@@ -66,8 +66,11 @@ func (u use) isAddressed() bool {
 
 // mayPrecede reports whether the use may run before a call does.
 func (u use) mayPrecede(call *ast.CallExpr) bool {
-	isLoop := func(node ast.Node) bool { return is[*ast.ForStmt](node) || is[*ast.RangeStmt](node) }
-	return u.node().Pos() < call.End() || slices.ContainsFunc(u, isLoop)
+	repeatsCall := func(node ast.Node) bool {
+		isLoop := is[*ast.ForStmt](node) || is[*ast.RangeStmt](node)
+		return isLoop && node.Pos() < call.Pos()
+	}
+	return u.node().Pos() < call.End() || slices.ContainsFunc(u, repeatsCall)
 }
 
 func is[T ast.Node](node ast.Node) bool {

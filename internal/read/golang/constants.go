@@ -231,7 +231,8 @@ func combined(x value, op token.Token, y value) value {
 	return result
 }
 
-// operated is x op y, or nil if that is not worked out. Package constant would panic on operands that do not go together.
+// operated is x op y, or nil if that is not worked out.
+// Package constant would panic on operands that do not go together.
 func operated(x constant.Value, op token.Token, y constant.Value) constant.Value {
 	var result constant.Value
 	areStrings := x.Kind() == constant.String && y.Kind() == constant.String

@@ -2,6 +2,7 @@ package golang
 
 import (
 	"go/token"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -135,12 +136,26 @@ func (c *codeReader) acceptedField(owner value, f candidate) *shape.Shape {
 
 	underlying := c.underlying(f.typ.withoutPointer())
 	switch {
-	case underlying.kind == kindInterface && (held.isSet || held.isChanged):
+	case c.mayHoldTarget(held):
 		return shape.Unresolved(f.at, "it is decoded into whatever "+f.name+" holds")
 	case f.tag.has("string") && underlying.kind == kindBasic:
 		return c.acceptedQuoted(f.structField, underlying)
 	}
 	return c.wireShape(f.typ, true)
+}
+
+// mayHoldTarget reports whether a method may have put a pointer in an interface, in a value or inside it.
+// Unmarshal then decodes into what that points to, so the value's type does not say what it accepts.
+func (c *codeReader) mayHoldTarget(v value) bool {
+	switch underlying := c.underlying(v.typ); underlying.kind {
+	case kindInterface:
+		return v.isSet || v.isChanged
+	case kindSlice, kindArray:
+		return c.underlying(underlying.elem).kind == kindInterface && (v.isSet || v.isChanged)
+	case kindPointer:
+		return v.inner != nil && c.mayHoldTarget(*v.inner)
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(v.fields)), c.mayHoldTarget)
 }
 
 // acceptedQuoted is what a field with the option string takes: its value or null, inside a string.

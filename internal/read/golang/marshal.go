@@ -136,7 +136,8 @@ func (c *codeReader) spelledJSON(b *body, text ast.Expr) *shape.Shape {
 	return nil
 }
 
-// constantJSON is the one value in a text, or nil if it is not JSON. A null is taken to stand for a value that is not set.
+// constantJSON is the one value in a text, or nil if it is not JSON.
+// A null is taken to stand for a value that is not set.
 func constantJSON(text string, at shape.Place) *shape.Shape {
 	var known any
 	decoder := json.NewDecoder(strings.NewReader(text))

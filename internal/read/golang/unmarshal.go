@@ -124,8 +124,8 @@ func (w *walker) decodedBy(expr ast.Expr) *shape.Shape {
 	if v.typ.kind == kindPointer && v.inner != nil {
 		v = *v.inner // it is the &aux of aux := &struct{…}{…}
 	}
-	if w.underlying(v.typ).kind == kindInterface && (v.isSet || v.isChanged) {
-		return nil // it is decoded into whatever the interface holds
+	if v.fields == nil && w.mayHoldTarget(v) {
+		return nil // the fields of a struct are asked one by one
 	}
 	if _, hasMethod := w.calledMethod(v.typ, unmarshalMethods, true); hasMethod {
 		return w.wireShape(v.typ, true) // it may be the very method that is being read
