@@ -7,29 +7,29 @@ import (
 	"unicode"
 )
 
-// direction is reading or writing, spelled as the keyword that gives a field an alias for that direction alone.
+// direction is decoding or encoding, spelled as the keyword that gives a field an alias for that direction alone.
 type direction string
 
 const (
-	reading direction = "validation_alias"
-	writing direction = "serialization_alias"
+	decoding direction = "validation_alias"
+	encoding direction = "serialization_alias"
 )
 
 // mentionsAlias reports whether a call may rename the field that it describes.
 func mentionsAlias(call *node) bool {
 	named := argumentsOf(call).named
-	return cmp.Or(named["alias"], named[string(reading)], named[string(writing)]) != nil
+	return cmp.Or(named["alias"], named[string(decoding)], named[string(encoding)]) != nil
 }
 
 // wireName returns a field's key on the wire, or else why that cannot be told.
 // A shape serves both directions, so a field that is read under one name and
 // written under another has no key.
 func (r *reader) wireName(field string, options fieldOptions, config modelConfig) (name, whyUnknown string) {
-	readAs, whyUnknown := r.wireNameFor(reading, field, options, config)
+	readAs, whyUnknown := r.wireNameFor(decoding, field, options, config)
 	if whyUnknown != "" {
 		return "", whyUnknown
 	}
-	writtenAs, whyUnknown := r.wireNameFor(writing, field, options, config)
+	writtenAs, whyUnknown := r.wireNameFor(encoding, field, options, config)
 	if whyUnknown != "" {
 		return "", whyUnknown
 	}

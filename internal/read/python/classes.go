@@ -106,6 +106,8 @@ func (r *reader) addBase(h *hierarchy, base *node, seen nodeSet) {
 		if strings.HasPrefix(t.external, "pydantic.v1.") {
 			h.isPydanticV1 = true
 		}
+	case r.readsUserCode:
+		h.whyUnknown = "its base " + excerpt(base) + " is not a class of the project"
 	default:
 		h.whyUnknown = "its base " + excerpt(base) + " cannot be read from the pinned files"
 	}

@@ -1,20 +1,126 @@
 package python
 
-import "evidence/internal/read/source"
+import (
+	"slices"
+	"strings"
 
-// codeReader reads the user's own types, for one use.
+	"evidence/internal/read/source"
+	"evidence/internal/shape"
+)
+
+// codeReader reads the user's own types, for one use. It finds names as the reader of pins does. But there
+// an annotation has one shape, and here it has one for each way in which it is read. See [reading].
 type codeReader struct {
 	*reader
 	use source.Use
+
+	plain    *rules // for a type that stands outside of any model
+	defaults *rules // pydantic's, where nothing is configured
+
+	shapes        map[reading]*shape.Shape
+	classRules    map[*node]*rules
+	classSettings map[*node]*settings
+	typeArguments map[string]*typeArguments // see bind
 }
 
 // NewCode returns a reader of the user's own types, which resolves other packages through imports.
 func NewCode(imports source.Imports, use source.Use) source.CodeReader {
-	return &codeReader{reader: newReader(imports), use: use}
+	r := newReader(imports)
+	r.readsUserCode = true
+	return &codeReader{
+		reader:        r,
+		use:           use,
+		plain:         &rules{},
+		defaults:      &rules{isPydantic: true},
+		shapes:        map[reading]*shape.Shape{},
+		classRules:    map[*node]*rules{},
+		classSettings: map[*node]*settings{},
+		typeArguments: map[string]*typeArguments{},
+	}
 }
 
-// WireType resolves Name or Outer.Inner.
+// WireType resolves Name or Outer.Inner, which is a class, an alias or a TypeAdapter.
 func (c *codeReader) WireType(f *source.File, name string) (source.WireType, error) {
-	s, err := c.Root(f, name)
-	return source.WireType{Shape: s, Enforced: true}, err
+	module, err := c.module(f)
+	if err != nil {
+		return source.WireType{}, err
+	}
+
+	t := target{module: module}
+	for part := range strings.SplitSeq(name, ".") {
+		t = c.member(t, part, bindingSet{})
+	}
+
+	switch {
+	case t.fault != nil:
+		return source.WireType{}, *t.fault
+	case t.decl == nil && module.names[name] != nil:
+		return source.WireType{Shape: c.unreadable(t, module.names[name][0].node)}, nil
+	case t.decl == nil:
+		return source.WireType{}, f.Absent(name, module.order)
+	}
+	if fault := c.syntaxErrorTouching(t.decl.node); fault != nil {
+		return source.WireType{}, *fault
+	}
+
+	found := c.classesAtTop(t.decl, bindingSet{})
+	return source.WireType{
+		Shape:    c.declared(t.decl, nil, reading{rules: c.plain}),
+		Enforced: slices.Contains(found, validated) && !slices.Contains(found, unvalidated),
+	}, nil
+}
+
+// enforcement says whether pydantic holds values to a class.
+type enforcement bool
+
+const (
+	validated   enforcement = true
+	unvalidated enforcement = false
+)
+
+// classesAtTop tells of each class that a declaration stands for whether pydantic validates it.
+// For list[Cat | Dog] those are Cat and Dog. The classes of their fields do not count, and nor do enums.
+func (c *codeReader) classesAtTop(b *binding, seen bindingSet) []enforcement {
+	if seen[b] || c.isEnum(b.node) {
+		return nil
+	}
+	seen[b] = true
+	if b.node.Is("class_definition") {
+		return []enforcement{enforcement(c.isPydanticClass(c.hierarchyOf(b.node)))}
+	}
+
+	var found []enforcement
+	c.walkAnnotation(b.value, func(n *node) bool {
+		switch c.libraryName(n) {
+		case "pydantic.TypeAdapter", "pydantic.RootModel":
+			found = append(found, validated)
+			return false
+		case "typing.TypedDict":
+			found = append(found, unvalidated)
+			return false
+		}
+
+		head, _ := splitSubscript(n)
+		decl := c.resolve(head).decl
+		if decl == nil {
+			return true
+		}
+		found = append(found, c.classesAtTop(decl, seen)...)
+		return !decl.node.Is("class_definition")
+	})
+	return found
+}
+
+// decodes reports whether the shapes are of what is accepted, and not of what is written.
+func (c *codeReader) decodes() bool { return c.use == source.Decodes }
+
+// validates reports whether pydantic checks and converts the values of a reading.
+func (c *codeReader) validates(in reading) bool { return c.decodes() && in.rules.isPydantic }
+
+// guard says that a decoder checks the values of s further. What is written needs no guard.
+func (c *codeReader) guard(s *shape.Shape, at *node, why string) *shape.Shape {
+	if !c.decodes() {
+		return s
+	}
+	return shape.Guarded(s, c.at(at), why)
 }

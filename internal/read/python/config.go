@@ -30,7 +30,11 @@ func (r *reader) configOf(h *hierarchy) modelConfig {
 	for _, class := range h.classes {
 		r.addSettingsOfClass(found, class)
 	}
+	return r.configFrom(found, h)
+}
 
+// configFrom reads the settings that a hierarchy's classes have made.
+func (r *reader) configFrom(found *settings, h *hierarchy) modelConfig {
 	hasOnlyV1Spelling := found.hasConfigClass && !found.hasModelConfig
 	config := modelConfig{
 		forbidsExtra:  r.extraPolicy(found.values["extra"]) == "forbid",

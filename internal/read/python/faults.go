@@ -96,5 +96,8 @@ func (r *reader) syntaxError(broken *node) *finding.Finding {
 	fault := finding.New(finding.SourceUnreadable, "%s, line %d: this is not valid Python", at.File, at.Line).
 		From(at).
 		Fix("pin a revision in which upstream has mended it, or name another root")
+	if r.fileOf(broken).Pin.IsWorkTree() {
+		fault = fault.Fix("mend the syntax error")
+	}
 	return &fault
 }

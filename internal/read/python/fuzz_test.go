@@ -5,6 +5,7 @@ package python_test
 import (
 	"testing"
 
+	"evidence/internal/read/source"
 	kit "evidence/internal/testkit"
 )
 
@@ -64,6 +65,22 @@ func FuzzReader(f *testing.F) {
 		for _, name := range roots {
 			if s, err := library.Root("up", name); err == nil {
 				_ = s.FirstFault() // works out the lazy parts of the shape
+			}
+		}
+	})
+}
+
+// FuzzCode does the same for the user's own types.
+func FuzzCode(f *testing.F) {
+	for _, row := range agreements {
+		f.Add(dedent(row.source()))
+	}
+	f.Add(dedent(selfReferenceSeed) + "M = E | C | D | T | Annotated['M', Field(gt=0)]")
+
+	f.Fuzz(func(t *testing.T, code string) {
+		for _, use := range []source.Use{source.Decodes, source.Encodes} {
+			if found, err := wireType(kit.Folder{"m.py": codePrelude + code}, use, "m.py", "M"); err == nil {
+				_ = found.Shape.FirstFault()
 			}
 		}
 	})

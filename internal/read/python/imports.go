@@ -33,6 +33,10 @@ func (r *reader) importModule(importer *source.File, importPath string) target {
 	if strings.HasPrefix(importPath, ".") {
 		stem := relativeStem(importer, importPath)
 		file = moduleFile(importer.Pin, stem)
+		if file == nil && r.readsUserCode {
+			t.external = importPath
+			return t
+		}
 		if file == nil {
 			fault := importer.Pin.Unpinned(path.Clean(stem + ".py"))
 			t.fault = &fault
@@ -93,6 +97,24 @@ func (r *reader) absoluteModuleFile(importer *source.File, importPath string) *s
 		if !dirIsPackage {
 			return file
 		}
+	}
+	if pin.IsWorkTree() {
+		return installedModuleFile(importer, stem)
+	}
+	return nil
+}
+
+// installedModuleFile finds a module in the other places from which a project is run or
+// installed: the folder src of any folder above the importer, and the project's top.
+func installedModuleFile(importer *source.File, stem string) *source.File {
+	for dir := importer.Path; dir != "." && dir != "/"; {
+		dir = path.Dir(dir)
+		if file := moduleFile(importer.Pin, path.Join(dir, "src", stem)); file != nil && file != importer {
+			return file
+		}
+	}
+	if file := moduleFile(importer.Pin, stem); file != importer {
+		return file
 	}
 	return nil
 }

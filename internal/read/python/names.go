@@ -253,7 +253,7 @@ func (r *reader) unboundName(module *scope, name string, seen bindingSet) target
 			if t := r.moduleMember(from.module, name, seen); t.isKnown() {
 				return t
 			}
-		case starExports[from.external][name]:
+		case starExports[from.external][name], r.readsUserCode && isReadExport(from.external, name):
 			return externalTarget(from.external + "." + name)
 		case from.fault != nil && !mayBeBuiltIn:
 			missingModule = from.fault

@@ -35,6 +35,14 @@
 //   - routes.go collects those that registrations.go finds in calls and tables.go in tables.
 //   - routers.go traces a route to its router, and mounts.go finds that router's prefixes.
 //   - bodies.go finds the type of its request.
+//
+// The files whose names start with code read the user's own types, as pydantic decodes or encodes them:
+//
+//   - code.go is the way in, and code_types.go reads annotations, with code_generics.go for type arguments.
+//     code_stars.go knows what a star import of a library brings.
+//   - code_rules.go has the settings in force, and code_notes.go what Field and Annotated add to them.
+//   - code_scalars.go, code_formats.go, code_constants.go and code_containers.go have the libraries' types.
+//   - code_classes.go reads a class, with code_fields.go for its fields and code_hooks.go for its validators.
 package python
 
 import (
@@ -49,7 +57,8 @@ var Endings = []string{".py", ".pyi"}
 
 // reader holds the parsed modules and all that has been worked out about them.
 type reader struct {
-	imports source.Imports
+	imports       source.Imports
+	readsUserCode bool // it serves a codeReader, so nobody can be asked to pin a file
 
 	// These are filled in when a module is parsed.
 	modules   map[*source.File]*scope
