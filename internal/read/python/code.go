@@ -14,8 +14,9 @@ type codeReader struct {
 	*reader
 	use source.Use
 
-	plain    *rules // for a type that stands outside of any model
-	defaults *rules // pydantic's, where nothing is configured
+	plain     *rules // for a type that stands outside of any model
+	outermost *rules // the same, for an alias of models
+	defaults  *rules // pydantic's, where nothing is configured
 
 	shapes        map[reading]*shape.Shape
 	classRules    map[*node]*rules
@@ -31,6 +32,7 @@ func NewCode(imports source.Imports, use source.Use) source.CodeReader {
 		reader:        r,
 		use:           use,
 		plain:         &rules{},
+		outermost:     &rules{isPydantic: true},
 		defaults:      &rules{isPydantic: true},
 		shapes:        map[reading]*shape.Shape{},
 		classRules:    map[*node]*rules{},
@@ -64,10 +66,14 @@ func (c *codeReader) WireType(f *source.File, name string) (source.WireType, err
 	}
 
 	found := c.classesAtTop(t.decl, bindingSet{})
-	return source.WireType{
-		Shape:    c.declared(t.decl, nil, reading{rules: c.plain}),
-		Enforced: slices.Contains(found, validated) && !slices.Contains(found, unvalidated),
-	}, nil
+	isEnforced := slices.Contains(found, validated) && !slices.Contains(found, unvalidated)
+
+	// An alias of models is decoded by a TypeAdapter, so the notes in it count.
+	in := reading{rules: c.plain}
+	if isEnforced {
+		in.rules = c.outermost
+	}
+	return source.WireType{Shape: c.declared(t.decl, nil, in), Enforced: isEnforced}, nil
 }
 
 // enforcement says whether pydantic holds values to a class.

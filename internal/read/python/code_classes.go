@@ -26,7 +26,8 @@ func (c *codeReader) classReading(in reading) reading {
 		return in
 	}
 
-	isOutermost := in.rules == c.plain && c.ownConversion(h) != nil
+	isInsideModel := in.rules != c.plain && in.rules != c.outermost
+	isOutermost := !isInsideModel && c.ownConversion(h) != nil
 	in.demands = demands{tag: in.demands.tag, limits: in.demands.limits, isOutermost: isOutermost}
 	in.rules = c.rulesOf(h, in.rules)
 	return in

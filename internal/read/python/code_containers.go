@@ -20,6 +20,9 @@ func (c *codeReader) container(name string, args []*node, in reading) *shape.Sha
 	case name == "typing.Iterable" && c.validates(in):
 		return shape.Unresolved(at, "pydantic checks an Iterable only while the program goes through it")
 	case setTypes[name]:
+		if c.validates(in) {
+			list.Items = c.hashable(list.Items, in)
+		}
 		return c.guardLimits(shape.Of(list), in.demands.limits) // they count the items without repeats
 	case arrayTypes[name]:
 		return c.limited(list, in)
@@ -31,6 +34,25 @@ func (c *codeReader) container(name string, args []*node, in reading) *shape.Sha
 		return c.limited(list, in)
 	}
 	return c.tuple(args, in)
+}
+
+// hashable returns the items that a set can hold. A list or a dict cannot be one, and a model only if it is frozen.
+func (c *codeReader) hashable(items *shape.Shape, in reading) *shape.Shape {
+	at := c.at(in.node)
+	return shape.Ref("", at, func() *shape.Shape {
+		alts := items.Alts()
+		switch {
+		case slices.ContainsFunc(alts, func(a *shape.Alt) bool { return a.Type == shape.Any }):
+			var scalars []*shape.Alt
+			for _, t := range []shape.Type{shape.Null, shape.Boolean, shape.Number, shape.String} {
+				scalars = append(scalars, &shape.Alt{Type: t, At: at})
+			}
+			return shape.Intersection(items, shape.Of(scalars...))
+		case slices.ContainsFunc(alts, isContainer):
+			return c.guard(items, in.node, "the items of a set must be hashable")
+		}
+		return items
+	})
 }
 
 // tuple reads tuple[int, str], which has a type for each position.

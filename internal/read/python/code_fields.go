@@ -171,7 +171,8 @@ func (rec *record) unlessPresent(keys []string, otherwise *shape.Shape, at shape
 	for _, key := range keys {
 		present = append(present, objectWith(key, at))
 	}
-	rule := shape.Constraint{Keyword: shape.If, At: at, Subject: shape.Union(present...), Else: otherwise, Derived: true}
+	hasKey := shape.Union(present...)
+	rule := shape.Constraint{Keyword: shape.If, At: at, Subject: hasKey, Else: otherwise, Derived: true}
 	rec.mayLack = append(rec.mayLack, keys[0])
 	rec.when = append(rec.when, rule.Shape())
 }

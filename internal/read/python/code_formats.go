@@ -46,11 +46,12 @@ var textFormats = map[string]textFormat{
 
 // The further texts that pydantic takes for these types.
 const (
-	day           = `^\d{4}-\d\d-\d\d`
+	day           = `^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])`
+	minute        = `([01]\d|2[0-3]):[0-5]\d`
 	timestampText = `^[+-]?(\d{1,14}(\.\d*)?|\.\d+)$`
 	midnightText  = day + `[Tt _]00:00(:00([.,]0+)?)?([Zz]|[+-]\d\d:?\d\d)?$`
-	naiveText     = day + `([Tt _]\d\d:\d\d(:\d\d([.,]\d+)?)?)?$`
-	underscored   = day + `_\d\d:\d\d`
+	naiveText     = day + `([Tt _]` + minute + `(:[0-5]\d([.,]\d+)?)?)?$`
+	underscored   = day + `_` + minute + `(:[0-5]\d([.,]\d+)?)?([Zz]|[+-]\d\d:?\d\d)?$`
 	decimalText   = `^[\s_]*[+-]?_*(\d[\d_]*(\.[\d_]*)?|\._*\d[\d_]*)([eE][+-]?_*\d[\d_]*)?\s*$`
 
 	secondsInDay = "86400"

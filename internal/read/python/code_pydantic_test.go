@@ -15,8 +15,8 @@ import (
 // anyValues are given to the field x of each model.
 var anyValues = []string{
 	`null`, `true`, `false`, `0`, `1`, `2`, `3`, `-1`, `12`, `86400`, `1.0`, `1.5`, `2.5`, `-0.5`,
-	`""`, `"a"`, `"b"`, `"abc"`, `"ba"`, `" a "`, `"0"`, `"1"`, `" 1 "`, `"1.0"`, `"1."`, `"1.5"`, `".5"`, `"+1"`, `"-1"`,
-	`"01"`, `"1_0"`, `"_1"`, `"1e3"`, `"0x1"`, `"inf"`, `"NaN"`, `"true"`, `"OFF"`, `"y"`, `" yes"`,
+	`""`, `"a"`, `"b"`, `"abc"`, `"ba"`, `" a "`, `"0"`, `"1"`, `" 1 "`, `"1.0"`, `"1."`, `"1.5"`, `".5"`,
+	`"+1"`, `"-1"`, `"01"`, `"1_0"`, `"_1"`, `"1e3"`, `"0x1"`, `"inf"`, `"NaN"`, `"true"`, `"OFF"`, `"y"`, `" yes"`,
 	`"2020-01-02"`, `"2020-01-02T00:00:00Z"`, `"2020-01-02T03:04:05.5+01:00"`, `"2020-01-02 03:04"`,
 	`"2020-01-02_03:04"`, `"03:04"`, `"P1D"`, `"https://example.com/a"`, `"ftp://example.com"`,
 	`"00000000-0000-4000-8000-000000000000"`, `"00000000000010008000000000000000"`,
@@ -28,8 +28,8 @@ var anyValues = []string{
 
 // anyObjects are given to each model as they are.
 var anyObjects = []string{
-	`{}`, `null`, `1`, `"a"`, `[1]`, `["a"]`, `{"x":1,"y":1}`, `{"x":1,"y":"a"}`, `{"x":1,"y":null}`, `{"y":1}`, `{"y":"a"}`,
-	`{"X":1}`, `{"X":"a"}`, `{"xY":1}`, `{"x_y":1}`, `{"x_y":"a"}`,
+	`{}`, `null`, `1`, `"a"`, `[1]`, `["a"]`, `{"x":1,"y":1}`, `{"x":1,"y":"a"}`, `{"x":1,"y":null}`,
+	`{"y":1}`, `{"y":"a"}`, `{"t":"a"}`, `{"X":1}`, `{"X":"a"}`, `{"xY":1}`, `{"x_y":1}`, `{"x_y":"a"}`,
 }
 
 // agreement is a type on which the judge must agree with pydantic.
@@ -186,7 +186,8 @@ var agreements = []agreement{
 	{name: "alias", field: `int = Field(alias="X")`},
 	{name: "alias for each direction", field: `int = Field(validation_alias="X", serialization_alias="y")`},
 	{name: "alias or name", field: `int = Field(alias="X")`, config: "populate_by_name=True"},
-	{name: "alias or name, closed", field: `int = Field(1, alias="X")`, config: `validate_by_name=True, extra="forbid"`},
+	{name: "alias or name, closed", field: `int = Field(1, alias="X")`,
+		config: `validate_by_name=True, extra="forbid"`},
 	{name: "name only", field: `int = Field(alias="X")`, config: "validate_by_alias=False"},
 	{name: "alias or name, in a union", field: "A | B | None", code: tagged + `
 		class B(BaseModel, populate_by_name=True):
@@ -229,12 +230,30 @@ var agreements = []agreement{
 	{name: "root model with a field", field: "R", code: "class R(RootModel):\n    root: str = Field(min_length=2)"},
 	{name: "root model by itself", code: "M = RootModel[dict[str, int]]"},
 	{name: "adapter", code: "M = TypeAdapter(dict[str, bool], config=ConfigDict(strict=True))"},
+	{name: "constant of the class", field: "Final[int] = 1", config: `extra="forbid"`},
+	{name: "nested class", code: "class M(BaseModel):\n    class I(BaseModel):\n        a: int\n    x: I"},
+	{name: "overridden field", field: "J", code: inner + "\nclass J(I):\n    a: str = 'b'"},
+	{name: "inherited typed dict", field: "J", code: typed + "\nclass J(I, total=False):\n    b: str"},
+	{name: "generic typed dict", field: "I[int]", code: "class I[T](TypedDict):\n    a: T"},
+	{name: "model in a typed dict", code: inner + "\nM = TypeAdapter(TypedDict('D', {'x': I}))"},
+	{name: "dataclass with a validator", partial: true, field: "I",
+		code: data + "\n    @field_validator('a')\n    def f(cls, a): assert a > 1"},
+	{name: "dataclass with a field that is not read", field: "I",
+		code: data + "\n    b: str = dataclasses.field(init=False, default='a')"},
+	{name: "set of anything", field: "set"},
+	{name: "set of models", field: "set[I]", code: inner, partial: true},
+	{name: "texts of some length in a literal", field: `Literal["a"] | S`, config: "str_min_length=2", code: enums},
 	{name: "new type", field: "Id", code: `Id = NewType("Id", int)`},
 	{name: "recursive", field: "I", code: "class I(BaseModel):\n    a: list['I']"},
 	{name: "recursive alias", field: "J", code: "type J = bool | list[J] | dict[str, J]"},
 
 	{name: "union of models", field: "A | B", code: tagged},
 	{name: "discriminated", field: `A | B = Field(discriminator="t")`, code: tagged},
+	{name: "discriminated by itself", code: tagged + "\nM = Annotated[A | B, Field(discriminator='t')]"},
+	{name: "discriminated in a root model", field: "R",
+		code: tagged + "\nclass R(RootModel):\n    root: A | B = Field(discriminator='t')"},
+	{name: "discriminated, with a guarded member", field: `A | C = Field(discriminator="t")`, partial: true,
+		code: tagged + "\nclass C(B):\n    def model_post_init(self, _): assert self.a > 1"},
 	{name: "discriminated by a note", field: `Optional[Annotated[Union[A, B], Discriminator("t")]]`, code: tagged},
 	{name: "discriminated by a function", code: tagged, partial: true,
 		field: `Annotated[Annotated[A, Tag("a")] | Annotated[B, Tag("b")], Discriminator(lambda v: "b")]`},
@@ -252,7 +271,7 @@ var agreements = []agreement{
 	{name: "generic alias in brackets", field: "L[int]", code: "type L[T] = list[T] | T"},
 	{name: "type variable with a bound", field: "V", code: `V = TypeVar("V", bound=int)`},
 
-	{name: "after validator in a note", field: "Annotated[int, AfterValidator(positive)]", code: positive, partial: true},
+	{name: "after validator", field: "Annotated[int, AfterValidator(positive)]", code: positive, partial: true},
 	{name: "after validator that cannot raise", field: "Annotated[int, AfterValidator(lambda v: v or 1)]"},
 	{name: "a bound after a validator", field: "Annotated[int, AfterValidator(lambda v: 5), at.Gt(2)]", partial: true},
 	{name: "a bound in Field, and a validator", partial: true,

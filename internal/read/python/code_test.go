@@ -102,7 +102,8 @@ func TestCodeShapes(t *testing.T) {
 			    def d(self) -> decimal.Decimal: ...`,
 			`{A: string, c: unknown, d: string}`},
 		{"a typed dict is written as it is", source.Encodes,
-			"class M(TypedDict, total=False):\n    a: int | None\n    b: Required[str]", `{a?: integer | null, b: string}`},
+			"class M(TypedDict, total=False):\n    a: int | None\n    b: Required[str]",
+			`{a?: integer | null, b: string}`},
 		{"a model's own way counts only at the top", source.Encodes, `
 			class I(BaseModel):
 			    a: int
@@ -139,8 +140,9 @@ func TestCodeSaysWhatItCannotTell(t *testing.T) {
 			"4: the validator check_a checks it"},
 		{"before validator", source.Decodes, model + "    @validator('a', pre=True)\n    def fix(cls, a): ...",
 			"4: the validator fix decides what it accepts"},
-		{"validator of another field", source.Decodes, model + "    @field_validator('b')\n    def f(cls, b): raise E", ""},
-		{"validator of fields unknown", source.Decodes, model + "    @field_validator(*ALL)\n    def f(cls, b): raise E",
+		{"validator of another field", source.Decodes, model + "    @field_validator('b')\n    def f(cls, b): raise E",
+			""},
+		{"validator of any field", source.Decodes, model + "    @field_validator(*ALL)\n    def f(cls, b): raise E",
 			"4: the validator f checks it"},
 		{"validator of a shim", source.Decodes, model + "    @compat.validator('a')\n    def f(cls, a): ...",
 			"4: the decorator compat.validator('a') is not one of pydantic's"},
@@ -166,8 +168,10 @@ func TestCodeSaysWhatItCannotTell(t *testing.T) {
 	} {
 		t.Run(row.name, func(t *testing.T) {
 			var got []string
-			for _, d := range (shape.Judge{}).Validate(typeM(t, row.use, row.code).Shape, kit.ParseJSON(t, `{"a":"x"}`)) {
-				got = append(got, fmt.Sprintf("%d: %s", d.Upstream.Line, strings.TrimPrefix(d.Says, "cannot be checked: ")))
+			departures := shape.Judge{}.Validate(typeM(t, row.use, row.code).Shape, map[string]any{"a": "x"})
+			for _, d := range departures {
+				why := strings.TrimPrefix(d.Says, "cannot be checked: ")
+				got = append(got, fmt.Sprintf("%d: %s", d.Upstream.Line, why))
 			}
 			kit.Equal(t, strings.Join(got, "; "), row.want)
 		})
@@ -219,7 +223,7 @@ func TestCodeFollowsImports(t *testing.T) {
 		{"package root", "svc/app/m.py", "from app.parts import Part",
 			kit.Folder{"svc/app/__init__.py": "", "svc/app/parts.py": part}},
 		{"src", "tests/m.py", "from app.parts import Part", kit.Folder{"src/app/parts.py": part}},
-		{"top that is a package", "app/m.py", "from parts import Part", kit.Folder{"__init__.py": "", "parts.py": part}},
+		{"package at the top", "app/m.py", "from parts import Part", kit.Folder{"__init__.py": "", "parts.py": part}},
 		{"export", "m.py", "from app import Part",
 			kit.Folder{"app/__init__.py": "from .parts import *", "app/parts.py": part}},
 		{"namespace package", "m.py", "import app.parts\nPart = app.parts.Part", kit.Folder{"app/parts.py": part}},
