@@ -8,12 +8,6 @@ import (
 	"evidence/internal/read/source"
 )
 
-// Each of these matches a whole string first, so that nothing is found inside one.
-var (
-	jsonComment   = regexp.MustCompile(`("(?:[^"\\]|\\.)*")|//.*|/\*(?s:.*?)\*/`)
-	trailingComma = regexp.MustCompile(`("(?:[^"\\]|\\.)*")|,(\s*[]}])`)
-)
-
 var documentStart = regexp.MustCompile(`(?m)^---[ \t]*\r?$`)
 
 // isSettings reports whether a file that the schema reader refused is only some
@@ -28,8 +22,7 @@ func isSettings(file *source.File) bool {
 		return false
 	}
 	if source.HasEnding(file.Path, []string{".json"}) {
-		text = jsonComment.ReplaceAll(text, []byte("$1 "))
-		return declaresNothing(file, trailingComma.ReplaceAll(text, []byte("$1$2")))
+		return declaresNothing(file, source.PlainJSON(text))
 	}
 	for _, document := range documentStart.Split(string(text), -1) {
 		if !declaresNothing(file, []byte(document)) {

@@ -17,6 +17,7 @@ type Language string
 // The languages.
 const (
 	TypeScript Language = "TypeScript"
+	TSX        Language = "JavaScript or TSX"
 	Python     Language = "Python"
 )
 

@@ -8,6 +8,7 @@ import (
 
 	sitter "github.com/smacker/go-tree-sitter"
 	"github.com/smacker/go-tree-sitter/python"
+	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 
 	"evidence/internal/doc"
@@ -20,6 +21,7 @@ const Available = true
 
 var grammars = map[Language]func() *sitter.Language{
 	TypeScript: typescript.GetLanguage,
+	TSX:        tsx.GetLanguage,
 	Python:     python.GetLanguage,
 }
 

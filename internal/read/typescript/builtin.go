@@ -6,14 +6,18 @@ import (
 
 // builtInType returns one of the types that the language itself declares. It
 // returns nil if the reader knows none with that name and that number of arguments.
-func builtInType(name string, args []*term, at shape.Place) *term {
+func (r *reader) builtInType(name string, args []*term, at shape.Place) *term {
+	if t := r.runtimeType(name, at); t != nil {
+		return t
+	}
+
 	switch len(args) {
 	case 0:
 		if name == "PropertyKey" {
 			return plain(shape.String, at).or(shape.Number, at)
 		}
 	case 1:
-		return unaryBuiltIn(name, args[0], at)
+		return r.unaryBuiltIn(name, args[0], at)
 	case 2:
 		return binaryBuiltIn(name, args[0], args[1], at)
 	}
@@ -21,10 +25,10 @@ func builtInType(name string, args []*term, at shape.Place) *term {
 }
 
 // unaryBuiltIn returns Name<T>, or nil if the name is not known.
-func unaryBuiltIn(name string, t *term, at shape.Place) *term {
+func (r *reader) unaryBuiltIn(name string, t *term, at shape.Place) *term {
 	switch name {
 	case "Array", "ReadonlyArray":
-		return arrayOf(t, at)
+		return arrayOf(r.elementType(t, at), at)
 	case "Readonly", "NoInfer":
 		return t
 	case "Partial":

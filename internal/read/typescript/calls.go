@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"cmp"
 	"strings"
 
 	"evidence/internal/read/syntax"
@@ -13,6 +14,9 @@ type call struct {
 	args  []*thunk
 	at    shape.Place
 	depth int // how many calls or generics the callee lies within
+
+	nameAt shape.Place // where the name is, which in a chain of calls may be lines below at
+	zod    zodVersions // those that may run the builder or the method
 }
 
 // arg evaluates an argument. One that was not given is undefined.
@@ -40,7 +44,7 @@ func (c call) objectArg(i int) *term {
 
 // withArgs returns a call at the same place and depth, for a callback that c was given.
 func (c call) withArgs(args ...*thunk) call {
-	return call{args: args, at: c.at, depth: c.depth}
+	return call{args: args, at: c.at, depth: c.depth, nameAt: c.nameAt, zod: c.zod}
 }
 
 // callValue evaluates a call expression.
@@ -52,10 +56,11 @@ func (r *reader) callValue(n *syntax.Node, e *env) *value {
 
 	callee := n.Get("function")
 	c := call{
-		name:  callee.Get("property").Str(),
-		args:  args.items,
-		at:    e.at(n),
-		depth: e.depth + 1,
+		name:   callee.Get("property").Str(),
+		args:   args.items,
+		at:     e.at(n),
+		depth:  e.depth + 1,
+		nameAt: e.at(cmp.Or(callee.Get("property"), n)),
 	}
 	if !callee.Is("member_expression") {
 		return r.callFunction(r.evaluate(callee, e), c)
@@ -95,6 +100,8 @@ func (r *reader) callFunction(callee *value, c call) *value {
 		return r.apply(callee.function, c)
 	case callee.module.library != nil:
 		return r.callBuilder(callee.module.library, c)
+	case callee.outside != nil:
+		return callOutside(callee, c)
 	}
 	return unknownBecause(callee.expected("a function that can be followed"), c.at)
 }

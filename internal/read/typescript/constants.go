@@ -11,22 +11,30 @@ func (r *reader) identifier(n *syntax.Node, e *env) *value {
 		return local.get()
 	}
 	found := r.resolve(e.scope, []string{n.Text}, valueMeaning, n.Line, visited{})
-	return r.valueOfTarget(found, n.Text, e.at(n))
+	v := r.valueOfTarget(found, n.Text, e.at(n))
+	if r.readsCode() && !found.isFound() {
+		v.outside = &outsideName{dotted: n.Text}
+	}
+	return v
 }
 
 // valueOfTarget returns the value of what a name was resolved to.
 func (r *reader) valueOfTarget(found target, name string, at shape.Place) *value {
 	switch {
 	case found.failure != nil:
-		return unknownBecause(found.failure, at)
+		v := unknownBecause(found.failure, at)
+		v.outside = found.outside
+		return v
 	case found.isEnumMember():
 		return r.property(r.valueOf(found.symbol), found.enumMember, at)
 	case found.symbol != nil:
 		return r.valueOf(found.symbol)
+	case found.module != nil && found.module.symbols[wholeExport] != nil:
+		return r.valueOf(found.module.symbols[wholeExport])
 	case found.isFound():
 		return &value{kind: moduleKind, at: at, module: found}
 	}
-	return unknownValue(at, "the pinned files declare no constant %s", restoreImports(name))
+	return unknownValue(at, "%s", r.undeclared("constant", restoreImports(name)))
 }
 
 // valueOf returns the value of a symbol, the same one every time.
@@ -45,10 +53,14 @@ func (r *reader) declaredValue(sym *symbol) *value {
 		return unknownBecause(brokenType(sym.fault), sym.at)
 	case declaration == nil: // it is only a namespace
 		return &value{kind: moduleKind, at: sym.at, module: target{symbol: sym}}
+	case sym.isAnonymous():
+		return r.evaluate(declaration, sym.scope.env)
 	case sym.isEnum():
 		return r.enumValue(sym)
 	case declaration.Is("function_declaration"):
 		return functionValue(declaration, sym.scope.env, sym.at)
+	case declaration.Is("variable_declarator") && r.readsCode():
+		return r.variableValue(sym)
 	case declaration.Is("variable_declarator") && !sym.mutable:
 		return r.declaredConstant(sym)
 	}
@@ -72,7 +84,8 @@ func (r *reader) declaredConstant(sym *symbol) *value {
 	}
 
 	if v.kind == schemaKind {
-		v = namedSchema(v, sym, initializer)
+		// The user's own object stays where it is written, since calls without arguments share it.
+		v = namedSchema(v, sym, initializer.Is("call_expression") && !r.readsCode())
 	}
 	if annotation != nil {
 		v = v.withStatedType(r.typeAt(annotation, e))
@@ -83,9 +96,9 @@ func (r *reader) declaredConstant(sym *symbol) *value {
 // namedSchema returns a schema whose object, if it is one and has no name yet,
 // takes the name of the constant that holds it.
 //
-// After `const Ping = event("ping")`, the object is placed on that line too. A
+// After `const Ping = event("ping")`, the object moves to that line too. A
 // user would look for Ping there, and not in the body of the function event.
-func namedSchema(schema *value, sym *symbol, initializer *syntax.Node) *value {
+func namedSchema(schema *value, sym *symbol, moves bool) *value {
 	t := schema.term
 	named := *schema
 	named.term = lazyTerm(sym.at, func() *term {
@@ -95,7 +108,7 @@ func namedSchema(schema *value, sym *symbol, initializer *syntax.Node) *value {
 		}
 
 		object.Name = sym.name
-		if initializer.Is("call_expression") {
+		if moves {
 			object.At = sym.at
 		}
 		return t

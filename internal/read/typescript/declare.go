@@ -25,6 +25,9 @@ func (r *reader) module(f *source.File) (*scope, error) {
 	} else {
 		s.declareBlock(tree)
 	}
+	if r.readsCode() {
+		s.declareCommonJS()
+	}
 
 	r.modules[f] = s
 	return s, nil

@@ -20,7 +20,7 @@
 //
 // # The files
 //
-// reader.go is the way in. The other files fall into six groups.
+// reader.go is the way in for upstream's pins. The other files fall into seven groups.
 //
 //   - Syntax: parse.go gives the tree, nodes.go helps to walk it, and
 //     literals.go reads strings and numbers.
@@ -41,4 +41,10 @@
 //     upstream's own functions.
 //   - Schema libraries: library.go has what they share. zod.go, zod_methods.go
 //     and typebox.go know what each builder means.
+//   - The user's own source: code.go is the way in, and nothing in code_*.go runs
+//     for a pin. code_modules.go, code_settings.go and code_commonjs.go follow
+//     imports, up to code_outside.go. code_variables.go knows which variables
+//     change. code_types.go and code_classes.go read what JSON.stringify writes.
+//     code_zod*.go, code_typebox.go and code_intersection.go read just what a
+//     decoder accepts, with code_guards.go and code_throws.go for its functions.
 package typescript

@@ -25,6 +25,11 @@ func (r *reader) evaluate(n *syntax.Node, e *env) *value {
 	if n == nil {
 		return unknownValue(at, "an expression is missing")
 	}
+	if r.readsCode() {
+		if v := r.codeExpression(n, e); v != nil {
+			return v
+		}
+	}
 
 	switch n.Kind {
 	case "string", "number", "true", "false", "null", "undefined", "regex":

@@ -22,6 +22,13 @@ func functionValue(n *syntax.Node, e *env, at shape.Place) *value {
 // constants bound. A function that branches, loops or assigns would have to be
 // run, so its result is unknown.
 func (r *reader) apply(function closure, c call) *value {
+	if r.readsCode() && len(c.args) == 0 {
+		return r.applyOnce(function, c)
+	}
+	return r.applyAnew(function, c)
+}
+
+func (r *reader) applyAnew(function closure, c call) *value {
 	refuse := func(why string) *value {
 		return unknownValue(c.at, "it comes from the function at %s, which %s", function.env.at(function.node), why)
 	}
@@ -51,13 +58,8 @@ func (r *reader) apply(function closure, c call) *value {
 // bindParameters returns the env for a function's body, in which each parameter
 // stands for its argument. It fails for a pattern such as {a, b}.
 func (r *reader) bindParameters(function closure, c call) (*env, bool) {
-	parameters := function.node.Get("parameters").Parts()
-	if bare := function.node.Get("parameter"); bare != nil { // x => ...
-		parameters = []*syntax.Node{bare}
-	}
-
 	e := function.env.inner(c.depth)
-	for i, parameter := range parameters {
+	for i, parameter := range parametersOf(function.node) {
 		pattern := parameter
 		if !parameter.Is("identifier") {
 			pattern = parameter.Get("pattern")
@@ -74,6 +76,13 @@ func (r *reader) bindParameters(function closure, c call) (*env, bool) {
 		}
 	}
 	return e, true
+}
+
+func parametersOf(function *syntax.Node) []*syntax.Node {
+	if bare := function.Get("parameter"); bare != nil { // x => ...
+		return []*syntax.Node{bare}
+	}
+	return function.Get("parameters").Parts()
 }
 
 // argumentOrDefault returns argument i of a call. If that is undefined and the

@@ -9,6 +9,7 @@ import (
 
 	"evidence/internal/read/source"
 	"evidence/internal/read/typescript"
+	kit "evidence/internal/testkit"
 )
 
 // FuzzReader checks that the reader ends on any code, and that whatever it lists
@@ -39,6 +40,12 @@ func FuzzReader(f *testing.F) {
 		`const T = Type.Recursive((S) => Type.Intersect([S, Type.Pick(A, ["a"].map((k) => k))], {...A})); ` +
 		`type U = Static<typeof T>`)
 
+	// What only the user's own source may have.
+	f.Add(zodPrelude + `let c; const f = () => (c ??= z.lazy(() => z.record(z.string(), f()).and(T))), ` +
+		`T = z.object({a: z.lazy(f), b: z.tuple([T]).catch(1)}).pipe(T).transform(x => g(x)), g = x => g(x)`)
+	f.Add(`class T extends T {a = new T(); constructor(public b: T) {}}; ` +
+		`const {U} = require("./a"); module.exports = U; exports.U = exports.U`)
+
 	// Syntax errors.
 	f.Add("interface A { a: %% }\nexport type B = {")
 
@@ -56,6 +63,13 @@ func FuzzReader(f *testing.F) {
 				t.Fatalf("%s is listed, and is not a root: %v", decl.Root, err)
 			}
 			_ = s.FirstFault() // walks the whole shape, which is lazy
+		}
+
+		for _, use := range []source.Use{source.Decodes, source.Encodes} {
+			found, err := readCode(kit.Files{"a.ts": code}, nil, "a.ts#T", use)
+			if err == nil {
+				_ = found.Shape.FirstFault()
+			}
 		}
 	})
 }

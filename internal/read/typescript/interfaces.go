@@ -14,7 +14,7 @@ func (r *reader) objectType(n *syntax.Node, e *env) *term {
 
 	object := newVariant(shape.Object, e.at(n))
 	r.addMembers(object, n, e)
-	return object.finish()
+	return r.unlessSerialized(object.finish(), n, e)
 }
 
 // interfaceType merges every block of an interface into one object. In
@@ -35,6 +35,9 @@ func (r *reader) interfaceType(sym *symbol, args []*term, depth int) *term {
 			if base.only(shape.Array) != nil {
 				return base // as JSON, an array has no members beside its items
 			}
+			if base.hasToJSON() {
+				return base
+			}
 			object.inherit(base, object.At)
 		}
 	}
@@ -42,7 +45,12 @@ func (r *reader) interfaceType(sym *symbol, args []*term, depth int) *term {
 	for i, block := range blocks {
 		r.addMembers(object, block.Get("body"), envs[i])
 	}
-	return object.finish()
+
+	t := object.finish()
+	for i, block := range blocks {
+		t = r.unlessSerialized(t, block.Get("body"), envs[i])
+	}
+	return t
 }
 
 // addMembers gives an object the members in the body of an interface or of an object type.

@@ -86,7 +86,7 @@ func (r *reader) multiplyOut(at shape.Place, operands []*term) *term {
 		seen := map[*variant]bool{}
 		for _, a := range product {
 			for _, b := range factor {
-				both := r.intersectVariants(a, b)
+				both := r.intersectPair(a, b)
 				if both != nil && !seen[both] {
 					seen[both] = true
 					next = append(next, both)
@@ -101,6 +101,13 @@ func (r *reader) multiplyOut(at shape.Place, operands []*term) *term {
 		result.marks |= operand.marks
 	}
 	return result
+}
+
+func (r *reader) intersectPair(a, b *variant) *variant {
+	if a.checked || b.checked {
+		return r.intersectSchemas(a, b)
+	}
+	return r.intersectVariants(a, b)
 }
 
 // intersectVariants returns a & b, or nil if they have no value in common.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"evidence/internal/read/source"
 	"evidence/internal/shape"
 )
 
@@ -13,6 +14,24 @@ import (
 type libraryName struct {
 	module string
 	path   []string
+	zod    zodVersions // those that may run it; only known for the user's own source
+}
+
+// library returns the whole of a schema library, as a file imports it.
+func (r *reader) library(from *source.File, module string) *libraryName {
+	l := &libraryName{module: module}
+	if r.readsCode() && l.isZod() {
+		l.zod = r.zodVersionsFor(from, module)
+	}
+	return l
+}
+
+// zodVersions returns those that may run a schema of the library, which is nil if it is not known.
+func (l *libraryName) zodVersions() zodVersions {
+	if l == nil || l.zod == 0 {
+		return anyZod
+	}
+	return l.zod
 }
 
 // isSchemaLibrary reports whether an import names zod or TypeBox.
@@ -38,7 +57,7 @@ func (l *libraryName) child(name string) *libraryName {
 	if len(l.path) == 0 && isWholeLibrary {
 		return l
 	}
-	return &libraryName{module: l.module, path: append(slices.Clip(l.path), name)}
+	return &libraryName{module: l.module, path: append(slices.Clip(l.path), name), zod: l.zod}
 }
 
 // dotted returns the path as the code writes it, such as "iso.date".
@@ -47,30 +66,36 @@ func (l *libraryName) dotted() string { return strings.Join(l.path, ".") }
 // inferredType returns the schema's term for z.infer<typeof Schema>,
 // Static<typeof Schema> and their like. It returns nil for any other type of a library.
 func (l *libraryName) inferredType(args []*term) *term {
-	if len(args) == 0 || args[0].typeOf == nil {
+	if !l.infers() || len(args) == 0 || args[0].typeOf == nil {
 		return nil
 	}
+	return args[0].typeOf.toSchema()
+}
 
-	switch l.dotted() {
-	case "infer", "input", "output", "TypeOf", "Static", "StaticEncode":
-		return args[0].typeOf.toSchema()
-	}
-	return nil
+// infers reports whether the name is that of a type which stands for the values of a schema.
+func (l *libraryName) infers() bool {
+	return slices.Contains([]string{"infer", "input", "output", "TypeOf", "Static", "StaticEncode"}, l.dotted())
 }
 
 // callBuilder returns the schema that a call of one of a library's builders makes.
 func (r *reader) callBuilder(builder *libraryName, c call) *value {
 	c.name = builder.dotted()
+	c.zod = builder.zodVersions()
 	t := lazyTerm(c.at, func() *term { return r.builtType(builder, c) })
-	return &value{kind: schemaKind, at: c.at, term: t, library: builder, madeBy: &c}
+	return &value{kind: schemaKind, at: c.at, term: r.asChecked(t, c.at), library: builder, madeBy: &c}
 }
 
 // builtType works out what the schema of a builder accepts.
 func (r *reader) builtType(builder *libraryName, c call) *term {
 	var t *term
-	if builder.isZod() {
+	switch {
+	case builder.isZod() && r.readsCode():
+		t = r.codeZodBuilder(builder, c)
+	case builder.isZod():
 		t = r.zodBuilder(builder, c)
-	} else {
+	case r.readsCode():
+		t = r.codeTypeBoxBuilder(builder, c)
+	default:
 		t = r.typeBoxBuilder(c)
 	}
 

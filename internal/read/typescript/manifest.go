@@ -82,11 +82,15 @@ func exportTargets(exports *doc.Node, subpath string) []string {
 		}
 		return conditionTargets(exports, "")
 	}
+	return matchingTargets(exports, subpath)
+}
 
-	if exact := exports.Get(subpath); exact != nil {
+// matchingTargets lists the files that a table gives for a name, by its own entry or else by a pattern.
+func matchingTargets(table *doc.Node, name string) []string {
+	if exact := table.Get(name); exact != nil {
 		return conditionTargets(exact, "")
 	}
-	return patternTargets(exports, subpath)
+	return patternTargets(table, name)
 }
 
 // patternTargets lists the files of the most specific pattern, such as "./parts/*", that matches a subpath.

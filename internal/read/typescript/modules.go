@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"evidence/internal/finding"
 	"evidence/internal/read/source"
 	"evidence/internal/shape"
 )
@@ -25,9 +24,12 @@ const (
 )
 
 // findModule returns the module that an import or an export in a file names.
-func (r *reader) findModule(from *source.File, a alias) target {
+func (r *reader) findModule(from *source.File, a alias, want meaning) target {
 	if isSchemaLibrary(a.module) {
-		return target{library: &libraryName{module: a.module}}
+		return target{library: r.library(from, a.module)}
+	}
+	if from.Pin.IsWorkTree() {
+		return r.findProjectModule(from, a, want)
 	}
 
 	at := from.At(a.line)
@@ -49,16 +51,21 @@ func (r *reader) findRelativeModule(from *source.File, module string, at shape.P
 		return target{failure: unknownType(at, "%s is not TypeScript within the pin", module)}
 	}
 
-	namesFolder := isDots(path.Base(module)) || strings.HasSuffix(module, "/")
-	if namesFolder {
-		name = path.Join(name, "index")
-	}
-
 	prefer := preferSource
 	if isDeclarationFile(from.Path) {
 		prefer = preferDeclarations
 	}
-	return r.firstPinned(from.Pin, []string{name}, prefer, at)
+	return r.firstPinned(from.Pin, []string{relativeName(from, module)}, prefer, at)
+}
+
+// relativeName returns the path, from the top, of a module such as "../shared.js" or "./parts/".
+func relativeName(from *source.File, module string) string {
+	name := path.Join(path.Dir(from.Path), module)
+	namesFolder := isDots(path.Base(module)) || strings.HasSuffix(module, "/")
+	if namesFolder {
+		return path.Join(name, "index")
+	}
+	return name
 }
 
 func isNodeUUID(a alias) bool {
@@ -105,22 +112,15 @@ func (r *reader) packageOf(module string) string {
 func (r *reader) firstPinned(pin *source.Pin, names []string, prefer preference, at shape.Place) target {
 	for _, name := range names {
 		for _, candidate := range candidateFiles(name, prefer) {
-			f := cmp.Or(pin.Lookup(candidate), pin.Files[pin.Aliases[candidate]])
-			if f == nil {
-				continue
+			f := cmp.Or(pin.Files[candidate], pin.Files[pin.Aliases[candidate]])
+			if f != nil {
+				return r.moduleTarget(f)
 			}
-
-			module, err := r.module(f)
-			if err != nil {
-				return target{failure: brokenType(&finding.Of(err, finding.SourceUnreadable)[0])}
-			}
-			return target{module: module}
 		}
 	}
 
 	likeliest := candidateFiles(names[0], prefer)[0]
-	fault := pin.Unpinned(likeliest).From(at)
-	return target{failure: brokenType(&fault)}
+	return r.missingFromPin(pin, likeliest, at)
 }
 
 // candidateFiles lists the files that a module's name may mean, the likeliest

@@ -8,6 +8,8 @@ type target struct {
 	module     *scope
 	library    *libraryName
 	failure    *term // says why the name cannot be followed, as when its file is not pinned
+
+	outside *outsideName // set beside failure, when the name lies outside the user's project
 }
 
 // isFound reports whether the name leads anywhere, if only to a failure.
@@ -98,7 +100,10 @@ func (r *reader) follow(s *scope, a alias, want meaning, seen visited) target {
 	if a.isLocal() {
 		return r.resolve(s, a.path, want, a.line, seen)
 	}
-	found := r.descend(r.findModule(s.file, a), a.path, want, seen)
+	if found := importedPassThrough(a, s.file.At(a.line)); r.readsCode() && found.isFound() {
+		return found
+	}
+	found := r.descend(r.findModule(s.file, a, want), a.path, want, seen)
 	if found.failure != nil && isNodeUUID(a) {
 		found.failure = nodeUUID(s.file.At(a.line))
 	}
@@ -116,7 +121,7 @@ func (r *reader) descend(t target, path []string, want meaning, seen visited) ta
 // child returns what parent.name leads to.
 func (r *reader) child(parent target, name string, want meaning, seen visited) target {
 	if parent.failure != nil {
-		return parent
+		return target{failure: parent.failure, outside: parent.outside.child(name)}
 	}
 	if parent.library != nil {
 		return target{library: parent.library.child(name)}
@@ -212,7 +217,7 @@ func (r *reader) likelyStars(s *scope, name string) []alias {
 		s.starsByName = map[string][]alias{}
 		met := map[*scope]bool{s: true}
 		for _, star := range s.starExports {
-			r.indexStar(s, star, r.findModule(s.file, star).module, met)
+			r.indexStar(s, star, r.findModule(s.file, star, typeMeaning).module, met)
 		}
 	}
 	return s.starsByName[name]
@@ -232,6 +237,6 @@ func (r *reader) indexStar(s *scope, star alias, module *scope, met map[*scope]b
 		s.starsByName[name] = append(s.starsByName[name], star)
 	}
 	for _, inner := range module.starExports {
-		r.indexStar(s, star, r.findModule(module.file, inner).module, met)
+		r.indexStar(s, star, r.findModule(module.file, inner, typeMeaning).module, met)
 	}
 }

@@ -22,10 +22,16 @@ var (
 	exportTypeStar = regexp.MustCompile(`(?m)^export type \*`)
 )
 
+// markupEndings are those of the files that may hold JSX, and so cannot have a cast such as <T>x.
+var markupEndings = []string{".tsx", ".js", ".mjs", ".cjs", ".jsx"}
+
 // parse returns a file's syntax tree. The file is parsed only once.
 func parse(f *source.File) (*syntax.Node, error) {
 	return source.Parsed(f, func(f *source.File) (*syntax.Node, error) {
 		respelled := &source.File{Pin: f.Pin, Path: f.Path, Data: respell(f.Data)}
+		if source.HasEnding(f.Path, markupEndings) {
+			return syntax.Parse(respelled, syntax.TSX)
+		}
 		return syntax.Parse(respelled, syntax.TypeScript)
 	})
 }

@@ -14,6 +14,7 @@ func (r *reader) property(v *value, name string, at shape.Place) *value {
 		return r.valueOfTarget(r.child(v.module, name, valueMeaning, visited{}), name, at)
 	case unknownKind:
 		found = unknownBecause(v.term, at)
+		found.outside = v.outside.child(name)
 	case recordKind:
 		found = v.recordProperty(name, at)
 	case listKind:

@@ -19,6 +19,7 @@ var Endings = []string{".ts", ".mts", ".cts"}
 // same term.
 type reader struct {
 	imports source.Imports
+	code    *codeState // nil in a reader of upstream's pins
 
 	modules       map[*source.File]*scope
 	types         map[closure]*term

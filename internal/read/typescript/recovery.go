@@ -80,6 +80,9 @@ func syntaxError(f *source.File, n *syntax.Node, name string) *finding.Finding {
 	fault := finding.New(finding.SourceUnreadable, "%s, line %d: a syntax error touches %s", f.Path, line, name).
 		From(f.At(line)).
 		Fix("pin a revision in which it parses, or name another root")
+	if f.Pin.IsWorkTree() {
+		fault = fault.Fix("mend that line, or name another type")
+	}
 	return &fault
 }
 

@@ -12,6 +12,12 @@ func (r *reader) reference(name *syntax.Node, arguments []*syntax.Node, e *env) 
 	path := dottedName(name)
 
 	found := r.resolve(e.scope, path, typeMeaning, at.Line, visited{})
+	if r.readsCode() {
+		if t := r.schemaOfType(found, r.typesAt(arguments, e)); t != nil {
+			return t
+		}
+	}
+
 	switch {
 	case found.failure != nil:
 		return found.failure
@@ -30,11 +36,11 @@ func (r *reader) reference(name *syntax.Node, arguments []*syntax.Node, e *env) 
 	// An import hides a built-in of its name, even if the import leads nowhere.
 	mayBeBuiltIn := len(path) == 1 && !e.scope.isImported(path[0])
 	if mayBeBuiltIn {
-		if t := builtInType(path[0], r.typesAt(arguments, e), at); t != nil {
+		if t := r.builtInType(path[0], r.typesAt(arguments, e), at); t != nil {
 			return t
 		}
 	}
-	return unknownType(at, "the pinned files declare no type %s", excerpt(name))
+	return unknownType(at, "%s", r.undeclared("type", excerpt(name)))
 }
 
 // instance is a declared type with its type arguments, such as Box<string>.
@@ -78,6 +84,8 @@ func (r *reader) declaredType(sym *symbol, args []*term, depth int) *term {
 		return r.typeAt(first.Get("value"), r.bindTypeParameters(first, sym.scope, args, depth))
 	case first.Is("enum_declaration"):
 		return r.valueOf(sym).toLiterals()
+	case slices.ContainsFunc(sym.typeDecls, isClass) && r.readsCode():
+		return r.classType(sym, args, depth)
 	case slices.ContainsFunc(sym.typeDecls, isClass):
 		return unknownType(sym.at, "%s is a class, which does not say what it becomes as JSON", sym.name)
 	}

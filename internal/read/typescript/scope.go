@@ -20,6 +20,8 @@ type scope struct {
 	starExports []alias            // each `export * from "x"`
 	starsByName map[string][]alias // kept by likelyStars
 
+	foundChanges *changes // kept by changes
+
 	ambient       bool // it is a .d.ts file, or lies in one or after `declare`
 	hasExportList bool // it has an `export {...}`
 }
@@ -96,7 +98,7 @@ type symbol struct {
 	exported meaning     // the roles that were declared with the word `export`
 
 	typeDecls []*syntax.Node // more than one where interfaces or enums merge
-	valueDecl *syntax.Node   // a variable's declarator, a function, an enum or a class
+	valueDecl *syntax.Node   // a variable's declarator, a function, an enum, a class or an exported expression
 	mutable   bool           // valueDecl is a `let` or a `var`
 	namespace *scope
 

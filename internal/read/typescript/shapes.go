@@ -24,7 +24,7 @@ func (t *term) toShape() *shape.Shape {
 // loadShape returns the union of those variants that can be on the wire.
 func (t *term) loadShape() *shape.Shape {
 	var alternatives []*shape.Shape
-	for _, v := range t.variants() {
+	for _, v := range t.wireVariants() {
 		if v.Type == undefined || v.isImpossible() {
 			continue
 		}
@@ -40,7 +40,8 @@ func (t *term) loadShape() *shape.Shape {
 // toShape returns the variant as a shape, the same one every time.
 func (v *variant) toShape() *shape.Shape {
 	if v.shape == nil {
-		v.shape = shape.Intersection(append([]*shape.Shape{shape.Of(v.toAlt())}, v.demands...)...)
+		declared := []*shape.Shape{shape.Of(v.toAlt())}
+		v.shape = shape.Intersection(slices.Concat(declared, v.demands, v.guardsOfParts())...)
 	}
 	return v.shape
 }
@@ -55,13 +56,13 @@ func (v *variant) toAlt() *shape.Alt {
 	alt.Items = v.items.toShape()
 
 	for _, m := range v.members {
-		if !m.canBePresent() {
+		if !m.canBePresent() && !v.checked { // a decoder refuses such a key, so there it counts
 			continue
 		}
 		alt.Fields = append(alt.Fields, shape.Field{
 			Name:       m.name,
 			Shape:      m.term.toShape(),
-			Required:   !m.term.isOptional(),
+			Required:   !v.mayLack(m.term),
 			WriteOnly:  m.allMarks().has(writeOnlyMark),
 			Deprecated: m.allMarks().has(deprecatedMark),
 			At:         m.at,
@@ -83,7 +84,7 @@ func (v *variant) toAlt() *shape.Alt {
 // requiredSlots is the length of a tuple without the optional elements at its end. It is absent if that is zero.
 func (v *variant) requiredSlots() json.Number {
 	for i, slot := range slices.Backward(v.slots) {
-		if !slot.isOptional() {
+		if !v.mayLack(slot) {
 			return json.Number(strconv.Itoa(i + 1))
 		}
 	}
@@ -92,5 +93,5 @@ func (v *variant) requiredSlots() json.Number {
 
 // canBePresent is false for `key?: never`, which is how a type says that a key is not there.
 func (m member) canBePresent() bool {
-	return slices.ContainsFunc(m.term.variants(), func(v *variant) bool { return v.Type != undefined })
+	return slices.ContainsFunc(m.term.wireVariants(), func(v *variant) bool { return v.Type != undefined })
 }

@@ -36,6 +36,9 @@ type term struct {
 	operands []*term // if it is an intersection, what it is the intersection of
 	typeOf   *thunk  // if it is `typeof x`, the value of x
 
+	inferred    bool  // it is z.infer<typeof x> or the like, in the user's source; read it through isInferred
+	withAbsence *term // kept by orAbsent
+
 	marks    marks // complete once the term is worked out
 	original *term // if set, the term has its marks too
 
@@ -112,6 +115,7 @@ func (t *term) variants() []*variant {
 	result := load()
 	t.loaded = result.variants()
 	t.marks = result.marks
+	t.inferred = t.inferred || result.inferred
 	if t.original != nil {
 		t.marks |= t.original.marks
 	}
@@ -154,6 +158,9 @@ func (t *term) firstUnknown() *variant {
 		if first == nil && v.Type == shape.Unknown {
 			first = v
 		}
+	}
+	if first != nil && first.onWire != nil { // what cannot be worked out because of a Date is not itself a Date
+		return unknownVariant(first.At, "%s", first.Why)
 	}
 	return first
 }

@@ -37,6 +37,8 @@ func (r *reader) typeAt(n *syntax.Node, e *env) *term {
 	t.depth = e.depth
 	if n.Is("type_query") {
 		t.typeOf = r.evaluateLater(part(n, 0), e)
+	} else if r.readsCode() {
+		t.typeOf = r.returnedValue(n, e)
 	}
 	r.types[key] = t
 	return t
@@ -91,7 +93,7 @@ func (r *reader) readType(n *syntax.Node, e *env) *term {
 		}
 
 	case "array_type":
-		return arrayOf(operand(0), at)
+		return arrayOf(r.elementType(operand(0), at), at)
 	case "tuple_type":
 		return r.tupleType(n, e)
 	case "object_type":
@@ -112,7 +114,7 @@ func (r *reader) readType(n *syntax.Node, e *env) *term {
 		return r.reference(n.Get("name"), n.Get("type_arguments").Parts(), e)
 
 	case "function_type", "constructor_type":
-		return unknownType(at, "it is a function")
+		return r.functionType(at)
 	}
 	return unknownType(at, "the type %s cannot be worked out", excerpt(n))
 }

@@ -36,6 +36,7 @@ type value struct {
 	madeBy      *call        // the call of a builder that gave a schema, if no method came after it
 	function    closure
 	module      target
+	outside     *outsideName // of an unknown, if it is a name from outside the user's project
 
 	isConst       bool               // it is `as const`, or an enum
 	statedType    *term              // its type, if the code states one

@@ -22,6 +22,11 @@ type variant struct {
 	items *term   // the elements of an array
 	slots []*term // the first elements of a tuple
 
+	// These are set only in the user's own source.
+	schemaTraits
+	onWire    *variant // what JSON.stringify makes of an unknown
+	hasToJSON bool     // it is unknown because a method decides what is written
+
 	shape       *shape.Shape // kept by toShape
 	memberIndex nameIndex
 	contested   []*term // kept by isImpossible

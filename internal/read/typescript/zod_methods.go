@@ -24,8 +24,12 @@ var zodNeutralMethods = []string{
 // callZodMethod evaluates a method of a schema. The receiver may be unknown and
 // the method still say something: Lost.optional() may certainly be left out.
 func (r *reader) callZodMethod(receiver *value, c call) *value {
+	c.zod = receiver.library.zodVersions()
 	if t := r.zodMethod(receiver.term, c); t != nil {
-		return &value{kind: schemaKind, at: c.at, term: t, library: receiver.library}
+		return &value{kind: schemaKind, at: c.at, term: r.asChecked(t, c.at), library: receiver.library}
+	}
+	if receiver.outside != nil {
+		return callOutside(r.property(receiver, c.name, c.at), c)
 	}
 	if receiver.kind == unknownKind {
 		return unknownBecause(receiver.term, c.at)
@@ -36,6 +40,11 @@ func (r *reader) callZodMethod(receiver *value, c call) *value {
 // zodMethod returns what a schema accepts after a call of one of its methods, or
 // nil if the reader does not know the method.
 func (r *reader) zodMethod(t *term, c call) *term {
+	if r.readsCode() {
+		if exact := r.codeZodMethod(t, c); exact != nil {
+			return exact
+		}
+	}
 	if slices.Contains(zodNeutralMethods, c.name) {
 		return t
 	}

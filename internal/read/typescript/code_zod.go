@@ -1,0 +1,193 @@
+package typescript
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"evidence/internal/shape"
+)
+
+// zodRanges gives the bounds of the builders for numbers of a fixed size.
+var zodRanges = map[string][2]json.Number{
+	"int32":   {"-2147483648", "2147483647"},
+	"uint32":  {"0", "4294967295"},
+	"float32": {"-3.4028234663852886e38", "3.4028234663852886e38"},
+}
+
+// zodNonJSON lists the builders for values that JSON does not have.
+var zodNonJSON = []string{"date", "bigint", "int64", "uint64", "symbol", "nan", "map", "set", "file", "instanceof"}
+
+// codeZodBuilder is [reader.zodBuilder] for the user's own schema, which is read by just what safeParse does.
+func (r *reader) codeZodBuilder(builder *libraryName, c call) *term {
+	at := c.at
+	if target, ok := strings.CutPrefix(c.name, "coerce."); ok {
+		return r.zodCoerced(target, c)
+	}
+	if slices.Contains(zodNonJSON, c.name) {
+		return r.zodBeyondJSON(c)
+	}
+	if format := strings.TrimPrefix(c.name, "iso."); isZodFormat(format) {
+		c.name = format
+		return r.zodFormat(plain(shape.String, at), c)
+	}
+	if bounds, ok := zodRanges[c.name]; ok {
+		return plain(zodPlainTypes[c.name], at).mapLimits(at, func(v *variant) {
+			v.restrict(shape.Limits{Min: bounds[0], Max: bounds[1]})
+		})
+	}
+
+	switch c.name {
+	case "any", "unknown":
+		return r.zodAnything(c)
+	case "undefined", "void":
+		return r.absentIn(zod3|earlyZod4, never(), c)
+	case "custom":
+		return r.zodCustom(c)
+	case "transform":
+		return r.zodTransform(plain(shape.Any, at).or(undefined, at), c)
+	case "codec":
+		return r.zodTransform(c.schemaArg(0), c.withName("codec"))
+	case "preprocess":
+		return unknownType(at, "preprocess changes it with a function before it is checked")
+	case "stringbool":
+		return r.zodTransform(plain(shape.String, at), c.withName("stringbool"))
+	case "templateLiteral":
+		return r.guard(plain(shape.String, at), at, "templateLiteral checks it against a template")
+
+	case "record", "partialRecord", "looseRecord":
+		return r.codeZodRecord(c)
+	case "tuple":
+		return r.codeZodTuple(c)
+	case "xor":
+		return r.guard(r.zodBuilder(builder, c), at, "xor refuses it if it fits more than one member")
+	case "discriminatedUnion":
+		return r.zodDiscriminated(r.zodBuilder(builder, c), c)
+	}
+	return r.zodBuilder(builder, c)
+}
+
+// withName returns a call of the name that is given nothing which the reader can look into.
+func (c call) withName(name string) call {
+	c.name = name
+	c.args = nil
+	return c
+}
+
+// zodAnything reads z.any(). Whether its key may be left out depends on the version.
+func (r *reader) zodAnything(c call) *term {
+	if r.encodes() {
+		return r.absentIn(zod3, plain(shape.Any, c.at), c)
+	}
+	return r.absentIn(zod3|earlyZod4, plain(shape.Any, c.at), c)
+}
+
+// zodCustom reads z.custom<T>(check), which accepts anything if it has no check.
+func (r *reader) zodCustom(c call) *term {
+	switch {
+	case r.encodes():
+		return unknownType(c.at, "custom does not say what it is as JSON")
+	case len(c.args) == 0:
+		return r.zodAnything(c)
+	}
+	return r.guard(r.zodAnything(c), c.nameAt, "custom checks it with a function")
+}
+
+// zodBeyondJSON reads z.date() and its like, which refuse whatever JSON.parse gives.
+func (r *reader) zodBeyondJSON(c call) *term {
+	switch {
+	case r.encodes() && c.name == "date":
+		return dateTime(c.at).asChanged(c.at)
+	case r.encodes(), c.name == "instanceof" && c.arg(0).outside.isGlobal("Object", "Array"):
+		return unknownType(c.at, "%s does not say what it is as JSON", c.name)
+	}
+	return never()
+}
+
+// codeZodRecord reads z.record(values) and z.record(keys, values), which holds each key to a schema too.
+func (r *reader) codeZodRecord(c call) *term {
+	at := c.at
+	if !c.arg(1).mayBeSchema() {
+		return recordOf(plain(shape.String, at), c.schemaArg(0), at)
+	}
+
+	keys := c.schemaArg(0).without(at, undefined)
+	values := c.schemaArg(1)
+	if _, unlisted := keyNames(keys, at); unlisted == nil {
+		record := recordOf(keys, r.listedValues(values, c), at)
+		return record.mapObjects(at, func(object *variant) { object.Closed = c.name != "looseRecord" })
+	}
+
+	isNarrow := func(key *variant) bool {
+		isWide := key.Type == shape.String || key.Type == shape.Any
+		return !isWide || key.isConstant() || key.demands != nil || key.Limits != shape.Limits{}
+	}
+	record := recordOf(plain(shape.String, at), values, at)
+	switch {
+	case r.encodes(), keys.has(func(key *variant) bool { return !isNarrow(key) }):
+		return record
+	case c.name == "looseRecord":
+		return r.guard(plain(shape.Object, at), at, "looseRecord checks only the keys that fit its schema")
+	case keys.has(func(key *variant) bool { return key.Type != shape.String }):
+		return r.guard(record, at, "record holds its keys to a schema that is not of strings")
+	}
+	names := shape.Constraint{Keyword: shape.PropertyNames, Subject: keys.toShape(), At: at}
+	return record.mapObjects(at, func(object *variant) { object.demand(names.Shape()) })
+}
+
+// listedValues returns the term for each key of a record whose keys are an enum. Only zod 4 requires them all.
+func (r *reader) listedValues(values *term, c call) *term {
+	return lazyTerm(c.at, func() *term {
+		if c.name == "partialRecord" || values.has(isAny) {
+			return values.or(undefined, c.at)
+		}
+		return r.absentIn(zod3, values, c)
+	})
+}
+
+// codeZodTuple reads z.tuple([...]). Only zod 4 lets optional elements at its end be left out.
+func (r *reader) codeZodTuple(c call) *term {
+	isTuple := func(v *variant) bool { return v.Type == shape.Array }
+	isDoubtful := func(v *variant) bool { return isAbsence(v) && (v.tolerated || c.zod.mayBe(zod3)) }
+
+	return zodTuple(c).changeVariants(c.at, isTuple, func(tuple *variant) {
+		tuple.slots = slices.Clone(tuple.slots)
+		for i, slot := range tuple.slots {
+			if c.zod.are(zod3) {
+				tuple.slots[i] = slot.without(c.at, undefined)
+			} else {
+				tuple.slots[i] = r.guardSome(slot, isDoubtful, c.at, "versions of zod differ on a short tuple")
+			}
+		}
+	})
+}
+
+// zodDiscriminated narrows the options of z.discriminatedUnion. It picks an option by the
+// constants of its tag, before that option's .catch or .default has had a say.
+func (r *reader) zodDiscriminated(options *term, c call) *term {
+	tag := c.arg(0).text()
+	isCaught := func(v *variant) bool { return v.tolerated }
+	isFilledIn := func(v *variant) bool { return isAbsence(v) && v.changed }
+	hasLenientTag := func(option *variant) bool {
+		m, ok := option.member(tag)
+		return ok && m.term.has(isChanged)
+	}
+
+	declared := options.mapVariants(c.at, func(option *variant) *term {
+		if option.Type != shape.Object && option.Type != shape.Unknown {
+			return never()
+		}
+		return termOf(option)
+	})
+	return declared.changeVariants(c.at, hasLenientTag, func(option *variant) {
+		m, _ := option.member(tag)
+		m.term = m.term.mapVariants(c.at, func(v *variant) *term {
+			if isCaught(v) && !isAbsence(v) {
+				return never()
+			}
+			return termOf(v)
+		})
+		m.term = r.guardSome(m.term, isFilledIn, m.at, "versions of zod differ on a tag that is left out")
+		option.setMember(m)
+	})
+}
