@@ -198,6 +198,16 @@ var zod4Cases = []decoderCase{
 	{"safeExtend", `A.refine(v => v.a === "a").safeExtend(B.shape)`, guarded},
 }
 
+var zodMiniCases = []decoderCase{
+	{"wrappers", `z.optional(z.nullable(z.array(z.number())))`, exact},
+	{"checks", `z.number().check(z.gte(1), z.multipleOf(2))`, exact},
+	{"a default", `z._default(z.string(), "a")`, exact},
+	{"catch", `z.catch(z.string(), "a")`, exact},
+	{"objects", `z.partial(z.extend(z.strictObject({a: z.string()}), {b: z.number()}), {b: true})`, exact},
+	{"a pipe after a transform", `z.pipe(z.pipe(z.string(), z.transform(Number)), z.literal(1))`, guarded},
+	{"superRefine", `z.string().check(z.superRefine((s, c) => c.addIssue("no")))`, guarded},
+}
+
 const typeBoxHelpers = `
 const A = Type.Object({a: Type.String()})
 const B = Type.Object({b: Type.Number()})
@@ -243,10 +253,10 @@ type decoder struct {
 	cases   []decoderCase
 }
 
-func zodDecoder(module string, cases []decoderCase) decoder {
-	return decoder{cases: cases, prelude: `import {z} from "` + module + `"
+func zodDecoder(module, helpers string, cases []decoderCase) decoder {
+	return decoder{cases: cases, prelude: `import * as z from "` + module + `"
 		const accepts = (schema, value) => schema.safeParse(value).success
-		const holder = key => z.object({key})` + zodHelpers}
+		const holder = key => z.object({key});` + helpers}
 }
 
 func TestCodeAcceptsWhatTheDecoderDoes(t *testing.T) {
@@ -256,8 +266,9 @@ func TestCodeAcceptsWhatTheDecoderDoes(t *testing.T) {
 	manifest := fmt.Sprintf(`{"dependencies": {"zod": %q}}`, installed.Version)
 
 	decoders := map[string]decoder{
-		"zod 3": zodDecoder("zod/v3", zodCases),
-		"zod 4": zodDecoder("zod", slices.Concat(zodCases, zod4Cases)),
+		"zod 3":    zodDecoder("zod/v3", zodHelpers, zodCases),
+		"zod 4":    zodDecoder("zod", zodHelpers, slices.Concat(zodCases, zod4Cases)),
+		"zod/mini": zodDecoder("zod/mini", "", zodMiniCases),
 		"TypeBox": {cases: typeBoxCases, prelude: `import {Type} from "@sinclair/typebox"
 			import {Value} from "@sinclair/typebox/value"
 			const accepts = (schema, value) => Value.Check(schema, value)
