@@ -186,6 +186,18 @@ func (a *Alt) indexedField(name string) (Field, bool) {
 	return a.Fields[i], true
 }
 
+// AnswersTo reports whether a field also takes its value from a key other than its name. That may be the name
+// in another letter case. Or it is an alias, which a reader gives as a pattern in the field's own place.
+func (a *Alt) AnswersTo(name, key string) bool {
+	if selected, ok := a.Field(key); ok {
+		return selected.Name == name
+	}
+	field, _ := a.Field(name)
+	return slices.ContainsFunc(a.Patterns, func(alias KeyPattern) bool {
+		return alias.At == field.At && matchPattern(alias.Pattern, key) == Yes
+	})
+}
+
 // Child is what one step of a path leads to: an object's field, or an array's
 // element. An element counts as required.
 func (a *Alt) Child(name string) (Field, bool) {

@@ -112,8 +112,8 @@ func (s *Shape) TypeName() string {
 	return name
 }
 
-// knownAlts is [Shape.Alts], with what an unknown alternative stands for in its place.
-func (s *Shape) knownAlts() []*Alt {
+// KnownAlts is [Shape.Alts], with what an unknown alternative stands for in its place.
+func (s *Shape) KnownAlts() []*Alt {
 	if !slices.Contains(s.Types(), Unknown) {
 		return s.Alts()
 	}
@@ -122,7 +122,7 @@ func (s *Shape) knownAlts() []*Alt {
 		if alt.StandsFor == nil {
 			alts = append(alts, alt)
 		} else {
-			alts = append(alts, alt.StandsFor.knownAlts()...)
+			alts = append(alts, alt.StandsFor.KnownAlts()...)
 		}
 	}
 	return alts
@@ -131,4 +131,9 @@ func (s *Shape) knownAlts() []*Alt {
 // Takes reports whether some alternative takes values of type t.
 func (s *Shape) Takes(t Type) bool {
 	return slices.ContainsFunc(s.Alts(), func(alt *Alt) bool { return alt.Takes(t) })
+}
+
+// HasAny reports whether one of the shape's alternatives allows a value of any type.
+func (s *Shape) HasAny() bool {
+	return slices.ContainsFunc(s.Alts(), func(alt *Alt) bool { return alt.Type == Any })
 }

@@ -216,7 +216,7 @@ func casesOf(s *Shape, described bool) []*Alt {
 		}
 	}
 
-	for _, alt := range s.knownAlts() {
+	for _, alt := range s.KnownAlts() {
 		if alt.Type == Any {
 			addEach(admitted.possible, alt)
 		} else {

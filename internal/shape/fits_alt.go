@@ -86,11 +86,7 @@ func (p *prover) proveArray(from, to *Alt) []obstacle {
 		if i == rest {
 			name = eventmap.Each
 		}
-		put := func(array, element any) any {
-			list := p.sampler().ofLength(from, array, i+1)
-			list[i] = element
-			return list
-		}
+		put := func(array, element any) any { return p.sampler().WithElement(from, array, i, element) }
 		obstacles = append(obstacles, p.below(name, from.elementAt(i), to.elementAt(i), put)...)
 	}
 	return obstacles

@@ -40,13 +40,13 @@ func (p *prover) proveObject(from, to *Alt) []obstacle {
 				path: eventmap.Keys(field.Name),
 				at:   field.At,
 				why:  "it is required",
-				vary: func(object any) iter.Seq[any] { return only(withoutKey(object, field.Name)) },
+				vary: func(object any) iter.Seq[any] { return only(WithoutKey(object, field.Name)) },
 			})
 		}
 	}
 
 	for _, name := range fieldNames(from, to) {
-		put := func(object, value any) any { return withKey(object, name, value) }
+		put := func(object, value any) any { return WithKey(object, name, value) }
 		obstacles = append(obstacles, p.below(name, p.valueOf(from, name), to.ValueOf(name), put)...)
 	}
 	return append(obstacles, p.proveOtherKeys(from, to)...)
@@ -74,7 +74,7 @@ const AnyKey = "{key}"
 func (p *prover) proveOtherKeys(from, to *Alt) []obstacle {
 	var obstacles []obstacle
 	compare := func(a, b *Shape, patterns ...string) {
-		put := func(object, value any) any { return withKey(object, freshKey(object, patterns, from, to), value) }
+		put := func(object, value any) any { return WithKey(object, freshKey(object, patterns, from, to), value) }
 		obstacles = append(obstacles, p.below(AnyKey, a, b, put)...)
 	}
 
@@ -103,6 +103,19 @@ func (a *Alt) patternLike(other KeyPattern) *KeyPattern {
 		return nil
 	}
 	return &a.Patterns[i]
+}
+
+// OtherKeys makes up a key for each kind that an object says it may have beside its
+// fields: one for each pattern, and one for the rest. None is a field of the other object.
+func (a *Alt) OtherKeys(other *Alt) []string {
+	var keys []string
+	for _, pattern := range a.Patterns {
+		keys = append(keys, freshKey(nil, []string{pattern.Pattern}, a, other))
+	}
+	if a.Extra != nil || a.Extensible {
+		keys = append(keys, freshKey(nil, nil, a, other))
+	}
+	return keys
 }
 
 // freshKey makes up a key that an object does not have, and that is no field of the given alternatives.

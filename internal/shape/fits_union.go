@@ -112,7 +112,7 @@ func (p *prover) casesOfField(object *Alt, key string) []Field {
 	return fields
 }
 
-// eachConstant gives a shape for each value of a shape that has few. For any other it gives the shape itself.
+// eachConstant gives a shape for each value of a shape that has few. Any other is divided by its types.
 func (p *prover) eachConstant(s *Shape) []*Shape {
 	var constants []*Shape
 	for _, alt := range casesOf(s, false) {
@@ -121,7 +121,7 @@ func (p *prover) eachConstant(s *Shape) []*Shape {
 			return []*Shape{p.anyValue}
 		}
 		if !isFinite {
-			return []*Shape{s}
+			return eachType(s)
 		}
 		for _, value := range values {
 			if p.Validate(s, value).Verdict() != No {
@@ -130,6 +130,20 @@ func (p *prover) eachConstant(s *Shape) []*Shape {
 		}
 	}
 	return constants
+}
+
+// eachType gives the values of each type that a shape admits.
+func eachType(s *Shape) []*Shape {
+	if len(s.Alts()) < 2 {
+		return []*Shape{s}
+	}
+	var parts []*Shape
+	for _, t := range jsonTypes {
+		if s.admits().possible.has(t) {
+			parts = append(parts, Intersection(s, Plain(t, s.At())))
+		}
+	}
+	return parts
 }
 
 // proveCases proves each case of a source. An obstacle then proposes values of its own case.

@@ -4,7 +4,7 @@ import "regexp"
 
 // format is a kind of text that some decoders insist on.
 type format struct {
-	sample  string
+	sample  string         // empty where one of the usual samples will do
 	pattern *regexp.Regexp // every text of the format matches it, and some others do too
 }
 
@@ -14,6 +14,8 @@ var formats = map[string]format{
 	"uuid":      {"00000000-0000-4000-8000-000000000000", regexp.MustCompile(`[0-9A-Fa-f-]{32}`)},
 	"uri":       {"https://example.com/", regexp.MustCompile(`:`)},
 	"email":     {"sample@example.com", regexp.MustCompile(`.@.`)},
+	"int64":     {"", regexp.MustCompile(`^-?\d+$`)},
+	"uint64":    {"", regexp.MustCompile(`^\d+$`)},
 	"byte":      {"c2FtcGxl", regexp.MustCompile(`^(?:\s*(?:[A-Za-z0-9+/=]\s*){4})*$`)},
 }
 

@@ -115,7 +115,7 @@ func offerEach(values []any, offer func(any) bool) bool {
 
 func (c coverer) coverKeys(object *Alt, plainest any, depth int, offer func(any) bool) bool {
 	coverKey := func(key string, values *Shape) bool {
-		return c.cover(values, depth+1, func(value any) bool { return offer(withKey(plainest, key, value)) })
+		return c.cover(values, depth+1, func(value any) bool { return offer(WithKey(plainest, key, value)) })
 	}
 
 	for _, field := range object.Fields {
@@ -201,6 +201,13 @@ func (s Sampler) ofLength(array *Alt, start any, length int) []any {
 	return list
 }
 
+// WithElement is a copy of an array's value with an element at an index. It is made long enough for that.
+func (s Sampler) WithElement(array *Alt, start any, index int, element any) any {
+	list := s.ofLength(array, start, index+1)
+	list[index] = element
+	return list
+}
+
 // withKeys is a copy of an object that has at least some number of keys, if it can.
 func (s Sampler) withKeys(alt *Alt, object any, count int) any {
 	return s.filler().withKeys(alt, copyOf(object), count, 0)
@@ -209,5 +216,5 @@ func (s Sampler) withKeys(alt *Alt, object any, count int) any {
 // withSomeValue is a copy of an object that has a key.
 func (s Sampler) withSomeValue(alt *Alt, object any, key string) any {
 	value, _ := s.filler().complete(alt.ValueOf(key), nil, 0)
-	return withKey(object, key, value)
+	return WithKey(object, key, value)
 }

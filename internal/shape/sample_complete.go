@@ -67,7 +67,7 @@ func (f *filler) isBland() bool { return f.Word == "" }
 
 // complete fills in one value under the first alternative of its shape that will do.
 func (f *filler) complete(of *Shape, given any, depth int) (any, bool) {
-	alts := slices.Clone(of.knownAlts())
+	alts := slices.Clone(of.KnownAlts())
 	slices.SortStableFunc(alts, func(a, b *Alt) int {
 		return cmp.Compare(slices.Index(blandestFirst, a.Type), slices.Index(blandestFirst, b.Type))
 	})

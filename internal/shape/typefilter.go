@@ -40,7 +40,7 @@ func (f typeFilter) of(s *Shape) *Shape {
 }
 
 func (f typeFilter) load(s *Shape) *Shape {
-	saysNothing := s.Empty() || slices.ContainsFunc(s.knownAlts(), func(alt *Alt) bool { return alt.Type == Any })
+	saysNothing := s.Empty() || slices.ContainsFunc(s.KnownAlts(), func(alt *Alt) bool { return alt.Type == Any })
 	switch {
 	case saysNothing && !s.Empty() && s.hidesDemands():
 		return Unresolved(s.At(), "its type is left to a constraint, or to a keyword that cannot be read")
@@ -51,7 +51,7 @@ func (f typeFilter) load(s *Shape) *Shape {
 	}
 
 	var alts []*Alt
-	for _, alt := range s.knownAlts() {
+	for _, alt := range s.KnownAlts() {
 		// Null stands for no value, unless there is nothing else.
 		if alt.Type != Null || s.TypeName() == string(Null) {
 			alts = append(alts, f.alt(withUnevaluatedItems(alt, s)))

@@ -108,10 +108,7 @@ func (a *Alt) keyFor(field Field, object map[string]any) string {
 		return field.Name
 	}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
-		if !strings.EqualFold(key, field.Name) {
-			continue
-		}
-		if selected, _ := a.Field(key); selected.Name == field.Name {
+		if strings.EqualFold(key, field.Name) && a.AnswersTo(field.Name, key) {
 			return key
 		}
 	}

@@ -20,9 +20,9 @@ func editAt(value any, path eventmap.Path, other *any) any {
 	switch parent := value.(type) {
 	case map[string]any:
 		if len(path) == 1 && other == nil {
-			return withoutKey(parent, name)
+			return WithoutKey(parent, name)
 		}
-		return withKey(parent, name, editAt(parent[name], path[1:], other))
+		return WithKey(parent, name, editAt(parent[name], path[1:], other))
 	case []any:
 		index, isIndex := parseIndex(name)
 		removesElement := len(path) == 1 && other == nil
@@ -61,14 +61,15 @@ func copyOf(object any) map[string]any {
 	return clone
 }
 
-// withKey is a copy of an object, with a value under a key.
-func withKey(object any, key string, value any) map[string]any {
-	clone := withoutKey(object, key)
+// WithKey is a copy of an object, with a value under a key.
+func WithKey(object any, key string, value any) map[string]any {
+	clone := WithoutKey(object, key)
 	clone[key] = value
 	return clone
 }
 
-func withoutKey(object any, key string) map[string]any {
+// WithoutKey is a copy of an object, without a key.
+func WithoutKey(object any, key string) map[string]any {
 	clone := copyOf(object)
 	delete(clone, key)
 	return clone

@@ -65,7 +65,7 @@ func withWrite(message any, path eventmap.Path, value any) any {
 	step := path[0]
 	if step.Key != "" && step.Key != eventmap.Each {
 		object, _ := message.(map[string]any)
-		return withKey(object, step.Key, withWrite(object[step.Key], path[1:], value))
+		return WithKey(object, step.Key, withWrite(object[step.Key], path[1:], value))
 	}
 
 	given, _ := message.([]any)

@@ -1,6 +1,11 @@
 package schema
 
-import "evidence/internal/shape"
+import (
+	"slices"
+
+	"evidence/internal/doc"
+	"evidence/internal/shape"
+)
 
 // fields lists an object's properties, and then the names that only its required
 // lists. Another member of an allOf often declares those.
@@ -30,6 +35,7 @@ func (r *Reader) fields(schema cursor) []shape.Field {
 			WriteOnly:  marked.has(writeOnly),
 			LooseMark:  marked.has(besideRef),
 			Deprecated: marked.has(deprecated),
+			Default:    r.defaultOf(property, maxDefaultDepth),
 			At:         property.at(),
 		})
 	}
@@ -43,6 +49,36 @@ func (r *Reader) fields(schema cursor) []shape.Field {
 		fields = append(fields, requiredName(name, schema.file.At(item.Line)))
 	}
 	return fields
+}
+
+// maxDefaultDepth is through how many references and members a default is looked for. It ends a cycle.
+const maxDefaultDepth = 3
+
+// defaultOf finds the default of a schema: its own, that of what it refers to, or that of its one
+// member besides null, as in {anyOf: [{type: number, default: 1}, {type: "null"}]}.
+func (r *Reader) defaultOf(schema cursor, depth int) *shape.Value {
+	if own := schema.Value.Entry("default"); own.Value != nil {
+		return &shape.Value{V: own.Value.Value(), At: schema.file.At(own.Line)}
+	}
+	if depth == 0 {
+		return nil
+	}
+	if schema.Value.Get("$ref") != nil {
+		// A broken reference is reported by the property's shape.
+		if target, err := r.follow(schema, "$ref"); err == nil {
+			return r.defaultOf(target, depth-1)
+		}
+	}
+
+	var members []doc.Entry
+	for _, keyword := range []string{"allOf", "oneOf", "anyOf"} {
+		members = append(members, schema.Value.Get(keyword).Items()...)
+	}
+	members = slices.DeleteFunc(members, isNullSchema)
+	if len(members) != 1 {
+		return nil
+	}
+	return r.defaultOf(schema.enter(members[0]), depth-1)
 }
 
 // requiredName is a field of which only that much is said.

@@ -1,6 +1,10 @@
 package schema
 
-import "slices"
+import (
+	"slices"
+
+	"evidence/internal/doc"
+)
 
 // marks is a set of the keywords that tell how a property is used, and not what it holds.
 type marks uint8
@@ -72,7 +76,7 @@ func (r *Reader) sharedMarks(schema cursor, keyword string) marks {
 	shared := readOnly | writeOnly | deprecated
 	hasVariant := false
 	for _, variant := range schema.Value.Get(keyword).Items() {
-		if slices.Equal(typeNames(variant.Value), []string{"null"}) {
+		if isNullSchema(variant) {
 			continue
 		}
 		hasVariant = true
@@ -85,4 +89,8 @@ func (r *Reader) sharedMarks(schema cursor, keyword string) marks {
 		return 0
 	}
 	return shared
+}
+
+func isNullSchema(schema doc.Entry) bool {
+	return slices.Equal(typeNames(schema.Value), []string{"null"})
 }
