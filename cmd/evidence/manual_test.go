@@ -20,6 +20,23 @@ func TestTheReadmeRuns(t *testing.T) {
 	}
 }
 
+func TestTheReadmeChecksATypeOfOurOwn(t *testing.T) {
+	t.Parallel()
+	_, section, _ := strings.Cut(kit.Read(t, kit.Repository("README.md")), "## Check the types")
+	section, _, _ = strings.Cut(section, "\n## ")
+	p := realProject(t)
+	p.Write(kit.Files{"llm/types.go": "package llm\n\ntype ChatResponse struct{ Done bool }\n\n" +
+		"type ChatRequest struct{ Options Options `json:\"options\"` }\n\n" +
+		"type Options struct {\n\tSeed int `json:\"seed\"`\n\tThink bool `json:\"think\"`\n}\n"})
+	kit.Equal(t, followPage(p, section), 2)
+
+	_, shown, _ := strings.Cut(section, "```text\n")
+	shown, _, _ = strings.Cut(shown, "```")
+	for line := range strings.Lines(shown) {
+		kit.Contains(t, p.Run(2, "verify"), line)
+	}
+}
+
 // Every page goes on from the project that "Getting started" makes.
 func TestTheManualRuns(t *testing.T) {
 	pages := kit.Tree(t, kit.Repository("docs"))

@@ -61,6 +61,12 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 			return "show bad"
 		}
 	}
+	code := func(side, fields string) scene {
+		return func(w *world) string {
+			w.Write(kit.Files{"t.go": "package p; type T struct { " + fields + " }"})
+			return claim("stream: sse", "stream: sse\n    code: {"+side+": t.go#T}")(w)
+		}
+	}
 	const capture = "research/captures/parrot/say/a"
 	accepted := func(next scene) scene {
 		return func(w *world) string {
@@ -123,6 +129,9 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 		finding.WitnessAbsent:      except("reason", "cause", "{wire: cause, why: w, witness: {file: openapi.yaml, quote: cause}}"),
 		finding.ExceptionStale:     except("reason", "reason", "{wire: reason, why: w}"),
 		finding.ClaimUnproven:      except("reason", "cause", "{wire: cause, why: w}"),
+
+		finding.CodeTooStrict: code("events", "Text int"),
+		finding.CodeLossy:     code("request", "Bird string `json:\"bird,omitempty\"`"),
 
 		finding.ChangeBreaking: run("diff parrot --ref v2"),
 		finding.ChangeNotable:  upstream(editedSpec(t, "loud]", "loud, shrill]"), "diff parrot --ref main"),

@@ -3,9 +3,7 @@ package main
 import (
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -35,10 +33,7 @@ chat({ messages: [{ role: "user", content: "hello there" }], tools })
 
 func TestTheRealClientReadsIt(t *testing.T) {
 	node := kit.Program(t, "node")
-	modules := filepath.Join(os.Getenv("EVIDENCE_TEST_NPM"), "node_modules")
-	if _, err := os.Stat(filepath.Join(modules, "ollama")); err != nil {
-		kit.Skip(t, "it needs the npm package ollama: set EVIDENCE_TEST_NPM to a folder in which it is installed")
-	}
+	modules := kit.NodeModules(t, "ollama")
 	handler, err := newHandler()
 	kit.Check(t, err)
 

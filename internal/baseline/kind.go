@@ -28,8 +28,8 @@ var kinds = map[Kind]traits{
 	Code: {
 		noun: "the code",
 		rules: []finding.Rule{
-			"code-too-strict", "code-lossy", finding.FieldAbsent, finding.EventAbsent,
-			finding.TypeMismatch, finding.ValueAbsent, finding.RequiredUnsent, finding.FieldDeprecated,
+			finding.CodeTooStrict, finding.CodeLossy, finding.FieldAbsent, finding.EventAbsent,
+			finding.TypeMismatch, finding.ValueAbsent, finding.RequiredUnsent,
 		},
 	},
 	Capture: {

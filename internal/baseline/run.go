@@ -85,6 +85,9 @@ func (r *Run) Accept(scope Scope, findings finding.List) finding.List {
 	return rated
 }
 
+// CutShort records that a scope was checked only in part, for a reason that is not among its own findings.
+func (r *Run) CutShort(scope Scope) { r.ran[scope] = false }
+
 // mayHideOthers holds for a finding that may have ended its check early. An entry
 // that such a check did not find may well still occur.
 func mayHideOthers(f finding.Finding) bool {

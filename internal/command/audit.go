@@ -65,8 +65,12 @@ func (v *verification) auditInput() audit.Input {
 		input.Pins = append(input.Pins, pin)
 	}
 	for _, name := range v.adapters {
-		verdict := v.verdictOnAdapter(name)
-		input.Adapters = append(input.Adapters, audit.Adapter{VerifiedAdapter: verdict, Result: v.judged[name]})
+		input.Adapters = append(input.Adapters, audit.Adapter{
+			VerifiedAdapter: v.verdictOnAdapter(name),
+			Result:          v.judged[name],
+			Code:            v.code[name].Surfaces,
+			Files:           v.code[name].Files,
+		})
 	}
 	return input
 }

@@ -91,10 +91,18 @@ func judgeBump(ctx context.Context, p *project.Project, before, after *project.L
 	b := &bump{before: before, after: after}
 	var pairs []impact.Bump
 	for _, definition := range definitions {
-		if judged := p.Judge(now, definition); judged != nil {
-			b.results = append(b.results, judged)
-			pairs = append(pairs, impact.Bump{Before: p.Judge(was, definition), After: judged})
+		judged := p.Judge(now, definition)
+		if judged == nil {
+			continue
 		}
+		b.results = append(b.results, judged)
+		earlier := p.Judge(was, definition)
+		pairs = append(pairs, impact.Bump{
+			Before:     earlier,
+			After:      judged,
+			CodeBefore: p.CheckCode(was, earlier).Surfaces,
+			CodeAfter:  p.CheckCode(now, judged).Surfaces,
+		})
 	}
 	b.findings = append(faults, impact.Compare(pairs)...)
 	b.otherDeclarations, b.otherFiles = impact.Rest(revisionIn(was, before), revisionIn(now, after), b.findings)

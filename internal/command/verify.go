@@ -21,7 +21,7 @@ type VerifyRequest struct {
 	Strict   bool     // a part that cannot be judged is no pass, and every departure of a capture is an error
 }
 
-// Verify checks the pins, the claims, the maps and the captures. It writes nothing in the project.
+// Verify checks the pins, the claims, the maps, the user's types and the captures. It writes nothing in the project.
 func Verify(ctx context.Context, p *project.Project, req VerifyRequest) (*report.Verify, error) {
 	v, err := verify(ctx, p, req)
 	if err != nil {
@@ -46,8 +46,9 @@ type verification struct {
 	pins      []string
 	adapters  []string
 	snapshot  *project.Snapshot
-	judged    map[string]*mapgen.Result // lacks an adapter that could not be judged
-	exercised map[*adapter.Binding]bool // by a capture
+	judged    map[string]*mapgen.Result      // lacks an adapter that could not be judged
+	code      map[string]project.CheckedCode // by adapter
+	exercised map[*adapter.Binding]bool      // by a capture
 	baseline  *baseline.Run
 	findings  finding.List
 }
@@ -67,6 +68,7 @@ func runChecks(ctx context.Context, p *project.Project, req VerifyRequest, mode 
 		project:       p,
 		VerifyRequest: req,
 		judged:        map[string]*mapgen.Result{},
+		code:          map[string]project.CheckedCode{},
 		exercised:     map[*adapter.Binding]bool{},
 	}
 	if err := v.selectNames(); err != nil {
@@ -222,11 +224,12 @@ func (v *verification) verdictOnAdapter(name string) report.VerifiedAdapter {
 	own := matching(v.findings, func(f finding.Finding) bool { return f.Adapter == name })
 	judged, wasJudged := v.judged[name]
 	verdict := report.VerifiedAdapter{
-		Name:    name,
-		Status:  statusOf(own, wasJudged),
-		Partial: own.IsPartial(),
-		Judged:  wasJudged,
-		Grades:  map[eventmap.Grade]int{},
+		Name:       name,
+		Status:     statusOf(own, wasJudged),
+		Partial:    own.IsPartial(),
+		Judged:     wasJudged,
+		CodeFields: v.codeFields(name),
+		Grades:     map[eventmap.Grade]int{},
 	}
 	if !wasJudged {
 		return verdict

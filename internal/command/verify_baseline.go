@@ -25,14 +25,6 @@ func (v *verification) openBaseline(mode baseline.Mode) {
 	})
 }
 
-// accept takes all the findings of one check of a surface, and returns them with the accepted
-// ones as notes. The check then counts as run, so its entries that are not among them are stale.
-//
-//nolint:unused // the check of `code:` calls it
-func (v *verification) accept(kind baseline.Kind, adapterName, surface string, findings finding.List) finding.List {
-	return v.baseline.Accept(baseline.Scope{Adapter: adapterName, Surface: surface, Kind: kind}, findings)
-}
-
 // covers reports whether a scope is of an adapter that the run was asked about, even one that is gone.
 func (v *verification) covers(scope baseline.Scope) bool {
 	return v.wholeProject() || slices.Contains(v.Names, scope.Adapter) || slices.Contains(v.adapters, scope.Adapter)

@@ -104,6 +104,9 @@ func (l List) Count(severity Severity) int {
 
 var severityOrder = map[Severity]int{Error: 0, Warning: 1, Note: 2}
 
+// CompareSeverities puts the graver of two severities first.
+func CompareSeverities(a, b Severity) int { return cmp.Compare(severityOrder[a], severityOrder[b]) }
+
 // Sorted returns a copy with errors first and notes last, and without exact
 // repeats. Findings of one severity keep their order.
 func (l List) Sorted() List {
@@ -116,8 +119,6 @@ func (l List) Sorted() List {
 		}
 	}
 
-	slices.SortStableFunc(unique, func(a, b Finding) int {
-		return cmp.Compare(severityOrder[a.Severity], severityOrder[b.Severity])
-	})
+	slices.SortStableFunc(unique, func(a, b Finding) int { return CompareSeverities(a.Severity, b.Severity) })
 	return unique
 }

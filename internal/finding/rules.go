@@ -105,6 +105,14 @@ var (
 		"A claim rests on a reason alone")
 )
 
+// Rules about the user's own types. They also get the rules of a claim, such as FieldAbsent.
+var (
+	CodeTooStrict = rule("code-too-strict", Error,
+		"A type's decoder refuses a value that upstream allows")
+	CodeLossy = rule("code-lossy", Warning,
+		"A type can leave out a required field, or cannot send a value that differs from upstream's default")
+)
+
 // Rules about a bump of a pin.
 var (
 	ChangeBreaking = rule("change-breaking", Error,

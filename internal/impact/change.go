@@ -77,6 +77,9 @@ func (k kind) concernsMember() bool {
 	return k.name == variantRemoved
 }
 
+// concernsPresence reports whether the change is to whether a field is there, and not to its value.
+func (k kind) concernsPresence() bool { return k == fieldRemoved || k == newlyRequired }
+
 // location is a place in a message, with where each revision declares it.
 type location struct {
 	path     eventmap.Path
@@ -102,6 +105,8 @@ type change struct {
 	location
 	says string // what follows the path in a message, such as "is now optional"
 	hint string
+
+	inRequest bool // it is a change to the requests, and not to the frames
 
 	before, after *shape.Shape // set only where the change is one of type
 

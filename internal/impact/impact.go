@@ -11,7 +11,8 @@
 //     net.go asks it about whatever they have missed. This layer knows nothing of adapters.
 //   - surface.go decides what those changes mean for one surface. It leaves the claims that
 //     now fail to failures.go, the bound fields to claims.go, the objects that hold those
-//     to around.go, and what no binding is about to routes.go. index.go finds a claim's changes.
+//     to around.go, the user's own types to code.go, and what none of these is about to
+//     routes.go. index.go finds a claim's changes.
 //   - impact.go merges the findings of all surfaces into one list.
 //
 // Apart from these, rest.go counts the changed text that no finding is about.
@@ -21,12 +22,16 @@ import (
 	"cmp"
 	"slices"
 
+	"evidence/internal/code"
 	"evidence/internal/finding"
 	"evidence/internal/mapgen"
 )
 
 // Bump is one definition, judged against the old revision and against the new one.
-type Bump struct{ Before, After *mapgen.Result }
+type Bump struct {
+	Before, After         *mapgen.Result
+	CodeBefore, CodeAfter []*code.Result // the checks of the user's own types
+}
 
 // candidate is a finding that may yet be dropped as a repeat, or merged with others like it.
 type candidate struct {
@@ -49,15 +54,17 @@ func Compare(bumps []Bump) finding.List {
 				after:       after,
 				oldFindings: oldFindings[after.Name],
 				newFindings: newFindings[after.Name],
+				oldCode:     codeOf(bump.CodeBefore, bump.Before.Surfaces[i]),
+				newCode:     codeOf(bump.CodeAfter, after),
+				explained:   map[changeID]bool{},
 			}
 			candidates = append(candidates, s.compare()...)
 		}
 	}
 
 	// The first report of a change is the one that is kept, so the gravest must come first.
-	rank := map[finding.Severity]int{finding.Error: 0, finding.Warning: 1, finding.Note: 2}
 	slices.SortStableFunc(candidates, func(a, b candidate) int {
-		return cmp.Compare(rank[a.Severity], rank[b.Severity])
+		return finding.CompareSeverities(a.Severity, b.Severity)
 	})
 	return mergeAlike(dropRepeats(candidates))
 }

@@ -99,7 +99,8 @@ func bodyTypeChanges(before, after shape.CallerParts, at location) []change {
 // by their position, since their names are not sent. So they take the names that they have in named.
 func callerShape(parts, named shape.CallerParts) *shape.Shape {
 	// A credential that only a security scheme names is compared among the logins.
-	declared := slices.DeleteFunc(slices.Clone(parts.Credentials), func(field shape.Field) bool { return field.Tentative })
+	isFromScheme := func(field shape.Field) bool { return field.Tentative }
+	declared := slices.DeleteFunc(slices.Clone(parts.Credentials), isFromScheme)
 	object := &shape.Alt{Type: shape.Object, Fields: declared, Closed: true}
 	for i, field := range parts.Path[:min(len(parts.Path), len(named.Path))] {
 		field.Name = pathPrefix + named.Path[i].Name
@@ -111,9 +112,9 @@ func callerShape(parts, named shape.CallerParts) *shape.Shape {
 	return shape.Of(object)
 }
 
-// bindsBody reports whether the map puts something in the body of the surface's requests.
+// bindsBody reports whether the map or the code puts something in the body of the surface's requests.
 func (s *surface) bindsBody() bool {
-	return slices.ContainsFunc(s.after.Claims, func(claim *mapgen.Claim) bool {
+	return s.after.Code.Request != nil || slices.ContainsFunc(s.after.Claims, func(claim *mapgen.Claim) bool {
 		return claim.Side != nil && claim.Side.Request && !isParameter(claim.Lookup.Path)
 	})
 }
@@ -186,7 +187,7 @@ func (s *surface) losesItsReply() bool {
 		return !has
 	}
 	// No map reads such a reply, but a surface with no bindings stands for code that does.
-	return s.after.Unbound() && before.Streams() == nil
+	return (s.after.Unbound() || s.after.Code.Events != nil) && before.Streams() == nil
 }
 
 // comparableFrames gives the shapes of the surface's frames at both revisions. A route may have

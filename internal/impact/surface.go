@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"evidence/internal/code"
 	"evidence/internal/finding"
 	"evidence/internal/mapgen"
 	"evidence/internal/shape"
@@ -16,6 +17,9 @@ type surface struct {
 	changes       changeIndex // every change to its frames and its requests, bound or not
 
 	oldFindings, newFindings finding.List // what judging it gave at each revision
+
+	oldCode, newCode *code.Result      // nil if it names none of the user's types
+	explained        map[changeID]bool // the changes that a fault in those types reports
 }
 
 // compare lists the claims that now fail, then what changes under the claims
@@ -34,25 +38,29 @@ func (s *surface) compare() []candidate {
 		requests = s.compareSide(s.before.Request.Shape, after, s.after.Request)
 	}
 
-	ofClaims := slices.Concat(s.failedClaims(), s.changedClaims(), s.changesAround())
-	return slices.Concat(ofClaims, s.changedReplies(), frames, requests, s.changedRoutes())
+	ofClaims := slices.Concat(s.failedClaims(), s.changedCode(), s.changedClaims(), s.changesAround())
+	isExplained := func(c candidate) bool { return s.explained[*c.change] }
+	ofSides := slices.DeleteFunc(slices.Concat(frames, requests), isExplained)
+	return slices.Concat(ofClaims, s.changedReplies(), ofSides, s.changedRoutes())
 }
 
 // compareSide records and reports the changes to the frames, or to the requests.
 //
-// Where a surface has bindings these are only notes, and its claims say what
-// breaks. A surface with none is taken to use everything.
+// Where a surface has bindings or code these are only notes, and its claims and its types
+// say what breaks. A surface with neither is taken to use everything.
 func (s *surface) compareSide(before, after *shape.Shape, side *mapgen.Side) []candidate {
 	var candidates []candidate
 	root := location{was: before.At(), now: after.At()}
 	for _, c := range differences(before, after, root, side) {
+		c.inRequest = side.Request
 		s.changes.add(c, side)
 
 		severity := finding.Note
 		if s.after.Unbound() && c.breaks(side.Writes) {
 			severity = finding.Error
 		}
-		candidates = append(candidates, s.report(c, side, s.after.At, severity))
+		reported := s.report(c, side, s.after.At, severity)
+		candidates = append(candidates, s.inCode(reported, c, side))
 	}
 	return candidates
 }

@@ -38,7 +38,7 @@ func (j *judge) checkSelector(claim *Claim, v any) (allowed bool) {
 	case support == shape.Possible:
 		j.fail(claim, unwitnessedValue(claim, v))
 	default:
-		hint, near := valueHint(claim.Lookup.Shape, v)
+		hint, near := ValueHint(claim.Lookup.Shape, v)
 		f := finding.New(finding.EventAbsent,
 			"%s have no variant whose %s is %s", claim.Side.Label, claim.Wire, doc.Compact(v))
 		j.fail(claim, f.From(cmp.Or(near, claim.Upstream)).Fix("%s", hint))
@@ -68,7 +68,7 @@ func (j *judge) checkAllowed(claim *Claim, values []any) {
 		case j.isExtensionValue(v):
 			claim.weaken(eventmap.Extension)
 		default:
-			hint, near := valueHint(claim.Shape, v)
+			hint, near := ValueHint(claim.Shape, v)
 			f := finding.New(finding.ValueAbsent,
 				"%s do not allow %s as %s", claim.Side.Label, doc.Compact(v), claim.Wire)
 			j.fail(claim, f.From(cmp.Or(near, claim.Upstream)).Fix("%s", hint))

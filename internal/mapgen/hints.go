@@ -138,9 +138,9 @@ func narrowingHint(s *shape.Shape, found shape.LookupResult) string {
 	return "add one of these to when: " + phrase.List(tests, maxListedValues)
 }
 
-// valueHint says what may stand in place of a constant that s does not allow. It gives
+// ValueHint says what may stand in place of a constant that s does not allow. It gives
 // a line to look at if one is more telling than the field's own.
-func valueHint(s *shape.Shape, v any) (string, shape.Place) {
+func ValueHint(s *shape.Shape, v any) (string, shape.Place) {
 	values, _ := s.Constants()
 	names := make([]string, len(values))
 	for i, value := range values {

@@ -36,6 +36,7 @@ func judgeSurface(in Input, defined *adapter.Surface) (*Surface, finding.List) {
 		},
 	}
 	j := &judge{Input: in, surface: surface, usedExceptions: map[*adapter.Exception]bool{}}
+	surface.judge = j
 
 	j.resolveSides()
 	j.checkExtensions()
@@ -45,7 +46,9 @@ func judgeSurface(in Input, defined *adapter.Surface) (*Surface, finding.List) {
 	if surface.Unbound() {
 		j.checkWholeRoots()
 	}
-	j.reportStaleExceptions()
+	if !surface.HasCode() {
+		j.reportStaleExceptions() // or else the code may yet need them; see [Voucher.Finish]
+	}
 	j.listCapabilities()
 	return surface, j.findings
 }

@@ -25,7 +25,8 @@
 // Those steps share the checks of a single claim: paths.go for its path, marks.go and
 // credentials.go for whether that may be used, constants.go for its values, and types.go
 // for its type. Where the root is silent, they turn to extensions.go, or to exceptions.go
-// and witnesses.go. hints.go words the advice for a claim that fails.
+// and witnesses.go. hints.go words the advice for a claim that fails. voucher.go lends the
+// extensions and the exceptions to the check of the user's own types.
 package mapgen
 
 import (
@@ -83,6 +84,8 @@ type Surface struct {
 
 	Variants []*shape.Shape // what each binding selects, in the order of Events
 	Claims   []*Claim
+
+	judge *judge // for a [Voucher]
 }
 
 // sides lists those of the surface's two sides that have a root.
@@ -100,6 +103,9 @@ type Side struct {
 	borrowed bool            // some of its shape comes from a pin other than the surface's
 	mounts   []eventmap.Path // the paths at which an envelope holds its payloads
 }
+
+// IsBorrowed reports whether some of the side's shape comes from a pin other than the surface's.
+func (s *Side) IsBorrowed() bool { return s.borrowed }
 
 // Generate judges a definition.
 func Generate(in Input) *Result {

@@ -7,6 +7,9 @@
 package read
 
 import (
+	"maps"
+	"slices"
+
 	"evidence/internal/doc"
 	"evidence/internal/finding"
 	"evidence/internal/read/golang"
@@ -115,6 +118,23 @@ func (l *Library) Index(pin string) (source.Index, error) {
 		faults = append(faults, finding.Of(index.err, finding.SourceUnreadable)...)
 	}
 	return all, faults.Err()
+}
+
+// Shapes lists every declaration in a pin, and the requests and the replies of its
+// routes. What cannot be read is left out.
+func (l *Library) Shapes(pin string) []*shape.Shape {
+	index, _ := l.Index(pin)
+	var shapes []*shape.Shape
+	for _, decl := range index.Decls {
+		if declared, err := l.Root(pin, decl.Root); err == nil {
+			shapes = append(shapes, declared)
+		}
+	}
+	for _, route := range index.Routes {
+		shapes = append(shapes, route.Request)
+		shapes = slices.AppendSeq(shapes, maps.Values(route.Replies))
+	}
+	return slices.DeleteFunc(shapes, func(s *shape.Shape) bool { return s == nil })
 }
 
 // indexOf lists what one file declares. A file with no reader declares nothing.

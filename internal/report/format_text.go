@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
 )
 
 // colours are the terminal's codes for bold red, bold yellow and cyan.
@@ -70,6 +71,9 @@ func headline(f finding.Finding) string {
 	return line
 }
 
+// maxExample is the length at which text cuts an example short. JSON output has it whole.
+const maxExample = 300
+
 // explanation is the lines that follow a finding's headline.
 func explanation(f finding.Finding) []string {
 	var lines []string
@@ -78,6 +82,9 @@ func explanation(f finding.Finding) []string {
 	}
 	if f.Upstream.Line > 0 {
 		lines = append(lines, "upstream: "+f.Upstream.String())
+	}
+	if f.Example != "" {
+		lines = append(lines, "example:  "+phrase.Shorten(string(f.Example), maxExample))
 	}
 	for line := range strings.Lines(f.Detail) {
 		lines = append(lines, "| "+withoutLineEnd(line))

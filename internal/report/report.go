@@ -82,6 +82,9 @@ func Masked(findings finding.List) finding.List {
 		f.Message = secret.Mask(f.Message)
 		f.Hint = secret.Mask(f.Hint)
 		f.Detail = secret.Mask(f.Detail)
+		if secret.Mask(string(f.Example)) != string(f.Example) {
+			f.Example = "" // with a mask in it, it might no longer be JSON
+		}
 	}
 	return findings
 }

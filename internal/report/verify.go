@@ -54,6 +54,9 @@ type VerifiedAdapter struct {
 	Status  Status                 `json:"status"`
 	Partial bool                   `json:"partial,omitempty"` // some part could not be judged
 
+	// CodeFields counts the fields of the user's own types that were held to upstream.
+	CodeFields int `json:"code_fields,omitempty"`
+
 	Judged bool `json:"-"` // its definition and its pins could be read
 	Failed int  `json:"-"` // claims that do not hold
 }
@@ -71,8 +74,15 @@ func (r *Verify) Layout() Layout {
 	return Layout{Lines: Table("", rows), Closing: []string{Verdict(r.Findings)}}
 }
 
-// Tally words the count of claims, as in "9 claims: 7 declared, 1 quoted, 1 failed".
+// Tally words what was checked, as in "9 claims: 7 declared, 1 quoted, 1 failed; 40 fields in the code".
 func (a VerifiedAdapter) Tally() string {
+	if a.CodeFields == 0 {
+		return a.tallyClaims()
+	}
+	return a.tallyClaims() + "; " + phrase.Count(a.CodeFields, "field") + " in the code"
+}
+
+func (a VerifiedAdapter) tallyClaims() string {
 	if !a.Judged {
 		return "its claims were not judged"
 	}

@@ -73,7 +73,7 @@ func (r *reader) structShape(t, underlying *goType) *shape.Shape {
 func (r *reader) flatten(t, underlying *goType) (object *shape.Alt, winners []candidate, broken *goType) {
 	f := flattener{
 		reader:  r,
-		object:  &shape.Alt{Type: shape.Object, Name: t.name, At: t.at},
+		object:  &shape.Alt{Type: shape.Object, Name: t.objectName(), At: t.at},
 		visited: map[*goType]bool{underlying: true},
 		taken:   map[string]bool{},
 	}
@@ -216,4 +216,12 @@ func dominant(rivals []candidate) (candidate, bool) {
 		return candidate{}, false
 	}
 	return rivals[0], true
+}
+
+// objectName is what a struct's object is called. One that is declared in a marshalling method stands for the receiver.
+func (t *goType) objectName() string {
+	if t.scope != nil && t.scope.body != nil {
+		return t.scope.body.owner.name
+	}
+	return t.name
 }

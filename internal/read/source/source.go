@@ -127,6 +127,9 @@ func (f *File) At(line int) shape.Place {
 // offers those of the declared names that are spelled much like it.
 func (f *File) Absent(name string, declared []string) finding.Finding {
 	hint := "list them: evidence show " + f.Pin.Name
+	if f.Pin.IsWorkTree() {
+		hint = suggest.Hint(name, declared)
+	}
 	if near := suggest.Nearest(name, declared, maxSuggestions); near != nil {
 		hint = suggest.DidYouMean(near)
 	}

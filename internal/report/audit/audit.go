@@ -1,7 +1,8 @@
 // Package audit lays out the reviewer's report, as one HTML page or as Markdown.
 //
 // [Build] turns what a verify worked out into a [Report]: pins.go gives each
-// pin's chain of evidence, and claims.go puts each claim beside upstream's lines.
+// pin's chain of evidence, claims.go puts each claim beside upstream's lines, and
+// code.go does that for the user's own types.
 package audit
 
 import (
@@ -9,6 +10,7 @@ import (
 
 	"evidence/internal/adapter"
 	"evidence/internal/baseline"
+	"evidence/internal/code"
 	"evidence/internal/digest"
 	"evidence/internal/finding"
 	"evidence/internal/ledger"
@@ -46,20 +48,23 @@ type Pin struct {
 type Adapter struct {
 	report.VerifiedAdapter
 	Result *mapgen.Result // nil if it could not be judged
+
+	Code  []*code.Result    // the checks of the user's own types
+	Files map[string][]byte // the user's source, by path
 }
 
 // Report is the audit, ready to print.
 type Report struct {
-	Verdict    string       `json:"verdict"`
-	Holds      bool         `json:"holds"`
-	Partial    bool         `json:"partial,omitempty"` // some part could not be judged
-	Attention  finding.List `json:"-"`
-	Exceptions []Claim      `json:"exceptions"`
-	Baseline   []Accepted   `json:"baseline,omitempty"`
-	Chains     []Chain      `json:"pins"`
-	Events     []string     `json:"events"`
-	Surfaces   []Surface    `json:"surfaces"`
-	Adapters   []Adapter    `json:"-"`
+	Verdict    string     `json:"verdict"`
+	Holds      bool       `json:"holds"`
+	Partial    bool       `json:"partial,omitempty"` // some part could not be judged
+	Attention  []Finding  `json:"-"`
+	Exceptions []Claim    `json:"exceptions"`
+	Baseline   []Accepted `json:"baseline,omitempty"`
+	Chains     []Chain    `json:"pins"`
+	Events     []string   `json:"events"`
+	Surfaces   []Surface  `json:"surfaces"`
+	Adapters   []Adapter  `json:"-"`
 }
 
 type builder struct {
@@ -67,19 +72,21 @@ type builder struct {
 	report *Report
 	pins   map[string]Pin
 	lines  map[finding.Place][][]byte // each cited file, split once
+
+	listed map[*adapter.Exception]bool // those that are among the report's exceptions
 }
 
 // Build lays out the report.
 func Build(in Input) *Report {
 	b := builder{
-		Input: in,
-		pins:  map[string]Pin{},
-		lines: map[finding.Place][][]byte{},
+		Input:  in,
+		pins:   map[string]Pin{},
+		lines:  map[finding.Place][][]byte{},
+		listed: map[*adapter.Exception]bool{},
 		report: &Report{
 			Verdict:    report.Verdict(in.Findings),
 			Holds:      in.Findings.Holds(),
 			Partial:    in.Findings.IsPartial(),
-			Attention:  report.Folded(report.Masked(in.Findings)),
 			Baseline:   in.Baseline,
 			Events:     in.Events,
 			Adapters:   in.Adapters,
@@ -92,6 +99,7 @@ func Build(in Input) *Report {
 		b.pins[pin.Name] = pin
 		b.report.Chains = append(b.report.Chains, chainOf(pin, in.Findings))
 	}
+	b.report.Attention = b.attention(report.Folded(report.Masked(in.Findings)))
 	for _, a := range in.Adapters {
 		if a.Result == nil {
 			continue

@@ -18,6 +18,7 @@ type Surface struct {
 	Cells    []Cell   `json:"cells"` // in the order of Events
 	Unmapped []string `json:"unmapped"`
 	Claims   []Claim  `json:"claims"`
+	Code     []Claim  `json:"code,omitempty"` // the fields of the user's own types
 }
 
 // Cell is one canonical event on one surface.
@@ -36,13 +37,14 @@ type Claim struct {
 	Says     string        `json:"says"`
 	Grade    string        `json:"grade"`
 	At       finding.Place `json:"at"`
+	Own      *Line         `json:"own,omitempty"` // the line at At, if that is in the user's source
 	Why      string        `json:"why,omitempty"`
 	Upstream finding.Place `json:"upstream,omitzero"`
 	Link     string        `json:"link,omitempty"`
 	Lines    []Line        `json:"lines,omitempty"`
 }
 
-// addSurface adds a surface's row. Each of its exceptions is listed once, with the first claim that needs it.
+// addSurface adds a surface's row.
 func (b builder) addSurface(a Adapter, surface *mapgen.Surface) {
 	row := Surface{
 		Name:     a.Name + "/" + surface.Name,
@@ -50,19 +52,24 @@ func (b builder) addSurface(a Adapter, surface *mapgen.Surface) {
 		Cells:    b.cells(surface),
 		Unmapped: surface.Map.Unmapped,
 	}
-	listed := map[*adapter.Exception]bool{}
 	for _, judged := range surface.Claims {
 		claim := b.claim(row.Name, judged)
 		row.Claims = append(row.Claims, claim)
-
-		exception := judged.Exception
-		if exception != nil && !listed[exception] {
-			listed[exception] = true
-			claim.At = exception.At
-			b.report.Exceptions = append(b.report.Exceptions, claim)
-		}
+		b.listException(judged.Exception, claim)
 	}
+	row.Code = b.codeClaims(row.Name, a, surface)
 	b.report.Surfaces = append(b.report.Surfaces, row)
+}
+
+// listException lists each exception once, with the first claim that needs it. The exception may be nil.
+func (b builder) listException(exception *adapter.Exception, claim Claim) {
+	if exception == nil || b.listed[exception] {
+		return
+	}
+	b.listed[exception] = true
+	claim.At = exception.At
+	claim.Own = nil
+	b.report.Exceptions = append(b.report.Exceptions, claim)
 }
 
 func (b builder) cells(surface *mapgen.Surface) []Cell {
@@ -105,10 +112,15 @@ func (b builder) claim(surface string, judged *mapgen.Claim) Claim {
 	if judged.Exception != nil {
 		claim.Why = judged.Exception.Why
 	}
-	pin, isAudited := b.pins[judged.Upstream.Pin]
-	if isAudited && judged.Upstream.Line > 0 {
-		claim.Link = permalink(pin.Pin, judged.Upstream)
-		claim.Lines = b.excerpt(pin, judged.Upstream)
+	return b.withUpstream(claim)
+}
+
+// withUpstream adds the lines of upstream's that a claim cites.
+func (b builder) withUpstream(claim Claim) Claim {
+	pin, isAudited := b.pins[claim.Upstream.Pin]
+	if isAudited && claim.Upstream.Line > 0 {
+		claim.Link = permalink(pin.Pin, claim.Upstream)
+		claim.Lines = b.excerpt(pin.Contents[claim.Upstream.File], claim.Upstream)
 	}
 	return claim
 }

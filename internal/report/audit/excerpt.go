@@ -8,7 +8,7 @@ import (
 	"evidence/internal/report"
 )
 
-// Line is a line of upstream's.
+// Line is a line of upstream's, or of the user's source.
 type Line struct {
 	Number int    `json:"number"`
 	Text   string `json:"text"`
@@ -22,11 +22,11 @@ const (
 	maxLineBytes = 160
 )
 
-// excerpt is a cited line with those around it.
-func (b builder) excerpt(pin Pin, at finding.Place) []Line {
+// excerpt is a cited line with those around it, given the content of its file.
+func (b builder) excerpt(content []byte, at finding.Place) []Line {
 	file := finding.Place{Pin: at.Pin, File: at.File}
 	if b.lines[file] == nil {
-		b.lines[file] = bytes.Split(pin.Contents[at.File], []byte("\n"))
+		b.lines[file] = bytes.Split(content, []byte("\n"))
 	}
 	all := b.lines[file]
 	first := max(at.Line-linesBefore, 1)

@@ -39,10 +39,21 @@ func (m *markdown) tableRow(cells ...string) { m.line("| %s |", strings.Join(cel
 func (m *markdown) attention(r *Report) {
 	m.line("\n## Needs a reviewer's eye\n")
 	for _, f := range r.Attention {
-		m.WriteString("- **" + string(f.Severity) + "** " + strings.TrimPrefix(report.Item(f), "- "))
+		m.WriteString("- **" + string(f.Severity) + "** " + strings.TrimPrefix(report.Item(f.Finding), "- "))
+		if f.Sides != nil {
+			m.sides(*f.Sides)
+		}
 	}
 	if len(r.Attention)+len(r.Exceptions)+len(r.Baseline) == 0 {
 		m.line("Nothing.")
+	}
+}
+
+// sides adds the user's line and upstream's to the item of a finding.
+func (m *markdown) sides(claim Claim) {
+	m.line("  - The code says %s", report.Code(claim.Own.Text))
+	if where, text := backingLine(claim); where != "" {
+		m.line("  - %s says %s", where, text)
 	}
 }
 
@@ -145,6 +156,23 @@ func (m *markdown) claims(surfaces []Surface) {
 			where, text := backingLine(claim)
 			m.tableRow(report.Prose(claim.About), report.Code(claim.Says), claim.Grade, where, text)
 		}
+		m.code(surface.Code)
+	}
+}
+
+func (m *markdown) code(fields []Claim) {
+	if len(fields) == 0 {
+		return
+	}
+	m.line("\nIn the code:\n")
+	m.tableHead("For", "Field", "Grade", "In", "The code says", "Backed by", "Upstream says")
+	for _, field := range fields {
+		own := ""
+		if field.Own != nil {
+			own = report.Code(field.Own.Text)
+		}
+		where, text := backingLine(field)
+		m.tableRow(field.About, report.Code(field.Says), field.Grade, report.Code(field.At.String()), own, where, text)
 	}
 }
 

@@ -1,0 +1,148 @@
+package code
+
+import (
+	"encoding/json"
+	"slices"
+
+	"evidence/eventmap"
+	"evidence/internal/doc"
+	"evidence/internal/finding"
+	"evidence/internal/shape"
+)
+
+// This file has the checks of a type that is written. What the program puts into it is not known,
+// so a type that is only wider than upstream's is no fault.
+
+// The kinds of such a fault.
+const (
+	kindWritten   = "is written as"
+	kindUnsent    = "lacks"
+	kindOmittable = "can be left out"
+	kindUnsayable = "cannot be sent as"
+)
+
+// checkWrittenType reports whether upstream has a place for values of an alternative's type.
+func (w *walker) checkWrittenType(p pair, alt *shape.Alt) bool {
+	mayBeWhole := alt.Type == shape.Number && p.upstream.Takes(shape.Integer)
+	if p.upstream.Takes(alt.Type) || mayBeWhole {
+		return true
+	}
+
+	// The program has to fill in a value that upstream requires, so its being nil is only a wider type.
+	if alt.Unset && !p.isOptional || w.isOverruled(p.position, p.at, p.upstreamAt) {
+		return false
+	}
+	f := finding.New(finding.TypeMismatch,
+		"%s is written as %s, and upstream says %s", p.name(), alt.Type, p.upstream.TypeName())
+	if alt.Unset {
+		f = finding.New(finding.TypeMismatch, "%s is written as null when it is not set, and upstream says %s",
+			p.name(), p.upstream.TypeName())
+		f = f.Rated(finding.Warning).Fix("leave it out when it is not set, as omitempty does")
+	}
+	f = f.In(p.at).From(p.upstreamAt)
+	w.add(draft{Finding: f, position: p.position, kind: kindWritten, item: string(alt.Type)})
+	return false
+}
+
+// checkRequired holds a written object to the fields that upstream requires. It
+// need suit only one of the variants that it may stand for.
+func (w *walker) checkRequired(o *objects, variants []*shape.Alt) {
+	mayHaveAnyKey := o.object.Open || o.object.Extra != nil
+	if !w.side.Writes || mayHaveAnyKey || o.upstream.HasAny() {
+		return
+	}
+	fewestLacking := func(variant *shape.Alt) int { return -len(w.lacking(o.object, variant)) }
+	closest := best(plausible(o.object, variants), fewestLacking)
+	if len(closest) == 0 {
+		return
+	}
+
+	for _, required := range w.lacking(o.object, closest[0]) {
+		here := o.child(required.Name)
+		f := finding.New(finding.RequiredUnsent, "the type has no field for %s, which upstream requires", here.name())
+		f = f.In(o.placeOf(o.object.At)).From(required.At)
+		w.add(draft{Finding: f, position: here, kind: kindUnsent, item: here.path.String()})
+	}
+	for _, field := range o.object.Fields {
+		isRequired := func(variant *shape.Alt) bool {
+			declared, _ := variant.Field(field.Name)
+			return w.requires(declared)
+		}
+		if !field.Required && all(closest, isRequired) {
+			declared, _ := closest[0].Field(field.Name)
+			w.add(omittable(o, field, declared))
+		}
+	}
+}
+
+// plausible picks the variants that an object with no tag is likely to be for. Those are the
+// ones with room for all that it always writes, or failing that, the ones that share most fields with it.
+func plausible(object *shape.Alt, variants []*shape.Alt) []*shape.Alt {
+	hasRoom := func(variant *shape.Alt) bool {
+		return overlap(object, variant) > 0 && all(object.Fields, func(field shape.Field) bool {
+			_, declared := variant.Field(field.Name)
+			return declared || !field.Required
+		})
+	}
+	roomy := slices.DeleteFunc(slices.Clone(variants), func(variant *shape.Alt) bool { return !hasRoom(variant) })
+	if len(roomy) > 0 {
+		return roomy
+	}
+	return best(variants, func(variant *shape.Alt) int { return overlap(object, variant) })
+}
+
+// lacking lists the fields that a variant requires and an object does not have.
+func (w *walker) lacking(object, variant *shape.Alt) []shape.Field {
+	return slices.DeleteFunc(slices.Clone(variant.Fields), func(field shape.Field) bool {
+		_, has := object.Field(field.Name)
+		return has || !w.requires(field)
+	})
+}
+
+// requires reports whether a message's body must have a field.
+func (w *walker) requires(field shape.Field) bool {
+	return field.Required && !w.judge.NeverHas(field) && !shape.IsParameter(field.Name)
+}
+
+func omittable(o *objects, field, declared shape.Field) draft {
+	here := o.child(field.Name)
+	f := finding.New(finding.CodeLossy, "%s can be left out, and upstream requires it", here.name())
+	f = f.In(o.placeOf(field.At)).From(declared.At).Fix("have the type always write it")
+	return draft{Finding: f, position: here, kind: kindOmittable}
+}
+
+// zeros is the value of each type that a field may drop.
+var zeros = map[shape.Type]any{
+	shape.Boolean: false,
+	shape.Integer: json.Number("0"),
+	shape.Number:  json.Number("0"),
+	shape.String:  "",
+	shape.Array:   []any{},
+}
+
+// checkDefault warns of a field that drops its zero, where upstream then takes another value in its place.
+func (w *walker) checkDefault(o *objects, field shape.Field, declarations []shape.Field) {
+	zero, hasZero := zeros[shape.Type(field.Shape.TypeName())]
+	if !field.DropsZero || !hasZero {
+		return
+	}
+	for _, declared := range declarations {
+		fallback := declared.Default
+		differs := fallback != nil && fallback.V != nil && !eventmap.Equal(fallback.V, zero)
+		if !differs || w.judge.Validate(declared.Shape, zero).Verdict() != shape.Yes {
+			continue
+		}
+
+		here := o.child(field.Name)
+		spelled := doc.Compact(zero)
+		f := finding.New(finding.CodeLossy, "%s: %s cannot be sent, since it is left out, and upstream's default is %s",
+			here.name(), spelled, shape.Excerpt(fallback.V))
+		f = f.In(o.placeOf(field.At)).From(fallback.At).Fix("make the field a pointer, or always write it")
+		w.add(draft{Finding: f, position: here, kind: kindUnsayable, item: spelled})
+		return
+	}
+}
+
+func all[T any](items []T, holds func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
+}

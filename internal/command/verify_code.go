@@ -1,0 +1,34 @@
+package command
+
+import (
+	"evidence/internal/baseline"
+	"evidence/internal/code"
+	"evidence/internal/finding"
+	"evidence/internal/mapgen"
+)
+
+// checkCode holds the wire types in the user's own source to upstream's shapes.
+// It runs even when the definition's claims fail.
+func (v *verification) checkCode(judged *mapgen.Result) {
+	name := judged.Definition.Name
+	v.code[name] = v.project.CheckCode(v.snapshot, judged)
+
+	var findings finding.List
+	for _, checked := range v.code[name].Surfaces {
+		scope := baseline.Scope{Adapter: name, Surface: checked.Surface.Name, Kind: baseline.Code}
+		findings = append(findings, v.baseline.Accept(scope, checked.Findings())...)
+		if !checked.Complete {
+			v.baseline.CutShort(scope)
+		}
+	}
+	v.add(code.Fold(findings, v.code[name].Surfaces...)...)
+}
+
+// codeFields counts the fields of an adapter's types that were held to upstream.
+func (v *verification) codeFields(adapterName string) int {
+	count := 0
+	for _, checked := range v.code[adapterName].Surfaces {
+		count += len(checked.Fields)
+	}
+	return count
+}
