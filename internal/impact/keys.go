@@ -33,9 +33,9 @@ func (d *differ) compareOtherKeys(before, after *shape.Alt, at location) {
 
 	says := "has a changed rule for its other keys"
 	switch {
-	case isClosed(after) && !isClosed(before):
+	case after.IsClosed() && !before.IsClosed():
 		says = "no longer takes keys of the writer's choosing"
-	case isClosed(before) && !isClosed(after):
+	case before.IsClosed() && !after.IsClosed():
 		says = "is no longer limited to the keys that it declares"
 	}
 	d.addEffect(d.effectOf(shape.Of(was), shape.Of(now)), at, says)
@@ -57,7 +57,7 @@ func withSharedFields(before, after *shape.Alt) (was, now *shape.Alt) {
 
 // hasSameKeys reports whether two objects allow the same undeclared keys, so that only their values can differ.
 func hasSameKeys(before, after *shape.Alt) bool {
-	if isClosed(before) != isClosed(after) || len(before.Patterns) != len(after.Patterns) {
+	if before.IsClosed() != after.IsClosed() || len(before.Patterns) != len(after.Patterns) {
 		return false
 	}
 	bothAreMaps := isMap(before) && isMap(after)
@@ -89,8 +89,6 @@ func patternLike(object *shape.Alt, other shape.KeyPattern) (shape.KeyPattern, b
 	}
 	return found, true
 }
-
-func isClosed(object *shape.Alt) bool { return object.Closed && object.Extra == nil }
 
 // isMap reports whether an object that is not closed is meant to hold keys of
 // the writer's choosing. One that has fields, and says nothing of other keys,

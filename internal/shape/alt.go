@@ -266,12 +266,15 @@ func (a *Alt) ValueOf(key string) *Shape {
 	return Intersection(shapes...)
 }
 
+// IsClosed reports whether an object itself allows no keys besides those of its fields and its patterns.
+func (a *Alt) IsClosed() bool { return a.Closed && a.Extra == nil }
+
 // otherValues is what an object allows under a key that it does not name.
 func (a *Alt) otherValues() *Shape {
 	switch {
 	case a.Open:
 		return Unresolved(a.At, a.Why)
-	case a.Closed && a.Extra == nil:
+	case a.IsClosed():
 		return Of()
 	}
 	return a.Extra
@@ -287,8 +290,7 @@ func (a *Alt) describesKey(key string) bool {
 
 // Forbids reports whether the alternative is an object that is closed to a key.
 func (a *Alt) Forbids(key string) bool {
-	closed := a.Sealed || a.Closed && a.Extra == nil
-	return closed && !a.Open && !a.describesKey(key)
+	return (a.Sealed || a.IsClosed()) && !a.Open && !a.describesKey(key)
 }
 
 // Children is every step that leads out of the alternative.

@@ -113,8 +113,9 @@ func (all Departures) withoutRepeats() Departures {
 	}
 	seen := map[string]bool{}
 	return all.only(func(d Departure) bool {
-		isFirst := !seen[d.String()]
-		seen[d.String()] = true
+		words := d.String()
+		isFirst := !seen[words]
+		seen[words] = true
 		return isFirst
 	})
 }

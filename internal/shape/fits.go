@@ -17,9 +17,6 @@ type Fit struct {
 	// Departure is, for No, how the example departs from the second shape. For CannotTell it
 	// is of the kind [Unchecked], and gives the path, the place and the reason.
 	Departure Departure
-
-	// Keyword is, for CannotTell, the kind of constraint that could not be compared, if it was one.
-	Keyword Keyword
 }
 
 // Holds reports whether the answer is Yes.
@@ -53,7 +50,7 @@ func (j Judge) Fits(a, b *Shape) Fit {
 
 	first := gap.failures[0].obstacles[0]
 	doubt := Departure{Kind: Unchecked, Path: first.path, Says: "cannot be compared: " + first.why, Upstream: first.at}
-	return Fit{Verdict: CannotTell, Departure: doubt, Keyword: first.keyword}
+	return Fit{Verdict: CannotTell, Departure: doubt}
 }
 
 // These bound one call of [Judge.Fits], which answers CannotTell when they run out.
@@ -104,10 +101,9 @@ type source struct {
 
 // obstacle is a reason why a proof does not go through.
 type obstacle struct {
-	path    eventmap.Path
-	at      Place
-	why     string
-	keyword Keyword
+	path eventmap.Path
+	at   Place
+	why  string
 
 	// vary proposes values like the given one, which the second shape may refuse for this reason.
 	// It may be nil, if any value will do.

@@ -31,7 +31,7 @@ func (p *prover) proveConstraint(from source, to *Shape) []obstacle {
 }
 
 func (c *Constraint) blocks(why string, vary func(any) iter.Seq[any]) []obstacle {
-	return []obstacle{{at: c.At, why: why, keyword: c.Keyword, vary: vary}}
+	return []obstacle{{at: c.At, why: why, vary: vary}}
 }
 
 // ownConstraints lists the constraints of one kind that a source is known to meet.
@@ -75,9 +75,6 @@ func (p *prover) proveIf(from source, to *Shape) []obstacle {
 
 	if cases := p.split(from, inCondition); cases != nil {
 		return p.proveCases(cases, to)
-	}
-	for i := range obstacles {
-		obstacles[i].keyword = If
 	}
 	return obstacles
 }
@@ -164,22 +161,21 @@ func (p *prover) proveUnevaluated(from source, c *Constraint) []obstacle {
 		return obstacles
 	}
 	for _, part := range c.Subject.parts() {
-		for _, alt := range partAlts(part, rest.Type) {
-			if rest.exempt(alt) {
-				return obstacles
-			}
+		alt := partAlt(part, rest.Type)
+		if alt == nil {
+			continue
+		}
+		speaksOfAll := rest.exempt(alt)
+		if speaksOfAll {
+			return obstacles
 		}
 	}
 
-	for _, blocked := range p.proveAlt(from, rest) {
-		blocked.keyword = c.Keyword
-		obstacles = append(obstacles, blocked)
-	}
-	return obstacles
+	return append(obstacles, p.proveAlt(from, rest)...)
 }
 
-// partAlts is the alternative of a type that a part of a shape applies to all values of that type, if it has one.
-func partAlts(part *Shape, t Type) []*Alt {
+// partAlt is the alternative that a part of a shape applies to all values of a type, or nil if it has none.
+func partAlt(part *Shape, t Type) *Alt {
 	if part.kind != kindAlts {
 		return nil
 	}
@@ -187,7 +183,7 @@ func partAlts(part *Shape, t Type) []*Alt {
 	if len(alts) != 1 || alts[0].Type != t || alts[0].Literal {
 		return nil
 	}
-	return alts
+	return alts[0]
 }
 
 // exempt lets any value be under the keys or the indexes of which another alternative

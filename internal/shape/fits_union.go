@@ -54,10 +54,9 @@ func (p *prover) proveExclusive(from source, member *Shape, others []*Shape, at 
 	for _, other := range others {
 		if !p.isDisjoint(from.Alt, other, maxDisjointDepth) {
 			obstacles = append(obstacles, obstacle{
-				at:      at,
-				why:     "it may fit several branches of a oneOf",
-				keyword: Exclusive,
-				vary:    p.samplesWithin(from.Alt, member, other),
+				at:   at,
+				why:  "it may fit several branches of a oneOf",
+				vary: p.samplesWithin(from.Alt, member, other),
 			})
 		}
 	}

@@ -137,8 +137,8 @@ func TestFits(t *testing.T) {
 func TestUnknownPartsAreWrittenAlikeButNotKnownToFit(t *testing.T) {
 	holder := func() *shape.Shape { return object(required("x", shape.Unresolved(nowhere, "it is computed"))) }
 
-	kit.Equal(t, shape.Same(holder(), holder()), true)
-	kit.Equal(t, shape.Same(holder(), object(required("x", text))), false)
+	kit.Equal(t, new(shape.Likeness).Same(holder(), holder()), true)
+	kit.Equal(t, new(shape.Likeness).Same(holder(), object(required("x", text))), false)
 	kit.Equal(t, shape.Judge{}.Fits(holder(), holder()).Verdict, shape.CannotTell)
 }
 

@@ -7,22 +7,17 @@ import (
 	"evidence/eventmap"
 )
 
-// Same reports whether two shapes are written alike, apart from names, places and
-// the order of fields. Two parts that the reader could not work out count as alike if
-// its reason is the same. So it tells whether a declaration has changed, also where
-// [Judge.Fits] cannot tell what the declaration allows.
-func Same(a, b *Shape) bool {
-	return new(Likeness).Same(a, b)
-}
-
-// Likeness answers [Same] for many pairs, and remembers what it has compared. The
+// Likeness compares many pairs of shapes, and remembers what it has compared. The
 // zero value is ready for use.
 type Likeness struct {
 	doubtsUnknown bool // unknown parts are never alike, since they may stand for different values
 	results       assumptions[bool]
 }
 
-// Same is like the function [Same].
+// Same reports whether two shapes are written alike, apart from names, places and
+// the order of fields. Two parts that the reader could not work out count as alike if
+// its reason is the same. So it tells whether a declaration has changed, also where
+// [Judge.Fits] cannot tell what the declaration allows.
 func (l *Likeness) Same(a, b *Shape) bool {
 	a, b = a.target(), b.target()
 	if a == b || a == nil || b == nil {

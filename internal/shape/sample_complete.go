@@ -2,7 +2,6 @@ package shape
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"evidence/eventmap"
@@ -50,7 +49,7 @@ func (s Sampler) Complete(of *Shape, given any) any {
 // keeps reports whether a value has all that a partial one has.
 func keeps(value, partial any) bool {
 	return !slices.ContainsFunc(writesOf(partial, nil), func(write Write) bool {
-		kept, _ := valueAt(value, write.Path)
+		kept := valueAt(value, write.Path)
 		return write.Constant && !typeOf(write.Value).isContainer() && !eventmap.Equal(kept, write.Value)
 	})
 }
@@ -124,9 +123,7 @@ func (f *filler) completeAlt(alt *Alt, given any, depth int, hasChoice bool) (an
 }
 
 func (f *filler) completeObject(alt *Alt, given map[string]any, depth int) (any, bool) {
-	object := map[string]any{}
-	maps.Copy(object, given)
-
+	object := copyOf(given)
 	for _, field := range alt.Fields {
 		value, present := given[field.Name]
 		if present && contradictsTag(alt, field.Name, value) {

@@ -35,22 +35,19 @@ func editAt(value any, path eventmap.Path, other *any) any {
 	return value
 }
 
-// valueAt follows a path in which an index is a key of digits.
-func valueAt(value any, path eventmap.Path) (any, bool) {
+// valueAt follows a path in which an index is a key of digits. It gives nil if the path leads nowhere.
+func valueAt(value any, path eventmap.Path) any {
 	for _, step := range path {
 		object, _ := value.(map[string]any)
 		list, _ := value.([]any)
 		index, isIndex := parseIndex(step.Name())
 
-		child, ok := object[step.Name()]
+		value = object[step.Name()]
 		if isIndex && index < len(list) {
-			child = list[index]
-		} else if !ok {
-			return nil, false
+			value = list[index]
 		}
-		value = child
 	}
-	return value, true
+	return value
 }
 
 // copyOf is a copy of an object's top level. It is empty for any other value.

@@ -220,7 +220,7 @@ func (r *Reader) unionMembers(parent cursor, keyword string) []*shape.Shape {
 	for i, variant := range declarations {
 		selection := r.tagShape(parent, variant.Value)
 		if selection == nil && taken != nil && !fixesTag(variant, parent) {
-			// Its alternatives must stay as they are, so they come from the first member, which allows anything.
+			// Its alternatives must stay as they are, so they come from the outline, which allows anything.
 			selection = shape.Outlined(notTaken, shape.Union(notTaken, hasTag(parent, r.selectors(parent, variant))))
 		}
 		members[i] = shape.Intersection(members[i], selection)

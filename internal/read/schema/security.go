@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,13 +33,17 @@ func (r *Reader) apiKeys(op operation) []shape.Field {
 	return keys
 }
 
+// security is the operation's own list of ways to log in, or else its document's.
+func (op operation) security() cursor {
+	if own := op.get("security"); own.Value != nil {
+		return own
+	}
+	return op.top.get("security")
+}
+
 // logins reads an operation's security. If it has none, any of the document's schemes may be meant, or none at all.
 func (r *Reader) logins(op operation) []shape.Login {
-	security := op.get("security")
-	if security.Value == nil {
-		security = op.top.get("security")
-	}
-
+	security := op.security()
 	var logins []shape.Login
 	for _, requirement := range security.Value.Items() {
 		login := shape.Login{At: security.enter(requirement).at()}
@@ -80,7 +83,7 @@ func (r *Reader) credentialOf(op operation, name string) string {
 // mayUseScheme reports whether an operation's security lists a scheme. If neither it nor
 // its document has such a list, any scheme may be meant.
 func mayUseScheme(op operation, scheme string) bool {
-	security := cmp.Or(op.Value.Get("security"), op.top.Value.Get("security"))
+	security := op.security().Value
 	namesIt := func(requirement doc.Entry) bool { return requirement.Value.Get(scheme) != nil }
 	return security == nil || slices.ContainsFunc(security.Items(), namesIt)
 }
