@@ -53,7 +53,9 @@ func (p *parser) codeType(text string, line int) CodeType {
 	case file == "" || named.Name == "":
 		p.Fail(line, "write FILE#NAME, as in llm/types.go#ChatRequest, with no space before the #",
 			"%q does not name a type in a file", text)
-	case !fs.ValidPath(named.File) || hasDrive:
+	case path.IsAbs(named.File) || hasDrive:
+		p.Fail(line, "give a path from the folder that holds research/", "%s is an absolute path", file)
+	case !fs.ValidPath(named.File):
 		p.Fail(line, "give a path from the folder that holds research/", "%s is outside the project", file)
 	}
 	return named

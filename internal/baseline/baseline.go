@@ -43,7 +43,7 @@ type Key struct {
 // Entry accepts a finding.
 type Entry struct {
 	Key
-	Count int           `json:"count"` // how often it occurs; 1 for a kind that does not count
+	Count int           `json:"count"` // how often it occurs
 	At    finding.Place `json:"at,omitzero"`
 }
 

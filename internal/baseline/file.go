@@ -120,8 +120,6 @@ func checkKind(form *doc.Form, entry Entry) {
 		form.Fail(line, "add it", "the entry has no %q", "file")
 	case !kind.perFile && entry.File != "":
 		form.Fail(line, "remove it", "an entry of the check %q has no file", entry.Kind)
-	case !kind.counted && entry.Count > 1:
-		form.Fail(line, "remove it", "an entry of the check %q has no count", entry.Kind)
 	}
 }
 

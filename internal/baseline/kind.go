@@ -20,7 +20,7 @@ type traits struct {
 	noun    string
 	rules   []finding.Rule // those that it can accept
 	perFile bool           // each file is a scope of its own
-	counted bool           // one more occurrence is a new fault
+	counted []finding.Rule // those of which one more occurrence is a new fault
 	flags   string         // what `evidence baseline ADAPTER/SURFACE` needs to run it, if verify does not
 }
 
@@ -31,12 +31,13 @@ var kinds = map[Kind]traits{
 			finding.CodeTooStrict, finding.CodeLossy, finding.FieldAbsent, finding.EventAbsent,
 			finding.TypeMismatch, finding.ValueAbsent, finding.RequiredUnsent,
 		},
+		counted: []finding.Rule{finding.CodeTooStrict},
 	},
 	Capture: {
 		noun:    "a capture",
 		rules:   []finding.Rule{finding.FrameInvalid, finding.FrameUnknown, finding.StreamTruncated},
 		perFile: true,
-		counted: true,
+		counted: []finding.Rule{finding.FrameInvalid, finding.FrameUnknown, finding.StreamTruncated},
 	},
 	Case: {
 		noun:  "the suite",

@@ -68,10 +68,10 @@ func (r *Run) Accept(scope Scope, findings finding.List) finding.List {
 		key, ok := keyOf(scope, f)
 		switch {
 		case !ok:
-		case kinds[scope.Kind].counted:
+		case slices.Contains(kinds[scope.Kind].counted, f.Rule):
 			counts[key] += max(f.Count, 1)
 		default:
-			counts[key] = 1
+			counts[key]++ // two of the user's types may have the same fault
 		}
 	}
 

@@ -88,7 +88,7 @@ func TestAnEntryIsStaleOnlyIfItsCheckRan(t *testing.T) {
 		do   func(*baseline.Run)
 		want baseline.State
 	}{
-		{"it occurs, and code is not counted", checks(code, found(old.Rule, old.Subject, 1)), baseline.Occurs},
+		{"it occurs, and this rule is not counted", checks(code, found(old.Rule, old.Subject, 1)), baseline.Occurs},
 		{"it is mended", checks(code), baseline.Stale},
 		{"its check is gone", retires, baseline.Stale},
 		{"another check ran", checks(capture), baseline.Unchecked},
@@ -101,6 +101,25 @@ func TestAnEntryIsStaleOnlyIfItsCheckRan(t *testing.T) {
 			kit.Equal(t, run.StateOf(file.Entries[0]), c.want)
 			kit.Equal(t, len(run.Stale()) == 1, c.want == baseline.Stale)
 			kit.Equal(t, len(run.Update().File.Entries) == 0, c.want == baseline.Stale)
+		})
+	}
+}
+
+func TestAFaultInCodeThatSpreadsIsNew(t *testing.T) {
+	refused := found(finding.CodeTooStrict, "text", 2)
+	absent := found(finding.FieldAbsent, "cost", 0)
+	file := accepting(t, code, refused, absent)
+	for _, c := range []struct {
+		name     string
+		findings finding.List
+		accepted bool
+	}{
+		{"as it was", finding.List{refused, absent}, true},
+		{"a decoder refuses it at one more place", finding.List{found(finding.CodeTooStrict, "text", 3)}, false},
+		{"a second type has it", finding.List{absent, absent}, false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			kit.Equal(t, baseline.NewRun(file, baseline.Checking).Accept(code, c.findings)[0].Accepted, c.accepted)
 		})
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"maps"
 	"slices"
-	"strings"
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
@@ -48,12 +47,15 @@ func (w *walker) undeclaredField(o *objects, field shape.Field) {
 		return
 	}
 
-	w.record(o, field, mapgen.Failed)
+	w.record(o, field, nil)
 	known := declarationsOfField(o, field)
 	d := w.absentField(o, field)
-	d.sharedCause = known[len(known)-1]
+	d.sharedCause = known[len(known)-1].declaration
 	if d.Severity == finding.Warning {
 		d.sharedCause = declaration{at: d.Upstream} // upstream's list is short, however many fields that shows in
+	}
+	if field.Required && !w.side.Writes {
+		d.detail = "(required)" // which also stops the decoder, so it is another thing to accept
 	}
 	isAlwaysWritten := w.side.Writes && field.Required
 	if !isAlwaysWritten {
@@ -113,10 +115,12 @@ func (w *walker) otherReplyWith(here position) (mediaType string, ok bool) {
 func (w *walker) absentField(o *objects, field shape.Field) draft {
 	here := o.child(field.Name)
 	f := finding.New(finding.FieldAbsent, "upstream declares no field %s", here.name()).In(o.placeOf(field.At))
-	if len(o.variants) > 0 {
+	f.Upstream = o.upstreamAt
+	if len(o.variants) == 1 {
 		f.Upstream = cmp.Or(o.variants[0].At, o.upstreamAt)
 	}
-	f.Hint = "remove it; or if it is real, list it under extensions, or add an exception with a witness"
+	f.Hint = "if upstream does have it, add an exception with a witness; if it is your own, list it under " +
+		"extensions; otherwise remove it"
 
 	allowsMore := slices.ContainsFunc(o.variants, func(variant *shape.Alt) bool {
 		return variant.Extensible || variant.Extra != nil
@@ -171,7 +175,7 @@ func (w *walker) absentVariant(o *objects, tag shape.Value, all []*shape.Alt) {
 // checkConstants holds the constants of a type to upstream's. A reader may well know more values
 // than upstream has, so of those only the tags count: each stands for a variant.
 func (w *walker) checkConstants(p pair, alt *shape.Alt) {
-	isTag := p.parent != nil && p.parent.tag != "" && strings.EqualFold(p.path[len(p.path)-1].Name(), p.parent.tag)
+	isTag := p.parent != nil && p.parent.isTag(p.path[len(p.path)-1].Name())
 	isEvent := isTag && (!w.side.Writes || !w.side.Request && len(p.path) == 1)
 
 	var listed []shape.Value
@@ -180,7 +184,7 @@ func (w *walker) checkConstants(p pair, alt *shape.Alt) {
 		listed = alt.Values
 	}
 	for i, value := range slices.Concat(listed, alt.Named) {
-		known := declaration{at: value.At, name: doc.Compact(value.V)}
+		known := sighting{declaration: declaration{at: value.At, name: doc.Compact(value.V)}}
 		if support, _ := p.upstream.SupportFor(value.V); support != shape.Refused {
 			w.backed.add(w.side, known)
 			continue
@@ -197,7 +201,7 @@ func (w *walker) checkConstants(p pair, alt *shape.Alt) {
 
 		d := absentConstant(p, value, isEvent)
 		if i >= len(listed) { // it is only named, and the type does not say that it is used here
-			d.absence = &absence{declarations: []declaration{known}, isConstant: true, field: p.at}
+			d.absence = &absence{declarations: []sighting{known}, isConstant: true, field: p.at}
 		}
 		w.add(d)
 	}

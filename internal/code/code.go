@@ -6,14 +6,15 @@
 //     has it too. It leaves what upstream lacks to absent.go, with guess.go and shared.go. It
 //     leaves what only matters for a type that is written to writes.go, and what cannot be told to partial.go.
 //   - refusals.go goes by what upstream allows, and asks whether the type's decoder takes it.
-//     examples.go builds the message that shows each refusal, and strict.go words it.
+//     readers.go picks the types for each variant, examples.go builds the message that
+//     shows each refusal, and strict.go words it.
 //
 // Both pair variants by variants.go. They find the places and the words, and leave every verdict
-// on a value to [shape.Judge]. types.go loads the types, and faults.go orders and folds the findings.
+// on a value to [shape.Judge]. types.go loads the types, fields.go lists what they
+// use of upstream's, and faults.go orders and folds the findings.
 package code
 
 import (
-	"evidence/eventmap"
 	"evidence/internal/adapter"
 	"evidence/internal/finding"
 	"evidence/internal/mapgen"
@@ -47,21 +48,9 @@ type Result struct {
 
 	// Fields lists the fields of the types, the shallowest first.
 	Fields []Field
-}
 
-// Field is a field of one of the user's types, at one place on the wire.
-type Field struct {
-	Side     *mapgen.Side
-	Path     eventmap.Path
-	Variants []string // the tags of the variants on the way, such as "item.type=call"
-	At       finding.Place
-
-	Grade     eventmap.Grade     // [mapgen.Failed] if nothing backs it
-	Upstream  []shape.Place      // where each variant declares it, or the witness
-	Exception *adapter.Exception // the exception that it rests on, if any
-
-	// IsWider says that it is written, and that its type leaves the choice of a value to the program.
-	IsWider bool
+	// Writers lists the objects that are written.
+	Writers []Writer
 }
 
 // Check holds the types of each surface that names some to upstream. The results are in the order of the surfaces.
@@ -114,8 +103,9 @@ type surfaceCheck struct {
 // sideCheck works through the requests of a surface, or its frames.
 type sideCheck struct {
 	*surfaceCheck
-	side  *mapgen.Side
-	judge shape.Judge
+	side   *mapgen.Side
+	judge  shape.Judge
+	unions unions
 }
 
 func (c *surfaceCheck) checkSide(side *mapgen.Side, named []adapter.CodeType) {
@@ -137,6 +127,7 @@ func (c *surfaceCheck) checkSide(side *mapgen.Side, named []adapter.CodeType) {
 		surfaceCheck: c,
 		side:         side,
 		judge:        shape.Judge{Request: side.Request, Described: true, Formats: true, Exclusive: neverExclusive},
+		unions:       newUnions(),
 	}
 	upstream := side.Shape.Body()
 	s.checkDeclarations(roots, upstream)

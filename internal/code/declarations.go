@@ -1,13 +1,11 @@
 package code
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
-	"evidence/eventmap"
 	"evidence/internal/finding"
-	"evidence/internal/mapgen"
 	"evidence/internal/shape"
 )
 
@@ -30,6 +28,14 @@ type objects struct {
 	object   *shape.Alt
 	variants []*shape.Alt
 	tag      string // the key that tells upstream's variants apart, if there is one
+
+	secondTags []string // the keys that tell apart those with the same tag
+}
+
+// isTag reports whether a key tells variants apart.
+func (o *objects) isTag(key string) bool {
+	isKey := func(tag string) bool { return tag != "" && strings.EqualFold(tag, key) }
+	return isKey(o.tag) || slices.ContainsFunc(o.secondTags, isKey)
 }
 
 // placeOf is a place in the user's own files. What a type takes from a pinned
@@ -45,11 +51,19 @@ func (p pair) placeOf(at shape.Place) finding.Place {
 type walker struct {
 	*sideCheck
 	queue   []pair
-	visited map[string]bool
+	visited map[visit]bool
+}
+
+// visit is one of the user's alternatives, held to some of upstream's.
+type visit struct {
+	own     *shape.Alt
+	objects *union
+	arrays  string // their addresses
+	path    string // set only on the way to an exception or an extension
 }
 
 func (s *sideCheck) checkDeclarations(roots []root, upstream *shape.Shape) {
-	w := &walker{sideCheck: s, visited: map[string]bool{}}
+	w := &walker{sideCheck: s, visited: map[visit]bool{}}
 	for _, r := range roots {
 		top := pair{own: r.Shape, upstream: upstream, at: r.named.At, upstreamAt: upstream.At()}
 		top.at = top.placeOf(r.Shape.At())
@@ -82,22 +96,18 @@ func (w *walker) compare(p pair) {
 // isRepeat reports whether an alternative has been held to the same ones of upstream's before,
 // which is what ends the walk of a recursive type. An exception or an extension
 // makes a path differ from all others, so the way to one is always gone.
-func (w *walker) isRepeat(p pair, own *shape.Alt, upstream []*shape.Alt) bool {
-	var key strings.Builder
-	for _, alt := range append([]*shape.Alt{own}, upstream...) {
-		fmt.Fprintf(&key, "%p ", alt)
-	}
+func (w *walker) isRepeat(p pair, key visit) bool {
 	if w.voucher.Reaches(p.path) {
-		key.WriteString(p.path.String())
+		key.path = p.path.String()
 	}
-	isRepeat := w.visited[key.String()]
-	w.visited[key.String()] = true
+	isRepeat := w.visited[key]
+	w.visited[key] = true
 	return isRepeat
 }
 
 func (w *walker) compareElements(p pair, array *shape.Alt) {
 	arrays := ofType(p.upstream, shape.Array)
-	if len(arrays) == 0 || p.upstream.HasAny() || w.isRepeat(p, array, arrays) {
+	if len(arrays) == 0 || p.upstream.HasAny() || w.isRepeat(p, visit{own: array, arrays: addresses(arrays)}) {
 		return
 	}
 	for _, element := range array.Children() {
@@ -118,34 +128,38 @@ func (w *walker) compareElements(p pair, array *shape.Alt) {
 // compareObject holds one of the user's objects to the variants that it may stand for. If it has
 // several constants for the tag, as {role: "user" | "tool"} has, it stands for those of each.
 func (w *walker) compareObject(p pair, object *shape.Alt) {
-	all := ofType(p.upstream, shape.Object)
-	if len(all) == 0 || w.isRepeat(p, object, all) {
+	upstream := w.unions.of(p.upstream)
+	if len(upstream.objects) == 0 || w.isRepeat(p, visit{own: object, objects: upstream}) {
 		return
 	}
 	isFrame := len(p.path) == 0 && !w.side.Request
-	o := &objects{pair: p, object: object, tag: tagKey(all, p.own.Objects(), isFrame)}
+	o := &objects{pair: p, object: object, tag: tagKey(upstream, w.unions.of(p.own), isFrame)}
 
 	tag, _ := object.Field(o.tag)
 	tags := constantsOf(tag)
 	if tags == nil {
-		o.variants = narrowedBy(all, object)
-		w.checkRequired(o, o.variants)
+		o.variants = narrowedBy(upstream.objects, object)
 		w.compareFields(o)
+		w.checkWritten(o, o)
 		return
 	}
 
 	var known []shape.Value
+	var cases []*objects
 	for _, value := range tags {
-		selected := narrowedBy(selectedBy(all, o.tag, []shape.Value{value}), object)
+		selected := upstream.selectedBy(o.tag, value)
 		if selected == nil {
-			w.absentVariant(o, value, all)
+			w.absentVariant(o, value, upstream.objects)
 			continue
 		}
 		known = append(known, value)
-		one := *o
-		one.position = o.withTag(o.tag, value.V)
-		w.checkRequired(&one, selected)
-		o.variants = append(o.variants, selected...)
+		siblings := w.unions.of(p.own).selectedBy(o.tag, value)
+		second := cmp.Or(secondTag(selected, o.tag), secondTag(siblings, o.tag))
+		o.secondTags = append(o.secondTags, second)
+
+		one := o.caseOf(o.tag, value, narrowedBy(selected, object))
+		o.variants = append(o.variants, one.variants...)
+		cases = append(cases, one.splitBy(second)...)
 	}
 	if known == nil {
 		return
@@ -156,6 +170,32 @@ func (w *walker) compareObject(p pair, object *shape.Alt) {
 	o.object = object.With(tag)
 	o.position = o.withTag(o.tag, known[0].V)
 	w.compareFields(o)
+	for _, one := range cases {
+		w.checkWritten(one, o)
+	}
+}
+
+// caseOf is the object when a tag has one of its values, which selects the given variants.
+func (o *objects) caseOf(key string, value shape.Value, variants []*shape.Alt) *objects {
+	one := *o
+	one.position = o.withTag(key, value.V)
+	one.variants = variants
+	return &one
+}
+
+// splitBy gives a case for each constant that the object has for a second tag, and that selects some variant.
+func (o *objects) splitBy(key string) []*objects {
+	field, _ := o.object.Field(key)
+	var cases []*objects
+	for _, value := range constantsOf(field) {
+		if selected := selectedBy(o.variants, key, value); selected != nil {
+			cases = append(cases, o.caseOf(key, value, selected))
+		}
+	}
+	if len(cases) < 2 {
+		return []*objects{o}
+	}
+	return cases
 }
 
 // withTag is the position inside the variant with a tag that the user's type names.
@@ -190,21 +230,28 @@ func (w *walker) compareField(o *objects, field shape.Field) {
 		return
 	}
 
-	var shapes []*shape.Shape
-	var places []shape.Place
-	for _, declared := range declarations {
-		shapes = append(shapes, declared.Shape)
-		places = append(places, declared.At)
-	}
 	field.Name = declarations[0].Name // as it is spelled on the wire
 	w.backed.add(w.side, declarationsOfField(o, field)...)
-	w.record(o, field, eventmap.Declared, places...)
+	w.record(o, field, declarations)
 
 	if w.side.Writes {
 		w.checkDefault(o, field, declarations)
 	}
-	next := w.enter(o, field, shape.Union(shapes...), places[0])
-	next.isOptional = !slices.ContainsFunc(declarations, func(declared shape.Field) bool { return declared.Required })
+	w.enterDeclared(o, field, declarations)
+}
+
+// enterDeclared queues the value of a field, beside all that upstream's variants allow for it.
+func (w *walker) enterDeclared(o *objects, field shape.Field, declarations []Declared) {
+	next := w.enter(o, field, valuesOf(declarations), declarations[0].At)
+	next.isOptional = !slices.ContainsFunc(declarations, func(declared Declared) bool { return declared.Required })
+}
+
+func valuesOf(declarations []Declared) *shape.Shape {
+	var shapes []*shape.Shape
+	for _, declared := range declarations {
+		shapes = append(shapes, declared.Shape)
+	}
+	return shape.Union(shapes...)
 }
 
 // enter queues the value of one of an object's fields.
@@ -221,17 +268,17 @@ func (w *walker) enter(o *objects, field shape.Field, upstream *shape.Shape, ups
 }
 
 // declarationsOf lists what each of upstream's variants says of one of the user's fields.
-func (w *walker) declarationsOf(o *objects, field shape.Field) []shape.Field {
-	var declarations []shape.Field
+func (w *walker) declarationsOf(o *objects, field shape.Field) []Declared {
+	var declarations []Declared
 	for _, variant := range o.variants {
 		declared, ok := fieldFor(variant, o.object, field.Name)
 		isWithheld := w.judge.NeverHas(declared) && !declared.LooseMark
 		switch {
 		case ok && !isWithheld && !declared.Shape.Empty():
-			declarations = append(declarations, declared)
+			declarations = append(declarations, Declared{Field: declared, Holder: variant})
 		case !ok && describesKey(variant, field.Name):
 			entry := shape.Field{Name: field.Name, Shape: variant.ValueOf(field.Name), At: variant.At}
-			declarations = append(declarations, entry)
+			declarations = append(declarations, Declared{Field: entry, Holder: variant})
 		}
 	}
 	return declarations
@@ -254,34 +301,6 @@ func fieldFor(variant, object *shape.Alt, name string) (shape.Field, bool) {
 func describesKey(variant *shape.Alt, key string) bool {
 	values := variant.ValueOf(key)
 	return !variant.Open && !allowsAnything(values) && !values.Empty()
-}
-
-// record lists one of the user's fields in the result.
-func (w *walker) record(o *objects, field shape.Field, grade eventmap.Grade, upstream ...shape.Place) {
-	isBorrowed := grade == eventmap.Declared && w.side.IsBorrowed() && upstream[0].Pin != w.Surface.Pin
-	if isBorrowed {
-		grade = eventmap.Borrowed
-	}
-	w.Fields = append(w.Fields, Field{
-		Side:     w.side,
-		Path:     o.path.Child(field.Name),
-		Variants: o.position.variants,
-		At:       o.placeOf(field.At),
-		Grade:    grade,
-		Upstream: upstream,
-		IsWider:  w.side.Writes && constantsOf(field) == nil,
-	})
-}
-
-// recordClaim lists a field or a constant that upstream's schema lacks, and an extension or an exception backs.
-func (s *sideCheck) recordClaim(here position, at finding.Place, claim *mapgen.Claim) {
-	field := Field{Side: s.side, Path: here.path, Variants: here.variants, At: at}
-	field.Grade = claim.Grade
-	field.Exception = claim.Exception
-	if claim.Upstream.File != "" {
-		field.Upstream = []shape.Place{claim.Upstream}
-	}
-	s.Fields = append(s.Fields, field)
 }
 
 // isOverruled reports whether an exception shows that the type which upstream declares at a position is wrong.

@@ -30,7 +30,7 @@ func (s *search) inside(alt, own *shape.Alt) []change {
 	// The limits are asked about apart from what is inside, so that neither hides the other.
 	limited := shape.Of(&shape.Alt{Type: own.Type, Limits: own.Limits, At: own.At})
 	if fit := s.judge.Fits(shape.Of(alt), limited); fit.Verdict == shape.No {
-		size := refusal{kind: refusedRange, item: string(own.Type), says: shape.Excerpt(fit.Example)}
+		size := refusal{kind: refusedRange, item: string(own.Type), says: shape.Excerpt(fit.Example), limits: own.Limits}
 		changes = append(changes, change{refusal: size, apply: func(any) any { return fit.Example }})
 	}
 	return changes
@@ -241,13 +241,6 @@ func (s *search) guardedCatchAll(upstream, own *shape.Shape) (shape.Place, bool)
 	return doubts[0].Upstream, true
 }
 
-// tagKey is the function [tagKey], worked out once for each pair of shapes.
 func (s *search) tagKey(upstream, own *shape.Shape) string {
-	pair := [2]shape.Identity{upstream.Identity(), own.Identity()}
-	key, ok := s.tagKeys[pair]
-	if !ok {
-		key = tagKey(upstream.Objects(), own.Objects(), false)
-		s.tagKeys[pair] = key
-	}
-	return key
+	return tagKey(s.unions.of(upstream), s.unions.of(own), false)
 }

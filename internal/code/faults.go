@@ -69,7 +69,12 @@ func (f *Fault) IsWorseThan(old *Fault) bool {
 	if f.Excused || old.Excused {
 		return !f.Excused
 	}
-	return finding.CompareSeverities(f.Severity, old.Severity) < 0
+	return finding.CompareSeverities(f.Severity, old.Severity) < 0 || f.HasSpreadSince(old)
+}
+
+// HasSpreadSince reports whether a decoder refuses the same thing at more places on the wire than it did.
+func (f *Fault) HasSpreadSince(old *Fault) bool {
+	return f.Rule == finding.CodeTooStrict && max(f.Count, 1) > max(old.Count, 1)
 }
 
 // The sides, as a subject names them. They are the keys under code.
@@ -105,6 +110,7 @@ type draft struct {
 	finding.Finding // its message follows the name of the side
 	position
 	kind, item string
+	detail     string // more for the subject, by which a baseline tells a graver fault from an accepted one
 
 	sharedCause declaration // set where other lines than the finding's own have the same cause
 	absence     *absence
@@ -126,6 +132,7 @@ func (s *sideCheck) fault(d draft) *Fault {
 	if d.item != "" && d.item != f.Wire {
 		words = append(words, d.item)
 	}
+	words = append(words, d.detail)
 	f.Subject = strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
 	return &Fault{
 		Finding: f,
@@ -247,8 +254,9 @@ func Fold(findings finding.List, results ...*Result) finding.List {
 		} else {
 			folded[i].Count = max(folded[i].Count, 1) + max(f.Count, 1)
 		}
-		if !slices.Contains(items[i], fault.item) {
-			items[i] = append(items[i], fault.item)
+		item := cmp.Or(fault.item, f.At.String())
+		if !slices.Contains(items[i], item) {
+			items[i] = append(items[i], item)
 		}
 	}
 

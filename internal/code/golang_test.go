@@ -28,9 +28,9 @@ func TestAGoTypeThatReads(t *testing.T) {
 				"code-too-strict c refuses some values of the type integer",
 		},
 		{
-			name:   "an int32 takes an integer of that format",
-			schema: object("a: {type: integer, format: int32}"),
-			source: tagged(`type T struct { A int32 'a' }`),
+			name:   "a small integer takes one of that format",
+			schema: object("a: {type: integer, format: int32}", "b: {type: integer, format: uint8}"),
+			source: tagged(`type T struct { A int32 'a'; B uint16 'b' }`),
 		},
 		{
 			name:   "a format that upstream does not promise is a warning",
@@ -192,6 +192,27 @@ func TestAGoTypeThatWrites(t *testing.T) {
 	})
 }
 
+func TestTheIntegersOfGoAndProtobufHaveTheirSizes(t *testing.T) {
+	upstream := kit.Files{
+		"s.go":    tagged(`package p; type Root struct { A int32 'a'; B byte 'b'; C int32 'c' }`),
+		"s.proto": `syntax = "proto3"; message Root { int32 a = 1; sint32 c = 2; }`,
+	}
+	own := kit.Files{"t.go": tagged(`package p; type T struct { A int32 'a'; C int16 'c' }`)}
+	for _, root := range []string{"s.go#Root", "s.proto#Root"} {
+		checked := check(t, upstream, own, "{event_schema: '"+root+"', code: {events: t.go#T}}", "")
+		kit.Equal(t, lines(checked.Findings()), "code-too-strict c refuses some values of the type integer")
+	}
+}
+
+func TestWhatIsRefusedInALoopCountsOnce(t *testing.T) {
+	next := "{$ref: '#/$defs/Root'}"
+	s := scene{
+		schema: object("a?: "+object("root?: "+next, "size: number"), "b?: "+object("root?: "+next, "size: number")),
+		source: tagged(`type T struct { A *S 'a'; B *S 'b' }; type S struct { Root *T 'root'; Size int 'size' }`),
+	}
+	kit.Equal(t, s.run(t, "t.go", "events").Findings()[0].Count <= 2, true)
+}
+
 func TestAServerReadsRequestsAndWritesEvents(t *testing.T) {
 	server := scene{schema: object("size: number", "id: string"), source: tagged(`type T struct { Size int 'size' }`)}
 	server.top = "role: server"
@@ -266,6 +287,8 @@ func TestSourceThatCannotBeRead(t *testing.T) {
 	for _, row := range []struct{ name, root, at, hint string }{
 		{"a missing file", "api/type.go#Reply", "up.yaml:2", "did you mean api/types.go?"},
 		{"a missing folder", "app/types.go#Reply", "up.yaml:2", "a path starts at"},
+		{"another ending", "api/types.ts#Reply", "up.yaml:2", "did you mean api/types.go?"},
+		{"a folder", "api#Reply", "up.yaml:2", "name the file that declares Reply"},
 		{"an unknown name", "api/types.go#Replay", "up.yaml:2", "did you mean Reply?"},
 		{"a name like none", "api/types.go#Zebra", "up.yaml:2", "Anything"},
 		{"a name in the next file", "api/types.go#Part", "up.yaml:2", "api/part.go#Part"},

@@ -33,7 +33,7 @@ func (w *walker) notePartial(p pair) {
 
 	for _, alt := range p.own.KnownAlts() {
 		if alt.Type == shape.Unknown || alt.Open {
-			w.add(partial(p.position, p.placeOf(alt.At), p.upstreamAt, alt.Why))
+			w.add(unreadPart(p, alt))
 		}
 	}
 	for _, guard := range guardsOf(p.own) {
@@ -52,6 +52,15 @@ func (w *walker) notePartial(p pair) {
 func partial(here position, at finding.Place, upstream shape.Place, why string) draft {
 	f := finding.New(finding.CheckPartial, "%s cannot be checked in full: %s", here.name(), why)
 	return draft{Finding: f.In(at).From(upstream), position: here, kind: kindUnchecked}
+}
+
+// unreadPart is the fault for an alternative of the user's that a reader could not work out, or not in full.
+func unreadPart(p pair, alt *shape.Alt) draft {
+	d := partial(p.position, p.placeOf(alt.At), p.upstreamAt, alt.Why)
+	if alt.Open {
+		d.sharedCause = declaration{name: alt.Why} // one base class may leave all of a project's models open
+	}
+	return d
 }
 
 // unknownIn finds an alternative that the reader could not work out.

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"math"
 	"slices"
 
 	"evidence/eventmap"
@@ -22,8 +23,11 @@ import (
 // sides. So a value that another member of a union takes, such as a catch-all, is dropped there.
 type search struct {
 	*sideCheck
-	found   map[[2]shape.Identity][]refusal
-	tagKeys map[[2]shape.Identity]string
+	found map[[2]shape.Identity][]refusal
+
+	// These are for types that hold themselves. See [search.between].
+	open      map[[2]shape.Identity]int // the pairs that are being searched, with their depths
+	loopsBack int                       // the least depth among those that were met again
 }
 
 // refusal is a value that upstream allows and the user's type does not, and why.
@@ -39,9 +43,11 @@ type refusal struct {
 	says     string // more of why, if the kind does not say it all
 	at       finding.Place
 	upstream shape.Place
-	count    int // how many places on the wire it stands for
+	limits   shape.Limits // the user's, if it is they that refuse it
+	count    int          // how many places on the wire it stands for
 
-	catchAll finding.Place // a guarded catch-all that is taken to refuse it too
+	isUnenforced bool          // nothing holds a message to the type at run time
+	catchAll     finding.Place // a guarded catch-all that is taken to refuse it too
 }
 
 // tag is the constant that selects a variant on the way to a refusal.
@@ -50,24 +56,43 @@ type tag struct {
 	own any // the first constant that the user's type has for it, or nil if it has none
 }
 
-// between lists the refusals of one pair of shapes. A pair that is met inside itself has none there.
+// between lists the refusals of one pair of shapes. A pair that is met inside itself has none there. The
+// places on the wire are then without end, so what is refused in such a loop counts once.
 func (s *search) between(upstream, own *shape.Shape) []refusal {
 	if own == nil {
 		return nil
 	}
 	key := [2]shape.Identity{upstream.Identity(), own.Identity()}
+	if depth, isOpen := s.open[key]; isOpen {
+		s.loopsBack = min(s.loopsBack, depth)
+		return nil
+	}
 	if found, ok := s.found[key]; ok {
 		return found
 	}
-	s.found[key] = nil
 
+	depth := len(s.open)
+	s.open[key] = depth
+	earlier := s.loopsBack
+	s.loopsBack = noLoop
 	var found []refusal
 	for _, alt := range upstream.KnownAlts() {
 		found = append(found, s.ofAlt(alt, upstream, own)...)
 	}
-	s.found[key] = byCause(found)
-	return s.found[key]
+	delete(s.open, key)
+
+	found = byCause(found)
+	if s.loopsBack <= depth {
+		for i := range found {
+			found[i].count = 1
+		}
+	}
+	s.loopsBack = min(s.loopsBack, earlier)
+	s.found[key] = found
+	return found
 }
+
+const noLoop = math.MaxInt
 
 // ofAlt lists the refusals among the values of one of upstream's alternatives.
 func (s *search) ofAlt(alt *shape.Alt, upstream, own *shape.Shape) []refusal {
@@ -112,27 +137,34 @@ func (s *search) ofType(alt *shape.Alt, upstream, own *shape.Shape) []refusal {
 	}
 
 	r := refusal{value: fit.Example, kind: refusedRange, item: string(alt.Type), says: shape.Excerpt(fit.Example)}
-	hasFormat := func(text *shape.Alt) bool { return text.Limits.Format != "" }
+	sameType := slices.DeleteFunc(slices.Clone(own.KnownAlts()), func(other *shape.Alt) bool { return !other.Takes(alt.Type) })
+	formatted := slices.IndexFunc(sameType, func(other *shape.Alt) bool { return other.Limits.Format != "" })
 	switch {
 	case alt.Type == shape.Null:
 		r.kind = refusedNull
 		r.item = ""
 	case fit.Departure.Kind == shape.Mistyped && len(fit.Departure.Path) == 0:
 		r.kind = refusedType
-	case alt.Type == shape.String && all(ofType(own, shape.String), hasFormat):
+	case alt.Type == shape.String && formatted >= 0:
 		r.kind = refusedFormat
-		r.says = ofType(own, shape.String)[0].Limits.Format
+		r.says = sameType[formatted].Limits.Format
+	case len(sameType) > 0:
+		r.limits = sameType[0].Limits
 	}
 	return []refusal{r}
 }
 
-// withinFormat gives an integer of the format int32 the bounds that go with that.
+// withinFormat gives an integer of a format such as int32 the bounds that go with that.
 func withinFormat(alt *shape.Alt) *shape.Alt {
-	if alt.Type != shape.Integer || alt.Limits.Format != "int32" {
+	limits, isSized := shape.IntegerLimits(alt.Limits.Format)
+	if alt.Type != shape.Integer || !isSized {
 		return alt
 	}
-	bounds := &shape.Alt{Type: shape.Integer, Limits: shape.Limits{Min: "-2147483648", Max: "2147483647"}}
-	return shape.Intersection(shape.Of(alt), shape.Of(bounds)).Alts()[0]
+	bounded := shape.Intersection(shape.Of(alt), shape.Of(&shape.Alt{Type: shape.Integer, Limits: limits}))
+	if bounded.Empty() {
+		return alt
+	}
+	return bounded.Alts()[0]
 }
 
 // ofAnyValue is for a value that upstream gives no type. An object of the user's is then taken to know better.
@@ -176,7 +208,7 @@ func (s *search) ofObject(variant *shape.Alt, upstream, own *shape.Shape) []refu
 	var found []refusal
 	for _, value := range values {
 		tagged := variant.Tagged(key, value)
-		selected := narrowedBy(selectedBy(objects, key, []shape.Value{value}), tagged)
+		selected := narrowedBy(s.unions.of(own).selectedBy(key, value), tagged)
 		if selected == nil {
 			found = append(found, s.ofLackingVariant(tagged, value, upstream, own)...)
 			continue
@@ -219,16 +251,17 @@ func (s *search) ofContainer(alt *shape.Alt, upstream, own *shape.Shape, candida
 // shortest path is kept, so that the choice does not depend on the order of upstream's variants.
 func byCause(found []refusal) []refusal {
 	type cause struct {
-		at   finding.Place
-		kind refusalKind
-		item string
-		name string
+		at           finding.Place
+		kind         refusalKind
+		item         string
+		name         string
+		isUnenforced bool
 	}
 	var merged []refusal
 	positions := map[cause]int{}
 	for _, r := range found {
 		r.count = max(r.count, 1)
-		key := cause{at: r.at, kind: r.kind, item: r.item, name: lastKey(r.path)}
+		key := cause{at: r.at, kind: r.kind, item: r.item, name: lastKey(r.path), isUnenforced: r.isUnenforced}
 		i, isKnown := positions[key]
 		if !isKnown {
 			positions[key] = len(merged)

@@ -55,6 +55,7 @@ func lines(findings finding.List) string {
 	var all []string
 	for _, f := range findings {
 		_, subject, _ := strings.Cut(f.Subject, ": ")
+		subject, _, _ = strings.Cut(subject, " by its limits")
 		line := strings.TrimSpace(string(f.Rule) + " " + subject)
 		if f.Severity != finding.Error {
 			line = string(f.Severity) + " " + line
@@ -84,6 +85,8 @@ func object(fields ...string) string {
 
 // with adds keywords to a schema.
 func with(schema, keywords string) string { return "{" + keywords + ", " + schema[1:] }
+
+func closed(schema string) string { return with(schema, "additionalProperties: false") }
 
 func oneOf(variants ...string) string { return "{oneOf: [" + strings.Join(variants, ", ") + "]}" }
 

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -21,32 +22,66 @@ type declaration struct {
 	name  string
 }
 
-// declarationsOfField gives the ways to know a field again: by its line, and by its type's name. The first holds for
-// a struct that several others embed, and the second for a type whose marshallers each spell its fields out.
-func declarationsOfField(o *objects, field shape.Field) []declaration {
+// sighting is a declaration as it is met in one object.
+type sighting struct {
+	declaration
+
+	// Two objects may be on one line, and each have a field of one name. So
+	// the field of an object that starts on its own line comes with the names of all its fields.
+	among string
+}
+
+// declarationsOfField gives the ways to know a field again: by its line, and in Go by its type's name. The first holds
+// for a struct that several others embed, and the second for a type whose marshallers each spell its fields out.
+func declarationsOfField(o *objects, field shape.Field) []sighting {
 	at := o.placeOf(field.At)
 	name := strings.ToLower(field.Name)
-	known := []declaration{{at: at, name: name}}
-	if o.object.Name != "" {
-		known = append(known, declaration{at: finding.Place{File: at.File}, owner: o.object.Name, name: name})
+	byLine := sighting{declaration: declaration{at: at, name: name}}
+	if at == o.object.At {
+		for _, sibling := range o.object.Fields {
+			byLine.among += sibling.Name + " "
+		}
 	}
-	return known
+	if o.object.Name == "" || path.Ext(at.File) != ".go" {
+		return []sighting{byLine}
+	}
+	byName := declaration{at: finding.Place{File: at.File}, owner: o.object.Name, name: name}
+	return []sighting{byLine, {declaration: byName}}
 }
 
 // backing records on which sides upstream has each of the user's declarations.
-type backing map[declaration][]*mapgen.Side
+type backing map[declaration][]backer
 
-func (b backing) add(side *mapgen.Side, declarations ...declaration) {
-	for _, d := range declarations {
-		if !slices.Contains(b[d], side) {
-			b[d] = append(b[d], side)
+type backer struct {
+	side  *mapgen.Side
+	among string
+}
+
+func (b backing) add(side *mapgen.Side, sightings ...sighting) {
+	for _, s := range sightings {
+		next := backer{side: side, among: s.among}
+		if !slices.Contains(b[s.declaration], next) {
+			b[s.declaration] = append(b[s.declaration], next)
 		}
 	}
 }
 
+// sidesOf lists the sides on which upstream has a declaration.
+func (b backing) sidesOf(sightings []sighting) []*mapgen.Side {
+	var sides []*mapgen.Side
+	for _, s := range sightings {
+		for _, other := range b[s.declaration] {
+			if s.among == other.among || s.among == "" || other.among == "" {
+				sides = append(sides, other.side)
+			}
+		}
+	}
+	return sides
+}
+
 // absence is a declaration that upstream lacks at one place, and that the program need not use there.
 type absence struct {
-	declarations []declaration
+	declarations []sighting
 	isConstant   bool
 	field        finding.Place // for a constant, the field that it may be put in
 }
@@ -58,11 +93,7 @@ func (c *surfaceCheck) settleAbsences() {
 		if fault.absence == nil {
 			continue
 		}
-		var sides []*mapgen.Side
-		for _, d := range fault.absence.declarations {
-			sides = append(sides, c.backed[d]...)
-		}
-
+		sides := c.backed.sidesOf(fault.absence.declarations)
 		switch {
 		case sides == nil:
 			c.settleConstant(fault)
@@ -107,10 +138,10 @@ func (c *catalogue) has(pin, key, value string) bool {
 
 func constantsIn(shapes []*shape.Shape) map[keyedConstant]bool {
 	found := map[keyedConstant]bool{}
-	shape.Walk(shape.Union(shapes...), func(path eventmap.Path, field shape.Field) bool {
+	shape.Walk(shape.Union(shapes...), func(wire eventmap.Path, field shape.Field) bool {
 		values, _ := field.Shape.Constants()
 		for _, value := range values {
-			found[keyedConstant{key: lastKey(path), value: doc.Compact(value.V)}] = true
+			found[keyedConstant{key: lastKey(wire), value: doc.Compact(value.V)}] = true
 		}
 		return true
 	})

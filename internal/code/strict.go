@@ -3,8 +3,8 @@ package code
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
+	"evidence/internal/baseline"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
 	"evidence/internal/shape"
@@ -35,67 +35,28 @@ func (s *sideCheck) checkRefusals(roots []root, upstream *shape.Shape) {
 	search := &search{
 		sideCheck: s,
 		found:     map[[2]shape.Identity][]refusal{},
-		tagKeys:   map[[2]shape.Identity]string{},
+		open:      map[[2]shape.Identity]int{},
 	}
-	readers := newReaders(roots)
+	readers := newReaders(roots, s.unions)
 	var found []refusal
 	for _, alt := range upstream.KnownAlts() {
-		found = append(found, search.ofAlt(alt, upstream, readers.of(alt))...)
+		own := readers.of(alt)
+		refused := search.ofAlt(alt, upstream, own)
+		for _, r := range refused {
+			r.isUnenforced = !readers.enforce(alt, search.tagKey(upstream, own))
+			found = append(found, r)
+		}
 	}
 
 	top := pair{at: roots[0].named.At}
-	isEnforced := all(roots, func(r root) bool { return r.Enforced })
 	for _, r := range byCause(found) {
 		r.at = cmp.Or(r.at, top.placeOf(roots[0].Shape.At()))
 		r.upstream = cmp.Or(r.upstream, upstream.At())
-		s.addRefusal(r, isEnforced)
+		s.addRefusal(r)
 	}
 }
 
-// readers is the types that a definition lists for one side.
-type readers struct {
-	roots  []root
-	unions map[string]*shape.Shape // by the positions of their members
-}
-
-func newReaders(roots []root) *readers {
-	return &readers{roots: roots, unions: map[string]*shape.Shape{}}
-}
-
-// of is the union of the types that may be given a message of one of upstream's variants.
-//
-// A type that requires nothing, as a Go struct does, accepts nearly any message. Listed beside
-// the type that is meant for one, it would hide all that that type refuses. So it counts only
-// where no other type shares more fields with the variant.
-func (r *readers) of(variant *shape.Alt) *shape.Shape {
-	shared := make([]int, len(r.roots))
-	for i, one := range r.roots {
-		for _, object := range one.Shape.Objects() {
-			shared[i] = max(shared[i], overlap(object, variant))
-		}
-	}
-
-	var members []*shape.Shape
-	var key string
-	for i, one := range r.roots {
-		if shared[i] == slices.Max(shared) || requiresSomething(one.Shape) {
-			members = append(members, one.Shape)
-			key += fmt.Sprint(i, " ")
-		}
-	}
-	if r.unions[key] == nil {
-		r.unions[key] = shape.Union(members...)
-	}
-	return r.unions[key]
-}
-
-func requiresSomething(s *shape.Shape) bool {
-	return all(s.Objects(), func(object *shape.Alt) bool {
-		return slices.ContainsFunc(object.Fields, func(field shape.Field) bool { return field.Required })
-	})
-}
-
-func (s *sideCheck) addRefusal(r refusal, isEnforced bool) {
+func (s *sideCheck) addRefusal(r refusal) {
 	here := position{path: r.path}
 	for _, t := range r.tags {
 		here.variants = append(here.variants, t.String())
@@ -117,14 +78,18 @@ func (s *sideCheck) addRefusal(r refusal, isEnforced bool) {
 	if r.count > 1 {
 		f.Count = r.count
 	}
-	if !isEnforced || r.kind == refusedFormat || r.kind == refusedUntyped {
+	if r.isUnenforced || r.kind == refusedFormat || r.kind == refusedUntyped {
 		f.Severity = finding.Warning
 	}
 	if r.catchAll.File != "" {
 		f.Hint += fmt.Sprintf(" (the catch-all with a check at line %d is taken to refuse it too)", r.catchAll.Line)
 	}
 
-	s.refused = append(s.refused, s.fault(draft{Finding: f, position: here, kind: string(r.kind), item: r.item}))
+	d := draft{Finding: f, position: here, kind: string(r.kind), item: r.item}
+	if r.limits != (shape.Limits{}) {
+		d.detail = "by its limits " + baseline.Digest(r.limits)
+	}
+	s.refused = append(s.refused, s.fault(d))
 }
 
 // words gives the message and the hint for a refusal at the named place.

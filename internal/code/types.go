@@ -1,6 +1,9 @@
 package code
 
 import (
+	"fmt"
+	"strings"
+
 	"evidence/internal/adapter"
 	"evidence/internal/finding"
 	"evidence/internal/mapgen"
@@ -69,6 +72,7 @@ func inUsersTerms(fault finding.Finding, at finding.Place) finding.Finding {
 		fault.Hint = "mend the file; its types are checked once it can be read"
 	}
 	fault.Rule = finding.InputInvalid
+	fault.Message = strings.TrimPrefix(fault.Message, fmt.Sprintf("%s, line %d: ", at.File, at.Line))
 	return fault.In(at).From(finding.Place{})
 }
 

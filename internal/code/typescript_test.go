@@ -47,7 +47,7 @@ func TestAZodSchemaThatReads(t *testing.T) {
 			name:   "catch takes anything, and its fields are still looked up",
 			schema: object("a?: " + object("x?: string")),
 			source: `const T = z.object({a: z.object({x: z.number(), y: z.string()}).catch(null)})`,
-			want:   "field-absent a.y is not declared",
+			want:   "field-absent a.y is not declared (required)",
 		},
 		{
 			name:   "each value that an enum lacks",
@@ -72,7 +72,7 @@ func TestAZodSchemaThatReads(t *testing.T) {
 			name:   "a required field that upstream lacks is one cause",
 			schema: object("a: string"),
 			source: `const T = z.object({b: z.string()})`,
-			want:   "field-absent b is not declared",
+			want:   "field-absent b is not declared (required)",
 		},
 		{
 			name:   "one that only some variants have is too strict",
@@ -85,6 +85,19 @@ func TestAZodSchemaThatReads(t *testing.T) {
 			schema: wordOrDone,
 			source: zodUnion(`z.object({type: z.literal("thought"), idea: z.string()}),` + zodRest),
 			want:   `event-absent type has no variant "thought"`,
+		},
+		{
+			name:   "a variant that upstream lacks under a second tag",
+			schema: oneOf(variant("system", "step: {const: start}"), variant("ping")),
+			source: zodUnion(`z.object({type: z.literal("system"), step: z.literal("start")}),
+				z.object({type: z.literal("system"), step: z.literal("retry")}),` + zodRest),
+			want: `event-absent step has no variant "retry"`,
+		},
+		{
+			name:   "a field is not excused by one of its name on the same line",
+			schema: object("a: "+object("x: string"), "b: "+object("z?: string")),
+			source: `const T = z.object({a: z.object({x: z.string(), z: z.string().optional()}), b: z.object({z: z.string().optional()})})`,
+			want:   "field-absent a.z is not declared",
 		},
 		{
 			name:   "a field of another variant",
@@ -146,12 +159,101 @@ func TestATypeScriptTypeThatWrites(t *testing.T) {
 			want:   `required-unsent id lacks; value-absent role may not be "bot"; warning code-lossy text can be left out`,
 		},
 		{
+			name:   "what is always written must suit each tag",
+			schema: oneOf(variant("a", "x: string", "y: string", "z: "+object()), variant("b", "x: integer", "z: "+object("id: string"))),
+			source: `type T = {type: "a" | "b", x: string, y: string, z: {}}`,
+			want:   "required-unsent z.id lacks; type-mismatch x is written as string; field-absent y is not declared",
+		},
+		{
+			name:   "what may be left out, or has a member for each tag, need not",
+			schema: oneOf(variant("a", "x: string", "y?: string"), variant("b", "x: integer")),
+			source: `type T = {type: "a" | "b", x: string | number, y?: string}`,
+		},
+		{
+			name:   "each second tag has its own required fields",
+			schema: oneOf(variant("a", "step: {const: start}"), variant("a", "step: {const: stop}", "why: string"), variant("b")),
+			source: `type T = {type: "a", step: "start" | "stop"}`,
+			want:   "required-unsent why lacks",
+		},
+		{
+			name:   "a tag one level down selects the variant",
+			schema: oneOf(object("delta: "+variant("text")), object("delta: "+variant("json"), "id: string")),
+			source: `type T = {delta: {type: "json"}}`,
+			want:   "required-unsent id lacks",
+		},
+		{
+			name:   "closed variants with no tag must have room for all that is written",
+			schema: oneOf(closed(object("a: string")), closed(object("b: string"))),
+			source: `type T = {a: string, b: string}`,
+			want:   "field-absent b is not declared",
+		},
+		{
+			name:   "the values of a map must suit a required field",
+			schema: object("a: "+object("n: integer", "m?: integer"), "b: "+object("text: string")),
+			source: `type T = {a: Record<string, string>, b: Record<string, string>}`,
+			want:   "type-mismatch a.n is written as string",
+		},
+		{
+			name:   "other keys beside the fields may supply a required one",
+			schema: object("a: string", "b: string"),
+			source: `type T = {a: string, [key: string]: unknown}`,
+			want:   "warning required-unsent b lacks",
+		},
+		{
+			name:   "a tuple of the wrong length",
+			schema: object("a: {type: array, minItems: 3}", "b: {type: array, minItems: 2}"),
+			source: `type T = {a: [number, number], b: [number, number]}`,
+			want:   "type-mismatch a is always past the limits of array",
+		},
+		{
 			name:   "a type from another package",
 			schema: object("a: string", "free: object"),
 			source: `import {A, Free} from "elsewhere"; type T = {a: A, free: Free}`,
 			want:   "warning check-partial a cannot be checked",
 		},
 	})
+}
+
+func TestAPlainTypeInAListLeavesTheOthersEnforced(t *testing.T) {
+	upstream := kit.Files{"s.yaml": "$defs: {Root: " + oneOf(variant("word", "text?: string"), variant("done", "id?: string")) + "}"}
+	own := kit.Files{"t.ts": `import {z} from "zod"; const A = ` + zodWord + `; type B = {type: "done", id: string}`}
+	checked := check(t, upstream, own, "{event_schema: Root, code: {events: [t.ts#A, t.ts#B]}}", "")
+	kit.Equal(t, lines(checked.Findings()), "code-too-strict text must be there; warning code-too-strict id must be there")
+}
+
+func TestOneUnknownBaseIsOneFinding(t *testing.T) {
+	s := scene{
+		schema: object("a: "+object("x: string"), "b: "+object("x: string")),
+		source: "import {Base} from 'elsewhere'; type T = {a: A, b: B}\n" +
+			"interface A extends Base {x: string}\ninterface B extends Base {x: string}",
+	}
+	checked := s.run(t, "t.ts", "events")
+	folded := code.Fold(checked.Findings(), checked)
+	kit.Equal(t, len(folded), 1)
+	kit.Contains(t, folded[0].Message, "; likewise t.ts:3")
+}
+
+func TestOtherLimitsAreAnotherSubject(t *testing.T) {
+	subjectWith := func(limit string) string {
+		s := scene{schema: object("a: string"), source: "const T = z.object({a: z.string().max(" + limit + ")})"}
+		return s.run(t, "t.ts", "events").Findings()[0].Subject
+	}
+	kit.Equal(t, subjectWith("5") == subjectWith("3"), false)
+}
+
+func TestARootThatIsNoType(t *testing.T) {
+	for name, row := range map[string]struct{ file, source string }{
+		"a TypeScript constant":  {"t.ts", `const T = {a: 1}`},
+		"a TypeScript function":  {"t.ts", `function T(text: string) { return text }`},
+		"a Python constant":      {"t.py", "T = 5\n"},
+		"a Python function":      {"t.py", "def T(text):\n    return text\n"},
+		"a class with no fields": {"t.py", "class T:\n    def send(self):\n        pass\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := scene{schema: object("a: string"), source: row.source}
+			kit.Equal(t, lines(s.run(t, row.file, "events").Findings()), "input-invalid")
+		})
+	}
 }
 
 func TestOneCauseIsOneFinding(t *testing.T) {

@@ -1,7 +1,9 @@
 package code
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"evidence/eventmap"
 	"evidence/internal/shape"
@@ -23,18 +25,89 @@ func constantsOf(field shape.Field) []shape.Value {
 	return values
 }
 
+// union is the objects that a shape allows, with what has been worked out about them.
+type union struct {
+	objects []*shape.Alt
+	tag     string // the key that tells them apart, if there are several
+	byKey   map[string]*shape.TagIndex[*shape.Alt]
+}
+
+// unions gives the same [union] for all shapes that have the same objects.
+type unions struct {
+	byShape   map[shape.Identity]*union
+	byObjects map[string]*union
+}
+
+func newUnions() unions {
+	return unions{byShape: map[shape.Identity]*union{}, byObjects: map[string]*union{}}
+}
+
+func (all unions) of(s *shape.Shape) *union {
+	if known := all.byShape[s.Identity()]; known != nil {
+		return known
+	}
+	objects := ofType(s, shape.Object)
+	key := addresses(objects)
+	if all.byObjects[key] == nil {
+		u := &union{objects: objects, byKey: map[string]*shape.TagIndex[*shape.Alt]{}}
+		if len(objects) > 1 {
+			u.tag = shape.TagOf(objects)
+		}
+		all.byObjects[key] = u
+	}
+	all.byShape[s.Identity()] = all.byObjects[key]
+	return all.byObjects[key]
+}
+
+// addresses is a key that is the same for the same alternatives.
+func addresses(alts []*shape.Alt) string {
+	var key strings.Builder
+	for _, alt := range alts {
+		fmt.Fprintf(&key, "%p ", alt)
+	}
+	return key.String()
+}
+
+// selectedBy is the function [selectedBy], without a look at the variants that have other tags.
+func (u *union) selectedBy(key string, tag shape.Value) []*shape.Alt {
+	index := u.byKey[key]
+	if index == nil {
+		index = &shape.TagIndex[*shape.Alt]{Key: key}
+		for _, object := range u.objects {
+			index.Add(object, object)
+		}
+		u.byKey[key] = index
+	}
+	return selectedBy(slices.Concat(index.Select(tag.V), index.Untagged), key, tag)
+}
+
 // tagKey is the key that tells the variants of two shapes apart, or "" if there is none. A
 // single object has one only if it is a whole frame, whose tag names its event.
-func tagKey(upstream, own []*shape.Alt, isFrame bool) string {
+func tagKey(upstream, own *union, isFrame bool) string {
 	switch {
-	case len(upstream) > 1:
-		return shape.TagOf(upstream)
-	case len(own) > 1:
-		return shape.TagOf(own)
+	case len(upstream.objects) > 1:
+		return upstream.tag
+	case len(own.objects) > 1:
+		return own.tag
 	case isFrame:
-		return eventKey(upstream)
+		return eventKey(upstream.objects)
 	}
 	return ""
+}
+
+// secondTag is the key that tells apart variants which share their first tag, or "" if there is none.
+func secondTag(variants []*shape.Alt, first string) string {
+	key := shape.TagOf(variants, first)
+	seen := map[any]bool{}
+	for _, variant := range variants {
+		if values := variant.TagValues(key); len(values) == 1 {
+			seen[values[0].V] = true
+		}
+	}
+	if len(seen) < 2 {
+		return ""
+	}
+	return key
 }
 
 // eventKey is the tag of a frame that is one object for all its events, as {type: "text" | "done"} is.
@@ -47,12 +120,12 @@ func eventKey(frames []*shape.Alt) string {
 	return ""
 }
 
-// selectedBy picks the variants that may have some constants under a key. Those that name
-// one are preferred to those that only let it through, or that lack the key.
-func selectedBy(variants []*shape.Alt, key string, constants []shape.Value) []*shape.Alt {
+// selectedBy picks the variants that may have a constant under a key. Those that name
+// it are preferred to those that only let it through, or that lack the key.
+func selectedBy(variants []*shape.Alt, key string, constant shape.Value) []*shape.Alt {
 	bySupport := map[shape.Support][]*shape.Alt{}
 	for _, variant := range variants {
-		support := supportIn(variant, key, constants)
+		support := supportIn(variant, key, []shape.Value{constant})
 		bySupport[support] = append(bySupport[support], variant)
 	}
 	if named := bySupport[shape.Named]; named != nil {
@@ -81,18 +154,33 @@ func narrowedBy(variants []*shape.Alt, object *shape.Alt) []*shape.Alt {
 		if len(variants) < 2 {
 			break
 		}
-		constants := constantsOf(field)
-		if constants == nil {
-			continue
-		}
 		agreeing := slices.DeleteFunc(slices.Clone(variants), func(variant *shape.Alt) bool {
-			return supportIn(variant, field.Name, constants) == shape.Refused
+			return contradicts(field, variant) || contradictsInside(field, variant)
 		})
 		if len(agreeing) > 0 {
 			variants = agreeing
 		}
 	}
 	return variants
+}
+
+// contradicts reports whether a field is fixed to constants of which a variant allows none.
+func contradicts(field shape.Field, variant *shape.Alt) bool {
+	constants := constantsOf(field)
+	return constants != nil && supportIn(variant, field.Name, constants) == shape.Refused
+}
+
+// contradictsInside is [contradicts] for a tag one level down, such as delta.type.
+func contradictsInside(field shape.Field, variant *shape.Alt) bool {
+	declared, ok := variant.Field(field.Name)
+	if !ok || !field.Required || len(field.Shape.Objects()) != 1 || len(declared.Shape.Objects()) == 0 {
+		return false
+	}
+	return all(declared.Shape.Objects(), func(inner *shape.Alt) bool {
+		return slices.ContainsFunc(field.Shape.Objects()[0].Fields, func(tag shape.Field) bool {
+			return tag.Required && contradicts(tag, inner)
+		})
+	})
 }
 
 // overlap counts the fields of one of upstream's objects that one of the user's has too.

@@ -15,16 +15,18 @@ import (
 
 // The kinds of such a fault.
 const (
-	kindWritten   = "is written as"
-	kindUnsent    = "lacks"
-	kindOmittable = "can be left out"
-	kindUnsayable = "cannot be sent as"
+	kindWritten    = "is written as"
+	kindPastLimits = "is always past the limits of"
+	kindUnsent     = "lacks"
+	kindOmittable  = "can be left out"
+	kindUnsayable  = "cannot be sent as"
 )
 
 // checkWrittenType reports whether upstream has a place for values of an alternative's type.
 func (w *walker) checkWrittenType(p pair, alt *shape.Alt) bool {
 	mayBeWhole := alt.Type == shape.Number && p.upstream.Takes(shape.Integer)
 	if p.upstream.Takes(alt.Type) || mayBeWhole {
+		w.checkLimits(p, alt)
 		return true
 	}
 
@@ -44,24 +46,85 @@ func (w *walker) checkWrittenType(p pair, alt *shape.Alt) bool {
 	return false
 }
 
-// checkRequired holds a written object to the fields that upstream requires. It
-// need suit only one of the variants that it may stand for.
-func (w *walker) checkRequired(o *objects, variants []*shape.Alt) {
-	mayHaveAnyKey := o.object.Open || o.object.Extra != nil
-	if !w.side.Writes || mayHaveAnyKey || o.upstream.HasAny() {
+// checkLimits reports a type whose limits leave no value that upstream's do, as a pair does where three are needed.
+func (w *walker) checkLimits(p pair, alt *shape.Alt) {
+	if alt.Limits == (shape.Limits{}) || alt.Values != nil {
 		return
 	}
-	fewestLacking := func(variant *shape.Alt) int { return -len(w.lacking(o.object, variant)) }
-	closest := best(plausible(o.object, variants), fewestLacking)
-	if len(closest) == 0 {
+	limited := shape.Of(&shape.Alt{Type: alt.Type, Limits: alt.Limits})
+	if alt.Type == shape.Object || !w.judge.Disjoint(limited, p.upstream) || w.isOverruled(p.position, p.at, p.upstreamAt) {
+		return
+	}
+	f := finding.New(finding.TypeMismatch, "no %s that is written as %s is within upstream's limits", alt.Type, p.name())
+	w.add(draft{Finding: f.In(p.at).From(p.upstreamAt), position: p.position, kind: kindPastLimits, item: string(alt.Type)})
+}
+
+// checkWritten holds one case of a written object to upstream. Its fields have been held to the variants of all its
+// cases together. That leaves what stops every message of this case. Given
+//
+//	upstream  {role: "user", text: string} | {role: "tool", text: array, id: string}
+//	the type  {role: "user" | "tool", text: string}
+//
+// some variant takes each field. But no message with the role "tool" has an id, or a text that is an array.
+func (w *walker) checkWritten(one, whole *objects) {
+	if !w.side.Writes || one.upstream.HasAny() {
 		return
 	}
 
+	// It need suit only one of the variants that it may stand for.
+	fewestLacking := func(variant *shape.Alt) int { return -len(w.lacking(one.object, variant)) }
+	closest := best(plausible(one.object, one.variants), fewestLacking)
+	w.Writers = append(w.Writers, Writer{Side: w.side, At: one.placeOf(one.object.At), Object: one.object, Variants: closest})
+	w.checkRequired(one, closest)
+
+	narrowed := *one
+	if len(one.variants) > 1 && all(one.variants, func(variant *shape.Alt) bool { return w.rulesOut(variant, one.object) }) {
+		narrowed.variants = closest[:1]
+	}
+	if len(narrowed.variants) == len(whole.variants) {
+		return
+	}
+	for _, field := range one.object.Fields {
+		if field.Required && !whole.isTag(field.Name) {
+			w.checkAlwaysWritten(&narrowed, whole, field)
+		}
+	}
+}
+
+// rulesOut reports whether a variant takes no value of an object.
+func (w *walker) rulesOut(variant, object *shape.Alt) bool {
+	isForbidden := func(field shape.Field) bool { return field.Required && variant.Forbids(field.Name) }
+	return slices.ContainsFunc(object.Fields, isForbidden) || w.judge.Disjoint(shape.Of(object), shape.Of(variant))
+}
+
+// checkAlwaysWritten holds a field to the variants of one case, unless those of all cases refuse it already.
+func (w *walker) checkAlwaysWritten(one, whole *objects, field shape.Field) {
+	anywhere := w.declarationsOf(whole, field)
+	if anywhere == nil || w.judge.Disjoint(field.Shape, valuesOf(anywhere)) && !isFixedObject(field.Shape) {
+		return
+	}
+	declarations := w.declarationsOf(one, field)
+	switch {
+	case declarations == nil:
+		w.undeclaredField(one, field)
+	case isFixedObject(field.Shape) || w.judge.Disjoint(field.Shape, valuesOf(declarations)):
+		w.enterDeclared(one, field, declarations)
+	}
+}
+
+// isFixedObject reports whether a type is one object, in which no constant is left to choose.
+func isFixedObject(s *shape.Shape) bool {
+	hasChoice := func(field shape.Field) bool { return len(constantsOf(field)) > 1 }
+	return len(s.Alts()) == 1 && len(s.Objects()) == 1 && !slices.ContainsFunc(s.Objects()[0].Fields, hasChoice)
+}
+
+// checkRequired holds a written object to the fields that the closest variants require.
+func (w *walker) checkRequired(o *objects, closest []*shape.Alt) {
+	if o.object.Open {
+		return
+	}
 	for _, required := range w.lacking(o.object, closest[0]) {
-		here := o.child(required.Name)
-		f := finding.New(finding.RequiredUnsent, "the type has no field for %s, which upstream requires", here.name())
-		f = f.In(o.placeOf(o.object.At)).From(required.At)
-		w.add(draft{Finding: f, position: here, kind: kindUnsent, item: here.path.String()})
+		w.lackingField(o, required)
 	}
 	for _, field := range o.object.Fields {
 		isRequired := func(variant *shape.Alt) bool {
@@ -73,6 +136,26 @@ func (w *walker) checkRequired(o *objects, variants []*shape.Alt) {
 			w.add(omittable(o, field, declared))
 		}
 	}
+}
+
+// lackingField sees to a required field that an object does not have. A map may have any key, if its values suit.
+func (w *walker) lackingField(o *objects, required shape.Field) {
+	others := o.object.Extra
+	if others != nil && w.judge.Disjoint(others, required.Shape) {
+		w.enter(o, shape.Field{Name: required.Name, Shape: others}, required.Shape, required.At)
+		return
+	}
+	if others != nil && len(o.object.Fields) == 0 {
+		return
+	}
+
+	here := o.child(required.Name)
+	f := finding.New(finding.RequiredUnsent, "the type has no field for %s, which upstream requires", here.name())
+	if others != nil {
+		f = f.Rated(finding.Warning).Fix("the type takes other keys too, so the program may add it; a field would make sure")
+	}
+	f = f.In(o.placeOf(o.object.At)).From(required.At)
+	w.add(draft{Finding: f, position: here, kind: kindUnsent, item: here.path.String()})
 }
 
 // plausible picks the variants that an object with no tag is likely to be for. Those are the
@@ -121,7 +204,7 @@ var zeros = map[shape.Type]any{
 }
 
 // checkDefault warns of a field that drops its zero, where upstream then takes another value in its place.
-func (w *walker) checkDefault(o *objects, field shape.Field, declarations []shape.Field) {
+func (w *walker) checkDefault(o *objects, field shape.Field, declarations []Declared) {
 	zero, hasZero := zeros[shape.Type(field.Shape.TypeName())]
 	if !field.DropsZero || !hasZero {
 		return

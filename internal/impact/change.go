@@ -85,6 +85,7 @@ type location struct {
 	path     eventmap.Path
 	variants []string // the tags of the variants on the way, such as "type=text"
 	was, now shape.Place
+	holder   *shape.Alt // the old object that the field at the path is in, or the old variant that is lost
 
 	// avoidable is set below an optional field or one of several variants. A
 	// value that the adapter passes through whole may never reach such a place.
@@ -105,6 +106,8 @@ type change struct {
 	location
 	says string // what follows the path in a message, such as "is now optional"
 	hint string
+
+	in *comparison // where it was found
 
 	inRequest bool // it is a change to the requests, and not to the frames
 

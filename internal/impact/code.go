@@ -74,6 +74,9 @@ func (s *surface) asChange(fault, old *code.Fault) (finding.Finding, bool) {
 		f.Severity = finding.Error
 	}
 	f.Was = lost
+	if old != nil && fault.HasSpreadSince(old) {
+		f.Hint = "it did so before, but now at more places on the wire; " + f.Hint
+	}
 
 	if cause, ok := s.causeOfFault(fault, lost); ok {
 		s.explained[cause.id()] = true
@@ -113,34 +116,4 @@ func (s *surface) changesBelow(fault *code.Fault) bool {
 	return slices.ContainsFunc(s.changes.all, func(c change) bool {
 		return c.inRequest == fault.Side.Request && shape.HasPrefix(c.path, fault.Path)
 	})
-}
-
-// inCode points a change at the field of the user's types that it touches, if it touches one.
-//
-// A type that is wider than upstream's has no fault at either revision. But if upstream
-// now allows less than it did, the program may be writing what is no longer allowed.
-func (s *surface) inCode(reported candidate, c change, side *mapgen.Side) candidate {
-	if s.oldCode == nil {
-		return reported
-	}
-	touches := func(field code.Field) bool {
-		if field.Side.Request != side.Request {
-			return false
-		}
-		isOtherVariant := func(tag string) bool { return !slices.Contains(c.variants, tag) }
-		isInItsVariant := !slices.ContainsFunc(field.Variants, isOtherVariant)
-		return slices.Contains(field.Upstream, c.was) || isInItsVariant && shape.SamePath(field.Path, c.path)
-	}
-	i := slices.IndexFunc(s.oldCode.Fields, touches)
-	if i < 0 {
-		return reported
-	}
-
-	field := s.oldCode.Fields[i]
-	if c.breaks(true) && field.IsWider && !c.concernsPresence() {
-		reported = s.report(c, side, field.At, finding.Warning)
-		reported.Hint = "the type allows more than upstream now does, so see what the program puts there"
-	}
-	reported.At = field.At
-	return reported
 }

@@ -8,6 +8,7 @@ import (
 
 // compareFields compares two objects key by key.
 func (d *differ) compareFields(before, after *shape.Alt, at location) {
+	at.holder = before
 	var gone []shape.Field
 	for _, was := range before.Fields {
 		now, kept := after.Field(was.Name)

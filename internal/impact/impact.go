@@ -11,8 +11,8 @@
 //     net.go asks it about whatever they have missed. This layer knows nothing of adapters.
 //   - surface.go decides what those changes mean for one surface. It leaves the claims that
 //     now fail to failures.go, the bound fields to claims.go, the objects that hold those
-//     to around.go, the user's own types to code.go, and what none of these is about to
-//     routes.go. index.go finds a claim's changes.
+//     to around.go, the user's own types to code.go and code_uses.go, and what none of these
+//     is about to routes.go. index.go finds a claim's changes.
 //   - impact.go merges the findings of all surfaces into one list.
 //
 // Apart from these, rest.go counts the changed text that no finding is about.

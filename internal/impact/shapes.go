@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -64,6 +65,27 @@ type comparison struct {
 	explained direction     // what the changes at or below it account for
 }
 
+// andParents yields the comparison and those that lead to it, each once, with the number of
+// steps from there. It goes only through the parents that leadsOn takes.
+func (c *comparison) andParents(leadsOn func(*comparison) bool) iter.Seq2[*comparison, int] {
+	return func(yield func(*comparison, int) bool) {
+		steps := map[*comparison]int{c: 0}
+		queue := []*comparison{c}
+		for i := 0; i < len(queue); i++ { // the queue grows on the way
+			next := queue[i]
+			if !yield(next, steps[next]) {
+				return
+			}
+			for _, parent := range next.parents {
+				if _, isSeen := steps[parent]; !isSeen && leadsOn(parent) {
+					steps[parent] = steps[next] + 1
+					queue = append(queue, parent)
+				}
+			}
+		}
+	}
+}
+
 // visit identifies a comparison. Two declarations that were first met at an
 // avoidable location are compared again at an unavoidable one, because their
 // changes matter more there.
@@ -108,7 +130,7 @@ func known(s *shape.Shape) *shape.Shape {
 // add records a change. The caller may fill in more of it, until the next call.
 func (d *differ) add(k kind, at location, format string, args ...any) *change {
 	d.current.explain(k.direction())
-	d.changes = append(d.changes, change{kind: k, location: at, says: fmt.Sprintf(format, args...)})
+	d.changes = append(d.changes, change{kind: k, location: at, in: d.current, says: fmt.Sprintf(format, args...)})
 	return &d.changes[len(d.changes)-1]
 }
 

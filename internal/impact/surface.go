@@ -19,6 +19,7 @@ type surface struct {
 	oldFindings, newFindings finding.List // what judging it gave at each revision
 
 	oldCode, newCode *code.Result      // nil if it names none of the user's types
+	uses             *codeUses         // made when it is first needed
 	explained        map[changeID]bool // the changes that a fault in those types reports
 }
 

@@ -208,6 +208,7 @@ func (u *unionDiff) addUnpaired() {
 		}
 		here := u.inOldVariant()
 		here.was = old.tag.At
+		here.holder = old.Alt
 		c := u.differ.add(removal, here, "lost the %s %s", noun, old.name(u.at))
 
 		if renamed := u.likelyRenamedVariant(old, len(gone), added); renamed != nil {

@@ -1,8 +1,10 @@
 package read
 
 import (
+	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"evidence/internal/finding"
 	"evidence/internal/finding/suggest"
@@ -50,6 +52,10 @@ func (l *Library) Code(folder source.Folder) *Code {
 // WireType resolves a name in a file of the project.
 func (c *Code) WireType(fileName, name string, use source.Use) (source.WireType, error) {
 	i := slices.IndexFunc(languages, func(l *language) bool { return source.HasEnding(fileName, l.endings) })
+	if path.Ext(fileName) == "" {
+		return source.WireType{}, finding.New(finding.InputInvalid, "%s is not the name of a source file", fileName).
+			Fix("name the file that declares %s, with its ending", name)
+	}
 	if i < 0 {
 		return source.WireType{}, finding.New(finding.InputInvalid, "the types in %s cannot be read", fileName).
 			Fix("name a file of Go, TypeScript, JavaScript or Python; for any other, use `evidence conform --exec`")
@@ -88,14 +94,14 @@ func (c *Code) whyAbsent(name string) error {
 
 	hint := "a path starts at the folder that holds research/"
 	neighbours, _ := c.folder.FilesIn(path.Dir(name)) // a folder that is not there has none
-	var names []string
+	sameKind := slices.DeleteFunc(slices.Clone(neighbours), func(other string) bool { return path.Ext(other) != path.Ext(name) })
+	hint = cmp.Or(suggest.Hint(name, sameKind), hint)
 	for _, neighbour := range neighbours {
-		if path.Ext(neighbour) == path.Ext(name) || suggest.Distance(neighbour, name) <= len(path.Ext(name)) {
-			names = append(names, neighbour)
+		if withoutEnding(neighbour) == withoutEnding(name) {
+			hint = suggest.DidYouMean([]string{neighbour})
 		}
-	}
-	if names != nil {
-		hint = suggest.Hint(name, names)
 	}
 	return finding.New(finding.InputInvalid, "there is no file %s in the project", name).Fix("%s", hint)
 }
+
+func withoutEnding(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

@@ -19,6 +19,23 @@ var formats = map[string]format{
 	"byte":      {"c2FtcGxl", regexp.MustCompile(`^(?:\s*(?:[A-Za-z0-9+/=]\s*){4})*$`)},
 }
 
+// integerLimits has the integers of 32 bits or fewer. The bounds of the larger
+// ones are left out, since a spec that says "integer" does not mean to pass them.
+var integerLimits = map[string]Limits{
+	"int8":   {Min: "-128", Max: "127"},
+	"int16":  {Min: "-32768", Max: "32767"},
+	"int32":  {Min: "-2147483648", Max: "2147483647"},
+	"uint8":  {Min: "0", Max: "255"},
+	"uint16": {Min: "0", Max: "65535"},
+	"uint32": {Min: "0", Max: "4294967295"},
+}
+
+// IntegerLimits gives the bounds of a small integer, by the name that OpenAPI, Go and zod all have for it.
+func IntegerLimits(name string) (Limits, bool) {
+	limits, ok := integerLimits[name]
+	return limits, ok
+}
+
 // holdsTo reports whether the judge holds a text to a format.
 func (j Judge) holdsTo(name string) bool {
 	return j.Formats && formats[name].pattern != nil

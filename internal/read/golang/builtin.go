@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
 
 	"evidence/internal/shape"
@@ -30,7 +31,15 @@ func predeclaredType(name string, at shape.Place) *goType {
 	default:
 		return nil
 	}
+	if _, isSmall := shape.IntegerLimits(sizedName(name)); isSmall {
+		alt.Limits.Format = sizedName(name)
+	}
 	return &goType{kind: kindBasic, at: at, name: name, shape: shape.Of(alt)}
+}
+
+// sizedName gives byte and rune the names that say their size.
+func sizedName(name string) string {
+	return cmp.Or(map[string]string{"byte": "uint8", "rune": "int32"}[name], name)
 }
 
 // standardType returns a type of the standard library whose JSON is documented,

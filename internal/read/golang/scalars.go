@@ -2,24 +2,10 @@ package golang
 
 import (
 	"cmp"
-	"encoding/json"
 	"strings"
 
 	"evidence/internal/shape"
 )
-
-// integerBounds has the types of 32 bits or fewer. The bounds of the larger ones are left out,
-// since a spec that says "integer" does not mean to pass them.
-var integerBounds = map[string][2]json.Number{
-	"int8":   {"-128", "127"},
-	"int16":  {"-32768", "32767"},
-	"int32":  {"-2147483648", "2147483647"},
-	"rune":   {"-2147483648", "2147483647"},
-	"uint8":  {"0", "255"},
-	"byte":   {"0", "255"},
-	"uint16": {"0", "65535"},
-	"uint32": {"0", "4294967295"},
-}
 
 // The texts that Unmarshal finds a value in, where it looks for one inside a string.
 const (
@@ -49,9 +35,8 @@ func (t *goType) isJSONNumber() bool { return t.standard == "encoding/json.Numbe
 func (c *codeReader) scalar(t, underlying *goType) *shape.Alt {
 	alt := underlying.shape.Alts()[0].Copy()
 	alt.At = t.at
-	if bounds, ok := integerBounds[underlying.name]; ok {
-		alt.Limits.Min = bounds[0]
-		alt.Limits.Max = bounds[1]
+	if limits, isSmall := shape.IntegerLimits(alt.Limits.Format); isSmall {
+		alt.Limits = limits
 	}
 	alt.Named = c.namedValues(t)
 	return alt
@@ -74,7 +59,7 @@ func quotedPattern(basic *goType) string {
 
 // withinBounds guards a text that holds a small integer, since a pattern does not say how large it may be.
 func withinBounds(text *shape.Shape, basic *goType, at shape.Place) *shape.Shape {
-	if _, isSmall := integerBounds[basic.name]; !isSmall {
+	if _, isSmall := shape.IntegerLimits(sizedName(basic.name)); !isSmall {
 		return text
 	}
 	return shape.Guarded(text, at, "the number in the text must fit in "+basic.name)

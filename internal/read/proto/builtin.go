@@ -20,9 +20,9 @@ func scalarShape(name string, at shape.Place) *shape.Shape {
 	case "uint64", "fixed64":
 		return formattedString("uint64", at)
 	case "int32", "sint32", "sfixed32":
-		return shape.Plain(shape.Integer, at)
+		return shape.Of(&shape.Alt{Type: shape.Integer, At: at, Limits: shape.Limits{Format: "int32"}})
 	case "uint32", "fixed32":
-		return shape.Of(&shape.Alt{Type: shape.Integer, At: at, Limits: shape.Limits{Min: "0"}})
+		return shape.Of(&shape.Alt{Type: shape.Integer, At: at, Limits: shape.Limits{Min: "0", Format: "uint32"}})
 	case "float", "double":
 		return shape.Plain(shape.Number, at)
 	case "bool":

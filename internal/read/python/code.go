@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"evidence/internal/finding"
 	"evidence/internal/read/source"
 	"evidence/internal/shape"
 )
@@ -65,6 +66,11 @@ func (c *codeReader) WireType(f *source.File, name string) (source.WireType, err
 		return source.WireType{}, *fault
 	}
 
+	if c.isNoType(t.decl) {
+		return source.WireType{}, finding.New(finding.InputInvalid, "%s is not a type of data", name).From(c.at(t.decl.node)).
+			Fix("name a pydantic model, a dataclass, a TypedDict, a TypeAdapter, or an alias of those")
+	}
+
 	found := c.classesAtTop(t.decl, bindingSet{})
 	isEnforced := slices.Contains(found, validated) && !slices.Contains(found, unvalidated)
 
@@ -74,6 +80,17 @@ func (c *codeReader) WireType(f *source.File, name string) (source.WireType, err
 		in.rules = c.outermost
 	}
 	return source.WireType{Shape: c.declared(t.decl, nil, in), Enforced: isEnforced}, nil
+}
+
+// isNoType reports whether a name is plainly a function, a constant, or a class that declares no data.
+func (c *codeReader) isNoType(b *binding) bool {
+	if !b.node.Is("class_definition") {
+		isLiteral := slices.ContainsFunc([]string{"integer", "float", "true", "false", "dictionary", "list"}, b.value.Is)
+		return b.node.Is("function_definition") || isLiteral
+	}
+	h := c.hierarchyOf(b.node)
+	isKnownWhole := h.broken == nil && !h.hasUnknownBase() && len(c.decoratorsOf(b.node)) == 0
+	return isKnownWhole && !h.isEnum() && c.ownConversion(h) == nil && c.whyNoRecord(h) != ""
 }
 
 // enforcement says whether pydantic holds values to a class.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"evidence/internal/finding"
 	"evidence/internal/read/source"
-	"evidence/internal/shape"
 )
 
 // CodeEndings are those of the user's own files that this package reads.
@@ -59,8 +59,8 @@ func (r *reader) WireType(f *source.File, name string) (source.WireType, error) 
 	case constant != nil && constant.mayBeSchema():
 		return source.WireType{Shape: constant.term.toShape()}, nil
 	case constant != nil:
-		why := name + " is not a type, a zod or TypeBox schema, or a function of no arguments that returns one"
-		return source.WireType{Shape: shape.Unresolved(constant.at, why)}, nil
+		return source.WireType{}, finding.New(finding.InputInvalid, "%s is not a type or a schema", name).From(constant.at).
+			Fix("name a type, a zod or TypeBox schema, or a function of no arguments that returns one")
 	case asType.failure != nil:
 		return source.WireType{Shape: asType.failure.toShape()}, nil
 	case module.tree.Is("ERROR"):

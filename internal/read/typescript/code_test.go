@@ -44,7 +44,6 @@ func TestCodeRoots(t *testing.T) {
 		{"a type around one", `const S = z.string(); type T = z.infer<typeof S>[]`, "T", "[string]", false},
 		{"a function", `function T() { return z.string() }`, "T", "string", true},
 		{"its result", `const f = () => z.null(); type T = z.infer<ReturnType<typeof f>>`, "T", "null", true},
-		{"a function with a parameter", `const T = (s) => z.array(s)`, "T", "unknown", false},
 		{"an entry", `const all = {reply: z.string()}`, "all.reply", "string", true},
 		{"a default export", `export default z.string()`, "default", "string", true},
 		{"a variable", `var T = z.string()`, "T", "string", true},

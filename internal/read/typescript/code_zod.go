@@ -1,18 +1,21 @@
 package typescript
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"evidence/internal/shape"
 )
 
-// zodRanges gives the bounds of the builders for numbers of a fixed size.
-var zodRanges = map[string][2]json.Number{
-	"int32":   {"-2147483648", "2147483647"},
-	"uint32":  {"0", "4294967295"},
-	"float32": {"-3.4028234663852886e38", "3.4028234663852886e38"},
+// zodRange gives the bounds of a builder for numbers of a fixed size.
+func zodRange(builder string) (shape.Limits, bool) {
+	switch builder {
+	case "int32", "uint32":
+		return shape.IntegerLimits(builder)
+	case "float32":
+		return shape.Limits{Min: "-3.4028234663852886e38", Max: "3.4028234663852886e38"}, true
+	}
+	return shape.Limits{}, false
 }
 
 // zodNonJSON lists the builders for values that JSON does not have.
@@ -31,10 +34,8 @@ func (r *reader) codeZodBuilder(builder *libraryName, c call) *term {
 		c.name = format
 		return r.zodFormat(plain(shape.String, at), c)
 	}
-	if bounds, ok := zodRanges[c.name]; ok {
-		return plain(zodPlainTypes[c.name], at).mapLimits(at, func(v *variant) {
-			v.restrict(shape.Limits{Min: bounds[0], Max: bounds[1]})
-		})
+	if limits, ok := zodRange(c.name); ok {
+		return plain(zodPlainTypes[c.name], at).mapLimits(at, func(v *variant) { v.restrict(limits) })
 	}
 
 	switch c.name {
