@@ -30,7 +30,8 @@ func (s *search) inside(alt, own *shape.Alt) []change {
 	// The limits are asked about apart from what is inside, so that neither hides the other.
 	limited := shape.Of(&shape.Alt{Type: own.Type, Limits: own.Limits, At: own.At})
 	if fit := s.judge.Fits(shape.Of(alt), limited); fit.Verdict == shape.No {
-		size := refusal{kind: refusedRange, item: string(own.Type), says: shape.Excerpt(fit.Example), limits: own.Limits}
+		size := refusal{kind: refusedRange, item: string(own.Type), says: shape.Excerpt(fit.Example)}
+		size.limits = own.Limits
 		changes = append(changes, change{refusal: size, apply: func(any) any { return fit.Example }})
 	}
 	return changes
@@ -136,7 +137,7 @@ func ownPlace(at shape.Place) shape.Place {
 // confirmed applies each change to a sample of upstream's alternative, and keeps those that
 // upstream's whole shape allows and the user's whole type refuses.
 func (s *search) confirmed(alt, closest *shape.Alt, upstream, own *shape.Shape, changes []change) []refusal {
-	hasConstraint := len(own.Constraints()) > len(guardsOf(own))
+	hasConstraint := s.hasConstraint(own)
 	if changes == nil && !hasConstraint {
 		return nil
 	}
@@ -172,6 +173,16 @@ func (s *search) confirmed(alt, closest *shape.Alt, upstream, own *shape.Shape, 
 	// No single change has settled the matter. Several members of a union may each take a
 	// part of the values, or a constraint may rule a change out.
 	return s.ofType(alt, upstream, own)
+}
+
+// hasConstraint reports whether a type has a demand that its alternatives do not show, other than a function's.
+func (s *search) hasConstraint(own *shape.Shape) bool {
+	has, isKnown := s.constrained[own]
+	if !isKnown {
+		has = len(own.Constraints()) > len(guardsOf(own))
+		s.constrained[own] = has
+	}
+	return has
 }
 
 // samplesOf gives values of upstream's alternative to apply a change to. The first suits the

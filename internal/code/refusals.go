@@ -3,6 +3,7 @@ package code
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
@@ -23,7 +24,8 @@ import (
 // sides. So a value that another member of a union takes, such as a catch-all, is dropped there.
 type search struct {
 	*sideCheck
-	found map[[2]shape.Identity][]refusal
+	found       map[[2]shape.Identity][]refusal
+	constrained map[*shape.Shape]bool
 
 	// These are for types that hold themselves. See [search.between].
 	open      map[[2]shape.Identity]int // the pairs that are being searched, with their depths
@@ -137,7 +139,8 @@ func (s *search) ofType(alt *shape.Alt, upstream, own *shape.Shape) []refusal {
 	}
 
 	r := refusal{value: fit.Example, kind: refusedRange, item: string(alt.Type), says: shape.Excerpt(fit.Example)}
-	sameType := slices.DeleteFunc(slices.Clone(own.KnownAlts()), func(other *shape.Alt) bool { return !other.Takes(alt.Type) })
+	isOtherType := func(other *shape.Alt) bool { return !other.Takes(alt.Type) }
+	sameType := slices.DeleteFunc(slices.Clone(own.KnownAlts()), isOtherType)
 	formatted := slices.IndexFunc(sameType, func(other *shape.Alt) bool { return other.Limits.Format != "" })
 	switch {
 	case alt.Type == shape.Null:
@@ -184,7 +187,10 @@ func (s *search) doubtOf(fit shape.Fit, own *shape.Shape) []refusal {
 	if fit.Holds() || isReported {
 		return nil
 	}
-	return []refusal{{kind: undecided, path: fit.Departure.Path, says: fit.Departure.Says}}
+
+	// The judge takes the shape that it holds a value to for upstream's.
+	says := strings.ReplaceAll(fit.Departure.Says, "upstream", "the type")
+	return []refusal{{kind: undecided, path: fit.Departure.Path, says: says}}
 }
 
 func (s *search) isPartialAt(at shape.Place) bool {

@@ -33,9 +33,10 @@ const (
 // checkRefusals reports the values that upstream allows and the types' decoders refuse.
 func (s *sideCheck) checkRefusals(roots []root, upstream *shape.Shape) {
 	search := &search{
-		sideCheck: s,
-		found:     map[[2]shape.Identity][]refusal{},
-		open:      map[[2]shape.Identity]int{},
+		sideCheck:   s,
+		found:       map[[2]shape.Identity][]refusal{},
+		constrained: map[*shape.Shape]bool{},
+		open:        map[[2]shape.Identity]int{},
 	}
 	readers := newReaders(roots, s.unions)
 	var found []refusal

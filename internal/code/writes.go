@@ -48,15 +48,16 @@ func (w *walker) checkWrittenType(p pair, alt *shape.Alt) bool {
 
 // checkLimits reports a type whose limits leave no value that upstream's do, as a pair does where three are needed.
 func (w *walker) checkLimits(p pair, alt *shape.Alt) {
-	if alt.Limits == (shape.Limits{}) || alt.Values != nil {
+	if alt.Limits == (shape.Limits{}) || alt.Values != nil || alt.Type == shape.Object {
 		return
 	}
 	limited := shape.Of(&shape.Alt{Type: alt.Type, Limits: alt.Limits})
-	if alt.Type == shape.Object || !w.judge.Disjoint(limited, p.upstream) || w.isOverruled(p.position, p.at, p.upstreamAt) {
+	if !w.judge.Disjoint(limited, p.upstream) || w.isOverruled(p.position, p.at, p.upstreamAt) {
 		return
 	}
-	f := finding.New(finding.TypeMismatch, "no %s that is written as %s is within upstream's limits", alt.Type, p.name())
-	w.add(draft{Finding: f.In(p.at).From(p.upstreamAt), position: p.position, kind: kindPastLimits, item: string(alt.Type)})
+	f := finding.New(finding.TypeMismatch, "%s is always written outside upstream's limits", p.name())
+	f = f.In(p.at).From(p.upstreamAt)
+	w.add(draft{Finding: f, position: p.position, kind: kindPastLimits, item: string(alt.Type)})
 }
 
 // checkWritten holds one case of a written object to upstream. Its fields have been held to the variants of all its
@@ -74,12 +75,14 @@ func (w *walker) checkWritten(one, whole *objects) {
 	// It need suit only one of the variants that it may stand for.
 	fewestLacking := func(variant *shape.Alt) int { return -len(w.lacking(one.object, variant)) }
 	closest := best(plausible(one.object, one.variants), fewestLacking)
-	w.Writers = append(w.Writers, Writer{Side: w.side, At: one.placeOf(one.object.At), Object: one.object, Variants: closest})
+	writer := Writer{Side: w.side, At: one.placeOf(one.object.At), Object: one.object, Variants: closest}
+	w.Writers = append(w.Writers, writer)
 	w.checkRequired(one, closest)
 
 	narrowed := *one
-	if len(one.variants) > 1 && all(one.variants, func(variant *shape.Alt) bool { return w.rulesOut(variant, one.object) }) {
-		narrowed.variants = closest[:1]
+	isRuledOut := func(variant *shape.Alt) bool { return w.rulesOut(variant, one.object) }
+	if len(one.variants) > 1 && all(one.variants, isRuledOut) {
+		narrowed.variants = closest[:1] // it suits none, and this one shows why
 	}
 	if len(narrowed.variants) == len(whole.variants) {
 		return
@@ -152,7 +155,7 @@ func (w *walker) lackingField(o *objects, required shape.Field) {
 	here := o.child(required.Name)
 	f := finding.New(finding.RequiredUnsent, "the type has no field for %s, which upstream requires", here.name())
 	if others != nil {
-		f = f.Rated(finding.Warning).Fix("the type takes other keys too, so the program may add it; a field would make sure")
+		f = f.Rated(finding.Warning).Fix("the type takes other keys too, so the program may add it")
 	}
 	f = f.In(o.placeOf(o.object.At)).From(required.At)
 	w.add(draft{Finding: f, position: here, kind: kindUnsent, item: here.path.String()})

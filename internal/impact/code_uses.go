@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"cmp"
 	"slices"
 
 	"evidence/eventmap"
@@ -72,9 +73,16 @@ func newCodeUses(before, after *code.Result) *codeUses {
 // concern is what a change means for one line of the user's.
 type concern struct {
 	at       finding.Place
+	path     eventmap.Path // of the user's field, which a shared schema may have under another than the change's
 	severity finding.Severity
 	hint     string
 }
+
+const (
+	hintLost   = "the type has this field, and may be used there"
+	hintUnsent = "the type may be used for this, and does not always write the field"
+	hintWider  = "the type allows more than upstream now does, so see what the program puts there"
+)
 
 // inCode points a change at the user's line that it touches, if there is one, and rates it by that.
 func (s *surface) inCode(reported candidate, c change, side *mapgen.Side) candidate {
@@ -89,10 +97,12 @@ func (s *surface) inCode(reported candidate, c change, side *mapgen.Side) candid
 		return reported
 	}
 
-	gravest := slices.MinFunc(concerns, func(a, b concern) int { return finding.CompareSeverities(a.severity, b.severity) })
+	byGravity := func(a, b concern) int { return finding.CompareSeverities(a.severity, b.severity) }
+	gravest := slices.MinFunc(concerns, byGravity)
 	reported = s.report(c, side, gravest.at, gravest.severity)
-	if reported.Hint == "" {
-		reported.Hint = gravest.hint
+	reported.Hint = cmp.Or(reported.Hint, gravest.hint)
+	if !shape.HasPrefix(c.path, gravest.path) {
+		reported.Message += "; the type meets this in " + gravest.path.String()
 	}
 	return reported
 }
@@ -102,12 +112,11 @@ func (u *codeUses) concernsOf(c change, side *mapgen.Side) []concern {
 	isOfAField := c.concernsPresence() || c.kind == newlyOptional || c.kind == deprecated || c.kind == fieldAdded
 	if isOfAField {
 		concerns = u.ofField(c, side)
+	} else {
+		concerns = u.ofValue(c, side)
 	}
 	if c.kind == newlyRequired && side.Writes {
 		concerns = append(concerns, u.ofRequired(c, side)...)
-	}
-	if !isOfAField {
-		concerns = append(concerns, u.ofValue(c, side)...)
 	}
 	if side.Writes && c.breaks(true) {
 		concerns = append(concerns, u.ofOpaque(c, side)...)
@@ -129,7 +138,7 @@ func (u *codeUses) ofField(c change, side *mapgen.Side) []concern {
 		}
 		isReported := u.absent[absentField{at: field.At, wire: field.Path.String()}]
 		if c.kind == fieldRemoved && !isReported {
-			return []concern{{field.At, finding.Error, "the type has this field, and may be used there"}}
+			return []concern{{at: field.At, path: field.Path, severity: finding.Error, hint: hintLost}}
 		}
 		concerns = append(concerns, concern{at: field.At, severity: finding.Note})
 	}
@@ -151,7 +160,8 @@ func isSameVariant(a, b *shape.Alt) bool {
 }
 
 func bodyFields(object *shape.Alt) []shape.Field {
-	return slices.DeleteFunc(slices.Clone(object.Fields), func(field shape.Field) bool { return shape.IsParameter(field.Name) })
+	isParameter := func(field shape.Field) bool { return shape.IsParameter(field.Name) }
+	return slices.DeleteFunc(slices.Clone(object.Fields), isParameter)
 }
 
 // ofRequired is for a field that one variant now requires. An object that stands for several need
@@ -164,7 +174,7 @@ func (u *codeUses) ofRequired(c change, side *mapgen.Side) []concern {
 	for _, writer := range u.writers[c.holder.At] {
 		field, _ := writer.Object.Field(c.path[len(c.path)-1].Name())
 		if writer.Side.Request == side.Request && !field.Required && slices.ContainsFunc(writer.Variants, isChanged) {
-			return []concern{{writer.At, finding.Warning, "the type may be used for this, and does not always write the field"}}
+			return []concern{{at: writer.At, severity: finding.Warning, hint: hintUnsent}}
 		}
 	}
 	return nil
@@ -182,6 +192,7 @@ func (u *codeUses) ofValue(c change, side *mapgen.Side) []concern {
 			}
 			weighed := weigh(c, own, side)
 			weighed.at = field.At
+			weighed.path = field.Path
 			concerns = append(concerns, weighed)
 		}
 	}
@@ -193,7 +204,7 @@ func (u *codeUses) ofOpaque(c change, side *mapgen.Side) []concern {
 	for compared := range c.in.andParents(func(*comparison) bool { return true }) {
 		for _, field := range u.fieldsAt(compared, side) {
 			if isOpaque(field.Own, maxOpaqueDepth) {
-				return []concern{{field.At, finding.Warning, hintWider}}
+				return []concern{{at: field.At, path: field.Path, severity: finding.Warning, hint: hintWider}}
 			}
 		}
 	}
@@ -216,11 +227,10 @@ const maxOpaqueDepth = 3
 // fieldsAt lists the user's fields whose value is the one that is compared, at both revisions.
 func (u *codeUses) fieldsAt(compared *comparison, side *mapgen.Side) []*code.Field {
 	return slices.DeleteFunc(slices.Clone(u.byValue[compared.before.Identity()]), func(field *code.Field) bool {
-		return field.Side.Request != side.Request || !u.heldTo[heldField{at: field.At, value: compared.after.Identity()}]
+		isStillHeld := u.heldTo[heldField{at: field.At, value: compared.after.Identity()}]
+		return field.Side.Request != side.Request || !isStillHeld
 	})
 }
-
-const hintWider = "the type allows more than upstream now does, so see what the program puts there"
 
 // weigh rates a change to a value, given what the user's type has there.
 func weigh(c change, own *shape.Shape, side *mapgen.Side) concern {
@@ -229,7 +239,7 @@ func weigh(c change, own *shape.Shape, side *mapgen.Side) concern {
 	changesType := c.after != nil
 
 	switch {
-	case side.Writes && c.kind.name == variantRemoved:
+	case side.Writes && c.name == variantRemoved:
 		if c.breaks(true) && !judge.Disjoint(own, shape.Of(c.holder)) {
 			return concern{severity: finding.Warning, hint: hintWider}
 		}

@@ -94,7 +94,8 @@ func (c *Code) whyAbsent(name string) error {
 
 	hint := "a path starts at the folder that holds research/"
 	neighbours, _ := c.folder.FilesIn(path.Dir(name)) // a folder that is not there has none
-	sameKind := slices.DeleteFunc(slices.Clone(neighbours), func(other string) bool { return path.Ext(other) != path.Ext(name) })
+	hasOtherEnding := func(other string) bool { return path.Ext(other) != path.Ext(name) }
+	sameKind := slices.DeleteFunc(slices.Clone(neighbours), hasOtherEnding)
 	hint = cmp.Or(suggest.Hint(name, sameKind), hint)
 	for _, neighbour := range neighbours {
 		if withoutEnding(neighbour) == withoutEnding(name) {

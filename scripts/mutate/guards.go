@@ -391,6 +391,20 @@ var guards = []guard{
 		run:       "GoTypeThatReads",
 	},
 	{
+		name:      "what is always written must suit each tag",
+		file:      "internal/code/writes.go",
+		condition: "field.Required && !whole.isTag(field.Name)",
+		tests:     "internal/code",
+		run:       "TypeScriptTypeThatWrites",
+	},
+	{
+		name:      "a variant must keep a field that a type has",
+		file:      "internal/impact/code_uses.go",
+		condition: "c.kind == fieldRemoved && !isReported",
+		tests:     "internal/impact",
+		run:       "WhatTheTypesUse",
+	},
+	{
 		name:      "a bump reports only the faults that it brings about",
 		file:      "internal/impact/code.go",
 		condition: "old != nil && !fault.IsWorseThan(old)",

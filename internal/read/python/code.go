@@ -67,7 +67,8 @@ func (c *codeReader) WireType(f *source.File, name string) (source.WireType, err
 	}
 
 	if c.isNoType(t.decl) {
-		return source.WireType{}, finding.New(finding.InputInvalid, "%s is not a type of data", name).From(c.at(t.decl.node)).
+		return source.WireType{}, finding.New(finding.InputInvalid, "%s is not a type of data", name).
+			From(c.at(t.decl.node)).
 			Fix("name a pydantic model, a dataclass, a TypedDict, a TypeAdapter, or an alias of those")
 	}
 
@@ -85,8 +86,8 @@ func (c *codeReader) WireType(f *source.File, name string) (source.WireType, err
 // isNoType reports whether a name is plainly a function, a constant, or a class that declares no data.
 func (c *codeReader) isNoType(b *binding) bool {
 	if !b.node.Is("class_definition") {
-		isLiteral := slices.ContainsFunc([]string{"integer", "float", "true", "false", "dictionary", "list"}, b.value.Is)
-		return b.node.Is("function_definition") || isLiteral
+		literals := []string{"integer", "float", "true", "false", "dictionary", "list"}
+		return b.node.Is("function_definition") || slices.ContainsFunc(literals, b.value.Is)
 	}
 	h := c.hierarchyOf(b.node)
 	isKnownWhole := h.broken == nil && !h.hasUnknownBase() && len(c.decoratorsOf(b.node)) == 0

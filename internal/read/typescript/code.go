@@ -59,7 +59,8 @@ func (r *reader) WireType(f *source.File, name string) (source.WireType, error) 
 	case constant != nil && constant.mayBeSchema():
 		return source.WireType{Shape: constant.term.toShape()}, nil
 	case constant != nil:
-		return source.WireType{}, finding.New(finding.InputInvalid, "%s is not a type or a schema", name).From(constant.at).
+		return source.WireType{}, finding.New(finding.InputInvalid, "%s is not a type or a schema", name).
+			From(constant.at).
 			Fix("name a type, a zod or TypeBox schema, or a function of no arguments that returns one")
 	case asType.failure != nil:
 		return source.WireType{Shape: asType.failure.toShape()}, nil
