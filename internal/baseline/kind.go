@@ -24,6 +24,8 @@ type traits struct {
 	flags   string         // what `evidence baseline ADAPTER/SURFACE` needs to run it, if verify does not
 }
 
+var captureRules = []finding.Rule{finding.FrameInvalid, finding.FrameUnknown, finding.StreamTruncated}
+
 var kinds = map[Kind]traits{
 	Code: {
 		noun: "the code",
@@ -35,9 +37,9 @@ var kinds = map[Kind]traits{
 	},
 	Capture: {
 		noun:    "a capture",
-		rules:   []finding.Rule{finding.FrameInvalid, finding.FrameUnknown, finding.StreamTruncated},
+		rules:   captureRules,
 		perFile: true,
-		counted: []finding.Rule{finding.FrameInvalid, finding.FrameUnknown, finding.StreamTruncated},
+		counted: captureRules,
 	},
 	Case: {
 		noun:  "the suite",

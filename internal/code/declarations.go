@@ -133,7 +133,8 @@ func (w *walker) compareObject(p pair, object *shape.Alt) {
 		return
 	}
 	isFrame := len(p.path) == 0 && !w.side.Request
-	o := &objects{pair: p, object: object, tag: tagKey(upstream, w.unions.of(p.own), isFrame)}
+	own := w.unions.of(p.own)
+	o := &objects{pair: p, object: object, tag: tagKey(upstream, own, isFrame)}
 
 	tag, _ := object.Field(o.tag)
 	tags := constantsOf(tag)
@@ -153,7 +154,7 @@ func (w *walker) compareObject(p pair, object *shape.Alt) {
 			continue
 		}
 		known = append(known, value)
-		siblings := w.unions.of(p.own).selectedBy(o.tag, value)
+		siblings := own.selectedBy(o.tag, value)
 		second := cmp.Or(secondTag(selected, o.tag), secondTag(siblings, o.tag))
 		o.secondTags = append(o.secondTags, second)
 

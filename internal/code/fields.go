@@ -30,7 +30,7 @@ type Declared struct {
 	Holder *shape.Alt
 }
 
-// Writer is an object of the user's that is written, with the variants of upstream's that it has the fields for.
+// Writer is an object of the user's that is written, with the variants of upstream's that it comes closest to.
 type Writer struct {
 	Side     *mapgen.Side
 	At       finding.Place

@@ -210,7 +210,7 @@ func TestWhatIsRefusedInALoopCountsOnce(t *testing.T) {
 		schema: object("a?: "+object("root?: "+next, "size: number"), "b?: "+object("root?: "+next, "size: number")),
 		source: tagged(`type T struct { A *S 'a'; B *S 'b' }; type S struct { Root *T 'root'; Size int 'size' }`),
 	}
-	kit.Equal(t, s.run(t, "t.go", "events").Findings()[0].Count <= 2, true)
+	kit.Equal(t, s.run(t, "t.go", "events").Findings()[0].Count, 2)
 }
 
 func TestAServerReadsRequestsAndWritesEvents(t *testing.T) {

@@ -50,9 +50,10 @@ func (r *readers) of(variant *shape.Alt) *shape.Shape {
 // enforce reports whether a decoder checks the types that are meant for a variant, whose tag has the given key.
 func (r *readers) enforce(variant *shape.Alt, key string) bool {
 	tag, _ := variant.Field(key)
+	tags := constantsOf(tag)
 	meant := best(r.roots, func(one root) int {
 		objects := r.unions.of(one.Shape)
-		if tags := constantsOf(tag); tags != nil {
+		if tags != nil {
 			return mostShared(objects.selectedBy(key, tags[0]), variant)
 		}
 		return mostShared(objects.objects, variant)

@@ -26,8 +26,8 @@ type declaration struct {
 type sighting struct {
 	declaration
 
-	// Two objects may be on one line, and each have a field of one name. So
-	// the field of an object that starts on its own line comes with the names of all its fields.
+	// Two objects may be on one line, and each have a field of one name. So a field on the
+	// line where its object starts comes with the names of all that object's fields.
 	among string
 }
 

@@ -43,8 +43,12 @@ func (s *sideCheck) checkRefusals(roots []root, upstream *shape.Shape) {
 	for _, alt := range upstream.KnownAlts() {
 		own := readers.of(alt)
 		refused := search.ofAlt(alt, upstream, own)
+		if len(refused) == 0 {
+			continue
+		}
+		isEnforced := readers.enforce(alt, search.tagKey(upstream, own))
 		for _, r := range refused {
-			r.isUnenforced = !readers.enforce(alt, search.tagKey(upstream, own))
+			r.isUnenforced = !isEnforced
 			found = append(found, r)
 		}
 	}

@@ -42,21 +42,22 @@ func newUnions() unions {
 	return unions{byShape: map[shape.Identity]*union{}, byObjects: map[string]*union{}}
 }
 
-func (all unions) of(s *shape.Shape) *union {
-	if known := all.byShape[s.Identity()]; known != nil {
-		return known
+func (known unions) of(s *shape.Shape) *union {
+	if u := known.byShape[s.Identity()]; u != nil {
+		return u
 	}
 	objects := ofType(s, shape.Object)
 	key := addresses(objects)
-	if all.byObjects[key] == nil {
-		u := &union{objects: objects, byKey: map[string]*shape.TagIndex[*shape.Alt]{}}
+	u := known.byObjects[key]
+	if u == nil {
+		u = &union{objects: objects, byKey: map[string]*shape.TagIndex[*shape.Alt]{}}
 		if len(objects) > 1 {
 			u.tag = shape.TagOf(objects)
 		}
-		all.byObjects[key] = u
+		known.byObjects[key] = u
 	}
-	all.byShape[s.Identity()] = all.byObjects[key]
-	return all.byObjects[key]
+	known.byShape[s.Identity()] = u
+	return u
 }
 
 // addresses is a key that is the same for the same alternatives.
@@ -154,6 +155,10 @@ func narrowedBy(variants []*shape.Alt, object *shape.Alt) []*shape.Alt {
 		if len(variants) < 2 {
 			break
 		}
+		mayTellApart := constantsOf(field) != nil || holdsOneObject(field)
+		if !mayTellApart {
+			continue
+		}
 		agreeing := slices.DeleteFunc(slices.Clone(variants), func(variant *shape.Alt) bool {
 			return contradicts(field, variant) || contradictsInside(field, variant)
 		})
@@ -173,7 +178,7 @@ func contradicts(field shape.Field, variant *shape.Alt) bool {
 // contradictsInside is [contradicts] for a tag one level down, such as delta.type.
 func contradictsInside(field shape.Field, variant *shape.Alt) bool {
 	declared, ok := variant.Field(field.Name)
-	if !ok || !field.Required || len(field.Shape.Objects()) != 1 || len(declared.Shape.Objects()) == 0 {
+	if !ok || !holdsOneObject(field) || len(declared.Shape.Objects()) == 0 {
 		return false
 	}
 	return all(declared.Shape.Objects(), func(inner *shape.Alt) bool {
@@ -182,6 +187,9 @@ func contradictsInside(field shape.Field, variant *shape.Alt) bool {
 		})
 	})
 }
+
+// holdsOneObject reports whether a field is always there, and has just one kind of object.
+func holdsOneObject(field shape.Field) bool { return field.Required && len(field.Shape.Objects()) == 1 }
 
 // overlap counts the fields of one of upstream's objects that one of the user's has too.
 func overlap(own, upstream *shape.Alt) int {

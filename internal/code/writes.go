@@ -103,14 +103,18 @@ func (w *walker) rulesOut(variant, object *shape.Alt) bool {
 // checkAlwaysWritten holds a field to the variants of one case, unless those of all cases refuse it already.
 func (w *walker) checkAlwaysWritten(one, whole *objects, field shape.Field) {
 	anywhere := w.declarationsOf(whole, field)
-	if anywhere == nil || w.judge.Disjoint(field.Shape, valuesOf(anywhere)) && !isFixedObject(field.Shape) {
+	if anywhere == nil {
+		return
+	}
+	isFixed := isFixedObject(field.Shape)
+	if !isFixed && w.judge.Disjoint(field.Shape, valuesOf(anywhere)) {
 		return
 	}
 	declarations := w.declarationsOf(one, field)
 	switch {
 	case declarations == nil:
 		w.undeclaredField(one, field)
-	case isFixedObject(field.Shape) || w.judge.Disjoint(field.Shape, valuesOf(declarations)):
+	case isFixed || w.judge.Disjoint(field.Shape, valuesOf(declarations)):
 		w.enterDeclared(one, field, declarations)
 	}
 }

@@ -148,15 +148,18 @@ func (u *codeUses) ofField(c change, side *mapgen.Side) []concern {
 // isSameVariant reports whether two objects of one revision are the same, though one may have
 // its tag narrowed, or the parameters of a request among its fields.
 func isSameVariant(a, b *shape.Alt) bool {
-	if a == b || b == nil {
-		return a == b
+	if a == b {
+		return true
+	}
+	if b == nil || a.At != b.At {
+		return false
 	}
 	isSameField := func(x, y shape.Field) bool {
 		isTag := a.TagValues(x.Name) != nil
 		return x.Name == y.Name && (x.Shape == y.Shape || isTag)
 	}
 	hasSameFields := slices.EqualFunc(bodyFields(a), bodyFields(b), isSameField)
-	return a.At == b.At && hasSameFields && !shape.Judge{}.Disjoint(shape.Of(a), shape.Of(b))
+	return hasSameFields && !shape.Judge{}.Disjoint(shape.Of(a), shape.Of(b))
 }
 
 func bodyFields(object *shape.Alt) []shape.Field {

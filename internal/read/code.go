@@ -51,11 +51,11 @@ func (l *Library) Code(folder source.Folder) *Code {
 
 // WireType resolves a name in a file of the project.
 func (c *Code) WireType(fileName, name string, use source.Use) (source.WireType, error) {
-	i := slices.IndexFunc(languages, func(l *language) bool { return source.HasEnding(fileName, l.endings) })
 	if path.Ext(fileName) == "" {
 		return source.WireType{}, finding.New(finding.InputInvalid, "%s is not the name of a source file", fileName).
 			Fix("name the file that declares %s, with its ending", name)
 	}
+	i := slices.IndexFunc(languages, func(l *language) bool { return source.HasEnding(fileName, l.endings) })
 	if i < 0 {
 		return source.WireType{}, finding.New(finding.InputInvalid, "the types in %s cannot be read", fileName).
 			Fix("name a file of Go, TypeScript, JavaScript or Python; for any other, use `evidence conform --exec`")

@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"cmp"
 	"go/ast"
 
 	"evidence/internal/shape"
@@ -31,15 +30,22 @@ func predeclaredType(name string, at shape.Place) *goType {
 	default:
 		return nil
 	}
-	if _, isSmall := shape.IntegerLimits(sizedName(name)); isSmall {
-		alt.Limits.Format = sizedName(name)
+	format := sizedName(name)
+	if _, isSmall := shape.IntegerLimits(format); isSmall {
+		alt.Limits.Format = format
 	}
 	return &goType{kind: kindBasic, at: at, name: name, shape: shape.Of(alt)}
 }
 
 // sizedName gives byte and rune the names that say their size.
 func sizedName(name string) string {
-	return cmp.Or(map[string]string{"byte": "uint8", "rune": "int32"}[name], name)
+	switch name {
+	case "byte":
+		return "uint8"
+	case "rune":
+		return "int32"
+	}
+	return name
 }
 
 // standardType returns a type of the standard library whose JSON is documented,
