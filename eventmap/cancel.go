@@ -2,20 +2,13 @@ package eventmap
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 )
-
-// Parameter matches a parameter in a route's path, in the usual spellings: {id}, <id>
-// and /:id. The last needs its slash, which tells it from a verb as in /{id}:cancel.
-// That slash is the one group, so that a replacement can put it back with ${1}.
-var Parameter = regexp.MustCompile(`\{[^{}]*\}|<[^<>]*>|(/):[A-Za-z_]\w*`)
 
 // Cancel returns the request that cancels a run. It is a [CapabilityMismatch] unless
 // the surface has a cancel route with exactly one parameter, which takes the run's id.
 func (c *Codec) Cancel(runID string) (*Request, error) {
-	switch runID {
-	case "", ".", "..": // even escaped, these would lead to another route
+	if leavesRoute(runID) {
 		return nil, fail(InvalidRequest, "%q is no run id", runID)
 	}
 	route := c.surface.Routes["cancel"]

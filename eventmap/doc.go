@@ -10,7 +10,7 @@
 //	request, err := codec.EncodeRequest(map[string]any{"model_ref": "small", "input": "Hello"})
 //	// Send request.Body as JSON, with request.Method, to request.Path.
 //
-//	decoder := codec.NewDecoder(response.Body)
+//	decoder := codec.DecodeResponse(response)
 //	for {
 //		event, err := decoder.Next()
 //		if err == io.EOF {
@@ -23,7 +23,8 @@
 //
 // A server does the reverse, with [Codec.DecodeRequest] and [Codec.NewEncoder].
 // Where frames arrive one by one, as on a WebSocket, use [Codec.NewRun] in place
-// of a decoder. The package opens no connection, and uses only the standard library.
+// of a decoder, or [Codec.Follow] if other traffic shares the connection. The
+// package opens no connection, and uses only the standard library.
 //
 // # Terms
 //
@@ -47,8 +48,8 @@
 //
 // The generator must compare values exactly as this package does, so some helpers
 // are exported for it: [TypeOf], [Equal], [Contains], [CompareNumbers], [Carries],
-// [FieldPath] and [Parameter]. So are [Map.SetContract] and [Contract.InFirstFormat],
-// with which it chooses a format. A program that only runs maps does not need them.
+// [FieldPath], [Parameter] and [Template]. So are [Map.SetContract], [Contract.InFirstFormat]
+// and [Surface.NeedsLatestFormat], with which it chooses a format. A program that only runs maps does not need them.
 package eventmap
 
 // How the files fit together:
@@ -56,8 +57,12 @@ package eventmap
 //	map.go, load.go                  the format of a map, and the checks that make a Codec of it
 //	format.go                        the versions of that format
 //	request_*.go, cancel.go          requests, in both directions
+//	route.go                         the parameters in a route's path
 //	frames.go, fire.go, run.go       bytes to frames, one frame to events, and the rules that span frames
-//	decode.go                        those three joined into a Decoder
+//	envelope.go                      frames that hold the name of their server-sent event
+//	follow.go                        one run among others on a connection
+//	history.go, merge.go             events that depend on earlier ones, and events that come in parts
+//	decode.go, response.go           all those joined into a Decoder, and the HTTP errors that it may meet
 //	encode.go, readback.go           events to frames, each checked by decoding it again
 //	message.go, conversion.go        the fields of a request or an event, in both directions
 //	path*.go, parsepath.go           places inside a JSON value

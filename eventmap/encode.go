@@ -18,6 +18,9 @@ type Encoder struct {
 	last          *Event // the latest event that was accepted
 	held          *Event // a late event that waits to share the terminal event's frame
 	framesEmitted int64
+
+	history history // what a reader has had
+	parts   merger  // only for the keys that it has been given
 }
 
 // NewEncoder returns an encoder that writes the surface's kind of stream to w, with one Write for each frame.
@@ -46,7 +49,7 @@ func (e *Encoder) Encode(event Event) error {
 		}
 		built, err := e.buildFrame(b, event)
 		if err == nil {
-			return e.accept(&event, built)
+			return e.accept(b, &event, built)
 		}
 		firstRefusal = cmp.Or(firstRefusal, withPrefix(event.Type, err))
 	}
@@ -113,14 +116,23 @@ type builtFrame struct {
 
 // buildFrame makes the frame for an event with one of its bindings, or says why that binding will not do.
 func (e *Encoder) buildFrame(b *Binding, event Event) (builtFrame, error) {
+	e.history.startFrame()
+	if e.history.blocks(b) {
+		return builtFrame{}, fail(CapabilityMismatch, "a reader would skip it, after the events before it")
+	}
+	if key, isPart := keyOf(b, event.Payload); isPart && e.parts.given[key] {
+		return builtFrame{}, fail(CapabilityMismatch, "a reader would take it for a part of an earlier one")
+	}
+
 	frame, err := e.addEvent(map[string]any{}, b, event)
 	if err != nil {
 		return builtFrame{}, err
 	}
 	check := readBack{
 		codec:       e.codec,
+		history:     &e.history,
 		missing:     []Event{event},
-		mayEndEarly: e.held == nil && e.codec.isLate(event.Type),
+		mayEndEarly: e.held == nil && e.codec.Late(event.Type),
 	}
 
 	if e.held != nil && e.codec.Terminal(event.Type) {
@@ -179,7 +191,7 @@ func (e *Encoder) addEvent(frame any, b *Binding, event Event) (any, error) {
 }
 
 // accept makes an event part of the run, and sends its frame unless that must wait.
-func (e *Encoder) accept(event *Event, built builtFrame) error {
+func (e *Encoder) accept(b *Binding, event *Event, built builtFrame) error {
 	if built.endsRunEarly {
 		e.held = event
 	} else {
@@ -189,26 +201,35 @@ func (e *Encoder) accept(event *Event, built builtFrame) error {
 		e.framesEmitted++
 	}
 	e.last = event
+	e.history.add(b)
+	if key, isPart := keyOf(b, event.Payload); isPart {
+		e.parts.markGiven(key)
+	}
 	return nil
 }
 
 func (e *Encoder) writeFrame(frame any) error {
-	data, err := marshal(frame)
+	text, err := e.codec.surface.spell(frame)
 	if err != nil {
 		return err
 	}
 	if e.output == nil {
 		return fail(InvalidRequest, "the stream is nil")
 	}
-
-	var text string
-	if surface := e.codec.surface; surface.Stream == SSE {
-		text = surface.SSE.eventLine(frame) + sseDataPrefix + string(data) + "\n\n"
-	} else {
-		text = string(data) + "\n"
-	}
 	_, err = io.WriteString(e.output, text)
 	return err
+}
+
+// spell gives a frame as it stands in the surface's stream.
+func (s *Surface) spell(frame any) (string, error) {
+	if s.Stream == SSE && s.SSE.Envelope {
+		return outOfEnvelope(frame)
+	}
+	data, err := marshal(frame)
+	if s.Stream == SSE {
+		return s.SSE.eventLine(frame) + sseDataPrefix + string(data) + "\n\n", err
+	}
+	return string(data) + "\n", err
 }
 
 // eventLine returns the event: line for a frame, or nothing if the frame has no name that fits on a line.

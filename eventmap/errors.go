@@ -17,6 +17,7 @@ const (
 	ForeignRunID       Code = "FOREIGN_RUN_ID"       // a frame, an event or a reply belongs to another run
 	EventAfterTerminal Code = "EVENT_AFTER_TERMINAL" // the run goes on after its terminal event
 	StreamTruncated    Code = "STREAM_TRUNCATED"     // the stream ends inside a frame, or with no terminal event
+	HTTPStatus         Code = "HTTP_STATUS"          // the reply is an error, and the contract has no event for one
 )
 
 // Error is a fault in an input.

@@ -136,7 +136,7 @@ func (c *Codec) mustBePresent(b *Binding, f *Field) bool {
 		return false // the frame is just of another kind
 	case !f.Required || f.Nullable:
 		return false
-	case c.isOpening(b.Type) || c.Terminal(b.Type):
+	case c.Opening(b.Type) || c.Terminal(b.Type):
 		return false // that a run began or ended is worth knowing even without the details
 	default:
 		return !f.Path.hasIndex() // an array may be too short to have that element

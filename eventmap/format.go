@@ -6,15 +6,24 @@ import "slices"
 const (
 	// Format is the first version. A map is written in it unless it needs a later one.
 	Format = 1
-	// LatestFormat is the highest version. It adds Opening and StreamField to the [Contract].
+	// LatestFormat is the highest version. It adds Opening and StreamField to the
+	// [Contract], and all that [Surface.NeedsLatestFormat] looks for.
 	LatestFormat = 2
 )
 
 // The first format has no keys for a contract's Opening and StreamField. It gives
-// those roles to these two names instead. Nothing else in this package knows a canonical name.
+// those roles to these two names instead.
 const (
 	firstFormatOpening     = "started"
 	firstFormatStreamField = "generation.stream"
+)
+
+// What an HTTP error becomes where the map does not say, if the contract has these names.
+// Outside this file, the package knows no canonical name.
+const (
+	failureEvent  = "failed"
+	failureCode   = "code"
+	failureDetail = "detail"
 )
 
 // InFirstFormat returns the contract as a map in the first [Format] means it: with the
@@ -47,6 +56,28 @@ func (m *Map) SetContract(c Contract) {
 	}
 	m.Format = LatestFormat
 	m.Canonical = c
+}
+
+// NeedsLatestFormat reports whether a surface says anything that the first format cannot.
+func (s *Surface) NeedsLatestFormat() bool {
+	if s.Links != nil || s.HTTPError != nil || s.SSE.Envelope {
+		return true
+	}
+	if s.Request != nil && s.Request.needsLatestFormat() {
+		return true
+	}
+	return slices.ContainsFunc(s.Events, (*Binding).needsLatestFormat)
+}
+
+func (b *Binding) needsLatestFormat() bool {
+	dependsOnRun := b.Once || b.Unless != nil || b.Merge != nil
+	testsType := slices.ContainsFunc(b.When, func(test Condition) bool { return test.Types != nil })
+	return dependsOnRun || testsType || b.Message.needsLatestFormat()
+}
+
+func (m *Message) needsLatestFormat() bool {
+	omits := slices.ContainsFunc(m.Fields, func(f Field) bool { return f.Omit != nil })
+	return omits || m.writesInPath()
 }
 
 // contract returns the map's contract, with all that its format implies.

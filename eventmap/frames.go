@@ -33,6 +33,9 @@ type FrameReader struct {
 	input   *bufio.Reader
 	started bool
 
+	envelope  bool   // see SSEStyle.Envelope
+	eventName []byte // of the latest server-sent event
+
 	linesEnded int
 	lineNumber int  // of the line that readLine returned last, whether or not it had an end
 	afterCR    bool // the last line ended in CR, so an LF that comes next belongs to that line
@@ -184,7 +187,12 @@ func (f *FrameReader) nextEvent() (Frame, error) {
 		data := bytes.TrimSpace(f.data)
 
 		isFrame := len(data) > 0 && string(data) != sseDone
+		if f.envelope && len(f.data) > 0 && len(f.eventName) > 0 {
+			isFrame = true // its name says something, whatever its data is
+		}
 		switch {
+		case isFrame && err == nil && f.envelope:
+			return Frame{Data: inEnvelope(f.eventName, data), Line: startLine}, nil
 		case isFrame && err == nil:
 			return Frame{Data: data, Line: startLine}, nil
 		case isFrame && errors.Is(err, io.EOF):
@@ -199,9 +207,13 @@ func (f *FrameReader) nextEvent() (Frame, error) {
 // a line feed after each. It returns the number of the first of them.
 func (f *FrameReader) readEventData() (startLine int, err error) {
 	f.data = f.data[:0]
+	f.eventName = f.eventName[:0]
 	for {
 		line, err := f.readLine()
 		field, value, _ := bytes.Cut(line, []byte(":"))
+		if string(field) == "event" {
+			f.eventName = append(f.eventName[:0], bytes.TrimPrefix(value, []byte(" "))...)
+		}
 		if string(field) == "data" {
 			if len(f.data) == 0 {
 				startLine = f.lineNumber

@@ -38,6 +38,9 @@ type Codec struct {
 	surface  *Surface
 	contract Contract
 	arrays   []Path // the arrayPath of each binding in surface.Events
+
+	namingPaths []Path
+	template    *Template // nil unless the request has a field in the route's path
 }
 
 // Codec returns the codec of a surface. If the map has no surface of that name,
@@ -55,25 +58,31 @@ func (m *Map) Codec(surface string) (*Codec, error) {
 		return nil, err
 	}
 
-	c := &Codec{surface: s, contract: m.contract()}
+	c := &Codec{surface: s, contract: m.contract(), namingPaths: s.NamingPaths()}
+	if m.Format > Format && s.Route != nil && s.Request.writesInPath() {
+		c.template = NewTemplate(s.Route.Path)
+	}
 	for _, b := range s.Events {
 		c.arrays = append(c.arrays, b.arrayPath())
 	}
 	return c, nil
 }
 
+// Surface returns the part of the map that the codec runs. It must not be changed.
+func (c *Codec) Surface() *Surface { return c.surface }
+
 // Terminal reports whether an event of this type ends a run.
 func (c *Codec) Terminal(eventType string) bool {
 	return slices.Contains(c.contract.Terminal, eventType)
 }
 
-// isOpening reports whether an event of this type only says that a run has begun.
-func (c *Codec) isOpening(eventType string) bool {
+// Opening reports whether an event of this type only says that a run has begun.
+func (c *Codec) Opening(eventType string) bool {
 	return slices.Contains(c.contract.Opening, eventType)
 }
 
-// isLate reports whether an event of this type may follow the terminal one on the wire, as usage often does.
-func (c *Codec) isLate(eventType string) bool {
+// Late reports whether an event of this type may follow the terminal one on the wire, as usage often does.
+func (c *Codec) Late(eventType string) bool {
 	return slices.Contains(c.contract.Late, eventType)
 }
 
@@ -91,7 +100,17 @@ func (s *Surface) check(name string, contract Contract) error {
 			return err
 		}
 	}
-	for _, b := range s.Events {
+	for _, link := range s.Links {
+		if len(link.Frame) == 0 || len(link.Request) == 0 {
+			return fail(InvalidMap, "%s has a match with an empty path", name)
+		}
+	}
+
+	bindings := s.Events
+	if s.HTTPError != nil {
+		bindings = append(slices.Clip(bindings), s.HTTPError)
+	}
+	for _, b := range bindings {
 		if b == nil || contract.Events[b.Type] == nil {
 			return fail(InvalidMap, "%s binds an event that the contract lacks", name)
 		}
@@ -104,22 +123,14 @@ func (s *Surface) check(name string, contract Contract) error {
 
 // check refuses a message with a field that cannot be run, or a path that must not be written.
 func (m *Message) check(canonicalTypes map[string]string) error {
-	var paths []Path
-	for _, constant := range m.Set {
-		paths = append(paths, constant.Path)
-	}
 	for _, f := range m.Fields {
 		inContract := canonicalTypes[f.Name] != ""
 		knownCodec := f.Codec == "" || f.Codec == jsonCodec
 		if !inContract || !knownCodec {
 			return fail(InvalidMap, "the field %q is not in the contract, or has an unknown codec", f.Name)
 		}
-		for _, w := range f.Wires() {
-			paths = append(paths, w.Path)
-		}
 	}
-
-	for _, p := range paths {
+	for _, p := range m.Paths() {
 		if len(p) == 0 || p.Credential() {
 			return fail(InvalidMap, "the path %q is empty or carries a credential", p)
 		}

@@ -70,17 +70,29 @@ type Surface struct {
 	SSE          SSEStyle          `json:"sse,omitzero"`
 	RunID        *Wire             `json:"run_id,omitempty"`
 	Sequence     *Wire             `json:"sequence,omitempty"`
+	Links        []Link            `json:"match,omitempty"` // set where other traffic shares the connection
 	Request      *Message          `json:"request,omitempty"`
 	Events       []*Binding        `json:"events"`
-	Unmapped     []string          `json:"unmapped"`    // upstream's events that no binding selects
-	Unsupported  []string          `json:"unsupported"` // canonical events with no binding
+	HTTPError    *Binding          `json:"http_error,omitempty"` // it reads the body of an error status
+	Unmapped     []string          `json:"unmapped"`             // upstream's events that no binding selects
+	Unsupported  []string          `json:"unsupported"`          // canonical events with no binding
 	Capabilities []string          `json:"capabilities"`
 }
 
-// SSEStyle is what an encoder writes around the data of server-sent events.
+// Link says that a frame which answers a request has, at one path, what that request has at another.
+type Link struct {
+	Frame   Path  `json:"frame"`
+	Request Path  `json:"request"`
+	Grade   Grade `json:"grade"`
+}
+
+// SSEStyle is what stands around the data of server-sent events.
 type SSEStyle struct {
 	Event Path `json:"event,omitempty"` // where the frame holds the name for the event: line
 	Done  bool `json:"done,omitempty"`  // the stream ends with data: [DONE]
+
+	// Envelope makes a frame of the whole event: {"event": its name, "data": its data}.
+	Envelope bool `json:"envelope,omitempty"`
 }
 
 // Route is what a client calls.
@@ -121,6 +133,16 @@ type Binding struct {
 	Message
 	RunID    bool `json:"carries_run_id,omitempty"`   // an encoder writes the run's id into the frame
 	Sequence bool `json:"carries_sequence,omitempty"` // an encoder numbers the frame
+
+	Once   bool     `json:"once,omitempty"`   // it fires only if the run has had no event of its type
+	Unless []string `json:"unless,omitempty"` // it fires only if the run has had no event of these types
+	Merge  *Merge   `json:"merge,omitempty"`  // what it gives is a part of an event
+}
+
+// Merge says which parts add up to one event.
+type Merge struct {
+	// By is the key of the payload whose value they share. If it is empty, all the parts in a run do.
+	By string `json:"by,omitempty"`
 }
 
 // Condition selects frames by testing the value at one path.
@@ -153,6 +175,7 @@ type Conversion struct {
 	Codec       string `json:"codec,omitempty"`        // "json": the wire holds the value as JSON text
 	StripPrefix string `json:"strip_prefix,omitempty"` // the canonical value has it and the wire's does not
 	Values      []Pair `json:"values,omitempty"`       // values that the two sides spell differently
+	Omit        []any  `json:"omit,omitempty"`         // canonical values that are said by leaving the field out
 }
 
 // Pair is one value under its two names.

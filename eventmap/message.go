@@ -1,5 +1,10 @@
 package eventmap
 
+import (
+	"slices"
+	"strings"
+)
+
 // toCanonical converts the field's wire value, and checks the result against the contract's type for it.
 func (f *Field) toCanonical(wireValue any, canonicalType string) (any, error) {
 	v, err := f.Decode(wireValue)
@@ -15,6 +20,9 @@ func (f *Field) toCanonical(wireValue any, canonicalType string) (any, error) {
 
 // write converts a canonical value, and returns root with it in each of the field's places.
 func (f *Field) write(root, canonicalValue any) (any, error) {
+	if Contains(f.Omit, canonicalValue) {
+		return root, nil
+	}
 	v, err := f.Encode(canonicalValue)
 	if err != nil {
 		return nil, withPrefix(f.Name, err)
@@ -63,6 +71,26 @@ func (m *Message) write(root any, values map[string]any) (any, error) {
 		}
 	}
 	return root, nil
+}
+
+// Paths lists the paths of the message's constants, and then those of its fields.
+func (m *Message) Paths() []Path {
+	var paths []Path
+	for _, constant := range m.Set {
+		paths = append(paths, constant.Path)
+	}
+	for _, f := range m.Fields {
+		for _, w := range f.Wires() {
+			paths = append(paths, w.Path)
+		}
+	}
+	return paths
+}
+
+// writesInPath reports whether a request, which may be nil, fills in a parameter of its route.
+func (m *Message) writesInPath() bool {
+	isInPath := func(p Path) bool { return len(p) > 0 && strings.HasPrefix(p[0].Key, PathPrefix) }
+	return m != nil && slices.ContainsFunc(m.Paths(), isInPath)
 }
 
 // binds reports whether the message has a field with this canonical name.

@@ -15,11 +15,12 @@ const Each = "*"
 // MaxIndex is the highest array index that a path may hold.
 const MaxIndex = 9999
 
-// A path addresses a request's headers and query parameters as top-level keys
-// with these prefixes, as in header:Idempotency-Key.
+// A path addresses a request's headers, its query parameters and the parameters of its
+// route as top-level keys with these prefixes, as in header:Idempotency-Key.
 const (
 	HeaderPrefix = "header:"
 	QueryPrefix  = "query:"
+	PathPrefix   = "path:"
 )
 
 // Step is an object's key or, when Key is empty, an array's index.

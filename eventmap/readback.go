@@ -18,6 +18,7 @@ import "slices"
 // back, and writes it into the terminal event's frame.
 type readBack struct {
 	codec       *Codec
+	history     *history
 	missing     []Event // the events that went in, and have not come out yet
 	mayEndEarly bool    // the event is a late one that the encoder can hold back
 
@@ -46,6 +47,9 @@ func (r *readBack) run(frame any, b *Binding) error {
 
 // observe takes note of one event that a reader would get from the frame.
 func (r *readBack) observe(fired *Binding, payload map[string]any) {
+	if r.history.blocks(fired) {
+		return
+	}
 	isTerminal := r.codec.Terminal(fired.Type)
 	if isTerminal {
 		if r.sawTerminal {

@@ -22,6 +22,13 @@ func (c *Codec) DecodeRequest(r *Request) (map[string]any, error) {
 	}
 
 	reader := newRequestReader(r, body)
+	if c.template != nil {
+		var matches bool
+		reader.inPath, matches = c.template.Match(r.Path)
+		if !matches {
+			return nil, fail(InvalidRequest, "the path %s is not of the form %s", shortJSON(r.Path), c.surface.Route.Path)
+		}
+	}
 	if err := reader.checkConstants(message.Set); err != nil {
 		return nil, err
 	}
@@ -48,6 +55,8 @@ type requestReader struct {
 	request  *Request
 	unread   map[string]any // the body, less what has been read
 	original any            // a copy of the whole body
+
+	inPath map[string]string // the parameters of the route; nil unless one of them is bound
 }
 
 func newRequestReader(r *Request, body map[string]any) *requestReader {
@@ -120,7 +129,12 @@ func (r *requestReader) takeField(f Field) (any, error) {
 // take returns the value at a path, or nil, and marks it as read.
 func (r *requestReader) take(path Path, wireType string) any {
 	if key := path[0].Key; isParameterKey(key) {
-		return r.request.parameter(key, wireType)
+		text, found := r.request.lookUpParameter(key)
+		return parameterValue(text, found, wireType)
+	}
+	if name, isInPath := strings.CutPrefix(path[0].Key, PathPrefix); isInPath && r.inPath != nil {
+		text, found := r.inPath[name]
+		return parameterValue(text, found, wireType)
 	}
 	if v := path.take(r.unread); v != nil {
 		return v
@@ -140,10 +154,9 @@ func isParameterKey(key string) bool {
 	return strings.HasPrefix(key, HeaderPrefix) || strings.HasPrefix(key, QueryPrefix)
 }
 
-// parameter returns the value of a header or a query parameter, or nil. These are
+// parameterValue returns the value of a header or another parameter, or nil. These are
 // always text, so where upstream wants another type, "7" is read as JSON and gives 7.
-func (r *Request) parameter(key, wireType string) any {
-	text, found := r.lookUpParameter(key)
+func parameterValue(text string, found bool, wireType string) any {
 	if !found {
 		return nil
 	}

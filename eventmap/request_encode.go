@@ -101,13 +101,20 @@ func (c *Codec) isFieldGroup(name string) bool {
 	return false
 }
 
-// newRequest makes a request of a body in which headers and query parameters still
+// newRequest makes a request of a body in which headers and other parameters still
 // stand as keys, such as "header:Idempotency-Key". It moves those out of the body.
 func (c *Codec) newRequest(body map[string]any) (*Request, error) {
 	r := &Request{Body: body}
 	if route := c.surface.Route; route != nil {
 		r.Method = route.Method
 		r.Path = route.Path
+	}
+	if c.template != nil {
+		path, err := c.template.fill(takeParameters(body, PathPrefix))
+		if err != nil {
+			return nil, err
+		}
+		r.Path = path
 	}
 	r.Headers = takeParameters(body, HeaderPrefix)
 	r.Query = takeParameters(body, QueryPrefix)

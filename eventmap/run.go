@@ -9,13 +9,13 @@ import (
 
 // Run decodes the frames of one run, for a transport that delivers them one by one.
 //
-// Events are numbered from 0. The terminal event is held back until [Run.End], so
+// Events are numbered from 0. The terminal event is held back until [Run.Finish], so
 // that it is always the last, even where usage comes after it on the wire:
 //
 //	Push(a frame with text)           gives output_delta, numbered 0
 //	Push(a frame that ends the run)   gives nothing
 //	Push(a frame with usage)          gives usage, numbered 1
-//	End()                             gives completed, numbered 2
+//	Finish()                          gives completed, numbered 2
 //
 // The first terminal event wins. A later one of the same type fills in what the
 // first left out, and one of another type is dropped.
@@ -24,11 +24,21 @@ type Run struct {
 	// Otherwise it becomes the wire's, or one made from the first frame that gives an event.
 	ID string
 
+	// Observe, if set, is called with each binding that fires in the run, and the payload
+	// that it gives. That is before parts are merged, and must not be changed.
+	Observe func(b *Binding, payload map[string]any)
+
 	codec  *Codec
 	parser parser
 
 	wireID     string // the id that frames must carry, once it is known
 	idIsMadeUp bool   // ID did not come from the caller or the wire, so frames need not match it
+
+	follows bool  // it is the run of a known request, on a shared connection
+	names   []any // what its frames have at each of the codec's namingPaths, once that is known
+
+	history history
+	parts   merger
 
 	sawWireSequence  bool
 	lastWireSequence int64
@@ -38,8 +48,8 @@ type Run struct {
 	err          error  // the fault that stopped the run
 }
 
-// NewRun starts a run.
-func (c *Codec) NewRun() *Run { return &Run{codec: c} }
+// NewRun starts a run. Where other traffic shares the connection, use [Codec.Follow].
+func (c *Codec) NewRun() *Run { return &Run{codec: c, names: make([]any, len(c.namingPaths))} }
 
 // Push decodes one frame's JSON text, and returns its events, of which there may be
 // none. After an error, every call returns that error.
@@ -62,32 +72,78 @@ func (r *Run) decodeFrame(events []Event, data []byte) ([]Event, error) {
 		return nil, err
 	}
 
+	if r.codec.Shared() {
+		isOwn, err := r.admit(frame)
+		if !isOwn {
+			return events, err
+		}
+	}
+
+	// The frame that ends a run may hold other events too, so only later frames are too late.
+	// On a shared connection those are the next turn's, and no fault.
+	endedEarlier := r.Ended()
+	isOver := endedEarlier && r.follows
+
 	// These rules hold for every frame, whether or not a binding selects it.
 	if err := r.checkRunID(frame); err != nil {
 		return nil, err
 	}
-	if err := r.checkSequence(frame); err != nil {
+	if err := r.checkSequence(frame); err != nil && !isOver {
 		return nil, err
 	}
 
-	// The frame that ends a run may hold other events too, so only later frames are too late.
-	endedEarlier := r.Ended()
 	var tooLate error
+	r.history.startFrame()
 	err = r.codec.Fire(frame, func(b *Binding, payload map[string]any) {
-		if r.ID == "" {
-			r.makeUpID(data)
-		}
+		mayFollowEnd := r.codec.Terminal(b.Type) || r.codec.Late(b.Type)
 		switch {
-		case r.codec.Terminal(b.Type):
-			r.holdTerminal(b.Type, payload)
-		case endedEarlier && !r.codec.isLate(b.Type):
+		case r.history.blocks(b):
+		case !endedEarlier || mayFollowEnd:
+			if r.ID == "" {
+				r.ID = madeUpID(data)
+				r.idIsMadeUp = true
+			}
+			events = r.take(events, b, payload)
+		case !isOver:
 			tooLate = fail(EventAfterTerminal, "%s comes after %s", b.Type, r.terminal.Type)
-		default:
-			events = append(events, Event{RunID: r.ID, Sequence: r.nextSequence, Type: b.Type, Payload: payload})
-			r.nextSequence++
 		}
 	})
+	if r.Ended() {
+		events = r.release(events, func(p *partial) bool { return !r.codec.awaitsLatePart(p) })
+	}
 	return events, cmp.Or(err, tooLate)
+}
+
+// take makes what a binding gives part of the run, and appends the events that are then ready.
+func (r *Run) take(events []Event, b *Binding, payload map[string]any) []Event {
+	r.history.add(b)
+	if r.Observe != nil {
+		r.Observe(b, payload)
+	}
+	if r.codec.Terminal(b.Type) {
+		r.holdTerminal(b.Type, payload)
+		return events
+	}
+	if key, isPart := keyOf(b, payload); isPart {
+		r.parts.add(key, b.Merge.By, payload)
+		return events
+	}
+	events = r.release(events, func(p *partial) bool { return p.isNamedBy(b.Type, payload) })
+	return r.give(events, b.Type, payload)
+}
+
+// release appends those of the held events that pass a test.
+func (r *Run) release(events []Event, isWhole func(*partial) bool) []Event {
+	for _, p := range r.parts.release(isWhole) {
+		events = r.give(events, p.eventType, p.payload)
+	}
+	return events
+}
+
+func (r *Run) give(events []Event, eventType string, payload map[string]any) []Event {
+	event := Event{RunID: r.ID, Sequence: r.nextSequence, Type: eventType, Payload: payload}
+	r.nextSequence++
+	return append(events, event)
 }
 
 func (r *Run) parseFrame(data []byte) (any, error) {
@@ -101,12 +157,11 @@ func (r *Run) parseFrame(data []byte) (any, error) {
 	return frame, nil
 }
 
-// makeUpID names the run after a frame's bytes, so that one stream always decodes to the same events.
-func (r *Run) makeUpID(data []byte) {
+// madeUpID names a run after a frame's bytes, so that one stream always decodes to the same events.
+func madeUpID(data []byte) string {
 	hash := fnv.New64a()
 	_, _ = hash.Write(data) // a hash never fails to write
-	r.ID = fmt.Sprintf("run-%016x", hash.Sum64())
-	r.idIsMadeUp = true
+	return fmt.Sprintf("run-%016x", hash.Sum64())
 }
 
 // holdTerminal keeps the first terminal event, and fills its blanks from later ones of its type.
@@ -181,13 +236,28 @@ func (r *Run) checkSequence(frame any) error {
 // Ended reports whether a terminal event has come, for a transport that stays open after a run.
 func (r *Run) Ended() bool { return r.terminal != nil }
 
-// End returns the terminal event, or [StreamTruncated] if there was none.
+// Finish returns the events that the run still holds, with the terminal one last. If there was
+// no terminal event, it returns the others beside [StreamTruncated].
+func (r *Run) Finish() ([]Event, error) {
+	events := r.release(nil, func(*partial) bool { return true })
+	terminal, err := r.End()
+	if err != nil {
+		return events, err
+	}
+	return append(events, terminal), nil
+}
+
+// End returns the terminal event, or [StreamTruncated] if there was none. It is [Run.Finish] for
+// a map that merges no late event. With one that does, it refuses to drop an event that still lacks a part.
 func (r *Run) End() (Event, error) {
 	if r.err == nil && !r.Ended() {
 		r.err = r.codec.noTerminalEvent()
 	}
 	if r.err != nil {
 		return Event{}, r.err
+	}
+	if held := r.parts.held; len(held) > 0 {
+		return Event{}, fail(CapabilityMismatch, "the run still holds %s; end it with Finish", held[0].eventType)
 	}
 	r.terminal.Sequence = r.nextSequence
 	return *r.terminal, nil

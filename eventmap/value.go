@@ -93,17 +93,21 @@ func Contains(values []any, v any) bool {
 }
 
 // Match is a test on one value, where an absent value counts as null. Exactly
-// one of its lists is set. The value must be one of Is, or none of Not. The test
-// that a value is present is therefore a Not that holds only null.
+// one of its lists is set. The value must be one of Is, or none of Not, or of one of
+// Types. The test that a value is present is therefore a Not that holds only null.
 type Match struct {
-	Is  []any `json:"is,omitempty"`
-	Not []any `json:"not,omitempty"`
+	Is    []any    `json:"is,omitempty"`
+	Not   []any    `json:"not,omitempty"`
+	Types []string `json:"types,omitempty"` // as [TypeOf] names them; an integer is a number too
 }
 
 // Holds reports whether v passes the test.
 func (m Match) Holds(v any) bool {
 	if m.Is != nil {
 		return Contains(m.Is, v)
+	}
+	if m.Types != nil {
+		return slices.ContainsFunc(m.Types, func(name string) bool { return hasType(v, name) })
 	}
 	return !Contains(m.Not, v)
 }
