@@ -76,6 +76,11 @@ func (c *Codec) Terminal(eventType string) bool {
 	return slices.Contains(c.contract.Terminal, eventType)
 }
 
+// BindsTerminal reports whether any frame can end a run. If none can, a whole stream looks just like one that was cut off.
+func (c *Codec) BindsTerminal() bool {
+	return slices.ContainsFunc(c.surface.Events, func(b *Binding) bool { return c.Terminal(b.Type) })
+}
+
 // Opening reports whether an event of this type only says that a run has begun.
 func (c *Codec) Opening(eventType string) bool {
 	return slices.Contains(c.contract.Opening, eventType)

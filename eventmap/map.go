@@ -95,6 +95,10 @@ type SSEStyle struct {
 	Envelope bool `json:"envelope,omitempty"`
 }
 
+// EventsRoute is the name, in [Surface.Routes], of a route that replies with the frames in
+// place of the surface's own.
+const EventsRoute = "events"
+
 // Route is what a client calls.
 type Route struct {
 	Method string `json:"method"`

@@ -10,7 +10,8 @@ import (
 
 // surface binds the contract to itself, for a definition with pin: none. Every field is
 // bound to the path that it already has, and every claim is placed on the given line.
-func (c *Contract) surface(name string, at finding.Place) *Surface {
+// The opt-in keys are left out, unless the definition asks for them.
+func (c *Contract) surface(name string, at finding.Place, optsIn bool) *Surface {
 	s := &Surface{
 		Name:          name,
 		At:            at,
@@ -27,7 +28,7 @@ func (c *Contract) surface(name string, at finding.Place) *Surface {
 		}
 	}
 	for _, event := range c.Events {
-		s.Events = append(s.Events, c.binding(event, at))
+		s.Events = append(s.Events, c.binding(event, at, optsIn))
 	}
 	return s
 }
@@ -40,7 +41,7 @@ func (c *Contract) surface(name string, at finding.Place) *Surface {
 //	  fields: {text: payload.text}
 //
 // The set makes sure that an event with no fields still has its payload.
-func (c *Contract) binding(event string, at finding.Place) *Binding {
+func (c *Contract) binding(event string, at finding.Place, optsIn bool) *Binding {
 	binding := &Binding{
 		Type: event,
 		When: []Condition{{Ref: keyRef(at, typeKey), Match: eventmap.Match{Is: []any{event}}}},
@@ -50,6 +51,9 @@ func (c *Contract) binding(event string, at finding.Place) *Binding {
 		},
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.Payloads[event])) {
+		if c.isOptIn(event, key) && !optsIn {
+			continue
+		}
 		binding.Fields = append(binding.Fields, Field{Name: key, Wires: []Ref{keyRef(at, payloadKey, key)}})
 	}
 	return binding

@@ -42,6 +42,8 @@ type Contract struct {
 	Terminal    []string // the events that end a run
 	Late        []string // the events that may still come after its end
 	StreamField string   // the request's field that asks for a reply in pieces, if it has one
+
+	optIn []payloadKeyOf
 }
 
 const contractHint = "start from the built-in one: evidence schema canonical"
@@ -67,6 +69,7 @@ func ParseContract(file string, data []byte) (*Contract, error) {
 	c.addRequestFields(roots[RequestRoot], nil, nil)
 	c.addEvents(roots[EventRoot])
 	c.readRoles(form, top.Value)
+	c.readOptIn(form, top.Value.Entry("x-opt-in"))
 
 	switch {
 	case len(c.Events) == 0:
@@ -156,7 +159,7 @@ func payloadFields(event *shape.Shape) map[string]*shape.Shape {
 	return fields
 }
 
-// Summary is the contract as a map holds it.
+// Summary is the whole contract, in the form that a map holds.
 func (c *Contract) Summary() eventmap.Contract {
 	summary := eventmap.Contract{
 		Request:     typeNames(c.Request),

@@ -11,6 +11,7 @@ package adapter
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"evidence/eventmap"
 	"evidence/internal/finding"
@@ -29,6 +30,20 @@ type Definition struct {
 	Surfaces      []*Surface
 
 	otherPins map[string]finding.Place // each pin besides its own, and where it is first named
+	whole     *Definition              // what it is a part of, if it comes from [Definition.Only]
+}
+
+// Only is the definition with one of its surfaces, and the pins which that one needs.
+func (d *Definition) Only(s *Surface) *Definition {
+	part := *d
+	part.whole = d
+	part.Surfaces = []*Surface{s}
+	part.otherPins = maps.Clone(d.otherPins)
+	imported := slices.Collect(maps.Values(d.Imports))
+	maps.DeleteFunc(part.otherPins, func(pin string, _ finding.Place) bool {
+		return !slices.Contains(s.namedPins, pin) && !slices.Contains(imported, pin)
+	})
+	return &part
 }
 
 // IsCanonical reports whether the definition says pin: none. Such an adapter has no
@@ -49,6 +64,9 @@ func (d *Definition) Pins() []string {
 // Owns reports whether a pin is the adapter's own upstream, for the whole definition or
 // for one of its surfaces. A pin that it only borrows shapes from is not.
 func (d *Definition) Owns(pin string) bool {
+	if d.whole != nil {
+		return d.whole.Owns(pin)
+	}
 	return pin == d.Pin || slices.ContainsFunc(d.Surfaces, func(s *Surface) bool { return s.Pin == pin })
 }
 
@@ -75,18 +93,46 @@ type Surface struct {
 	SSEEvent *Ref // the path whose value is repeated on the event: line
 	SSEDone  bool // the stream ends with [DONE]
 
+	// SSEEnvelope makes a frame of the whole server-sent event, with its name.
+	SSEEnvelope bool
+
 	// The roots, where they are not the route's own. Each list is a union.
 	RequestSchema []Schema
 	EventSchema   []Schema
+	ErrorSchema   []Schema
 
 	// What the adapter binds.
 	RunID      *Ref
 	Sequence   *Ref
+	Links      []Link
 	Request    *Message
 	Events     []*Binding
+	HTTPError  *Binding
 	Exceptions []*Exception
 
-	Code Code
+	Code     Code
+	Captures []Glob // besides those in its own folder
+
+	namedPins []string
+}
+
+// Bindings lists the bindings of the frames, and then that of an HTTP error.
+func (s *Surface) Bindings() []*Binding {
+	if s.HTTPError == nil {
+		return s.Events
+	}
+	return append(slices.Clip(s.Events), s.HTTPError)
+}
+
+// Link is one line of a match: a frame is the request's if it has the same value.
+type Link struct {
+	Frame, Request Ref
+}
+
+// Glob is a pattern for files of the project.
+type Glob struct {
+	Pattern string
+	At      finding.Place
 }
 
 // Code names the types in the user's own source that go on the wire. Each list is a union.
@@ -113,13 +159,9 @@ func (s *Surface) HasRequestRoot() bool { return s.Route != nil || s.RequestSche
 
 // HasFrameRoot reports whether the surface says where its frames' shape is.
 func (s *Surface) HasFrameRoot() bool {
-	isEventsRoute := func(route *Route) bool { return route.Name == EventsRoute }
+	isEventsRoute := func(route *Route) bool { return route.Name == eventmap.EventsRoute }
 	return s.Route != nil || s.EventSchema != nil || slices.ContainsFunc(s.Routes, isEventsRoute)
 }
-
-// EventsRoute is the name, under routes, of a route that replies with the frames in
-// place of the surface's own.
-const EventsRoute = "events"
 
 // Route is a route that the definition claims upstream has.
 type Route struct {
@@ -163,11 +205,45 @@ type Message struct {
 	Fields []Field
 }
 
+func (m *Message) fieldWires() []Ref {
+	var wires []Ref
+	for _, field := range m.Fields {
+		wires = append(wires, field.Wires...)
+	}
+	return wires
+}
+
+// PathParameters gives the parameters of its route that a request fills in, each with its line. The request may be nil.
+func (m *Message) PathParameters() map[string]finding.Place {
+	if m == nil {
+		return nil
+	}
+	refs := m.fieldWires()
+	for _, constant := range m.Set {
+		refs = append(refs, constant.Ref)
+	}
+
+	parameters := map[string]finding.Place{}
+	for _, ref := range refs {
+		if name, isInPath := strings.CutPrefix(ref.Path[0].Key, eventmap.PathPrefix); isInPath {
+			parameters[name] = ref.At
+		}
+	}
+	return parameters
+}
+
 // Binding ties a canonical event to the frames that pass its tests.
 type Binding struct {
 	Type string // the canonical event
 	When []Condition
 	Message
+
+	// These are as in [eventmap.Binding].
+	Once   bool
+	Unless []string
+	Merge  *eventmap.Merge
+
+	Unobserved string // why no capture can exercise it
 }
 
 // Condition is one test of a when.
@@ -190,23 +266,30 @@ type Field struct {
 }
 
 // Exception vouches for something that the root does not declare. That is a route if
-// Route is set, a constant at Path if HasValue is, and otherwise Path itself.
+// Route is set, the unused parts of another pin's shapes if Borrowed is, a constant at
+// Path if HasValue is, and otherwise Path itself.
 type Exception struct {
 	At       finding.Place
 	Path     eventmap.Path
 	Value    any
 	HasValue bool // needed because the constant may be null
 	Route    *shape.Route
+	Borrowed string
 	Why      string
 	Witness  *Witness // nil if the exception rests on its reason alone
 }
 
+// CitesCapture reports whether the exception, which may be nil, has a capture as its witness.
+func (e *Exception) CitesCapture() bool {
+	return e != nil && e.Witness != nil && e.Witness.Captures != nil
+}
+
 // Witness is the evidence for an exception. It is of exactly one kind: a quote in File,
-// another Schema that declares the same thing, or a Capture of real frames.
+// another Schema that declares the same thing, or Captures of real traffic.
 type Witness struct {
 	At           finding.Place
 	File         *Root
 	Quote, Under string
 	Schema       *Root
-	Capture      string
+	Captures     []string // one of which must show each claim
 }

@@ -16,7 +16,8 @@ type parser struct {
 	*doc.Form
 	def        *Definition
 	contract   *Contract
-	surfacePin string // the pin of the surface that is being read
+	surfacePin string   // the pin of the surface that is being read
+	namedPins  []string // those that the surface has named so far
 }
 
 // Parse reads the definition of the named adapter, and reports all its faults at once.
@@ -42,7 +43,7 @@ func (p *parser) definition(top doc.Entry) {
 	const firstLine = 1 // the adapter's name is the file's, and has no line of its own
 	p.checkName(p.def.Name, firstLine, "an adapter")
 
-	node := p.Object(top, "pin", "role", "extensions", "imports", "allow_unproven", "surfaces")
+	node := p.Object(top, "pin", "role", "extensions", "imports", "allow_unproven", "opt_in", "surfaces")
 	if pin := p.String(node.Entry("pin")); pin != "" {
 		p.def.Pin = pin
 		p.def.At = p.At(node.Entry("pin").Line)
@@ -55,6 +56,9 @@ func (p *parser) definition(top doc.Entry) {
 		return
 	}
 
+	if entry := node.Entry("opt_in"); entry.Value != nil {
+		p.Fail(entry.Line, "remove it, and bind the keys that you want", "opt_in is only for pin: none")
+	}
 	p.def.AllowUnproven = p.Bool(node.Entry("allow_unproven"))
 	for _, item := range p.Each(node.Entry("extensions")) {
 		if ref, ok := p.ref(p.String(item), item.Line); ok {
@@ -85,11 +89,12 @@ func (p *parser) canonicalDefinition(node *doc.Node) {
 	if len(surfaces) == 0 {
 		surfaces = []doc.Entry{{Key: "canonical", Line: p.def.At.Line}}
 	}
+	optsIn := p.Bool(node.Entry("opt_in"))
 	for _, entry := range surfaces {
 		p.checkName(entry.Key, entry.Line, "a surface")
 		surface := p.Object(entry, "stream")
 		p.Choice(surface.Entry("stream"), eventmap.JSONL)
-		p.def.Surfaces = append(p.def.Surfaces, p.contract.surface(entry.Key, p.At(entry.Line)))
+		p.def.Surfaces = append(p.def.Surfaces, p.contract.surface(entry.Key, p.At(entry.Line), optsIn))
 	}
 }
 
@@ -116,6 +121,7 @@ func (p *parser) checkName(name string, line int, what string) {
 
 // notePin records that the definition needs a pin, with the first line that names it.
 func (p *parser) notePin(pin string, line int) {
+	p.namedPins = append(p.namedPins, pin)
 	if _, known := p.def.otherPins[pin]; !known && pin != p.def.Pin {
 		p.def.otherPins[pin] = p.At(line)
 	}

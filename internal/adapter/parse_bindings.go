@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"slices"
+	"strings"
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
@@ -10,9 +11,7 @@ import (
 
 // bindings reads the binding of one canonical event, or a list of them.
 func (p *parser) bindings(event doc.Entry) []*Binding {
-	if _, known := p.contract.Payloads[event.Key]; !known {
-		hint := suggest.Hint(event.Key, p.contract.Events)
-		p.Fail(event.Line, hint, "the canonical contract has no event %q", event.Key)
+	if !p.checkEvent(event.Key, event.Line) {
 		return nil
 	}
 
@@ -27,21 +26,45 @@ func (p *parser) bindings(event doc.Entry) []*Binding {
 	return bindings
 }
 
-// binding reads the when, the set and the fields of one binding of an event.
+// checkEvent reports whether the canonical contract has an event, and records a fault if not.
+func (p *parser) checkEvent(name string, line int) bool {
+	_, known := p.contract.Payloads[name]
+	if !known {
+		p.Fail(line, suggest.Hint(name, p.contract.Events), "the canonical contract has no event %q", name)
+	}
+	return known
+}
+
+// binding reads one binding of an event.
 func (p *parser) binding(event string, entry doc.Entry) *Binding {
 	faultsBefore := len(p.Faults)
-	node := p.Object(entry, "when", "set", "fields")
+	node := p.Object(entry, "when", "set", "fields", "once", "unless", "merge", "unobserved")
+	binding := p.bindingBody(event, entry)
+	p.checkCanFire(binding, faultsBefore)
+	p.runRules(binding, node)
+	return binding
+}
 
-	binding := &Binding{Type: event, Message: p.message(entry, p.contract.Payloads[event], frameSide)}
+// checkCanFire reports a binding that selects nothing, unless it has had another fault since the given count.
+func (p *parser) checkCanFire(binding *Binding, faultsBefore int) {
+	selectsNothing := binding.When == nil && binding.Fields == nil
+	if selectsNothing && len(p.Faults) == faultsBefore {
+		p.Fail(binding.At.Line, "give it a when or fields", "the binding of %s could never fire", binding.Type)
+	}
+}
+
+// bindingBody reads what the binding of a frame has in common with that of an HTTP error.
+func (p *parser) bindingBody(event string, entry doc.Entry) *Binding {
+	node := entry.Value
+	binding := &Binding{
+		Type:       event,
+		Message:    p.message(entry, p.contract.Payloads[event], frameSide),
+		Unobserved: strings.TrimSpace(p.String(node.Entry("unobserved"))),
+	}
 	for _, test := range p.Pairs(node.Entry("when")) {
 		if ref, ok := p.wirePath(test.Key, test.Line, frameSide); ok {
 			binding.When = append(binding.When, Condition{Ref: ref, Match: p.match(test)})
 		}
-	}
-
-	selectsNothing := binding.When == nil && binding.Fields == nil
-	if selectsNothing && len(p.Faults) == faultsBefore {
-		p.Fail(entry.Line, "give it a when or fields", "the binding of %s could never fire", event)
 	}
 	p.checkOneArray(binding)
 	return binding
@@ -77,13 +100,14 @@ func throughLastEach(path eventmap.Path) eventmap.Path {
 }
 
 // match reads what one test of a when asks of its value. An absent value counts as null,
-// so every form comes down to a list that the value is in, or is not in:
+// so every form but the last comes down to a list that the value is in, or is not in:
 //
 //	text              is one of [text]
 //	[text, note]      is one of [text, note]
 //	{not: text}       is none of [text]
 //	{present: true}   is none of [null]
 //	{present: false}  is one of [null]
+//	{type: string}    is of that type
 func (p *parser) match(test doc.Entry) eventmap.Match {
 	node := test.Value
 	switch {
@@ -110,7 +134,14 @@ func (p *parser) operatorMatch(test doc.Entry) eventmap.Match {
 	switch {
 	case operator.Key == "not":
 		inner := p.match(operator)
+		if inner.Types != nil {
+			p.Fail(test.Line, "list the types that it may have, as in {type: [array, object]}",
+				"a test of a type cannot go inside not")
+		}
 		return eventmap.Match{Is: inner.Not, Not: inner.Is}
+
+	case operator.Key == "type":
+		return eventmap.Match{Types: p.jsonTypes(test)}
 
 	case operator.Key == "present" && operator.Value.Is(doc.Bool):
 		if operator.Value.True() {
@@ -119,7 +150,7 @@ func (p *parser) operatorMatch(test doc.Entry) eventmap.Match {
 		return eventmap.Match{Is: []any{nil}}
 
 	case isMisspeltOperator(operator.Key):
-		p.Object(test, "not", "present") // it reports the key, with the right spelling
+		p.Object(test, operators...) // it reports the key, with the right spelling
 
 	default:
 		p.failUnreadableTest(test)
@@ -127,13 +158,35 @@ func (p *parser) operatorMatch(test doc.Entry) eventmap.Match {
 	return eventmap.Match{}
 }
 
+// jsonTypes reads the name of a type, or a list of them, under a test's one key.
+func (p *parser) jsonTypes(test doc.Entry) []string {
+	operator := test.Value.Entries[0]
+	var names []string
+	for _, item := range p.Each(operator) {
+		name := item.Value.Str()
+		if item.Value.Is(doc.Null) {
+			name = "null"
+		}
+		if !slices.Contains(typeNamesOfJSON, name) {
+			hint := "to test a key named type, write " + test.Key + ".type; the types are " + strings.Join(typeNamesOfJSON, ", ")
+			p.Fail(item.Line, hint, "%q is no type of JSON", name)
+		}
+		names = append(names, name)
+	}
+	if names == nil {
+		p.failUnreadableTest(test)
+	}
+	return names
+}
+
+var operators = []string{"not", "present", "type"}
+
 func isMisspeltOperator(key string) bool {
-	operators := []string{"not", "present"}
 	return !slices.Contains(operators, key) && suggest.Nearest(key, operators, 1) != nil
 }
 
 func (p *parser) failUnreadableTest(test doc.Entry) {
-	const hint = "write a constant, a list of them, {not: …} or {present: true}; " +
+	const hint = "write a constant, a list of them, {not: …}, {present: true} or {type: …}; " +
 		"a deeper key goes in the path, as in item.type"
 	p.Fail(test.Line, hint, "the test on %s cannot be read", test.Key)
 }

@@ -9,7 +9,7 @@ import (
 // exception reads one item of a surface's exceptions.
 func (p *parser) exception(entry doc.Entry) *Exception {
 	entry.Key = "the exception" // what a message calls it
-	node := p.Object(entry, "wire", "value", "route", "why", "witness")
+	node := p.Object(entry, "wire", "value", "route", "borrowed", "why", "witness")
 	p.Require(entry, "why")
 
 	value := node.Entry("value")
@@ -31,17 +31,27 @@ func (p *parser) exception(entry doc.Entry) *Exception {
 	if witness := node.Entry("witness"); witness.Value != nil {
 		exception.Witness = p.witness(witness)
 	}
+	if exception.Borrowed != "" && !exception.CitesCapture() {
+		p.Fail(entry.Line, "write witness: {capture: FILE}", "only a capture can show how frames depart from a borrowed shape")
+	}
 	return exception
 }
 
-// exceptionSubject reads the path or the route that an exception is for.
+// exceptionSubject reads the path, the route or the pin that an exception is for.
 func (p *parser) exceptionSubject(exception *Exception, entry doc.Entry) {
 	wire := entry.Value.Entry("wire")
 	route := entry.Value.Entry("route")
 	hasWire := wire.Value != nil
 	hasRoute := route.Value != nil
+	borrowed := entry.Value.Entry("borrowed")
 
 	switch {
+	case borrowed.Value != nil:
+		p.Require(entry, "borrowed")
+		exception.Borrowed = p.String(borrowed)
+		if hasWire || hasRoute || exception.HasValue {
+			p.Fail(entry.Line, "give borrowed an exception of its own", "the exception is for two things")
+		}
 	case hasWire && !hasRoute:
 		ref, _ := p.ref(p.String(wire), wire.Line)
 		exception.Path = ref.Path
@@ -51,7 +61,7 @@ func (p *parser) exceptionSubject(exception *Exception, entry doc.Entry) {
 			exception.Route = &claimed.Claimed
 		}
 	default:
-		p.Fail(entry.Line, "give wire, wire with value, or route", "the exception does not say what it is for")
+		p.Fail(entry.Line, "give wire, wire with value, route or borrowed", "the exception does not say what it is for")
 	}
 }
 
@@ -60,17 +70,17 @@ func (p *parser) witness(entry doc.Entry) *Witness {
 	faultsBefore := len(p.Faults)
 	node := p.Object(entry, "file", "quote", "under", "schema", "capture")
 	witness := &Witness{
-		At:      p.At(entry.Line),
-		File:    p.root(node.Entry("file")),
-		Schema:  p.root(node.Entry("schema")),
-		Quote:   p.String(node.Entry("quote")),
-		Under:   p.String(node.Entry("under")),
-		Capture: p.String(node.Entry("capture")),
+		At:       p.At(entry.Line),
+		File:     p.root(node.Entry("file")),
+		Schema:   p.root(node.Entry("schema")),
+		Quote:    p.String(node.Entry("quote")),
+		Under:    p.String(node.Entry("under")),
+		Captures: p.Strings(node.Entry("capture")),
 	}
 
 	// A quote needs its file. A schema or a capture must be the witness's only key.
 	ofOneKind := witness.File != nil && strings.TrimSpace(witness.Quote) != ""
-	if witness.Schema != nil || witness.Capture != "" {
+	if witness.Schema != nil || witness.Captures != nil {
 		ofOneKind = len(node.Pairs()) == 1
 	}
 	if !ofOneKind && len(p.Faults) == faultsBefore {

@@ -130,9 +130,10 @@ func (p *parser) field(entry doc.Entry, into side) Field {
 
 	wires := entry
 	if entry.Value.Is(doc.Map) {
-		node := p.Object(entry, "wire", "codec", "strip_prefix", "values")
+		node := p.Object(entry, "wire", "codec", "strip_prefix", "values", "omit")
 		wires = node.Entry("wire")
 		field.Conversion = p.conversion(entry)
+		field.Omit = p.omitted(node.Entry("omit"), into)
 	}
 	for _, item := range p.Each(wires) {
 		text := p.String(item)
@@ -148,6 +149,18 @@ func (p *parser) field(entry doc.Entry, into side) Field {
 		p.Fail(entry.Line, "give it upstream's path, or remove the line", "%s is bound to nothing", entry.Key)
 	}
 	return field
+}
+
+// omitted reads the canonical values for which a field is left out.
+func (p *parser) omitted(entry doc.Entry, into side) []any {
+	var values []any
+	for _, item := range p.Each(entry) {
+		values = append(values, item.Value.Value())
+	}
+	if values != nil && into != requestSide {
+		p.Fail(entry.Line, "remove it", "omit is for a field of a request")
+	}
+	return values
 }
 
 // conversion reads how a field's value changes on its way. It may do so in one way only.

@@ -16,8 +16,9 @@ func (p *parser) surface(entry doc.Entry) *Surface {
 	faultsBefore := len(p.Faults)
 	node := p.Object(entry,
 		"pin", "route", "routes", "stream", "sse", "request_schema", "event_schema",
-		"run_id", "sequence", "request", "events", "exceptions", "code")
+		"run_id", "sequence", "match", "request", "events", "http_error", "exceptions", "code", "captures")
 
+	p.namedPins = nil
 	p.surfacePin = cmp.Or(p.String(node.Entry("pin")), p.def.Pin)
 	p.notePin(p.surfacePin, node.Entry("pin").Line)
 
@@ -33,28 +34,39 @@ func (p *parser) surface(entry doc.Entry) *Surface {
 		RunID:         p.singleFramePath(node.Entry("run_id")),
 		Sequence:      p.singleFramePath(node.Entry("sequence")),
 		Routes:        p.namedRoutes(node.Entry("routes")),
+		Links:         p.links(node.Entry("match")),
 		Code:          p.code(node.Entry("code")),
+		Captures:      p.captures(node.Entry("captures")),
 	}
 	p.sse(s, node.Entry("sse"))
 	s.Request = p.request(node.Entry("request"))
 	for _, event := range p.Pairs(node.Entry("events")) {
 		s.Events = append(s.Events, p.bindings(event)...)
 	}
+	p.httpError(s, node.Entry("http_error"))
 	for _, item := range p.List(node.Entry("exceptions")) {
 		s.Exceptions = append(s.Exceptions, p.exception(item))
 	}
+	s.namedPins = p.namedPins
 
 	if len(p.Faults) == faultsBefore {
 		p.checkRoots(s)
+		p.checkLinks(s)
+		p.checkRunRules(s)
+		p.checkPathFields(s)
 	}
 	return s
 }
 
 // sse reads the options of a stream of server-sent events into the surface.
 func (p *parser) sse(s *Surface, entry doc.Entry) {
-	node := p.Object(entry, "event", "done")
+	node := p.Object(entry, "event", "done", "envelope")
 	s.SSEEvent = p.singleFramePath(node.Entry("event"))
 	s.SSEDone = p.Bool(node.Entry("done"))
+	s.SSEEnvelope = p.Bool(node.Entry("envelope"))
+	if s.SSEEnvelope && s.SSEEvent != nil {
+		p.Fail(entry.Line, "remove event", "in an envelope, the event: line is already the frame's key event")
+	}
 	if node != nil && s.Stream != eventmap.SSE {
 		p.Fail(entry.Line, "add stream: sse, or remove it", "sse is for a stream of server-sent events")
 	}
@@ -75,7 +87,7 @@ func (p *parser) checkRoots(s *Surface) {
 	}
 
 	// A surface may do without frames, if it is only about its requests or its routes.
-	bindsFrames := s.Events != nil || s.RunID != nil || s.Sequence != nil
+	bindsFrames := s.Events != nil || s.RunID != nil || s.Sequence != nil || s.Links != nil
 	claimsNothingElse := s.RequestSchema == nil && s.Routes == nil
 	if bindsFrames || s.Code.Events != nil || claimsNothingElse {
 		p.Fail(s.At.Line, "give it a route or an event_schema", "the surface %s has no root", s.Name)

@@ -164,7 +164,7 @@ func FuzzDefinition(f *testing.F) {
 		"s.yaml": `$defs: {E: {properties: {a: {anyOf: [{}, {items: {$ref: "#/$defs/E"}}]}, type: {const: a}}}}`,
 		"f":      "q a",
 	}
-	noCapture := func(_, _, _ string) (iter.Seq[any], error) { return nil, errors.New("no capture") }
+	noCapture := func(mapgen.Traffic) (iter.Seq[any], error) { return nil, errors.New("no capture") }
 
 	f.Fuzz(func(t *testing.T, text string) {
 		definition, err := adapter.Parse("up", "up.yaml", []byte(text), contract)

@@ -6,7 +6,7 @@ import (
 )
 
 // OutsideBody reports whether a path addresses something outside a request's body: a
-// header or a query parameter. The path must not be empty.
+// header, or a parameter of its query or its path. The path must not be empty.
 func OutsideBody(path eventmap.Path) bool {
 	return shape.IsParameter(path[0].Key)
 }

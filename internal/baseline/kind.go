@@ -24,7 +24,9 @@ type traits struct {
 	flags   string         // what `evidence baseline ADAPTER/SURFACE` needs to run it, if verify does not
 }
 
-var captureRules = []finding.Rule{finding.FrameInvalid, finding.FrameUnknown, finding.StreamTruncated}
+var captureRules = []finding.Rule{
+	finding.FrameInvalid, finding.FrameUnknown, finding.StreamTruncated, finding.RequestInvalid, finding.TextUnread,
+}
 
 var kinds = map[Kind]traits{
 	Code: {

@@ -143,6 +143,7 @@ Exit codes: 0 holds, 1 wrong usage or unreadable input, 2 an error finding, 3 co
 		a.diffCommand(),
 		a.auditCommand(),
 		a.translateCommand(),
+		a.recordCommand(),
 		a.conformCommand(),
 		a.cliHelpCommand(),
 		a.importCommand(),

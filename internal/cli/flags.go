@@ -77,6 +77,10 @@ func addExecFlags(cmd *cobra.Command, exec *suite.Exec) {
 	flags.StringArrayVar(&exec.Env, "env", nil, "pass the variable `NAME` on to the command of --exec")
 }
 
+func (a *app) addVerbose(cmd *cobra.Command) {
+	cmd.Flags().BoolVarP(&a.output.Verbose, "verbose", "v", false, "list every note and every file, where like ones are folded")
+}
+
 func (a *app) addVerifyFlags(cmd *cobra.Command, req *command.VerifyRequest) {
 	flags := cmd.Flags()
 	flags.BoolVar(&a.offline, "offline", false, "use only vendored and cached files")

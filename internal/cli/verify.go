@@ -24,6 +24,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		}),
 	}
 	a.addVerifyFlags(cmd, &req)
+	a.addVerbose(cmd)
 	a.addTracking(cmd)
 	return cmd
 }

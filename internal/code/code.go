@@ -72,7 +72,7 @@ func Check(judged *mapgen.Result, types Source, upstream Upstream) []*Result {
 			vouched:   map[declaration]bool{},
 		}
 		c.checkSide(surface.Request, surface.Code.Request)
-		c.checkSide(surface.Frames, surface.Code.Events)
+		c.checkSide(surface.Frames.AsDeclared(), surface.Code.Events)
 		checks = append(checks, c)
 	}
 

@@ -53,7 +53,7 @@ func (req AuditRequest) render(page *audit.Report) ([]byte, error) {
 }
 
 func (v *verification) auditInput() audit.Input {
-	input := audit.Input{Findings: v.findings, Events: v.project.Contract.Events, Exercised: v.exercised}
+	input := audit.Input{Findings: v.findings, Events: v.project.Contract.Events, Exercised: v.coverage.Exercised}
 	input.Baseline = v.auditedEntries()
 	for _, name := range v.pins {
 		pin := audit.Pin{Pin: v.project.Ledger.Pins[name], Status: v.verdictOnPin(name).Status, Asked: v.Upstream}

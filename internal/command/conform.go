@@ -7,7 +7,6 @@ import (
 
 	"evidence/internal/baseline"
 	"evidence/internal/conform"
-	"evidence/internal/doc"
 	"evidence/internal/finding"
 	"evidence/internal/mapgen"
 	"evidence/internal/project"
@@ -21,6 +20,8 @@ type ConformRequest struct {
 	Files   []string // none for the surface's captures
 	Stdin   io.Reader
 	Strict  bool
+	Request bool   // the files hold requests, and only those are checked
+	For     string // the file of the request that the replies answer
 	Exec    suite.Exec
 	Samples bool
 }
@@ -105,8 +106,11 @@ func runSuite(
 	return &report.SuiteRun{Outcome: outcome, Cases: s.Cases, Tally: tally}, nil
 }
 
-// judgeTarget judges a surface's adapter. Nothing can be checked against it unless all its claims hold.
-func judgeTarget(ctx context.Context, p *project.Project, target Target) (*mapgen.Result, *mapgen.Surface, error) {
+// judgeTarget judges one surface, with the pins that it needs. Nothing can be checked against it unless its claims hold.
+// Findings under the tolerated rules do not count.
+func judgeTarget(
+	ctx context.Context, p *project.Project, target Target, tolerated ...finding.Rule,
+) (*mapgen.Result, *mapgen.Surface, error) {
 	definitions, faults := p.Definitions([]string{target.Adapter})
 	if len(faults) > 0 {
 		return nil, nil, faults.Err()
@@ -120,74 +124,95 @@ func judgeTarget(ctx context.Context, p *project.Project, target Target) (*mapge
 	if err != nil {
 		return nil, nil, err
 	}
+	definition = definition.Only(definition.Surfaces[slices.Index(surfaces, name)])
 
 	snapshot, faults := p.Snapshot(ctx, project.PinsOf(definition), project.AsCommitted)
 	judged := p.Judge(snapshot, definition)
 	if judged == nil {
 		return nil, nil, faults.Err()
 	}
-	if !judged.Findings.Holds() {
-		return nil, nil, judged.Findings.Err()
+	counts := func(f finding.Finding) bool { return !slices.Contains(tolerated, f.Rule) }
+	if faults := matching(judged.Findings, counts); !faults.Holds() {
+		return nil, nil, faults.Err()
 	}
-	return judged, judged.Surfaces[slices.Index(surfaces, name)], nil
+	return judged, judged.Surfaces[0], nil
 }
 
 func conformStreams(
 	p *project.Project, judged *mapgen.Result, surface *mapgen.Surface, req ConformRequest,
 ) (*report.Conform, error) {
-	checker, err := conform.New(judged, surface)
+	checker, err := req.checker(p, judged, surface)
+	if err != nil {
+		return nil, err
+	}
+	accepted, faults := p.Baseline()
+	check := &captureCheck{
+		project:  p,
+		judged:   judged,
+		surface:  surface,
+		checker:  checker,
+		baseline: baseline.NewRun(accepted, baseline.Checking),
+		partial:  req.Request || req.For != "",
+		findings: faults,
+	}
+
+	open := func(typed string) (io.ReadCloser, error) { return openInput(p, typed, req.Stdin) }
+	for _, file := range req.Files {
+		tally := check.check(file, p.Folder.Name(p.AbsPath(file)), open)
+		check.addShortfall(tally, fileStart(file))
+	}
+	if len(req.Files) == 0 {
+		if err := check.checkOwnCaptures(); err != nil {
+			return nil, err
+		}
+	}
+
+	result := &report.Conform{Streams: check.streams}
+	result.Findings = underStrict(req.Strict, slices.Concat(check.findings, check.baseline.Stale()))
+	return result, nil
+}
+
+func (req ConformRequest) checker(
+	p *project.Project, judged *mapgen.Result, surface *mapgen.Surface,
+) (*conform.Checker, error) {
+	if len(req.Files) == 0 && (req.Request || req.For != "") {
+		return nil, invalid("--request and --for need a FILE").Fix(`name one, or write "-" for standard input`)
+	}
+	newChecker := conform.New
+	if req.Request {
+		newChecker = conform.NewForRequests
+	}
+	checker, err := newChecker(judged, surface)
 	if err != nil {
 		return nil, err
 	}
 	checker.Strict = req.Strict
-
-	result := &report.Conform{}
-	accepted, faults := p.Baseline()
-	result.Add(faults...)
-	run := baseline.NewRun(accepted, baseline.Checking)
-
-	files := req.Files
-	open := func(typed string) (io.ReadCloser, error) { return openInput(p, typed, req.Stdin) }
-	if len(files) == 0 {
-		open = p.Folder.Open
-		files, err = p.Captures(judged.Definition.Name, surface.Name)
-		if err != nil {
-			return nil, err
-		}
-		result.Add(p.OrphanCapturesOf(judged.Definition.Name)...)
-		run.Retire(func(scope baseline.Scope) string {
-			if scope != captureScope(judged.Definition.Name, surface.Name, scope.File) {
-				return ""
-			}
-			return p.WhyGone(scope)
-		})
-	}
-	if len(files) == 0 {
-		result.Add(invalid("the surface has no captures").Fix("name a file, or give --exec or --samples"))
-		return nil, result.Findings.Err()
-	}
-
-	for _, file := range files {
-		scope := captureScope(judged.Definition.Name, surface.Name, file)
-		if len(req.Files) > 0 {
-			scope.File = p.Folder.Name(p.AbsPath(file))
-		}
-		checker.Thorough = run.MayAccept(scope)
-		departures, frames := checkStream(checker, file, open)
-		result.Add(run.Accept(scope, departures)...)
-		result.Streams = append(result.Streams, report.Stream{File: file, Frames: frames})
-	}
-	result.Add(run.Stale()...)
-	result.Findings = underStrict(req.Strict, result.Findings)
-	return result, nil
+	checker.For, err = readWireRequest(p, req.For)
+	return checker, err
 }
 
-// checkStream checks one file, and counts its frames.
-func checkStream(checker *conform.Checker, file string, open func(string) (io.ReadCloser, error)) (finding.List, int) {
-	stream, err := open(file)
+// checkOwnCaptures is what conform does with no file.
+func (c *captureCheck) checkOwnCaptures() error {
+	p := c.project
+	name := c.judged.Definition.Name
+	sets, err := p.CaptureSets(name, c.surface.Surface)
 	if err != nil {
-		return finding.Of(err, finding.InputInvalid), 0
+		return err
 	}
-	defer func() { _ = stream.Close() }()
-	return checker.Check(file, doc.Stream(stream))
+	c.findings = append(c.findings, p.OrphanCapturesOf(name)...)
+	if !hasCaptures(sets) {
+		return append(c.findings, invalid("the surface has no captures").Fix("name a file, or give --exec or --samples")).Err()
+	}
+
+	c.baseline.Retire(func(scope baseline.Scope) string {
+		if scope != captureScope(name, c.surface.Name, scope.File) {
+			return ""
+		}
+		return p.WhyGone(scope)
+	})
+	c.checkSets(sets)
+	if !c.judged.Definition.IsCanonical() {
+		c.noteUnfilled(c.checker.Coverage)
+	}
+	return nil
 }

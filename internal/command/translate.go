@@ -13,12 +13,14 @@ import (
 	"slices"
 
 	"evidence/eventmap"
+	"evidence/internal/capture"
 	"evidence/internal/conform"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
 	"evidence/internal/finding/suggest"
 	"evidence/internal/project"
 	"evidence/internal/project/workspace"
+	"evidence/internal/report"
 	"evidence/internal/suite"
 )
 
@@ -28,39 +30,46 @@ type TranslateRequest struct {
 	File     string // empty for Stdin
 	Stdin    io.Reader
 	Out      io.Writer
-	Encode   bool // from canonical to wire
-	Request  bool // one request, not a stream of events
-	Exchange bool // answer the suite's cases
+	Encode   bool   // from canonical to wire
+	Request  bool   // one request, not a stream of events
+	Exchange bool   // answer the suite's cases
+	For      string // the file of the request whose run is to be decoded
 }
 
-// Translate runs a committed map on a stream or a request. It is a filter: a
-// stream may be live or endless, so the output goes to Out as it comes, and there is no result.
-func Translate(ctx context.Context, p *project.Project, req TranslateRequest) error {
+// Translate runs a committed map on a capture or a request. It is a filter: a stream may be
+// live or endless, so the output goes to Out as it comes. The result is nil unless there are findings.
+func Translate(ctx context.Context, p *project.Project, req TranslateRequest) (report.Result, error) {
 	codec, err := loadCodec(p, req.Target)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	p.Unlock()
+	only, err := readWireRequest(p, req.For)
+	if err != nil {
+		return nil, err
+	}
 
 	file, err := openInput(p, req.File, req.Stdin)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer func() { _ = file.Close() }()
 
 	// A read from a terminal cannot be interrupted, so on Ctrl-C the goroutine is left behind.
-	done := make(chan error, 1)
+	done := make(chan finding.List, 1)
 	go func() {
 		out := bufio.NewWriter(req.Out)
-		in := doc.Stream(flushingReader{in: file, out: out})
-		err := req.translate(codec, in, out)
-		done <- cmp.Or(err, out.Flush())
+		warnings, err := req.translate(codec, only, flushingReader{in: file, out: out}, out)
+		done <- req.explain(codec, warnings, cmp.Or(err, out.Flush()))
 	}()
 	select {
 	case <-ctx.Done():
-		return finding.New(finding.CheckIncomplete, "interrupted")
-	case err := <-done:
-		return req.explain(err)
+		return nil, finding.New(finding.CheckIncomplete, "interrupted")
+	case findings := <-done:
+		if len(findings) == 0 {
+			return nil, nil
+		}
+		return &report.Outcome{Findings: findings}, nil
 	}
 }
 
@@ -104,33 +113,51 @@ func (r flushingReader) Read(buffer []byte) (int, error) {
 	return r.in.Read(buffer)
 }
 
-func (req TranslateRequest) translate(codec *eventmap.Codec, in io.Reader, out io.Writer) error {
+// translate does what the flags ask. Only a decoding has warnings.
+func (req TranslateRequest) translate(
+	codec *eventmap.Codec, only *eventmap.Request, in io.Reader, out io.Writer,
+) (warnings finding.List, err error) {
 	switch {
 	case req.Exchange:
-		return suite.Serve(codec, in, out)
+		return nil, suite.Serve(codec, doc.Stream(in), out)
 	case req.Request && req.Encode:
-		return translateRequest(codec, suite.EncodeRequest, in, out)
+		return nil, translateRequest(codec, suite.EncodeRequest, doc.Stream(in), out)
 	case req.Request:
-		return translateRequest(codec, suite.DecodeRequest, in, out)
+		return nil, translateRequest(codec, suite.DecodeRequest, doc.Stream(in), out)
 	case req.Encode:
-		return encodeStream(codec, in, out)
+		return nil, encodeStream(codec, doc.Stream(in), out)
 	}
-	return decodeStream(codec, in, out)
+	t := newTranslation(codec, only, out)
+	err = t.decode(in)
+	return t.unread.Findings(), err
 }
 
-// explain turns the codec's error, which may be nil, into a finding.
-func (req TranslateRequest) explain(err error) error {
-	if err == nil {
-		return nil
+// explain joins the warnings and the codec's error, which may be nil, as findings on the file.
+func (req TranslateRequest) explain(codec *eventmap.Codec, warnings finding.List, err error) finding.List {
+	findings := warnings
+	if err != nil {
+		findings = append(findings, req.refusal(codec, err))
 	}
+	for i := range findings {
+		findings[i].At.File = cmp.Or(req.File, "-")
+	}
+	return findings
+}
+
+func (req TranslateRequest) refusal(codec *eventmap.Codec, err error) finding.Finding {
 	f := conform.Refusal(err)
-	f.At.File = cmp.Or(req.File, "-")
 	readsFrames := !req.Encode && !req.Request
 	if f.Rule == finding.FrameInvalid && !readsFrames {
 		f.Rule = finding.TranslationRefused
 	}
-	if req.Request && !req.Encode {
+
+	code := eventmap.CodeOf(err)
+	mayBeMixed := code == eventmap.ForeignRunID || code == eventmap.EventAfterTerminal
+	switch {
+	case req.Request && !req.Encode:
 		f.Hint = "this reads a wire request; to write one from a canonical request, add --encode"
+	case readsFrames && codec.Shared() && req.For == "" && mayBeMixed:
+		f.Hint = "other traffic shares this connection; name your request with --for"
 	}
 	return f
 }
@@ -138,22 +165,6 @@ func (req TranslateRequest) explain(err error) error {
 func writeJSONLine(out io.Writer, value any) error {
 	_, err := io.WriteString(out, doc.Compact(value)+"\n")
 	return err
-}
-
-func decodeStream(codec *eventmap.Codec, in io.Reader, out io.Writer) error {
-	decoder := codec.NewDecoder(in)
-	for {
-		event, err := decoder.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		if err := writeJSONLine(out, event); err != nil {
-			return err
-		}
-	}
 }
 
 func encodeStream(codec *eventmap.Codec, in io.Reader, out io.Writer) error {
@@ -168,11 +179,7 @@ func encodeStream(codec *eventmap.Codec, in io.Reader, out io.Writer) error {
 			return err
 		}
 		if err := encodeEvent(encoder, line.Data); err != nil {
-			// The encoder is given events, so it does not know their lines.
-			if refusal, ok := errors.AsType[*eventmap.Error](err); ok {
-				refusal.Line = line.Line
-			}
-			return err
+			return atLine(err, line.Line)
 		}
 	}
 }
@@ -206,7 +213,7 @@ func translateRequest(codec *eventmap.Codec, operation string, in io.Reader, out
 	input := document.Value()
 	if operation == suite.DecodeRequest {
 		// What is not {method, path, body} is taken as the body alone.
-		if _, err := suite.ParseRequest(input); err != nil {
+		if _, err := capture.ParseRequest(input); err != nil {
 			input = map[string]any{"body": input}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"evidence/eventmap"
 	"evidence/internal/adapter"
 	"evidence/internal/baseline"
+	"evidence/internal/conform"
 	"evidence/internal/finding"
 	"evidence/internal/finding/suggest"
 	"evidence/internal/mapgen"
@@ -43,14 +44,14 @@ type verification struct {
 	project *project.Project
 	VerifyRequest
 
-	pins      []string
-	adapters  []string
-	snapshot  *project.Snapshot
-	judged    map[string]*mapgen.Result      // lacks an adapter that could not be judged
-	code      map[string]project.CheckedCode // by adapter
-	exercised map[*adapter.Binding]bool      // by a capture
-	baseline  *baseline.Run
-	findings  finding.List
+	pins     []string
+	adapters []string
+	snapshot *project.Snapshot
+	judged   map[string]*mapgen.Result      // lacks an adapter that could not be judged
+	code     map[string]project.CheckedCode // by adapter
+	coverage conform.Coverage
+	baseline *baseline.Run
+	findings finding.List
 }
 
 func verify(ctx context.Context, p *project.Project, req VerifyRequest) (*verification, error) {
@@ -69,7 +70,7 @@ func runChecks(ctx context.Context, p *project.Project, req VerifyRequest, mode 
 		VerifyRequest: req,
 		judged:        map[string]*mapgen.Result{},
 		code:          map[string]project.CheckedCode{},
-		exercised:     map[*adapter.Binding]bool{},
+		coverage:      conform.Coverage{},
 	}
 	if err := v.selectNames(); err != nil {
 		return nil, err

@@ -39,7 +39,7 @@ func (v *verification) missedScopes() []baseline.Scope {
 			if surface.HasCode() {
 				due = append(due, baseline.Scope{Adapter: definition.Name, Surface: surface.Name, Kind: baseline.Code})
 			}
-			files, _ := v.project.Captures(definition.Name, surface.Name)
+			files, _ := v.project.Captures(definition.Name, surface)
 			for _, file := range files {
 				due = append(due, captureScope(definition.Name, surface.Name, file))
 			}

@@ -2,6 +2,7 @@ package conform
 
 import (
 	"errors"
+	"io"
 	"maps"
 	"slices"
 
@@ -23,12 +24,15 @@ const (
 	wholeFile = 0
 )
 
+// departureRules are those whose warnings --strict makes errors.
+var departureRules = []finding.Rule{finding.FrameInvalid, finding.FrameUnknown, finding.RequestInvalid}
+
 // add counts a finding in with those like it. If it is the first, it starts a
 // new group at the end of s.found, which keeps this one's lines.
 func (s *stream) add(f finding.Finding, line int, upstream shape.Place) (isFirst bool) {
 	f.Adapter = s.definition.Name
 	f.Surface = s.surface.Name
-	if s.Strict && f.Severity == finding.Warning && f.Rule != finding.CheckPartial {
+	if s.Strict && f.Severity == finding.Warning && slices.Contains(departureRules, f.Rule) {
 		f = f.Raised()
 	}
 	subject := f.Subject
@@ -54,8 +58,29 @@ func (s *stream) add(f finding.Finding, line int, upstream shape.Place) (isFirst
 	return true
 }
 
+// addAt adds a finding that has its line already.
+func (s *stream) addAt(f finding.Finding) {
+	line := f.At.Line
+	f.At = finding.Place{} // or the same finding on two lines would make two groups
+	s.add(f, line, f.Upstream)
+}
+
+// addUnreadable reports a file that cannot be read on, at the given line unless the error has a later one.
+func (s *stream) addUnreadable(err error, line int) {
+	f := Refusal(err)
+	f.At.Line = max(f.At.Line, line)
+	s.tally.unreadable = true
+	s.addAt(f)
+}
+
 // Refusal is the finding for an error of eventmap's about a stream, with the line that it names.
 func Refusal(err error) finding.Finding {
+	if f, isFinding := errors.AsType[finding.Finding](err); isFinding {
+		return f
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return finding.New(finding.InputInvalid, "its compressed data stops short, so it is cut off").Fix("record it again")
+	}
 	refusal, ok := errors.AsType[*eventmap.Error](err)
 	if !ok {
 		return finding.New(finding.InputInvalid, "it cannot be read: %v", err)
@@ -74,9 +99,8 @@ func Refusal(err error) finding.Finding {
 func (s *stream) addRefusal(err error, subject string, line int) {
 	f := Refusal(err)
 	f.Subject = subject
-	line = max(line, f.At.Line)
-	f.At.Line = 0 // or the same error on two lines would make two groups
-	s.add(f, line, shape.Place{})
+	f.At.Line = max(line, f.At.Line)
+	s.addAt(f)
 }
 
 func (s *stream) rememberUndeclared(path eventmap.Path) {

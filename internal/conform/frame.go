@@ -8,29 +8,31 @@ import (
 	"evidence/eventmap"
 	"evidence/internal/adapter"
 	"evidence/internal/finding"
+	"evidence/internal/mapgen"
 	"evidence/internal/shape"
 )
 
 // checkFrame holds one frame to upstream's shape. It reports whether it found
 // the frame unreadable, or wrong in a part that the adapter uses.
-func (s *stream) checkFrame(raw eventmap.Frame) (failed bool) {
-	frame, err := eventmap.ParseJSON(raw.Data)
-	if err != nil {
-		s.addRefusal(err, s.refusalSubject(err, raw.Data), raw.Line)
+func (s *stream) checkFrame(parsed parsedFrame) (failed bool) {
+	s.tally.Frames++
+	if parsed.err != nil {
+		s.addRefusal(parsed.err, s.refusalSubject(parsed.err, parsed.data), parsed.line)
 		return true
 	}
+	frame := parsed.value
 
 	fired := s.fireBindings(frame)
-	departures := shape.Judge{}.Validate(s.surface.Frames.Shape, frame)
-	if slices.ContainsFunc(departures, s.isOwnEvent) {
+	side := s.surface.Frames
+	departures := s.surface.Judge(side).Validate(side.Shape, frame)
+	if slices.ContainsFunc(departures, s.isAddedEvent) || s.isVouchedFrame(frame, fired) {
 		return false // upstream has no shape for it
 	}
-	isExcused := func(d shape.Departure) bool { return Excused(s.definition, s.surface, d) }
-	departures = slices.DeleteFunc(departures, isExcused)
+	departures = s.withoutExcused(side, departures)
 
 	// An event that neither upstream nor the adapter knows has no shape to be held to.
-	if i := slices.IndexFunc(departures, s.isUnknownEvent); i >= 0 && !fired {
-		s.addUnknownEvent(departures[i], raw.Line)
+	if i := slices.IndexFunc(departures, s.isUnknownEvent); i >= 0 && fired == nil {
+		s.addUnknownEvent(departures[i], parsed.line)
 		return false
 	}
 
@@ -41,13 +43,28 @@ func (s *stream) checkFrame(raw eventmap.Frame) (failed bool) {
 		}
 		isUsed := s.uses(frame, d)
 		failed = failed || isUsed
+		if !isUsed && s.isBorrowed(d) {
+			s.borrowed.add(d, parsed.line)
+			continue
+		}
 		f := s.rate(d, isUsed)
 		if subject := departureSubject(d); subject != unnamed {
 			f.Subject = s.inEvent(frame, subject)
 		}
-		s.addDeparture(f, frame, raw.Line, d.Upstream)
+		s.addDeparture(f, frame, parsed.line, d.Upstream)
 	}
 	return failed
+}
+
+// departures lists how a request or an error's body departs from its shape, less what the definition excuses.
+func (c *Checker) departures(side *mapgen.Side, message any) shape.Departures {
+	judge := c.surface.Judge(side)
+	judge.ListsExtra = side.Request
+	return c.withoutExcused(side, judge.Validate(side.Shape, message))
+}
+
+func (c *Checker) withoutExcused(side *mapgen.Side, departures shape.Departures) shape.Departures {
+	return slices.DeleteFunc(departures, func(d shape.Departure) bool { return isRedacted(d) || c.surface.Excuses(side, d) })
 }
 
 // rate makes the finding for a departure, given whether it touches what the adapter uses.
@@ -57,8 +74,8 @@ func (c *Checker) rate(d shape.Departure, isUsed bool) finding.Finding {
 	case d.Kind == shape.Unchecked:
 		f.Rule = finding.CheckPartial
 		return f.Rated(finding.Warning)
-	case d.Kind == shape.Overlapping && c.Strict:
-		return f.Rated(finding.Note).Raised()
+	case d.Kind == shape.Overlapping:
+		return c.rateOverlap(f)
 	case isUsed:
 		return f.Rated(finding.Error).Fix("the adapter uses it")
 	case !d.IsFault():
@@ -69,16 +86,41 @@ func (c *Checker) rate(d shape.Departure, isUsed bool) finding.Finding {
 	return f.Rated(finding.Warning)
 }
 
-// fireBindings marks the bindings that a frame fires as exercised, and reports whether there were any.
-func (c *Checker) fireBindings(frame any) (fired bool) {
+func (c *Checker) rateOverlap(f finding.Finding) finding.Finding {
+	f = f.Rated(finding.Note)
+	if c.Strict {
+		return f.Raised()
+	}
+	return f
+}
+
+// fireBindings lists the bindings that a frame fires, and marks them as exercised. One
+// that depends on the frames before is left to the run.
+func (c *Checker) fireBindings(frame any) (fired []*adapter.Binding) {
 	// A frame that cannot be decoded is reported when it is pushed to the run.
-	_ = c.codec.Fire(frame, func(b *eventmap.Binding, _ map[string]any) {
-		fired = true
-		// The map lists its bindings in the definition's order.
-		i := slices.Index(c.surface.Map.Events, b)
-		c.Exercised[c.surface.Events[i]] = true
+	_ = c.codec.Fire(frame, func(b *eventmap.Binding, payload map[string]any) {
+		binding := c.definedAs(b)
+		fired = append(fired, binding)
+		if b.Unless == nil {
+			c.Coverage.add(binding, payload)
+		}
 	})
 	return fired
+}
+
+// isVouchedFrame reports whether a frame is of a kind that only an exception shows, as {"error": …}
+// may be in a stream of chunks. It fires a binding by such a key, and has none that upstream declares.
+func (c *Checker) isVouchedFrame(frame any, fired []*adapter.Binding) bool {
+	if !slices.ContainsFunc(fired, c.surface.SelectsByException) {
+		return false
+	}
+	object, _ := frame.(map[string]any)
+	for key := range object {
+		if shape.Lookup(c.surface.Frames.Shape, eventmap.Keys(key)).Declared() {
+			return false
+		}
+	}
+	return true
 }
 
 // isUnknownEvent reports whether a departure is a new value for a tag that tells upstream's events apart.
@@ -90,10 +132,15 @@ func (c *Checker) isUnknownEvent(d shape.Departure) bool {
 	return isTag
 }
 
-// isOwnEvent reports whether a departure shows that the frame is one of the adapter's own events.
-func (c *Checker) isOwnEvent(d shape.Departure) bool {
+// isAddedEvent reports whether a departure shows that the frame is an event which an extension or an exception adds.
+func (c *Checker) isAddedEvent(d shape.Departure) bool {
+	if len(d.Path) != 1 || !c.isUnknownEvent(d) {
+		return false
+	}
+	// A variant that lists several values for its tag keeps its fields when an exception adds one more.
+	isNewVariant := d.Kind == shape.Untagged || d.MissesConstant()
 	isOwnName := func(extension adapter.Ref) bool { return eventmap.Equal(extension.String(), d.Value) }
-	return len(d.Path) == 1 && c.isUnknownEvent(d) && slices.ContainsFunc(c.definition.Extensions, isOwnName)
+	return slices.ContainsFunc(c.definition.Extensions, isOwnName) || isNewVariant && c.surface.Excuses(c.surface.Frames, d)
 }
 
 func (s *stream) addUnknownEvent(d shape.Departure, line int) {
@@ -121,9 +168,11 @@ func (s *stream) addDeparture(f finding.Finding, frame any, line int, upstream s
 	isFirst := s.add(f, line, upstream)
 	if isFirst {
 		group := &s.found[len(s.found)-1]
-		group.Hint = strings.Trim(f.Hint+"; "+s.firstMetIn(frame), "; ")
+		group.Hint = joinHints(f.Hint, s.firstMetIn(frame))
 	}
 }
+
+func joinHints(first, second string) string { return strings.Trim(first+"; "+second, "; ") }
 
 // firstMetIn says which event a frame is, as in "first met in type=word". It is
 // empty for a frame that has no tags.

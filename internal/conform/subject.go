@@ -89,6 +89,8 @@ func departureSubject(d shape.Departure) string {
 		return path + " has the value " + baseline.Digest(d.Value)
 	case shape.Forbidden:
 		return path + " is not allowed"
+	case shape.Undeclared:
+		return path + " is not declared"
 	case shape.Overlapping:
 		return path + " fits several variants"
 	}

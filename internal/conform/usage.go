@@ -22,6 +22,9 @@ func (c *Checker) uses(frame any, d shape.Departure) bool {
 			return true
 		}
 	}
+	if slices.ContainsFunc(m.Links, func(link eventmap.Link) bool { return touches(d, link.Frame) }) {
+		return true
+	}
 	return slices.ContainsFunc(m.Events, func(b *eventmap.Binding) bool { return bindingUses(b, frame, d) })
 }
 

@@ -31,6 +31,7 @@ func (k Kind) String() string { return kindNames[k] }
 // A YAML alias is the very node of its anchor, so a node may have several parents.
 type Node struct {
 	Kind    Kind
+	Binary  bool // YAML's tag says that the text is base64
 	Line    int
 	Text    string  // a scalar, with a number in JSON's syntax
 	Entries []Entry // a mapping's entries, or a list's with no keys

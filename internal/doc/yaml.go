@@ -127,7 +127,8 @@ func (c *converter) content(source *yaml.Node, depth int) (*Node, *Error) {
 	switch {
 	case source.Kind == yaml.ScalarNode:
 		kind, text := scalar(source.ShortTag(), source.Value)
-		return &Node{Kind: kind, Line: source.Line, Text: text}, nil
+		isBinary := source.Tag == "!!binary" || source.Tag == "!binary" // Ruby writes the second
+		return &Node{Kind: kind, Binary: isBinary, Line: source.Line, Text: text}, nil
 	case depth >= MaxDepth:
 		return nil, tooDeep(source.Line)
 	case source.Kind == yaml.SequenceNode:

@@ -127,10 +127,20 @@ var (
 		"A frame departs from the pinned shape or from the order of a run")
 	FrameUnknown = rule("frame-unknown", Warning,
 		"A frame is no event that upstream declares")
+	RequestInvalid = rule("request-invalid", Error,
+		"A request departs from the pinned shape")
 	StreamTruncated = rule("stream-truncated", Error,
 		"A stream ends with no terminal event")
 	BindingUnobserved = rule("binding-unobserved", Note,
 		"No capture has exercised a binding")
+	FieldUnobserved = rule("field-unobserved", Note,
+		"No capture has filled a bound field")
+	TextUnread = rule("text-unread", Warning,
+		"A frame holds text that no binding reads")
+	CaptureSecret = rule("capture-secret", Warning,
+		"A capture holds something that looks like a credential")
+	CaptureSkipped = rule("capture-skipped", Note,
+		"Some exchanges of a capture were not checked")
 	CaptureOrphan = rule("capture-orphan", Error,
 		"A capture is in the folder of no surface")
 	TranslationRefused = rule("translation-refused", Error,
@@ -163,11 +173,16 @@ var (
 func Rules() []Info { return rules }
 
 // Severity is the severity that the rule has unless a finding says otherwise.
-func (r Rule) Severity() Severity {
+func (r Rule) Severity() Severity { return r.info().Severity }
+
+// Summary says in a line what the rule is about.
+func (r Rule) Summary() string { return r.info().Summary }
+
+func (r Rule) info() Info {
 	for _, info := range rules {
 		if info.ID == r {
-			return info.Severity
+			return info
 		}
 	}
-	return Error
+	return Info{ID: r, Severity: Error, Summary: string(r)}
 }

@@ -19,7 +19,8 @@ func (s *surface) changedClaims() []candidate {
 	var candidates []candidate
 	for was, now := range s.keptClaims() {
 		// A route has no side to compare, and a constant that is still allowed is still right.
-		if now.Side == nil || now.Kind == mapgen.KindSet {
+		// The adapter does not use what an exception merely accepts.
+		if now.Side == nil || now.Kind == mapgen.KindSet || now.Kind == mapgen.KindDeparture {
 			continue
 		}
 

@@ -21,12 +21,12 @@ type changeIndex struct {
 
 // pathKey is the same for all the paths of one side that may lead to the same value.
 type pathKey struct {
-	inRequest bool
-	path      string
+	inRequest, inError bool
+	path               string
 }
 
 func pathKeyOf(path eventmap.Path, side *mapgen.Side) pathKey {
-	return pathKey{inRequest: side.Request, path: shape.WithoutIndexes(path).String()}
+	return pathKey{inRequest: side.Request, inError: side.Error, path: shape.WithoutIndexes(path).String()}
 }
 
 // kindKey is a kind of change, and its place in the new revision.

@@ -12,9 +12,6 @@ import (
 	"evidence/internal/shape"
 )
 
-// pathPrefix starts the name of a path parameter in a message, as in path:id.
-const pathPrefix = "path:"
-
 // changedRoutes reports the changes to the parts of the surface's routes that no binding is about.
 func (s *surface) changedRoutes() []candidate {
 	var candidates []candidate
@@ -66,14 +63,14 @@ func (s *surface) callerChanges(was, now *mapgen.Claim, side *mapgen.Side) []cha
 }
 
 // requestLike is the request of a new route, for the media type that the old one was read with.
-// So a body of text is not compared with the JSON that is now offered beside it.
+// So a body of text is not compared with the JSON that is now offered beside it. It is nil if the type is the same.
 func requestLike(before, after *shape.Route) *shape.Shape {
 	bodyType := before.CallerParts().BodyType
 	parts := after.CallerParts()
 	if request, ok := parts.Requests[bodyType]; ok && bodyType != parts.BodyType {
 		return request
 	}
-	return after.Request
+	return nil
 }
 
 // bodyTypeChanges compares the media types that a route takes. Only the one whose schema is read is sure to be in use.
@@ -103,7 +100,7 @@ func callerShape(parts, named shape.CallerParts) *shape.Shape {
 	declared := slices.DeleteFunc(slices.Clone(parts.Credentials), isFromScheme)
 	object := &shape.Alt{Type: shape.Object, Fields: declared, Closed: true}
 	for i, field := range parts.Path[:min(len(parts.Path), len(named.Path))] {
-		field.Name = pathPrefix + named.Path[i].Name
+		field.Name = eventmap.PathPrefix + named.Path[i].Name
 		if field.Shape == nil {
 			field.Shape = shape.Plain(shape.String, field.At)
 		}
@@ -121,7 +118,7 @@ func (s *surface) bindsBody() bool {
 
 // isParameter reports whether a path of a request leads into one of its parameters, and not into its body.
 func isParameter(path eventmap.Path) bool {
-	prefixes := []string{eventmap.HeaderPrefix, eventmap.QueryPrefix, shape.CookiePrefix, pathPrefix}
+	prefixes := []string{eventmap.HeaderPrefix, eventmap.QueryPrefix, shape.CookiePrefix, eventmap.PathPrefix}
 	return len(path) > 0 && slices.ContainsFunc(prefixes, func(prefix string) bool {
 		return strings.HasPrefix(path[0].Name(), prefix)
 	})

@@ -19,6 +19,10 @@ const (
 	KindField    = "field"
 	KindRunID    = "run_id"
 	KindSequence = "sequence"
+	KindMatch    = "match"
+
+	// KindDeparture is the claim of an exception that no binding needs: that real traffic departs from the root.
+	KindDeparture = "departure"
 )
 
 // Claim is one thing that a definition says of upstream, and the verdict on it.
@@ -31,7 +35,8 @@ type Claim struct {
 	Canonical *shape.Shape     // the canonical field's type
 	Wire      string           // the path or the route, as text
 	Values    []any            // the wire's constants that it names
-	Negated   bool             // a when that rules those constants out, or tests for presence
+	Negated   bool             // a when that rules those constants out, or tests for presence or a type
+	Types     []string         // the types that a when tests for
 	At        finding.Place
 
 	// What the judge found. The grade starts as the strongest, and each check may weaken it.
@@ -45,6 +50,9 @@ type Claim struct {
 	// needsValue is false for a set and for a test of absence, which lose nothing if
 	// the other side ignores the path or never sends it.
 	needsValue bool
+
+	// leftOut marks a field that upstream requires and, as a capture shows, does not always send.
+	leftOut bool
 }
 
 // Failed reports whether the claim does not hold.
@@ -77,7 +85,7 @@ func (c *Claim) mapWire() eventmap.Wire {
 
 	// A witness's shape says nothing of when the root's frames have the path.
 	shapeIsRoots := c.Shape == c.Lookup.Shape
-	if from := c.Lookup.RequiredFrom(); shapeIsRoots && from < len(wire.Path) {
+	if from := c.Lookup.RequiredFrom(); shapeIsRoots && !c.leftOut && from < len(wire.Path) {
 		wire.Required = from == 0
 		wire.RequiredUnder = wire.Path[:from]
 	}

@@ -36,7 +36,12 @@ func (j *judge) judgeFrames() {
 
 	var selections []*selection
 	for _, binding := range s.Events {
-		if sel, ok := j.judgeBinding(binding, marks); ok {
+		sel := selectAll(s.Frames)
+		sel.binding = binding
+		entry, variant := j.judgeBinding(sel, marks)
+		s.Variants = append(s.Variants, variant)
+		if entry != nil {
+			s.Map.Events = append(s.Map.Events, entry)
 			selections = append(selections, sel)
 		}
 	}
@@ -70,20 +75,19 @@ func (j *judge) judgeEventLine(ref adapter.Ref) *Claim {
 	return claim
 }
 
-// judgeBinding judges one binding, enters it in the map, and returns the frames that
-// it selects. It reports false, and enters nothing, if the binding's when leaves no
-// frames. Its fields then go unjudged, since each would only repeat that finding.
-func (j *judge) judgeBinding(binding *adapter.Binding, marks markers) (*selection, bool) {
+// judgeBinding judges the binding of a selection, which it narrows. It returns the map's entry,
+// and the frames that the binding's when leaves. If that leaves none, there is no entry. The
+// fields then go unjudged, since each would only repeat that finding.
+func (j *judge) judgeBinding(sel *selection, marks markers) (*eventmap.Binding, *shape.Shape) {
 	s := j.surface
+	binding := sel.binding
 	firstClaim := len(s.Claims)
 
-	sel := selectAll(s.Frames)
-	sel.binding = binding
 	tests, ok := j.judgeWhen(sel)
-	s.Variants = append(s.Variants, sel.shape)
+	variant := sel.shape
 	if !ok {
 		j.spareExceptions(binding)
-		return nil, false
+		return nil, variant
 	}
 
 	entry := &eventmap.Binding{
@@ -91,6 +95,9 @@ func (j *judge) judgeBinding(binding *adapter.Binding, marks markers) (*selectio
 		Grade:    eventmap.Declared,
 		RunID:    sel.carries(marks.runID),
 		Sequence: sel.carries(marks.sequence),
+		Once:     binding.Once,
+		Unless:   binding.Unless,
+		Merge:    binding.Merge,
 	}
 	var markerWrites []shape.Write
 	if entry.RunID {
@@ -114,9 +121,7 @@ func (j *judge) judgeBinding(binding *adapter.Binding, marks markers) (*selectio
 	for _, claim := range claims {
 		entry.Grade = Weaker(entry.Grade, claim.Grade)
 	}
-
-	s.Map.Events = append(s.Map.Events, entry)
-	return sel, true
+	return entry, variant
 }
 
 // carries reports whether the selected frames hold a run id or a sequence number.

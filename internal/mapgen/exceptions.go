@@ -55,8 +55,7 @@ func (j *judge) routeException(route shape.Route) *adapter.Exception {
 // unproven for none. If the witness does not show the claim, the claim fails, and the
 // finding is on the witness's line.
 func (j *judge) vouch(claim *Claim, exception *adapter.Exception) {
-	j.usedExceptions[exception] = true
-	claim.Exception = exception
+	j.markUsed(claim, exception)
 	if exception.Witness == nil {
 		j.acceptUnproven(claim, exception)
 		return
@@ -67,6 +66,14 @@ func (j *judge) vouch(claim *Claim, exception *adapter.Exception) {
 	for _, f := range finding.Of(err, finding.WitnessAbsent) {
 		claim.Grade = Failed
 		j.report(exception.Witness.At, claim.Wire, f)
+	}
+}
+
+func (j *judge) markUsed(claim *Claim, exception *adapter.Exception) {
+	j.usedExceptions[exception] = true
+	claim.Exception = exception
+	if claim.Side != nil {
+		j.surface.uses[exceptionUse{exception: exception, inRequest: claim.Side.Request}] = true
 	}
 }
 
@@ -142,6 +149,9 @@ func (j *judge) reportStaleExceptions() {
 		}
 
 		reason := "no claim rests on it"
+		if exception.CitesCapture() {
+			reason += ", and its capture does not depart from upstream's shape there"
+		}
 		var declaredAt shape.Place
 		for _, claim := range j.surface.Claims {
 			if isAbout(exception, claim) && claim.restsOnRoot() {
@@ -161,16 +171,19 @@ func isAbout(exception *adapter.Exception, claim *Claim) bool {
 	if exception.Route != nil {
 		return claim.Wire == exception.Route.String()
 	}
-	if !shape.SamePath(claim.Lookup.Path, exception.Path) {
+	if exception.Path == nil || !shape.SamePath(claim.Lookup.Path, exception.Path) {
 		return false
 	}
 	return !exception.HasValue || eventmap.Contains(claim.Values, exception.Value)
 }
 
-// exceptionWire is the route or the path that an exception is for.
+// exceptionWire is the route, the borrowed shapes or the path that an exception is for.
 func exceptionWire(exception *adapter.Exception) string {
-	if exception.Route != nil {
+	switch {
+	case exception.Route != nil:
 		return exception.Route.String()
+	case exception.Borrowed != "":
+		return "the shapes of " + exception.Borrowed
 	}
 	return exception.Path.String()
 }

@@ -34,6 +34,8 @@ func judgeSurface(in Input, defined *adapter.Surface) (*Surface, finding.List) {
 			Unsupported:  []string{},
 			Capabilities: []string{},
 		},
+		uses:       map[exceptionUse]bool{},
+		shownWrong: map[*adapter.Exception][]shape.Place{},
 	}
 	j := &judge{Input: in, surface: surface, usedExceptions: map[*adapter.Exception]bool{}}
 	surface.judge = j
@@ -41,11 +43,14 @@ func judgeSurface(in Input, defined *adapter.Surface) (*Surface, finding.List) {
 	j.resolveSides()
 	j.checkExtensions()
 	j.judgeSides()
+	j.judgeLinks()
+	j.judgeHTTPError()
 	j.consultRoute(surface.Request, surface.RequestRoute)
 	j.consultRoute(surface.Frames, surface.FrameRoute)
 	if surface.Unbound() {
 		j.checkWholeRoots()
 	}
+	j.acceptDepartures()
 	if !surface.HasCode() {
 		j.reportStaleExceptions() // or else the code may yet need them; see [Voucher.Finish]
 	}
@@ -75,6 +80,9 @@ func (j *judge) checkWholeRoots() {
 	}
 }
 
+// HTTPErrorCapability is what a map has if it reads the body of an error status.
+const HTTPErrorCapability = "http_error"
+
 // listCapabilities sums up in the map what the surface can and cannot do.
 func (j *judge) listCapabilities() {
 	m := j.surface.Map
@@ -100,6 +108,12 @@ func (j *judge) listCapabilities() {
 	}
 	if m.Sequence != nil {
 		m.Capabilities = append(m.Capabilities, KindSequence)
+	}
+	if m.Links != nil {
+		m.Capabilities = append(m.Capabilities, KindMatch)
+	}
+	if m.HTTPError != nil {
+		m.Capabilities = append(m.Capabilities, HTTPErrorCapability)
 	}
 	slices.Sort(m.Capabilities)
 }

@@ -15,18 +15,21 @@
 //
 // judge.go takes one surface through these steps:
 //
-//   - routes.go and roots.go find the shapes of its requests and its frames.
+//   - routes.go and roots.go find the shapes of its requests and its frames, and
+//     framing.go adds what travels beside their JSON.
 //   - events.go takes each binding in turn. when.go selects the variants that the
 //     binding fires on, and borrowed.go asks for a witness if their shape is
 //     another upstream's.
 //   - message.go judges the set and the fields of a binding or a request.
+//   - links.go and http_error.go judge a match, and the binding of an error's body.
 //   - own_route.go compares a borrowed root with what the route itself declares.
+//   - departures.go finds the exceptions that accept what captures show.
 //
 // Those steps share the checks of a single claim: paths.go for its path, marks.go and
 // credentials.go for whether that may be used, constants.go for its values, and types.go
 // for its type. Where the root is silent, they turn to extensions.go, or to exceptions.go
 // and witnesses.go. hints.go words the advice for a claim that fails. voucher.go lends the
-// extensions and the exceptions to the check of the user's own types.
+// extensions and the exceptions to the check of the user's own types, and excused.go to that of traffic.
 package mapgen
 
 import (
@@ -56,8 +59,8 @@ type Input struct {
 	Sources    Sources
 	Pin        *eventmap.Pin
 
-	// Capture gives the frames of a recording that a witness names.
-	Capture func(surface, file, stream string) (iter.Seq[any], error)
+	// Capture gives the messages that recordings hold. It may be nil, if there are none.
+	Capture func(Traffic) (iter.Seq[any], error)
 }
 
 // Result is a judged definition. Map is fit to write only if Findings holds.
@@ -77,6 +80,9 @@ type Surface struct {
 	// The request that the definition binds is Surface.Request.
 	Request, Frames *Side
 
+	// Errors is the bodies of error statuses. It is nil unless the definition has an http_error.
+	Errors *Side
+
 	// RequestRoute and FrameRoute are upstream's declarations of the route that takes the
 	// request, and of the one that replies with the frames. Each is nil if the surface has
 	// no such route, or its claim fails. [Claim.Route] has the declaration of any route.
@@ -86,6 +92,20 @@ type Surface struct {
 	Claims   []*Claim
 
 	judge *judge // for a [Voucher]
+
+	uses       map[exceptionUse]bool
+	shownWrong map[*adapter.Exception][]shape.Place // the declarations that each one's capture departs from
+
+	unnamedRequest func() *Side // see [Surface.RequestSide]
+}
+
+// RequestSide is the surface's requests, even where the definition claims nothing of them.
+// It is nil if they have no root, or a broken one.
+func (s *Surface) RequestSide() *Side {
+	if s.unnamedRequest != nil {
+		return s.unnamedRequest()
+	}
+	return s.Request
 }
 
 // sides lists those of the surface's two sides that have a root.
@@ -99,6 +119,10 @@ type Side struct {
 	Label   string // its name in a message, as in "POST /api/chat events"
 	Writes  bool   // the adapter writes this side, and reads the other
 	Request bool   // it is the requests, and not the frames
+	Error   bool   // it is the bodies of error statuses
+	Unknown bool   // upstream gives it no shape
+
+	data *Side // see [Side.AsDeclared]
 
 	borrowed bool            // some of its shape comes from a pin other than the surface's
 	mounts   []eventmap.Path // the paths at which an envelope holds its payloads
@@ -118,12 +142,18 @@ func Generate(in Input) *Result {
 			Surfaces: map[string]*eventmap.Surface{},
 		},
 	}
-	result.Map.SetContract(in.Contract.Summary())
+	contract, needsLatest := in.Contract.SummaryFor(in.Definition)
 	for _, defined := range in.Definition.Surfaces {
 		surface, findings := judgeSurface(in, defined)
 		result.Map.Surfaces[surface.Name] = surface.Map
 		result.Surfaces = append(result.Surfaces, surface)
 		result.Findings = append(result.Findings, findings...)
+		needsLatest = needsLatest || surface.Map.NeedsLatestFormat()
+	}
+	result.Map.SetContract(contract)
+	if needsLatest {
+		result.Map.Format = eventmap.LatestFormat
+		result.Map.Canonical = contract
 	}
 
 	// Sorted orders by severity. It is stable, so each severity stays in the order of its lines.

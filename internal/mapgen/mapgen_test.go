@@ -89,7 +89,7 @@ func TestACaptureAsAWitness(t *testing.T) {
 				Definition: definition,
 				Contract:   contract,
 				Sources:    kit.Library(upstream),
-				Capture: func(_, _, _ string) (iter.Seq[any], error) {
+				Capture: func(mapgen.Traffic) (iter.Seq[any], error) {
 					return slices.Values([]any{c.frame}), nil
 				},
 			})

@@ -30,6 +30,11 @@ func (j *judge) consultRoute(side *Side, route *shape.Route) {
 	if own.Shape == nil || own.Shape.Fault() != nil {
 		return
 	}
+	if side.Request {
+		j.addPathParameters(&own, route)
+	} else if j.surface.SSEEnvelope {
+		own.putInEnvelope()
+	}
 
 	second := j.judgeAgainst(&own)
 	firstVerdicts := claimsByLine(j.surface.Claims)
@@ -57,10 +62,13 @@ func (j *judge) consultRoute(side *Side, route *shape.Route) {
 // judgeAgainst judges the claims on one side of the surface again, with another root.
 // Only the use of exceptions counts for this judge too.
 func (j *judge) judgeAgainst(side *Side) *judge {
+	known := j.surface.Map
 	surface := &Surface{
 		Surface:      j.surface.Surface,
-		Map:          &eventmap.Surface{Stream: j.surface.Map.Stream},
+		Map:          &eventmap.Surface{Stream: known.Stream, SSE: known.SSE, Route: known.Route, Routes: known.Routes},
 		RequestRoute: j.surface.RequestRoute,
+		judge:        j,
+		uses:         j.surface.uses,
 	}
 	if side.Request {
 		surface.Request = side

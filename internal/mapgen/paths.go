@@ -49,6 +49,7 @@ func (j *judge) checkPath(sel *selection, claim *Claim, need coverage) {
 			claim.Grade = eventmap.Borrowed
 		}
 		j.checkDirection(sel, claim, need, exception)
+		j.checkLeftOut(claim, exception)
 
 	case leadsIntoScalar(found):
 		// No exception can mend this, but to call one stale as well would mislead.
@@ -113,8 +114,14 @@ func (j *judge) acceptExtensionPath(claim *Claim) {
 
 // warnIfDeclaredElsewhere warns of an exception whose name the root has at another
 // path. A quote shows a name and not its depth, so it would also pass for a wrong path.
+// A capture shows both, and so does an exception for the path's parent.
 func (j *judge) warnIfDeclaredElsewhere(sel *selection, claim *Claim, exception *adapter.Exception) {
-	other, at := findNamesake(sel.shape, claim.Lookup.Path)
+	path := claim.Lookup.Path
+	showsDepth := exception.CitesCapture() || len(path) > 1 && j.pathException(path[:len(path)-1]) != nil
+	if showsDepth {
+		return
+	}
+	other, at := findNamesake(sel.shape, path)
 	if other == nil || claim.Failed() {
 		return
 	}

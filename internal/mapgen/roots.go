@@ -1,6 +1,7 @@
 package mapgen
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,17 +17,23 @@ func (j *judge) resolveSides() {
 	s := j.surface
 	s.RequestRoute, s.FrameRoute = j.judgeRoutes()
 	s.Map.Stream = streamKind(s.Stream, s.FrameRoute)
+	s.Map.SSE.Envelope = s.SSEEnvelope
 
 	request := j.requestSide(s.RequestRoute)
 	frames := j.frameSide(s.FrameRoute)
 
-	namesRequest := s.Surface.Request != nil || s.Code.Request != nil
+	namesRequest := s.Surface.Request != nil || s.Code.Request != nil || s.Links != nil
 	usesWholeRequest := s.Unbound() && s.HasRequestRoot()
 	if namesRequest || usesWholeRequest {
 		s.Request = j.ifUsable(request)
+	} else {
+		s.unnamedRequest = func() *Side { return quietlyUsable(request) }
 	}
 	if s.HasFrameRoot() {
 		s.Frames = j.ifUsable(frames)
+	}
+	if s.HTTPError != nil {
+		s.Errors = j.ifUsable(j.errorSide(cmp.Or(s.RequestRoute, s.FrameRoute)))
 	}
 }
 
@@ -35,24 +42,33 @@ func (j *judge) resolveSides() {
 func (j *judge) requestSide(route *shape.Route) *Side {
 	side := &Side{Request: true, Writes: j.Definition.Role != eventmap.Server}
 	j.resolveRoot(side, j.surface.RequestSchema, route)
+	j.addPathParameters(side, route)
 	side.Label += side.direction()
 	return side
 }
 
 // frameSide is [judge.requestSide] for the frames.
 func (j *judge) frameSide(route *shape.Route) *Side {
-	side := &Side{Writes: j.Definition.Role == eventmap.Server}
+	side := j.newFrameSide()
 	if route == nil || j.checkStream(route) {
 		j.resolveRoot(side, j.surface.EventSchema, route)
 	}
 	side.Label += side.direction()
+	if j.surface.SSEEnvelope {
+		side.putInEnvelope()
+	}
 	return side
 }
 
+func (j *judge) newFrameSide() *Side { return &Side{Writes: j.Definition.Role == eventmap.Server} }
+
 // direction is how the side's label ends.
 func (s *Side) direction() string {
-	if s.Request {
+	switch {
+	case s.Request:
 		return " requests"
+	case s.Error:
+		return " errors"
 	}
 	return " events"
 }
@@ -73,14 +89,20 @@ func (j *judge) resolveRoot(side *Side, schemas []adapter.Schema, route *shape.R
 		if side.Shape == nil {
 			// On an object with no known fields, every claim needs an exception.
 			side.Shape = unknownObject(route.At, "the route has no schema")
+			side.Unknown = true
 		}
 	}
 }
 
 // routeShape is what a route declares for one side, or nil if it declares nothing.
 func (j *judge) routeShape(route *shape.Route, side *Side) *shape.Shape {
-	if side.Request {
+	switch {
+	case side.Request:
 		return route.Request
+	case side.Error && route.LoadErrors == nil:
+		return nil
+	case side.Error:
+		return route.LoadErrors()
 	}
 	reply, _ := route.Reply(j.surface.Map.Stream)
 	return reply
@@ -100,6 +122,14 @@ func (j *judge) ifUsable(side *Side) *Side {
 	if fault := side.Shape.Fault(); fault != nil {
 		j.report(j.surface.At, "", *fault)
 		j.rootFailed = true
+		return nil
+	}
+	return side
+}
+
+// quietlyUsable is [judge.ifUsable] for a side that no claim rests on, so that its faults are no findings.
+func quietlyUsable(side *Side) *Side {
+	if side.Shape == nil || side.Shape.Fault() != nil {
 		return nil
 	}
 	return side

@@ -27,7 +27,7 @@ func (j *judge) judgeRoutes() (requestRoute, frameRoute *shape.Route) {
 	for _, claimed := range s.Routes {
 		declared, entry := j.judgeRoute(claimed)
 		s.Map.Routes[claimed.Name] = entry
-		if claimed.Name == adapter.EventsRoute {
+		if claimed.Name == eventmap.EventsRoute {
 			frameRoute = declared
 		}
 	}

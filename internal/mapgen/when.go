@@ -30,6 +30,7 @@ func (j *judge) judgeWhen(sel *selection) ([]*Claim, bool) {
 	for _, test := range sel.binding.When {
 		claim := j.newClaim(sel, KindWhen, test.Ref)
 		claim.Negated = test.Is == nil
+		claim.Types = test.Types
 		claim.needsValue = needsValue(test)
 		claim.Values = slices.DeleteFunc(slices.Concat(test.Is, test.Not), isNull)
 		j.judgeTest(sel, claim, test)

@@ -2,6 +2,7 @@ package mapgen
 
 import (
 	"slices"
+	"strings"
 
 	"evidence/eventmap"
 	"evidence/internal/adapter"
@@ -121,12 +122,12 @@ func (j *judge) checkSchema(claim *Claim, exception *adapter.Exception) error {
 // checkCapture checks a witness that names a recording. It must have a frame that the
 // claim's binding selects, and that holds the path, or the constant at that path.
 func (j *judge) checkCapture(claim *Claim, exception *adapter.Exception) error {
-	if claim.Kind == KindRoute || claim.Side.Request {
-		f := finding.New(finding.WitnessAbsent, "a capture holds frames, and shows no route or request")
+	if claim.Kind == KindRoute || claim.Side.Request && claim.Side.Writes {
+		f := finding.New(finding.WitnessAbsent, "a capture shows what upstream sends, and no route or request that it takes")
 		return f.Fix("cite a quote")
 	}
-	capture := exception.Witness.Capture
-	frames, err := j.Capture(j.surface.Name, capture, j.surface.Map.Stream)
+	captures := exception.Witness.Captures
+	frames, err := j.traffic(claim.Side, captures)
 	if err != nil {
 		return err
 	}
@@ -141,7 +142,7 @@ func (j *judge) checkCapture(claim *Claim, exception *adapter.Exception) error {
 		}
 	}
 	return finding.New(finding.WitnessAbsent,
-		"no frame of %s that the binding selects shows %s", capture, subject(exception))
+		"no frame of %s that the binding selects shows %s", strings.Join(captures, " or "), subject(exception))
 }
 
 // frameSelector is the when of a claim's binding, in the form that tests real frames.

@@ -61,7 +61,7 @@ func (p *Project) WhyGone(scope baseline.Scope) string {
 			return scope.Target() + " has no `code:`, and a definition's own claims cannot be accepted"
 		}
 	case baseline.Capture:
-		captures, err := p.Captures(scope.Adapter, scope.Surface)
+		captures, err := p.Captures(scope.Adapter, definition.Surfaces[i])
 		if err == nil && !slices.Contains(captures, scope.File) {
 			return scope.Target() + " has no capture " + scope.File
 		}

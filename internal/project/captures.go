@@ -1,16 +1,19 @@
 package project
 
 import (
+	"errors"
 	"iter"
 	"path"
 	"slices"
 	"strings"
 
-	"evidence/eventmap"
+	"github.com/bmatcuk/doublestar/v4"
+
 	"evidence/internal/adapter"
-	"evidence/internal/doc"
+	"evidence/internal/capture"
 	"evidence/internal/finding"
 	"evidence/internal/finding/suggest"
+	"evidence/internal/mapgen"
 	"evidence/internal/project/workspace"
 )
 
@@ -19,9 +22,48 @@ func CapturesDir(adapterName, surface string) string {
 	return path.Join(workspace.CapturesDir, adapterName, surface)
 }
 
-// Captures lists a surface's recordings.
-func (p *Project) Captures(adapterName, surface string) ([]string, error) {
-	return p.capturesBelow(CapturesDir(adapterName, surface))
+// CaptureSet is the captures that one pattern names or, with no pattern, those in the surface's own folder.
+type CaptureSet struct {
+	adapter.Glob
+	Files []string
+}
+
+// CaptureSets lists a surface's recordings by where they come from. A file may be in several sets.
+func (p *Project) CaptureSets(adapterName string, surface *adapter.Surface) ([]CaptureSet, error) {
+	files, err := p.capturesBelow(CapturesDir(adapterName, surface.Name))
+	sets := []CaptureSet{{Files: files}}
+	for _, glob := range surface.Captures {
+		matched, matchErr := p.capturesMatching(glob.Pattern)
+		err = errors.Join(err, matchErr)
+		sets = append(sets, CaptureSet{Glob: glob, Files: matched})
+	}
+	return sets, err
+}
+
+// Captures lists each of a surface's recordings once.
+func (p *Project) Captures(adapterName string, surface *adapter.Surface) ([]string, error) {
+	sets, err := p.CaptureSets(adapterName, surface)
+	var files []string
+	seen := map[string]bool{}
+	for _, set := range sets {
+		for _, file := range set.Files {
+			if !seen[file] {
+				seen[file] = true
+				files = append(files, file)
+			}
+		}
+	}
+	return files, err
+}
+
+// capturesMatching lists the recordings that a pattern names. One that names a folder means all that is below it.
+func (p *Project) capturesMatching(pattern string) ([]string, error) {
+	base, _ := doublestar.SplitPattern(pattern)
+	if !strings.ContainsAny(pattern, `*?[{\`) {
+		return p.capturesBelow(pattern)
+	}
+	files, err := p.capturesBelow(base)
+	return slices.DeleteFunc(files, func(file string) bool { return !doublestar.MatchUnvalidated(pattern, file) }), err
 }
 
 // capturesBelow lists the recordings in a folder. Hidden files and Markdown notes are not recordings.
@@ -61,13 +103,13 @@ func (p *Project) orphanCapturesBelow(dir string) finding.List {
 }
 
 // ownerOfCapture splits a capture's path into its adapter's folder, and what is below that.
-func ownerOfCapture(capture string) (adapterName, rest string) {
-	adapterName, rest, _ = strings.Cut(strings.TrimPrefix(capture, workspace.CapturesDir+"/"), "/")
+func ownerOfCapture(file string) (adapterName, rest string) {
+	adapterName, rest, _ = strings.Cut(strings.TrimPrefix(file, workspace.CapturesDir+"/"), "/")
 	return adapterName, rest
 }
 
-func (p *Project) belongsToSurface(capture string) bool {
-	adapterName, rest := ownerOfCapture(capture)
+func (p *Project) belongsToSurface(file string) bool {
+	adapterName, rest := ownerOfCapture(file)
 	surfaceName, _, inSubfolder := strings.Cut(rest, "/")
 	if !inSubfolder || !p.HasAdapter(adapterName) {
 		return false
@@ -79,45 +121,48 @@ func (p *Project) belongsToSurface(capture string) bool {
 	return slices.ContainsFunc(definition.Surfaces, func(s *adapter.Surface) bool { return s.Name == surfaceName })
 }
 
-// witnessFrames returns a reader of the captures that an adapter's witnesses
-// name. A witness must be one of its surface's captures, so that verify also checks it.
-func (p *Project) witnessFrames(adapterName string) func(surface, file, stream string) (iter.Seq[any], error) {
-	return func(surface, file, stream string) (iter.Seq[any], error) {
-		captures, err := p.Captures(adapterName, surface)
-		if err != nil {
-			return nil, err
+// traffic returns a reader of the captures that an adapter's exceptions rest on.
+// A witness must be one of its surface's captures, so that verify also checks it.
+func (p *Project) traffic(adapterName string) func(mapgen.Traffic) (iter.Seq[any], error) {
+	return func(wanted mapgen.Traffic) (iter.Seq[any], error) {
+		captures, err := p.Captures(adapterName, wanted.Surface)
+		if err != nil || wanted.Files == nil {
+			return p.messages(captures, wanted), err
 		}
-		for _, capture := range captures {
-			if strings.HasSuffix("/"+capture, "/"+path.Clean(file)) {
-				return p.frames(capture, stream), nil
+
+		var named []string
+		for _, name := range wanted.Files {
+			isNamed := func(file string) bool { return strings.HasSuffix("/"+file, "/"+path.Clean(name)) }
+			i := slices.IndexFunc(captures, isNamed)
+			if i < 0 {
+				return nil, finding.New(finding.WitnessAbsent, "%s is not in %s", name, CapturesDir(adapterName, wanted.Surface.Name)).
+					Fix("%s", suggest.Hint(name, captures))
 			}
+			named = append(named, captures[i])
 		}
-		return nil, finding.New(finding.WitnessAbsent, "%s is not in %s", file, CapturesDir(adapterName, surface)).
-			Fix("%s", suggest.Hint(file, captures))
+		return p.messages(named, wanted), nil
 	}
 }
 
-// frames yields those frames of a capture that can be read. It reports no
-// faults, since verify does when it checks the capture itself.
-func (p *Project) frames(capture, stream string) iter.Seq[any] {
+// messages yields those messages of one side that can be read in some captures. It
+// reports no faults, since verify does when it checks the captures themselves.
+func (p *Project) messages(files []string, wanted mapgen.Traffic) iter.Seq[any] {
+	kind := capture.Frames
+	switch {
+	case wanted.Side.Request:
+		kind = capture.Requests
+	case wanted.Side.Error:
+		kind = capture.ErrorBodies
+	}
 	return func(yield func(any) bool) {
-		file, err := p.Folder.Open(capture)
-		if err != nil {
-			return
-		}
-		defer func() { _ = file.Close() }()
-
-		reader := eventmap.NewFrameReader(stream, doc.Stream(file))
-		for {
-			frame, err := reader.Next()
-			if err != nil {
-				return
-			}
-			value, err := eventmap.ParseJSON(frame.Data)
+		for _, name := range files {
+			file, err := p.Folder.Open(name)
 			if err != nil {
 				continue
 			}
-			if !yield(value) {
+			wantsMore := capture.Values(file, wanted.Map, kind, yield)
+			_ = file.Close()
+			if !wantsMore {
 				return
 			}
 		}

@@ -23,7 +23,7 @@ func (p *Project) Judge(snapshot *Snapshot, definition *adapter.Definition) *map
 		Definition: definition,
 		Contract:   p.Contract,
 		Sources:    snapshot.Library.With(definition.Imports),
-		Capture:    p.witnessFrames(definition.Name),
+		Capture:    p.traffic(definition.Name),
 	}
 	if len(pins) > 0 {
 		input.Pin = pins[0] // the adapter's own

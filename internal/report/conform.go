@@ -1,6 +1,9 @@
 package report
 
 import (
+	"strings"
+
+	"evidence/internal/conform"
 	"evidence/internal/doc"
 	"evidence/internal/finding/phrase"
 	"evidence/internal/suite"
@@ -14,17 +17,65 @@ type Conform struct {
 
 // Stream is one file that was checked.
 type Stream struct {
-	File   string `json:"file"`
-	Frames int    `json:"frames"`
+	File string `json:"file"`
+	conform.Tally
 }
 
-// Layout counts each file's frames, and gives the verdict.
+// maxListedStreams is how many files get a line of their own. More are summed up.
+const maxListedStreams = 20
+
+// Layout counts what each file holds, and gives the verdict.
 func (r *Conform) Layout() Layout {
 	var l Layout
+	var sum conform.Tally
 	for _, stream := range r.Streams {
-		l.addLine("%s: %s", stream.File, phrase.Count(stream.Frames, "frame"))
+		l.addLine("%s: %s", stream.File, Counted(stream.Tally))
+		sum.Add(stream.Tally)
+	}
+	if len(r.Streams) > maxListedStreams {
+		l.Lines = []string{phrase.Count(len(r.Streams), "file") + ": " + Counted(sum)}
 	}
 	l.addClosing("%s", Verdict(r.Findings))
+	return l
+}
+
+// Counted words a tally, as in "1 request, 7 frames; not checked: 2 exchanges on other routes".
+func Counted(t conform.Tally) string {
+	checked := counts{}.with(t.Requests, "request", "").with(t.Frames, "frame", "").with(t.Errors, "HTTP error", "")
+	if len(checked) == 0 {
+		checked = counts{phrase.Count(0, "frame")}
+	}
+	unchecked := counts{}.
+		with(t.OtherFrames, "frame", " of other traffic").
+		with(t.Unstreamed, "unstreamed response", "").
+		with(t.Skipped, "exchange", " on other routes")
+	if len(unchecked) == 0 {
+		return strings.Join(checked, ", ")
+	}
+	return strings.Join(checked, ", ") + "; not checked: " + strings.Join(unchecked, ", ")
+}
+
+type counts []string
+
+func (c counts) with(n int, noun, more string) counts {
+	if n == 0 {
+		return c
+	}
+	return append(c, phrase.Count(n, noun)+more)
+}
+
+// Record is the result of `evidence record`. Its streams are the captures that it saved.
+type Record struct {
+	Conform
+	Skipped int `json:"skipped"` // exchanges that were passed on, and are not the surface's
+}
+
+// Layout is that of a check, with a count of what was not saved.
+func (r *Record) Layout() Layout {
+	l := r.Conform.Layout()
+	if r.Skipped > 0 {
+		l.addLine("passed on and not saved: %s", phrase.Count(r.Skipped, "other exchange"))
+	}
 	return l
 }
 

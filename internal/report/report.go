@@ -32,10 +32,11 @@ func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
 
 // Options are the settings of the output.
 type Options struct {
-	Format string
-	Colour bool
-	Prefix string // the project's folder in its git repository, which annotations are relative to
-	Ledger string // where SARIF puts a finding that has no place
+	Format  string
+	Colour  bool
+	Verbose bool   // like findings are listed one by one
+	Prefix  string // the project's folder in its git repository, which annotations are relative to
+	Ledger  string // where SARIF puts a finding that has no place
 }
 
 // fromRepositoryTop gives the path of a project's file from the top of its git repository.
@@ -67,6 +68,9 @@ func (r *Report) Write(w io.Writer, options Options) error {
 		shown := *r
 		if options.Format != FormatJSON && options.Format != FormatSARIF {
 			shown.Findings = Folded(r.Findings)
+		}
+		if result, folds := r.result.(folder); folds && forPeople && !options.Verbose {
+			shown.Findings = result.fold(shown.Findings)
 		}
 		out = formats[options.Format](&shown, options)
 	}

@@ -102,6 +102,10 @@ type Field struct {
 	Shape    *Shape
 	Required bool
 
+	// OtherName is a second key under which upstream reads the field, as a protobuf parser
+	// takes top_k for topK. It is valid in a value, and no claim may use it.
+	OtherName string
+
 	// ReadOnly marks a field that is sent in replies only, and so is never
 	// required of a request.
 	ReadOnly bool

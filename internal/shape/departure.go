@@ -38,6 +38,7 @@ type Departure struct {
 	Says     string        // what follows the path in a message
 	Value    any           // what is at the path; nil if it is missing
 	Upstream Place         // the declaration that it departs from
+	Invited  bool          // it is an undeclared key, where upstream says that more keys are allowed
 
 	wanted *Shape // what would mend it if it were put at the path; nil if that is not known
 }

@@ -45,6 +45,13 @@ type Judge struct {
 	// others are taken for a plain [Union]. If it is nil, all are exclusive.
 	Exclusive func(oneOf *Shape) bool
 
+	// Excused, if set, picks the departures that do not count against a member of a union, when the
+	// one that suits a value best is chosen. They are still listed.
+	Excused func(Departure) bool
+
+	// ListsExtra makes a departure of an undeclared key even where upstream gives a shape to all other keys.
+	ListsExtra bool
+
 	// asWritten requires even the fields that are only sent in the other direction. That is
 	// for a condition, which asks whether a field is there, and does not demand it.
 	asWritten bool

@@ -122,6 +122,9 @@ func (n narrower) narrowValue(alt *Alt) []*Alt {
 		}
 		return []*Alt{enum}
 
+	case n.match.Types != nil:
+		return ofTypes(alt, n.match.Types)
+
 	case n.match.Is == nil:
 		// The test only rules a few constants out, which leaves the type as it is.
 		return []*Alt{alt}
@@ -134,6 +137,26 @@ func (n narrower) narrowValue(alt *Alt) []*Alt {
 		}
 	}
 	return Enum(values...).Alts()
+}
+
+// ofTypes is the part of an alternative that has one of the named types.
+func ofTypes(alt *Alt, names []string) []*Alt {
+	var kept []*Alt
+	for _, name := range names {
+		wanted := Type(name)
+		switch {
+		case wanted == Null:
+		case alt.Type == wanted, alt.Type == Integer && wanted == Number:
+			return []*Alt{alt}
+		case alt.Untyped():
+			kept = append(kept, Plain(wanted, alt.At).Alts()...)
+		case alt.Type == Number && wanted == Integer:
+			whole := alt.Copy()
+			whole.Type = Integer
+			kept = append(kept, whole)
+		}
+	}
+	return kept
 }
 
 // selects reports whether a constant of the test selects an alternative that

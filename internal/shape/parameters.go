@@ -42,9 +42,10 @@ func (s *Shape) Body() *Shape {
 	return s
 }
 
-// IsParameter reports whether a key of a request stands for a header or a query parameter.
+// IsParameter reports whether a key of a request stands for a header, or a parameter of its query or its path.
 func IsParameter(key string) bool {
-	return strings.HasPrefix(key, eventmap.HeaderPrefix) || strings.HasPrefix(key, eventmap.QueryPrefix)
+	prefixes := [...]string{eventmap.HeaderPrefix, eventmap.QueryPrefix, eventmap.PathPrefix}
+	return slices.ContainsFunc(prefixes[:], func(prefix string) bool { return strings.HasPrefix(key, prefix) })
 }
 
 // splitRequest takes a request apart. One that is no object is all body.

@@ -33,6 +33,9 @@ type Route struct {
 	// shape is a media type with no schema.
 	Replies map[string]*Shape
 
+	// LoadErrors gives the JSON bodies of its error statuses. It is nil, or gives nil, when upstream says nothing.
+	LoadErrors func() *Shape
+
 	// Fault is set when the declaration cannot be read. Method is then empty
 	// if even that is not known.
 	Fault *finding.Finding

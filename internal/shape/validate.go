@@ -84,9 +84,11 @@ func (v *validator) check(s *Shape, value any, path eventmap.Path, at Place) Dep
 		departures = append(departures, here.departure(Unexpected, value, says))
 	}
 	if object, isObject := value.(map[string]any); isObject {
-		for _, key := range undeclaredKeys(found, object) {
+		for _, key := range undeclaredKeys(found, object, v.ListsExtra) {
 			entry := position{path: path.Child(key), at: found.applied[0].At}
-			departures = append(departures, entry.departure(Undeclared, object[key], "is not declared"))
+			d := entry.departure(Undeclared, object[key], "is not declared")
+			d.Invited = slices.ContainsFunc(found.applied, func(alt *Alt) bool { return alt.Extensible || alt.Extra != nil })
+			departures = append(departures, d)
 		}
 	}
 	return departures

@@ -101,16 +101,26 @@ func (v *validator) checkFields(found Departures, alt *Alt, object map[string]an
 
 // keyFor is the key of an object that a field takes its value from.
 func (a *Alt) keyFor(field Field, object map[string]any) string {
-	if !a.FoldsCase {
+	if !a.FoldsCase && field.OtherName == "" {
 		return field.Name
 	}
 	if _, present := object[field.Name]; present {
 		return field.Name
 	}
+	if field.OtherName != "" {
+		return otherNameIn(object, field)
+	}
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		if strings.EqualFold(key, field.Name) && a.AnswersTo(field.Name, key) {
 			return key
 		}
+	}
+	return field.Name
+}
+
+func otherNameIn(object map[string]any, field Field) string {
+	if _, present := object[field.OtherName]; present {
+		return field.OtherName
 	}
 	return field.Name
 }
@@ -154,9 +164,9 @@ const noOtherKeys = "is there, and upstream allows no other keys"
 
 // undeclaredKeys lists, in order, the keys of an object that are let through and that
 // nothing declares. An object of which no field at all is declared is free-form, and has none.
-func undeclaredKeys(found outcome, object map[string]any) []string {
+func undeclaredKeys(found outcome, object map[string]any, listsExtra bool) []string {
 	hasFields := func(alt *Alt) bool { return len(alt.Fields) > 0 }
-	judgesOtherKeys := func(alt *Alt) bool { return alt.Closed || alt.Extra != nil }
+	judgesOtherKeys := func(alt *Alt) bool { return alt.Closed || alt.Extra != nil && !listsExtra }
 	isFreeForm := !slices.ContainsFunc(found.applied, hasFields)
 	if isFreeForm || found.incomplete || slices.ContainsFunc(found.applied, judgesOtherKeys) {
 		return nil
@@ -171,7 +181,8 @@ func undeclaredKeys(found outcome, object map[string]any) []string {
 	for key := range object {
 		declares := func(alt *Alt) bool {
 			_, isField := alt.Field(key)
-			return isField || alt.describesKey(key)
+			isOtherName := func(field Field) bool { return key != "" && field.OtherName == key }
+			return isField || alt.describesKey(key) || slices.ContainsFunc(alt.Fields, isOtherName)
 		}
 		if !slices.ContainsFunc(applied, declares) {
 			keys = append(keys, key)

@@ -54,11 +54,15 @@ func (v *validator) try(members []*Shape, value any, here position, needsAll boo
 	var tried []attempt
 	for _, member := range members {
 		found := v.apply(member, value, here)
+		counted := found
+		if v.Excused != nil {
+			counted.departures = found.departures.only(func(d Departure) bool { return !v.Excused(d) })
+		}
 		next := attempt{
 			outcome: found,
-			verdict: found.departures.Verdict(),
-			faulty:  found.departures.hasFault(),
-			cost:    cost(found, value, len(here.path)),
+			verdict: counted.departures.Verdict(),
+			faulty:  counted.departures.hasFault(),
+			cost:    cost(counted, value, len(here.path)),
 		}
 		tried = append(tried, next)
 		if next.cost == 0 && !needsAll {
@@ -91,7 +95,7 @@ const (
 func cost(found outcome, value any, depth int) int {
 	total := 0
 	if object, isObject := value.(map[string]any); isObject {
-		total += costRemark * len(undeclaredKeys(found, object))
+		total += costRemark * len(undeclaredKeys(found, object, false))
 	}
 	if found.offType {
 		total += costRemark

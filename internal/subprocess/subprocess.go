@@ -2,7 +2,7 @@
 // allow-list, so that a token in the user's environment reaches nothing that has no
 // need of it. When it is stopped, so is everything that it started.
 //
-// subprocess.go prepares a program and its variables, and output.go keeps what it
+// subprocess.go prepares a program and its variables, shell.go a user's command line, and output.go keeps what it
 // prints. The group files end it on each operating system.
 package subprocess
 

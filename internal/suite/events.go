@@ -41,6 +41,8 @@ func (s *Suite) addEventCases() {
 	if !s.isServer {
 		s.addSharedFrameCase(terminal)
 		s.addLateEventCase(terminal)
+		s.addRunRuleCases(terminal)
+		s.addSharedConnectionCases(terminal)
 	}
 	s.addMalformedEventCases()
 	s.addOrderCases(terminal)
@@ -94,17 +96,26 @@ func (s *Suite) addCasesForEvent(event string, terminal framePlan) {
 		return
 	}
 
-	count := 0
 	for i, b := range s.surface.Map.Events {
-		if b.Type != event {
-			continue
+		if b.Type == event {
+			s.addRunCase(s.bindingName(i), s.wholeRun(framePlan{binding: i}, terminal)...)
 		}
-		count++
-		if count > 1 {
-			name = fmt.Sprintf("event %s, binding %d", event, count)
-		}
-		s.addRunCase(name, s.wholeRun(framePlan{binding: i}, terminal)...)
 	}
+}
+
+// bindingName is how the names of cases call a binding, as in "event failed, binding 2".
+func (s *Suite) bindingName(index int) string {
+	events := s.surface.Map.Events
+	count := 0
+	for _, b := range events[:index+1] {
+		if b.Type == events[index].Type {
+			count++
+		}
+	}
+	if count == 1 {
+		return "event " + events[index].Type
+	}
+	return fmt.Sprintf("event %s, binding %d", events[index].Type, count)
 }
 
 // addLargeIntegerCase catches an adapter that reads every number as a float.

@@ -1,10 +1,13 @@
 package suite
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
+	"strconv"
 
 	"evidence/eventmap"
+	"evidence/internal/capture"
 	"evidence/internal/doc"
 )
 
@@ -14,6 +17,8 @@ const (
 	DecodeRequest = "decode_request"
 	EncodeEvents  = "encode_events"
 	DecodeEvents  = "decode_events"
+	DecodeRun     = "decode_run"
+	DecodeError   = "decode_error"
 	CheckCancel   = "check_cancel"
 )
 
@@ -59,7 +64,7 @@ func Answer(codec *eventmap.Codec, op string, input any) (any, error) {
 	case EncodeRequest:
 		return codec.EncodeRequest(input)
 	case DecodeRequest:
-		request, err := ParseRequest(input)
+		request, err := capture.ParseRequest(input)
 		if err != nil {
 			return nil, err
 		}
@@ -68,6 +73,10 @@ func Answer(codec *eventmap.Codec, op string, input any) (any, error) {
 		return codec.EncodeEvents(input)
 	case DecodeEvents:
 		return codec.DecodeFrames(input)
+	case DecodeRun:
+		return decodeRun(codec, members(input))
+	case DecodeError:
+		return decodeError(codec, members(input))
 	case CheckCancel:
 		object, _ := input.(map[string]any)
 		id, _ := object["run_id"].(string)
@@ -76,55 +85,25 @@ func Answer(codec *eventmap.Codec, op string, input any) (any, error) {
 		return nil, &eventmap.Error{Code: eventmap.InvalidRequest, Message: "there is no operation " + op}
 	}
 }
-
-// ParseRequest reads a wire request in its JSON form: method, path, headers, query and body.
-func ParseRequest(v any) (*eventmap.Request, error) {
-	malformed := &eventmap.Error{
-		Code:    eventmap.InvalidRequest,
-		Message: "a wire request is an object with a body, and perhaps method, path, headers and query",
+func decodeRun(codec *eventmap.Codec, input map[string]any) ([]eventmap.Event, error) {
+	request, err := capture.ParseRequest(input["request"])
+	if err != nil {
+		return nil, err
 	}
-	object, _ := v.(map[string]any)
-	if object["body"] == nil {
-		return nil, malformed
+	run, err := codec.Follow(request)
+	if err != nil {
+		return nil, err
 	}
-
-	request := &eventmap.Request{Headers: map[string]string{}, Query: map[string]string{}}
-	for key, value := range object {
-		var ok bool
-		switch key {
-		case "body":
-			request.Body = value
-			ok = true
-		case "method":
-			request.Method, ok = value.(string)
-		case "path":
-			request.Path, ok = value.(string)
-		case "headers":
-			request.Headers, ok = textsOf(value)
-		case "query":
-			request.Query, ok = textsOf(value)
-		}
-		if !ok {
-			return nil, malformed
-		}
-	}
-	return request, nil
+	return run.DecodeFrames(input["frames"])
 }
 
-// textsOf reads a JSON object whose values are all strings.
-func textsOf(value any) (map[string]string, bool) {
-	object, ok := value.(map[string]any)
-	if !ok {
-		return nil, false
+func decodeError(codec *eventmap.Codec, input map[string]any) ([]eventmap.Event, error) {
+	number, _ := input["status"].(json.Number)
+	status, err := strconv.Atoi(number.String())
+	body, isText := input["body"].(string)
+	if err != nil || !isText {
+		return nil, &eventmap.Error{Code: eventmap.InvalidRequest, Message: "an HTTP error is a status, and a body as text"}
 	}
-
-	texts := map[string]string{}
-	for name, item := range object {
-		text, ok := item.(string)
-		if !ok {
-			return nil, false
-		}
-		texts[name] = text
-	}
-	return texts, true
+	event, err := codec.DecodeError(status, []byte(body))
+	return []eventmap.Event{event}, err
 }

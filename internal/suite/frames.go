@@ -60,6 +60,7 @@ func (s *Suite) sampleFrame(plan framePlan, sequence int) (any, error) {
 	for _, constant := range binding.Set {
 		draft.put(constant.Path, constant.Value)
 	}
+	s.putLinks(draft, plan)
 	s.putMarkers(draft, plan, sequence)
 	payload, err := s.putFields(draft, plan)
 	if err != nil {
@@ -105,6 +106,9 @@ func (d *draftFrame) satisfy(when []eventmap.Condition, variant *shape.Shape) {
 			// It passes with nothing there.
 		case len(test.Is) > 0:
 			d.put(test.Path, test.Is[0])
+		case test.Types != nil && !shape.Lookup(variant, test.Path).Declared():
+			ofType := shape.Plain(shape.Type(test.Types[0]), shape.Place{})
+			d.put(test.Path, shape.Sampler{Word: "sample"}.Complete(ofType, nil))
 		case !hasKnownType(variant, test.Path):
 			// Where the type is known, filling in the variant gives the path a value.
 			d.put(test.Path, "sample")
@@ -246,5 +250,5 @@ func (s *Suite) checkFires(binding *eventmap.Binding, frame any, payload map[str
 }
 
 func (s *Suite) validateFrame(frame any) error {
-	return s.validate(s.frameSampler.judge, s.surface.Frames.Shape, frame)
+	return s.validate(s.surface.Frames, frame)
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
-	"runtime"
-	"slices"
 	"time"
 
 	"evidence/eventmap"
@@ -15,22 +13,8 @@ import (
 	"evidence/internal/subprocess"
 )
 
-// interpreterVariables is what programs in common languages need to find their own packages.
-var interpreterVariables = []string{
-	"VIRTUAL_ENV", "PYTHONPATH", "PYTHONHOME", "PYENV_ROOT", "PYENV_VERSION",
-	"NODE_PATH",
-	"GOPATH", "GOCACHE", "GOMODCACHE",
-	"JAVA_HOME",
-}
-
 // maxStderr is how many bytes of the adapter's standard error are kept.
 const maxStderr = 1 << 20
-
-// The codes with which a shell says that it could not run a command.
-const (
-	exitNotExecutable = 126
-	exitNotFound      = 127
-)
 
 // process is a running adapter.
 type process struct {
@@ -48,7 +32,7 @@ type process struct {
 func startProcess(ctx context.Context, e Exec) (*process, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	stderr := &subprocess.Output{Limit: maxStderr}
-	cmd := shellCommand(ctx, e)
+	cmd := subprocess.Shell(ctx, e.Command, e.Env)
 	cmd.Dir = e.Dir
 	cmd.Stderr = stderr
 
@@ -72,14 +56,6 @@ func startProcess(ctx context.Context, e Exec) (*process, error) {
 		stderr:  stderr,
 		replies: eventmap.NewFrameReader(eventmap.JSONL, stdout),
 	}, nil
-}
-
-func shellCommand(ctx context.Context, e Exec) *exec.Cmd {
-	variables := slices.Concat(subprocess.Home, interpreterVariables, e.Env)
-	if runtime.GOOS == "windows" {
-		return subprocess.Command(ctx, variables, "cmd", "/C", e.Command)
-	}
-	return subprocess.Command(ctx, variables, "sh", "-c", e.Command)
 }
 
 // close kills the adapter, if it still runs, and waits for it.
@@ -136,17 +112,8 @@ func (p *process) whyEnded() error {
 
 	err := p.cmd.Wait()
 	lastLine := subprocess.LastLine(p.stderr.Bytes())
-	if neverRan(err) {
+	if subprocess.NeverRan(err) {
 		return finding.New(finding.CheckIncomplete, "could not start the adapter: %s", lastLine)
 	}
 	return fmt.Errorf("the adapter ended (%s) with no answer: %s", p.cmd.ProcessState, lastLine)
-}
-
-// neverRan reports whether a shell ended because it could not run its command.
-func neverRan(err error) bool {
-	exit, ok := errors.AsType[*exec.ExitError](err)
-	if !ok {
-		return false
-	}
-	return exit.ExitCode() == exitNotExecutable || exit.ExitCode() == exitNotFound
 }

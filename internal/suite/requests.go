@@ -1,11 +1,14 @@
 package suite
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
 	"evidence/eventmap"
+	"evidence/internal/capture"
+	"evidence/internal/doc"
 )
 
 // sampleCredential is sent to a server, which must not let it into the canonical request.
@@ -41,6 +44,9 @@ func (s *Suite) addRequestCases() {
 		case !sameJSON(sample.canonical, least.canonical):
 			s.addRequestCase(name, sample)
 		}
+		if !s.isServer {
+			s.addOmittedValueCases(field, least)
+		}
 	}
 
 	if s.isServer {
@@ -50,6 +56,21 @@ func (s *Suite) addRequestCases() {
 		s.addUnboundFieldCases(least)
 	}
 	s.addMalformedRequestCases()
+}
+
+// addOmittedValueCases expects a client to leave a field out for each value that is said so.
+func (s *Suite) addOmittedValueCases(field eventmap.Field, least requestSample) {
+	path := eventmap.FieldPath(field.Name)
+	for _, value := range field.Omit {
+		name := "request with " + field.Name + " " + doc.Spell(value) + ", which is left out"
+		canonical, err := path.Put(without(jsonCopy(least.canonical), path), value)
+		wire, encodeErr := s.codec.EncodeRequest(canonical)
+		if err = cmp.Or(err, encodeErr); err != nil {
+			s.addUnbuilt(name, err)
+			continue
+		}
+		s.addRequestCase(name, requestSample{canonical: canonical, wire: wire})
+	}
 }
 
 // addRequestCase asks the adapter to turn one form of a sample into the other.
@@ -77,7 +98,7 @@ func (s *Suite) addRequestCase(name string, sample requestSample) {
 // checkEncodedRequest holds what a client wrote to the route, to upstream's
 // shape, and to the sample at every path that the map names. The rest is the client's choice.
 func (s *Suite) checkEncodedRequest(output any, want *eventmap.Request) error {
-	got, err := ParseRequest(output)
+	got, err := capture.ParseRequest(output)
 	if err != nil {
 		return err
 	}
@@ -90,26 +111,12 @@ func (s *Suite) checkEncodedRequest(output any, want *eventmap.Request) error {
 
 	gotFlat := s.flatten(got)
 	wantFlat := s.flatten(want)
-	for _, path := range writtenPaths(s.surface.Map.Request) {
+	for _, path := range s.surface.Map.Request.Paths() {
 		if err := checkSame(path.Values(gotFlat), path.Values(wantFlat)); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
 	return nil
-}
-
-// writtenPaths lists the paths of a message's constants, and then those of its fields.
-func writtenPaths(message *eventmap.Message) []eventmap.Path {
-	var paths []eventmap.Path
-	for _, constant := range message.Set {
-		paths = append(paths, constant.Path)
-	}
-	for _, field := range message.Fields {
-		for _, wire := range field.Wires() {
-			paths = append(paths, wire.Path)
-		}
-	}
-	return paths
 }
 
 // addCredentialsCase expects credentials to make no difference to what a server decodes.

@@ -41,7 +41,7 @@ func adoptRunID(want, got any) {
 
 var codes = []eventmap.Code{
 	eventmap.InvalidMap, eventmap.InvalidRequest, eventmap.CapabilityMismatch, eventmap.SequenceGap,
-	eventmap.ForeignRunID, eventmap.EventAfterTerminal, eventmap.StreamTruncated,
+	eventmap.ForeignRunID, eventmap.EventAfterTerminal, eventmap.StreamTruncated, eventmap.HTTPStatus,
 }
 
 func spellCode(value any) string {

@@ -1,8 +1,8 @@
 // Package suite tests a user's adapter, in any language, with cases that it
 // derives from a surface's map and pinned shapes, never from the adapter's name.
 //
-// [Build] makes the cases (case.go) of four families: requests.go, events.go,
-// order.go and cancel.go. They need wire data that upstream would accept.
+// [Build] makes the cases (case.go) of six families: requests.go, events.go, order.go,
+// runs.go, http_error.go and cancel.go. They need wire data that upstream would accept.
 // wirerequest.go and frames.go put that together from a sample for each bound
 // field (sample.go), and fill.go and scalar.go add whatever else a shape requires.
 //
@@ -17,7 +17,6 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/adapter"
-	"evidence/internal/conform"
 	"evidence/internal/mapgen"
 	"evidence/internal/shape"
 )
@@ -63,6 +62,7 @@ func Build(result *mapgen.Result, surface *mapgen.Surface, contract *adapter.Con
 	}
 	s.addRequestCases()
 	s.addEventCases()
+	s.addHTTPErrorCases()
 	s.addCancelCases()
 	return s, nil
 }
@@ -125,11 +125,11 @@ func (s *Suite) fieldClaim(binding *adapter.Binding, name string) *mapgen.Claim 
 }
 
 // validate returns the first way in which a value fails its shape, leaving aside what the definition excuses.
-func (s *Suite) validate(judge shape.Judge, of *shape.Shape, value any) error {
-	for _, d := range judge.Validate(of, value).Faults() {
+func (s *Suite) validate(side *mapgen.Side, value any) error {
+	for _, d := range s.surface.Judge(side).Validate(side.Shape, value).Faults() {
 		// A body that takes no other keys does not forbid other headers or query parameters.
 		isExtraParameter := d.Kind == shape.Forbidden && adapter.OutsideBody(d.Path)
-		if !isExtraParameter && !conform.Excused(s.definition, s.surface, d) {
+		if !isExtraParameter && !s.surface.Excuses(side, d) {
 			return fmt.Errorf("%s (%s)", d, d.Upstream)
 		}
 	}

@@ -2,10 +2,11 @@ package suite
 
 import (
 	"maps"
-	"net/textproto"
 	"slices"
 
 	"evidence/eventmap"
+	"evidence/internal/capture"
+	"evidence/internal/conform"
 	"evidence/internal/shape"
 )
 
@@ -98,37 +99,13 @@ func writesUnder(parent eventmap.Path, message *eventmap.Message, wanted []strin
 }
 
 func (s *Suite) validateRequest(r *eventmap.Request) error {
-	return s.validate(s.requestSampler.judge, s.surface.Request.Shape, s.flatten(r))
+	return s.validate(s.surface.Request, s.flatten(r))
 }
 
-// flatten gives a request as its shape and its map's paths see it: the body, with
-// the headers and query parameters as further keys, such as "query:limit".
+// flatten gives a request as its shape and its map's paths see it.
 func (s *Suite) flatten(r *eventmap.Request) any {
-	body, _ := r.Body.(map[string]any)
-	if body == nil {
-		return r.Body
-	}
-
-	flat := maps.Clone(body)
-	// Of two spellings of one header, the first in sorted order counts, as it does for a codec.
-	for _, name := range slices.Backward(slices.Sorted(maps.Keys(r.Headers))) {
-		key := eventmap.HeaderPrefix + textproto.CanonicalMIMEHeaderKey(name)
-		flat[key] = s.parameterValue(key, r.Headers[name])
-	}
-	for name, text := range r.Query {
-		key := eventmap.QueryPrefix + name
-		flat[key] = s.parameterValue(key, text)
-	}
-	return flat
-}
-
-// parameterValue reads the text of a header or a query parameter as the type
-// that upstream declares for it, so that "5" can be an integer.
-func (s *Suite) parameterValue(key, text string) any {
-	found := shape.Lookup(s.surface.Request.Shape, eventmap.Keys(key))
-	if !found.Declared() || found.Shape.Takes(shape.String) {
-		return text
-	}
-	value, _ := eventmap.ParseJSON([]byte(text)) // what is not JSON becomes null, and fails as that
-	return value
+	inPath, _ := capture.NewSelector(s.surface.Map).PathValues(r)
+	bound := s.surface.Surface.Request.PathParameters()
+	maps.DeleteFunc(inPath, func(name, _ string) bool { return bound[name].Line == 0 })
+	return conform.FlattenRequest(s.surface.Request.Shape, r, inPath)
 }

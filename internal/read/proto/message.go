@@ -163,8 +163,13 @@ func (r *reader) jsonField(f field, way direction) shape.Field {
 		value = shape.ArrayOf(value, f.at)
 	}
 
+	otherName := ""
+	if way == inRequest && f.name != f.jsonName {
+		otherName = f.name
+	}
 	return shape.Field{
 		Name:       f.jsonName,
+		OtherName:  otherName,
 		Shape:      value,
 		Required:   f.required && f.oneof == nil, // a member is required only in its own variant
 		ReadOnly:   f.outputOnly,

@@ -54,6 +54,7 @@ func (r *Reader) pathRoutes(top cursor, path doc.Entry) []shape.Route {
 			Deprecated:      op.Value.Get("deprecated").True(),
 			Request:         shape.Ref("", op.at(), func() *shape.Shape { return r.request(op) }),
 			LoadCallerParts: func() shape.CallerParts { return r.callerParts(op) },
+			LoadErrors:      func() *shape.Shape { return r.errorBodies(op) },
 		}
 		route.Replies, route.Fault = r.replies(op)
 
@@ -173,6 +174,30 @@ func (r *Reader) replies(op operation) (map[string]*shape.Shape, *finding.Findin
 		}
 	}
 	return replies, nil
+}
+
+// errorBodies is the union of the JSON bodies of an operation's other responses, or nil if it has none.
+func (r *Reader) errorBodies(op operation) *shape.Shape {
+	responses := op.Value.Get("responses")
+	successful := successes(responses)
+	var bodies []*shape.Shape
+	for _, entry := range responses.Pairs() {
+		isError := entry.Key == "default" || strings.HasPrefix(entry.Key, "4") || strings.HasPrefix(entry.Key, "5")
+		if !isError || slices.Contains(successful, entry) {
+			continue
+		}
+		response, err := r.dereference(op.enter(entry))
+		if err != nil {
+			return shape.Broken(faultOf(err))
+		}
+		if body, _ := (shape.Route{Replies: r.content(op, response)}).Reply(eventmap.JSON); body != nil {
+			bodies = append(bodies, body)
+		}
+	}
+	if bodies == nil {
+		return nil
+	}
+	return shape.Union(bodies...)
 }
 
 // successes picks the 2xx responses, or the default one if there are none.

@@ -24,7 +24,7 @@ type Input struct {
 	Events    []string // the canonical events
 	Pins      []Pin
 	Adapters  []Adapter
-	Exercised map[*adapter.Binding]bool // by a capture
+	Exercised func(*adapter.Binding) bool // by a capture
 	Baseline  []Accepted
 }
 

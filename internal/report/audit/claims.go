@@ -88,7 +88,7 @@ func (b builder) cells(surface *mapgen.Surface) []Cell {
 
 		cell := &cells[slices.Index(b.Events, event)]
 		cell.Grade = gradeName(grade)
-		cell.Exercised = cell.Exercised || b.Exercised[claim.Binding]
+		cell.Exercised = cell.Exercised || b.Exercised(claim.Binding)
 	}
 	return cells
 }
@@ -130,6 +130,8 @@ func subjectOf(claim *mapgen.Claim) string {
 	switch {
 	case claim.Kind == mapgen.KindRoute:
 		return strings.TrimSpace(claim.Name + " route")
+	case claim.Side.Error:
+		return "HTTP error"
 	case claim.Binding != nil:
 		return claim.Binding.Type
 	case claim.Side.Request:
@@ -153,12 +155,16 @@ func statementOf(claim *mapgen.Claim) string {
 		return "set " + claim.Wire + ": " + values
 	case mapgen.KindWhen:
 		return "when " + claim.Wire + " is " + testOf(claim, values)
+	case mapgen.KindDeparture:
+		return strings.TrimSpace("traffic departs from upstream at " + claim.Wire + " " + values)
 	}
 	return claim.Name + " ↔ " + claim.Wire
 }
 
 func testOf(claim *mapgen.Claim, values string) string {
 	switch {
+	case claim.Types != nil:
+		return "of the type " + strings.Join(claim.Types, " or ")
 	case claim.Negated && values == "":
 		return "present"
 	case claim.Negated:

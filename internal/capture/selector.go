@@ -1,0 +1,126 @@
+package capture
+
+import (
+	"bytes"
+	"net/http"
+	"slices"
+
+	"evidence/eventmap"
+	"evidence/internal/shape"
+)
+
+// Selector tells which exchanges are a surface's.
+type Selector struct {
+	surface        *eventmap.Surface
+	request, reply *route // nil where the surface has no route
+}
+
+type route struct {
+	*eventmap.Route
+	template *eventmap.Template
+}
+
+func newRoute(r *eventmap.Route) *route {
+	if r == nil {
+		return nil
+	}
+	return &route{Route: r, template: eventmap.NewTemplate(r.Path)}
+}
+
+func (r *route) takes(request *Request) bool {
+	if r == nil || r.Method != request.Method {
+		return false
+	}
+	_, matches := r.template.Match(request.URL.EscapedPath())
+	return matches
+}
+
+// NewSelector makes the selector of a surface.
+func NewSelector(surface *eventmap.Surface) *Selector {
+	s := &Selector{surface: surface, request: newRoute(surface.Route)}
+	s.reply = s.request
+	if events := surface.Routes[eventmap.EventsRoute]; events != nil {
+		s.reply = newRoute(events)
+	}
+	return s
+}
+
+// Part is what of an exchange is the surface's. With a separate route for the
+// events, one exchange has the request and another the frames.
+type Part struct {
+	Request, Reply bool
+}
+
+// Any reports whether the exchange is the surface's at all.
+func (p Part) Any() bool { return p.Request || p.Reply }
+
+// PartOf goes by an exchange's route. One that names none is taken at the user's word. A surface
+// with no route takes any, except that one on a shared connection takes no plain HTTP.
+func (s *Selector) PartOf(x *Exchange) Part {
+	isConnection := x.Messages != nil
+	switch {
+	case x.Request == nil:
+		return Part{Request: isConnection, Reply: true}
+	case isRedirect(x.Status):
+		return Part{}
+	case s.reply == nil:
+		takes := isConnection || s.surface.Links == nil
+		return Part{Request: takes, Reply: takes}
+	}
+
+	part := Part{Request: s.request.takes(x.Request), Reply: s.reply.takes(x.Request)}
+	if part.Request && x.Status >= http.StatusBadRequest {
+		part.Reply = true // the run ends here, and has no events to ask for
+	}
+	return part
+}
+
+// isRedirect reports whether the client will ask again elsewhere, which is then an exchange of its own.
+func isRedirect(status int) bool {
+	return status >= http.StatusMultipleChoices && status < http.StatusBadRequest
+}
+
+// Wanted words what the selector takes, for a message.
+func (s *Selector) Wanted() string {
+	switch {
+	case s.reply == nil:
+		return "a connection with the surface's request"
+	case s.request == nil || s.request == s.reply:
+		return s.reply.Method + " " + s.reply.Path
+	}
+	return s.request.Method + " " + s.request.Path + " or " + s.reply.Method + " " + s.reply.Path
+}
+
+// PathValues gives what a request's path has for each parameter of the surface's route.
+// It reports false if the request goes elsewhere.
+func (s *Selector) PathValues(request *eventmap.Request) (map[string]string, bool) {
+	if s.request == nil || request.Path == "" {
+		return nil, true
+	}
+	values, matches := s.request.template.Match(request.Path)
+	return values, matches && (request.Method == "" || request.Method == s.request.Method)
+}
+
+// IsUnstreamed reports whether a reply is one JSON document, because its request did not
+// ask for a stream. Many routes give both, and a surface that streams has no map for that.
+func (s *Selector) IsUnstreamed(x *Exchange, request *eventmap.Request) bool {
+	isSuccess := x.Status < http.StatusMultipleChoices
+	if request == nil || !isSuccess || s.surface.Stream == eventmap.JSON || s.asksForStream(request) {
+		return false
+	}
+	if s.surface.Stream == eventmap.SSE {
+		start, _ := x.Body.Peek(1) // an empty body is no document
+		return bytes.ContainsAny(start, "{[")
+	}
+	return shape.StreamOf(x.Header.Get("Content-Type")) == eventmap.JSON
+}
+
+// asksForStream reports whether a request has one of the constants that the map sets to true.
+func (s *Selector) asksForStream(request *eventmap.Request) bool {
+	if s.surface.Request == nil {
+		return false
+	}
+	return slices.ContainsFunc(s.surface.Request.Set, func(constant eventmap.Constant) bool {
+		return constant.Value == true && eventmap.Contains(constant.Path.Values(request.Body), true)
+	})
+}

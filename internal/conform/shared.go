@@ -1,0 +1,123 @@
+package conform
+
+import (
+	"slices"
+
+	"evidence/eventmap"
+	"evidence/internal/doc"
+	"evidence/internal/finding"
+	"evidence/internal/shape"
+)
+
+// name is a value by which a frame says whose it is, with the position of its path among the surface's.
+type name struct {
+	path  int
+	value string
+}
+
+func (c *Checker) namesIn(frame any) []name {
+	var names []name
+	for i, path := range c.surface.Map.NamingPaths() {
+		for _, value := range path.Values(frame) {
+			if value != "" {
+				names = append(names, name{path: i, value: doc.Compact(value)})
+			}
+		}
+	}
+	return names
+}
+
+// isSelected reports whether a frame is meant to give an event, whether or not it can be decoded.
+func (c *Checker) isSelected(frame any) bool {
+	fires := false
+	err := c.codec.Fire(frame, func(*eventmap.Binding, map[string]any) { fires = true })
+	return fires || err != nil
+}
+
+// mayBeAnyones reports whether a frame that no run owns is still to be checked. One that
+// is not JSON, or that would give an event and has lost its run's name, may have been ours.
+func (c *Checker) mayBeAnyones(frame parsedFrame) bool {
+	return frame.err != nil || c.namesIn(frame.value) == nil && c.isSelected(frame.value)
+}
+
+// unattributed checks the frames of a shared connection, when no request says which run is meant.
+//
+// It takes each frame that gives an event, and each that has the name of one which did. While those
+// can all be one run's, it holds them to the rules of a run. Once they cannot, their order is unknown.
+type unattributed struct {
+	*runCheck
+	names    map[name]bool
+	terminal []name // those of the frame that ended the run
+	several  bool
+}
+
+// maxNames bounds the memory for a connection with very many runs.
+const maxNames = 10_000
+
+func (s *stream) newUnattributed(line int) *unattributed {
+	return &unattributed{runCheck: s.newRunCheck(s.codec.NewRun(), line), names: map[name]bool{}}
+}
+
+func (u *unattributed) take(frame parsedFrame) {
+	names := u.namesIn(frame.value)
+	isKnown := slices.ContainsFunc(names, func(n name) bool { return u.names[n] })
+	isSelected := frame.err == nil && u.isSelected(frame.value)
+	if !isSelected && !isKnown {
+		u.checkReceived(frame, nil)
+		return
+	}
+
+	if isSelected {
+		u.several = u.several || u.isOfAnotherRun(names)
+		u.remember(names)
+	}
+	failed := u.checkFrame(frame)
+	if u.several {
+		u.checkDecodes(frame, failed)
+		return
+	}
+
+	endedEarlier := u.ended()
+	u.push(frame, failed)
+	if u.ended() && !endedEarlier {
+		u.terminal = names
+	}
+}
+
+func (u *unattributed) remember(names []name) {
+	for _, n := range names {
+		if len(u.names) < maxNames {
+			u.names[n] = true
+		}
+	}
+}
+
+// isOfAnotherRun reports whether a frame's names differ from those so far. After
+// the terminal frame, it is enough that it has nothing in common with that one.
+func (u *unattributed) isOfAnotherRun(names []name) bool {
+	for known := range u.names {
+		if slices.ContainsFunc(names, func(n name) bool { return n.path == known.path && n != known }) {
+			return true
+		}
+	}
+	isTerminals := func(n name) bool { return slices.Contains(u.terminal, n) }
+	return u.ended() && names != nil && !slices.ContainsFunc(names, isTerminals)
+}
+
+// checkDecodes reports a frame that no run could decode.
+func (u *unattributed) checkDecodes(frame parsedFrame, frameFailed bool) {
+	err := u.codec.Fire(frame.value, func(*eventmap.Binding, map[string]any) {})
+	if err != nil && !frameFailed {
+		u.addRefusal(err, u.refusalSubject(err, frame.data), frame.line)
+	}
+}
+
+func (u *unattributed) finish() {
+	if !u.several {
+		u.runCheck.finish()
+		return
+	}
+	f := finding.New(finding.CheckPartial, "the file holds several runs and none of their requests, so their order is not checked").
+		Fix("name one with --for REQUEST, or use `evidence record`, which keeps the requests")
+	u.add(f, wholeFile, shape.Place{})
+}

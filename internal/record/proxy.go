@@ -1,0 +1,145 @@
+package record
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"evidence/internal/finding"
+)
+
+// Proxy is a recorder that listens for clients, and sends all that they ask to one upstream.
+type Proxy struct {
+	*Recorder
+
+	// URL is the address that clients are to use in place of upstream's.
+	URL string
+
+	target    *url.URL // with the scheme http or https
+	transport *http.Transport
+	server    *http.Server
+
+	stopping  context.Context // it ends when exchanges are to be cut short
+	interrupt context.CancelFunc
+	active    sync.WaitGroup
+}
+
+// httpSchemes gives the scheme of HTTP for each that --to takes. A WebSocket starts as HTTP.
+var httpSchemes = map[string]string{"http": "http", "https": "https", "ws": "http", "wss": "https"}
+
+// parseTarget never repeats the text, which may hold a credential.
+func parseTarget(text string) (*url.URL, error) {
+	target, err := url.Parse(text)
+	switch {
+	case err != nil || httpSchemes[target.Scheme] == "" || target.Host == "":
+		return nil, finding.New(finding.InputInvalid, "--to is not the address of a server").
+			Fix("write it as https://HOST, http://HOST:PORT or ws://HOST:PORT")
+	case target.User != nil:
+		return nil, finding.New(finding.InputInvalid, "--to holds a login").
+			Fix("leave it out, and let the client send its credentials: they are passed on")
+	}
+	return target, nil
+}
+
+var silent = log.New(io.Discard, "", 0) // net/http would log addresses, with their queries
+
+// Listen starts a proxy for the upstream at an address. The caller must stop it.
+func (r *Recorder) Listen(address, to string) (*Proxy, error) {
+	target, err := parseTarget(to)
+	if err != nil {
+		return nil, err
+	}
+	r.redactor.Address(target)
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, finding.New(finding.InputInvalid, "%v", err).Fix("give --listen a free HOST:PORT, as in 127.0.0.1:8080")
+	}
+
+	p := &Proxy{Recorder: r, URL: ownURL(listener, target), target: target}
+	target.Scheme = httpSchemes[target.Scheme]
+	p.transport = http.DefaultTransport.(*http.Transport).Clone()
+	p.transport.DisableCompression = true // the client chooses
+	p.stopping, p.interrupt = context.WithCancel(context.Background())
+	p.server = &http.Server{
+		Handler:           p,
+		ErrorLog:          silent,
+		ReadHeaderTimeout: time.Minute,
+		BaseContext:       func(net.Listener) context.Context { return p.stopping },
+	}
+	go func() { _ = p.server.Serve(listener) }() // it ends when the proxy is stopped
+	return p, nil
+}
+
+func ownURL(listener net.Listener, target *url.URL) string {
+	address := *listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	if strings.HasPrefix(target.Scheme, "ws") {
+		return "ws://" + address.String()
+	}
+	return "http://" + address.String()
+}
+
+// Stop gives open exchanges some time to end, and then cuts them short. It returns once their captures are written.
+func (p *Proxy) Stop(grace time.Duration) {
+	waiting, cancel := context.WithTimeout(context.Background(), grace)
+	defer cancel()
+	context.AfterFunc(waiting, p.interrupt)
+
+	_ = p.server.Shutdown(waiting) // Close ends those that are left
+	if waiting.Err() != nil {
+		p.interrupt()
+	}
+	_ = p.server.Close()
+	p.active.Wait()
+	p.transport.CloseIdleConnections()
+}
+
+// ServeHTTP passes one request on.
+func (p *Proxy) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	p.active.Add(1)
+	defer p.active.Done()
+
+	p.redactor.Header(request.Header)
+	p.redactor.Address(request.URL)
+	if strings.EqualFold(request.Header.Get("Upgrade"), "websocket") {
+		p.serveWebSocket(w, request)
+	} else {
+		p.serveExchange(w, request)
+	}
+}
+
+// upstreamURL is where a request goes: its path below the target's, with both their queries.
+func (p *Proxy) upstreamURL(requested *url.URL) *url.URL {
+	address := *p.target
+	address.Path = strings.TrimSuffix(p.target.Path, "/") + requested.Path
+	address.RawPath = strings.TrimSuffix(p.target.EscapedPath(), "/") + requested.EscapedPath()
+	if requested.Path == "/" && p.target.Path != "" {
+		address.Path = p.target.Path // the target is itself the address, as that of a WebSocket often is
+		address.RawPath = p.target.RawPath
+	}
+	address.RawQuery = strings.Trim(p.target.RawQuery+"&"+requested.RawQuery, "&")
+	return &address
+}
+
+// refuse tells the client that upstream has not answered, and reports it.
+func (p *Proxy) refuse(w http.ResponseWriter, request *http.Request, err error) {
+	if request.Context().Err() != nil {
+		p.report(finding.New(finding.CheckIncomplete, "a request was given up before upstream answered it"))
+		panic(http.ErrAbortHandler)
+	}
+	if withAddress, hasAddress := errors.AsType[*url.Error](err); hasAddress {
+		err = withAddress.Err
+	}
+	message := p.Clean("upstream did not answer: " + err.Error())
+	p.report(finding.New(finding.CheckIncomplete, "%s", message).Fix("check --to, and that the server is running"))
+	http.Error(w, "evidence record: "+message, http.StatusBadGateway)
+}

@@ -1,0 +1,42 @@
+package subprocess
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"runtime"
+	"slices"
+)
+
+// interpreters is what programs in common languages need to find their own packages.
+var interpreters = []string{
+	"VIRTUAL_ENV", "PYTHONPATH", "PYTHONHOME", "PYENV_ROOT", "PYENV_VERSION",
+	"NODE_PATH",
+	"GOPATH", "GOCACHE", "GOMODCACHE",
+	"JAVA_HOME",
+}
+
+// Shell prepares a command line of the user's own. It gets their home folder, what
+// interpreters need, and the variables that they have named.
+func Shell(ctx context.Context, line string, named []string) *exec.Cmd {
+	allowed := slices.Concat(Home, interpreters, named)
+	if runtime.GOOS == "windows" {
+		return Command(ctx, allowed, "cmd", "/C", line)
+	}
+	return Command(ctx, allowed, "sh", "-c", line)
+}
+
+// The codes with which a shell says that it could not run a command.
+const (
+	exitNotExecutable = 126
+	exitNotFound      = 127
+)
+
+// NeverRan reports whether a shell ended because it could not run its command.
+func NeverRan(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	if !ok {
+		return false
+	}
+	return exit.ExitCode() == exitNotExecutable || exit.ExitCode() == exitNotFound
+}
