@@ -3,8 +3,9 @@ GOBUILD = -trimpath -ldflags '-s -w -X evidence/internal/cli.release=$(VERSION)'
 TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 FUZZTIME ?= 2m
 BASE ?= HEAD
+PROGRAMS ?= ollama openclaw gemini opencode codex claude
 
-.PHONY: build demo test lint install dist bench compare mutate fuzz
+.PHONY: build demo test lint install dist bench compare mutate fuzz live
 
 build:
 	go build $(GOBUILD) -o bin/evidence ./cmd/evidence
@@ -17,8 +18,8 @@ test:
 
 lint:
 	@test -z "$$(gofmt -l .)" || { echo "gofmt would change:"; gofmt -l .; exit 1; }
-	go vet ./...
-	golangci-lint run ./...
+	go vet -tags live ./...
+	golangci-lint run --build-tags live ./...
 	shellcheck .ci/run scripts/*.sh scripts/compare/*.sh
 
 install:
@@ -33,6 +34,10 @@ bench: build
 	test -x bin/oasdiff || GOBIN=$(CURDIR)/bin go install github.com/oasdiff/oasdiff@v1.39.0
 	npm install --prefix bin --ignore-scripts --silent openapi-typescript@7.13.0 typescript@5.9.3 @ai-sdk/openai@3.0.141
 	go test ./bench -run '^$$' -bench . -benchtime 1x -timeout 30m
+
+# With UPDATE=1, the new recordings replace those in research/captures.
+live: build
+	UPDATE='$(UPDATE)' bash scripts/live.sh $(PROGRAMS)
 
 compare: build
 	bash scripts/compare/compare.sh bin/evidence '$(BASE)'

@@ -1,4 +1,5 @@
-# The Agent Client Protocol, as a client: one prompt turn, in JSON-RPC frames.
+# The Agent Client Protocol, as a client: one prompt turn, in JSON-RPC frames. The connection
+# also carries other sessions, the replies to other requests, and the agent's own requests.
 surfaces:
   session:
     stream: jsonl
@@ -10,7 +11,9 @@ surfaces:
         params: schema/v1/schema.json#/$defs/SessionNotification
       - .: schema/v1/schema.json#/$defs/AgentResponse
         result: schema/v1/schema.json#/$defs/PromptResponse
+      - schema/v1/schema.json#/$defs/AgentRequest
     run_id: params.sessionId
+    match: {id: id, params.sessionId: params.sessionId}
     request:
       set: {jsonrpc: "2.0", method: session/prompt}
       fields:
@@ -24,12 +27,29 @@ surfaces:
       output_delta:
         when: {method: session/update, params.update.sessionUpdate: agent_message_chunk, params.update.content.type: text}
         fields: {text: params.update.content.text}
+      # A call may be announced before its arguments are known. Its later titles describe the result.
       tool_call:
-        when: {method: session/update, params.update.sessionUpdate: tool_call}
-        fields: {id: params.update.toolCallId, name: params.update.title, arguments: params.update.rawInput}
+        - when: {method: session/update, params.update.sessionUpdate: tool_call}
+          fields: {id: params.update.toolCallId, name: params.update.title, arguments: params.update.rawInput}
+          merge: id
+        - when:
+            method: session/update
+            params.update.sessionUpdate: tool_call_update
+            params.update.rawInput: {present: true}
+          fields: {id: params.update.toolCallId, arguments: params.update.rawInput}
+          merge: id
       tool_result:
-        when: {method: session/update, params.update.sessionUpdate: tool_call_update, params.update.status: [completed, failed]}
-        fields: {id: params.update.toolCallId, output: params.update.rawOutput}
+        when:
+          method: session/update
+          params.update.sessionUpdate: [tool_call_update, tool_call]
+          params.update.status: [completed, failed]
+        fields:
+          id: params.update.toolCallId
+          output: [params.update.rawOutput, params.update.content]
+          is_error: {wire: params.update.status, values: {completed: false, failed: true}}
+      usage:
+        when: {result.stopReason: {present: true}, result.usage: {present: true}}
+        fields: {input_tokens: result.usage.inputTokens, output_tokens: result.usage.outputTokens}
       cancelled:
         when: {result.stopReason: cancelled}
       completed:
@@ -47,3 +67,8 @@ surfaces:
         value: session/update
         why: A frame's method is any string; the payload's schema names its own.
         witness: {file: schema/v1/schema.json, quote: '"x-method": "session/update"'}
+      - wire: result.usage
+        why: &usage Agents report it with the reply, and the stable schema does not have it yet.
+        witness: &opencode {capture: opencode.capture}
+      - {wire: result.usage.inputTokens, why: *usage, witness: *opencode}
+      - {wire: result.usage.outputTokens, why: *usage, witness: *opencode}

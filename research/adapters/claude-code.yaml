@@ -29,7 +29,10 @@ surfaces:
           arguments: message.content.*.input
       tool_result:
         when: {type: user, message.content.*.type: tool_result}
-        fields: {id: message.content.*.tool_use_id, output: message.content.*.content}
+        fields:
+          id: message.content.*.tool_use_id
+          output: message.content.*.content
+          is_error: message.content.*.is_error
       usage:
         when: {type: result, usage: {present: true}}
         fields: {input_tokens: usage.input_tokens, output_tokens: usage.output_tokens}
@@ -41,3 +44,11 @@ surfaces:
           fields: {detail: result}
         - when: {type: result, subtype: {not: [success, null]}}
           fields: {code: subtype, detail: errors.0}
+    exceptions:
+      - wire: subtype
+        value: model_fallback
+        why: The CLI says so when it tries another model after an error. The SDK has no such message.
+        witness: &fail {capture: fail.capture}
+      - wire: message.content.*.citations
+        why: The CLI leaves it out of the message in which it reports an error itself.
+        witness: *fail

@@ -1,4 +1,4 @@
-# OpenAI's Responses and Chat Completions APIs, as a client.
+# OpenAI's Responses and Chat Completions APIs, and what its Codex CLI prints, as a client.
 surfaces:
   responses:
     route: POST /v1/responses
@@ -64,6 +64,9 @@ surfaces:
           fields: {code: response.error.code, detail: response.error.message}
         - when: {type: error}
           fields: {code: code, detail: message}
+    http_error: &error
+      schema: openapi.yaml#/components/schemas/ErrorResponse
+      fields: {code: [error.code, error.type], detail: error.message}
 
   chat:
     route: POST /v1/chat/completions
@@ -87,6 +90,7 @@ surfaces:
       started:
         when: {choices.0.delta.role: assistant}
         fields: {model_ref: model}
+        once: true # compatible servers repeat the role in every chunk
       output_delta:
         - fields: {text: choices.0.delta.content}
         - fields: {text: choices.0.delta.refusal}
@@ -100,3 +104,57 @@ surfaces:
         fields: {input_tokens: usage.prompt_tokens, output_tokens: usage.completion_tokens}
       completed:
         fields: {finish_reason: choices.0.finish_reason}
+    http_error: *error
+
+  # What `codex exec --json` prints. Items come whole, and not in pieces.
+  exec:
+    pin: codex-sdk
+    stream: jsonl
+    event_schema: dist/index.d.ts#ThreadEvent
+    run_id: thread_id
+    events:
+      started:
+        when: {type: thread.started}
+      reasoning_delta:
+        when: {type: item.completed, item.type: reasoning}
+        fields: {text: item.text}
+      output_delta:
+        when: {type: item.completed, item.type: agent_message}
+        fields: {text: item.text}
+      tool_call:
+        - when: {type: item.started, item.type: command_execution}
+          fields: {id: item.id, name: item.type, arguments: item.command}
+        - when: {type: item.started, item.type: mcp_tool_call}
+          fields: {id: item.id, name: item.tool, arguments: item.arguments}
+        - when: {type: item.completed, item.type: file_change}
+          fields: {id: item.id, name: item.type, arguments: item.changes}
+      tool_result:
+        - when: {type: item.completed, item.type: command_execution, item.status: [completed, failed]}
+          fields:
+            id: item.id
+            output: item.aggregated_output
+            is_error: &failed {wire: item.status, values: {completed: false, failed: true}}
+        - when: {type: item.completed, item.type: mcp_tool_call, item.status: [completed, failed]}
+          fields: {id: item.id, output: [item.result, item.error], is_error: *failed}
+        - when: {type: item.completed, item.type: file_change}
+          fields: {id: item.id, is_error: *failed}
+      usage:
+        when: {type: turn.completed}
+        fields: {input_tokens: usage.input_tokens, output_tokens: usage.output_tokens}
+      completed:
+        when: {type: turn.completed}
+      # The event `error` is left out. It also reports a retry, after which the turn goes on.
+      failed:
+        when: {type: turn.failed}
+        fields: {detail: error.message}
+    exceptions:
+      - wire: item.exit_code
+        value: null
+        why: &lacks The CLI writes null for what it does not have, where the SDK says that it is left out.
+        witness: {capture: tool.capture}
+      - {wire: item.result, value: null, why: *lacks, witness: &outside {capture: outside-tool.capture}}
+      - {wire: item.error, value: null, why: *lacks, witness: *outside}
+      - wire: item.status
+        value: in_progress
+        why: The CLI also announces a change of files before it is made, which the SDK does not foresee.
+        witness: {capture: patch.capture}

@@ -23,6 +23,7 @@ surfaces:
       output_delta: {fields: {text: message.content}}
       tool_call:
         fields:
+          id: message.tool_calls.*.id
           name: message.tool_calls.*.function.name
           arguments: message.tool_calls.*.function.arguments
       usage:
@@ -34,6 +35,7 @@ surfaces:
       completed:
         when: {done: true}
         fields: {finish_reason: done_reason}
+    http_error: {fields: {detail: error}}
     exceptions:
       - wire: done_reason
         why: The stream schema leaves it out; the API guide shows it in the last frame.
@@ -44,6 +46,9 @@ surfaces:
       - wire: eval_count
         why: The stream schema leaves it out; the API guide shows it in the last frame.
         witness: {file: docs/api.md, under: Chat request (Streaming), quote: '"eval_count"'}
+      - wire: message.tool_calls.*.id
+        why: The server gives each call an id, and neither the schema nor the guides say so.
+        witness: {capture: tool.capture}
       - &error
         wire: error
         why: No stream schema has the frame that reports a failure after the reply has begun.
@@ -77,5 +82,6 @@ surfaces:
       completed:
         when: {done: true}
         fields: {finish_reason: done_reason}
+    http_error: {fields: {detail: error}}
     exceptions:
       - *error
