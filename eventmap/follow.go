@@ -124,26 +124,31 @@ func (r *Run) Owns(frame any) bool { return !r.follows || r.kinshipOf(frame) == 
 // tell which of two runs is meant, so it refuses a second one where it might otherwise mix them.
 func (r *Run) admit(frame any) (bool, error) {
 	kin := r.kinshipOf(frame)
-	if kin != own {
-		if r.follows {
-			return false, nil
+	if r.follows {
+		if kin == own {
+			r.learnNames(frame)
 		}
-		gives, ends := r.codec.effectOf(frame)
-		if !gives {
-			return false, nil
-		}
-		endsAgain := kin == unknown && ends && r.Ended()
-		if kin == foreign || endsAgain {
-			return false, fail(ForeignRunID, "the stream holds several runs, and no request says which is meant")
-		}
+		return kin == own, nil
 	}
 
+	gives, ends := r.codec.effectOf(frame)
+	if !gives {
+		return kin == own, nil
+	}
+	endsAgain := kin == unknown && ends && r.Ended()
+	if kin == foreign || endsAgain {
+		return false, fail(ForeignRunID, "the stream holds several runs, and no request says which is meant")
+	}
+	r.learnNames(frame)
+	return true, nil
+}
+
+func (r *Run) learnNames(frame any) {
 	for i, path := range r.codec.namingPaths {
 		if name := path.first(frame); !isBlank(name) {
 			r.names[i] = name
 		}
 	}
-	return true, nil
 }
 
 // effectOf reports whether a frame is meant to give any event, and whether one of those is terminal.

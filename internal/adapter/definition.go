@@ -110,8 +110,11 @@ type Surface struct {
 	HTTPError  *Binding
 	Exceptions []*Exception
 
-	Code     Code
-	Captures []Glob // besides those in its own folder
+	Code Code
+
+	Captures    []Glob   // besides those in its own folder
+	NotCaptures []string // patterns for the files that those are not to include
+	Hosts       []string // the only ones whose exchanges its captures are searched for; nil for any
 
 	namedPins []string
 }

@@ -16,7 +16,7 @@ func (p *parser) surface(entry doc.Entry) *Surface {
 	faultsBefore := len(p.Faults)
 	node := p.Object(entry,
 		"pin", "route", "routes", "stream", "sse", "request_schema", "event_schema",
-		"run_id", "sequence", "match", "request", "events", "http_error", "exceptions", "code", "captures")
+		"run_id", "sequence", "match", "request", "events", "http_error", "exceptions", "code", "captures", "hosts")
 
 	p.namedPins = nil
 	p.surfacePin = cmp.Or(p.String(node.Entry("pin")), p.def.Pin)
@@ -36,8 +36,9 @@ func (p *parser) surface(entry doc.Entry) *Surface {
 		Routes:        p.namedRoutes(node.Entry("routes")),
 		Links:         p.links(node.Entry("match")),
 		Code:          p.code(node.Entry("code")),
-		Captures:      p.captures(node.Entry("captures")),
+		Hosts:         p.hosts(node.Entry("hosts")),
 	}
+	p.captures(s, node.Entry("captures"))
 	p.sse(s, node.Entry("sse"))
 	s.Request = p.request(node.Entry("request"))
 	for _, event := range p.Pairs(node.Entry("events")) {

@@ -23,6 +23,7 @@ import (
 type Exchange struct {
 	Line    int
 	Bare    bool     // the file is nothing but this reply's body
+	Foreign bool     // it is an entry of a cassette that is no HTTP exchange, and has nothing else
 	Request *Request // nil if the form holds none
 
 	Status int // eventmap.UnknownStatus if the form holds none
@@ -44,8 +45,13 @@ type Request struct {
 	Body   Text
 }
 
-// Route is the request's method and path, with nothing that could hold a credential by custom.
-func (r *Request) Route() string { return r.Method + " " + r.URL.EscapedPath() }
+// Route words where an exchange went, without its query.
+func (x *Exchange) Route() string {
+	if x.Request == nil {
+		return "something other than HTTP"
+	}
+	return x.Request.Method + " " + x.Request.URL.Host + x.Request.URL.EscapedPath()
+}
 
 // Message is one message on a connection.
 type Message struct {

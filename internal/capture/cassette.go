@@ -19,6 +19,9 @@ import (
 // A well-known serializer for vcrpy stores a JSON body as YAML, under parsed_body.
 func (d *document) interaction(entry doc.Entry) (*Exchange, error) {
 	sent := entry.Value.Get("request")
+	if len(entry.Value.Pairs()) > 1 && firstOf(entry.Value, "request", "response") == nil {
+		return &Exchange{Line: entry.Line, Foreign: true, Body: d.body(nil, false, nil, entry.Line)}, nil
+	}
 	request, err := newRequest(entry, cassetteHeader(sent))
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"net/http"
 	"slices"
+	"strings"
 
 	"evidence/eventmap"
 	"evidence/internal/shape"
@@ -11,6 +12,9 @@ import (
 
 // Selector tells which exchanges are a surface's.
 type Selector struct {
+	// Hosts, if set, are the only ones whose exchanges it takes, where a capture names the host.
+	Hosts []string
+
 	surface        *eventmap.Surface
 	request, reply *route // nil where the surface has no route
 }
@@ -59,9 +63,11 @@ func (p Part) Any() bool { return p.Request || p.Reply }
 func (s *Selector) PartOf(x *Exchange) Part {
 	isConnection := x.Messages != nil
 	switch {
+	case x.Foreign:
+		return Part{}
 	case x.Request == nil:
 		return Part{Request: isConnection, Reply: true}
-	case isRedirect(x.Status):
+	case isRedirect(x.Status), s.isOtherHost(x.Request):
 		return Part{}
 	case s.reply == nil:
 		takes := isConnection || s.surface.Links == nil
@@ -75,6 +81,13 @@ func (s *Selector) PartOf(x *Exchange) Part {
 	return part
 }
 
+func (s *Selector) isOtherHost(request *Request) bool {
+	isListed := func(host string) bool {
+		return strings.EqualFold(host, request.URL.Host) || strings.EqualFold(host, request.URL.Hostname())
+	}
+	return s.Hosts != nil && request.URL.Host != "" && !slices.ContainsFunc(s.Hosts, isListed)
+}
+
 // isRedirect reports whether the client will ask again elsewhere, which is then an exchange of its own.
 func isRedirect(status int) bool {
 	return status >= http.StatusMultipleChoices && status < http.StatusBadRequest
@@ -82,6 +95,13 @@ func isRedirect(status int) bool {
 
 // Wanted words what the selector takes, for a message.
 func (s *Selector) Wanted() string {
+	if s.Hosts != nil {
+		return s.wantedRoutes() + " at " + strings.Join(s.Hosts, " or ")
+	}
+	return s.wantedRoutes()
+}
+
+func (s *Selector) wantedRoutes() string {
 	switch {
 	case s.reply == nil:
 		return "a connection with the surface's request"
@@ -108,11 +128,11 @@ func (s *Selector) IsUnstreamed(x *Exchange, request *eventmap.Request) bool {
 	if request == nil || !isSuccess || s.surface.Stream == eventmap.JSON || s.asksForStream(request) {
 		return false
 	}
-	if s.surface.Stream == eventmap.SSE {
-		start, _ := x.Body.Peek(1) // an empty body is no document
-		return bytes.ContainsAny(start, "{[")
+	if kind := shape.StreamOf(x.Header.Get("Content-Type")); kind != "" || s.surface.Stream != eventmap.SSE {
+		return kind == eventmap.JSON
 	}
-	return shape.StreamOf(x.Header.Get("Content-Type")) == eventmap.JSON
+	start, _ := x.Body.Peek(1) // an empty body is no document
+	return bytes.ContainsAny(start, "{[")
 }
 
 // asksForStream reports whether a request has one of the constants that the map sets to true.

@@ -17,19 +17,18 @@ const (
 	ErrorBodies
 )
 
-// Values gives each message of one kind that a file holds for a surface, as JSON, until yield
+// Values gives each message of one kind that a file holds for the surface, as JSON, until yield
 // returns false. It then returns false too. It passes over whatever cannot be read.
-func Values(file io.Reader, surface *eventmap.Surface, kind Kind, yield func(any) bool) bool {
+func (s *Selector) Values(file io.Reader, kind Kind, yield func(any) bool) bool {
 	give := func(data []byte) bool {
 		value, err := eventmap.ParseJSON(data)
 		return err != nil || yield(value)
 	}
-	selector := NewSelector(surface)
 	for x, err := range Read(file) {
 		if err != nil {
 			break
 		}
-		if !valuesOf(x, selector.PartOf(x), surface, kind, give) {
+		if !valuesOf(x, s.PartOf(x), s.surface, kind, give) {
 			return false
 		}
 	}

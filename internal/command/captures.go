@@ -1,6 +1,7 @@
 package command
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -43,7 +44,11 @@ func (c *captureCheck) checkSets(sets []project.CaptureSet) {
 		for _, file := range set.Files {
 			tally, isChecked := tallies[file]
 			if !isChecked {
+				first := len(c.findings)
 				tally = c.check(file, file, c.project.Folder.Open)
+				if set.Pattern != "" {
+					offerToLeaveOut(c.findings[first:], file)
+				}
 				tallies[file] = tally
 			}
 			sum.Add(tally)
@@ -53,6 +58,15 @@ func (c *captureCheck) checkSets(sets []project.CaptureSet) {
 		}
 		if set.Pattern != "" {
 			c.judgePattern(set, sum)
+		}
+	}
+}
+
+// offerToLeaveOut helps with a file that a pattern has caught, and that is no capture at all.
+func offerToLeaveOut(findings finding.List, file string) {
+	for i, f := range findings {
+		if f.Rule == finding.StreamTruncated && f.At.Line == 0 {
+			findings[i].Hint += fmt.Sprintf("; to leave this file out, add %q to captures", "!"+file)
 		}
 	}
 }

@@ -68,7 +68,7 @@ func (t *translation) passOver(route string) {
 func (t *translation) decodeExchange(x *capture.Exchange) error {
 	part := t.selector.PartOf(x)
 	if !part.Reply {
-		t.passOver(x.Request.Route())
+		t.passOver(x.Route())
 		return nil
 	}
 	if x.Messages != nil {

@@ -6,6 +6,7 @@ import (
 
 	"evidence/internal/finding"
 	"evidence/internal/finding/phrase"
+	"evidence/internal/mapgen"
 	"evidence/internal/shape"
 )
 
@@ -18,10 +19,9 @@ type borrowedDepartures struct {
 }
 
 // isBorrowed reports whether a fault is against a declaration in a pin that is not the adapter's own.
-func (c *Checker) isBorrowed(d shape.Departure) bool {
-	frames := c.surface.Frames
+func (c *Checker) isBorrowed(side *mapgen.Side, d shape.Departure) bool {
 	isOthers := d.Upstream.Pin != "" && !c.definition.Owns(d.Upstream.Pin)
-	return d.IsFault() && frames.IsBorrowed() && !frames.Writes && isOthers
+	return d.IsFault() && side.IsBorrowed() && isOthers
 }
 
 func (b *borrowedDepartures) add(d shape.Departure, line int) {

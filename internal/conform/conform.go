@@ -80,6 +80,8 @@ func newChecker(result *mapgen.Result, surface *mapgen.Surface) (*Checker, error
 	if err != nil {
 		return nil, err
 	}
+	selector := capture.NewSelector(surface.Map)
+	selector.Hosts = surface.Hosts
 	return &Checker{
 		Coverage:   Coverage{},
 		definition: result.Definition,
@@ -87,7 +89,7 @@ func newChecker(result *mapgen.Result, surface *mapgen.Surface) (*Checker, error
 		requests:   surface.RequestSide(),
 		eventMap:   result.Map,
 		codec:      codec,
-		selector:   capture.NewSelector(surface.Map),
+		selector:   selector,
 	}, nil
 }
 

@@ -268,7 +268,7 @@ func TestAStreamNeedsNoEndIfTheMapBindsNone(t *testing.T) {
 func TestAFileThatCannotBeRead(t *testing.T) {
 	found, frames := newChecker(t, definition).Check("reply.jsonl", iotest.ErrReader(errors.New("bad disk")))
 
-	kit.Equal(t, frames, 0)
+	kit.Equal(t, frames.Frames, 0)
 	kit.Equal(t, only(t, found).Rule, finding.InputInvalid)
 	kit.Equal(t, only(t, found).Message, "it cannot be read: bad disk")
 }
@@ -277,14 +277,14 @@ func TestExercisedBindingsAddUpOverStreams(t *testing.T) {
 	checker := newChecker(t, definition)
 	exercised := func() map[string]bool {
 		types := map[string]bool{}
-		for binding := range checker.Exercised {
+		for binding := range checker.Coverage {
 			types[binding.Type] = true
 		}
 		return types
 	}
 
 	_, frames := checker.Check("first.jsonl", strings.NewReader(word+"\n"+word+"\n"))
-	kit.Equal(t, frames, 2)
+	kit.Equal(t, frames.Frames, 2)
 	kit.Equal(t, exercised(), map[string]bool{"output_delta": true})
 
 	check(checker, done)

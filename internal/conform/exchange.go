@@ -22,11 +22,14 @@ func (s *stream) checkExchange(x *capture.Exchange) {
 	}
 
 	part := s.selector.PartOf(x)
+	if part.Any() && x.Request != nil {
+		s.tally.rememberHost(x.Request.URL.Hostname())
+	}
 	switch {
 	case s.requestsOnly && x.Bare:
 		s.checkRequestFile(x.Body)
 	case !part.Any():
-		s.tally.skip(s.redactor.Text(x.Request.Route()))
+		s.tally.skip(s.redactor.Text(x.Route()))
 		s.searchForSecrets(x)
 	case x.Messages != nil:
 		s.checkConnection(x)

@@ -43,7 +43,7 @@ func (s *stream) checkFrame(parsed parsedFrame) (failed bool) {
 		}
 		isUsed := s.uses(frame, d)
 		failed = failed || isUsed
-		if !isUsed && s.isBorrowed(d) {
+		if !isUsed && !side.Writes && s.isBorrowed(side, d) {
 			s.borrowed.add(d, parsed.line)
 			continue
 		}

@@ -196,6 +196,8 @@ func (c *Checker) rateRequest(d shape.Departure) finding.Finding {
 		return c.rateOverlap(f)
 	case d.Invited:
 		return f.Rated(finding.Warning).Fix("upstream allows more keys here, and may ignore this one")
+	case d.Kind == shape.Missing && c.isBorrowed(c.requests, d):
+		return f.Rated(finding.Warning).Fix("the shape is borrowed from %s, and this service may do without it", d.Upstream.Pin)
 	case isWrong && c.requests.Writes:
 		return f
 	case isWrong && c.readsFromRequest(d):

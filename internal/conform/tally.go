@@ -22,6 +22,7 @@ type Tally struct {
 	taken       int      // exchanges that are the surface's
 	unreadable  bool     // an error has said why there may be none
 	otherRoutes []string // the first few
+	hosts       []string // of the exchanges that were taken
 }
 
 // Unreadable is the tally of a file that could not be opened.
@@ -40,6 +41,14 @@ func (t *Tally) rememberRoute(route string) {
 	}
 }
 
+const maxHosts = 20
+
+func (t *Tally) rememberHost(host string) {
+	if host != "" && len(t.hosts) < maxHosts && !slices.Contains(t.hosts, host) {
+		t.hosts = append(t.hosts, host)
+	}
+}
+
 // Add adds the counts of another file.
 func (t *Tally) Add(other Tally) {
 	t.Frames += other.Frames
@@ -53,12 +62,16 @@ func (t *Tally) Add(other Tally) {
 	for _, route := range other.otherRoutes {
 		t.rememberRoute(route)
 	}
+	for _, host := range other.hosts {
+		t.rememberHost(host)
+	}
 }
 
 // TookAny reports whether any exchange was the surface's.
 func (t Tally) TookAny() bool { return t.taken > 0 }
 
-// Shortfall reports that one file, or all the files of a pattern, gave nothing to check, or no reply. It has no place.
+// Shortfall reports that one file, or all the files of a pattern, gave nothing to check, or no
+// reply, or more than upstream's own traffic. The finding has no place.
 func (c *Checker) Shortfall(t Tally) finding.List {
 	var f finding.Finding
 	switch {
@@ -72,6 +85,10 @@ func (c *Checker) Shortfall(t Tally) finding.List {
 	case t.Unstreamed > 0 && t.Frames+t.Errors == 0:
 		f = finding.New(finding.CheckPartial, "only the requests were checked, since no reply is a stream").
 			Fix("record a request that asks for one")
+	case len(t.hosts) > 1 && c.surface.Hosts == nil:
+		hosts := phrase.List(slices.Sorted(slices.Values(t.hosts)), maxListedFields)
+		f = finding.New(finding.CaptureMixed, "the exchanges are with several hosts, and all are held to one upstream: %s", hosts).
+			Fix("list upstream's own under the surface's hosts")
 	default:
 		return nil
 	}

@@ -139,6 +139,8 @@ var (
 		"A frame holds text that no binding reads")
 	CaptureSecret = rule("capture-secret", Warning,
 		"A capture holds something that looks like a credential")
+	CaptureMixed = rule("capture-mixed", Warning,
+		"Captures of several hosts are held to one upstream")
 	CaptureSkipped = rule("capture-skipped", Note,
 		"Some exchanges of a capture were not checked")
 	CaptureOrphan = rule("capture-orphan", Error,

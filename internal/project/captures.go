@@ -35,9 +35,16 @@ func (p *Project) CaptureSets(adapterName string, surface *adapter.Surface) ([]C
 	for _, glob := range surface.Captures {
 		matched, matchErr := p.capturesMatching(glob.Pattern)
 		err = errors.Join(err, matchErr)
+		matched = slices.DeleteFunc(matched, func(file string) bool { return isLeftOut(file, surface) })
 		sets = append(sets, CaptureSet{Glob: glob, Files: matched})
 	}
 	return sets, err
+}
+
+func isLeftOut(file string, surface *adapter.Surface) bool {
+	return slices.ContainsFunc(surface.NotCaptures, func(pattern string) bool {
+		return doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file)
+	})
 }
 
 // Captures lists each of a surface's recordings once.
@@ -154,13 +161,15 @@ func (p *Project) messages(files []string, wanted mapgen.Traffic) iter.Seq[any] 
 	case wanted.Side.Error:
 		kind = capture.ErrorBodies
 	}
+	selector := capture.NewSelector(wanted.Map)
+	selector.Hosts = wanted.Surface.Hosts
 	return func(yield func(any) bool) {
 		for _, name := range files {
 			file, err := p.Folder.Open(name)
 			if err != nil {
 				continue
 			}
-			wantsMore := capture.Values(file, wanted.Map, kind, yield)
+			wantsMore := selector.Values(file, kind, yield)
 			_ = file.Close()
 			if !wantsMore {
 				return

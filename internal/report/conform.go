@@ -39,7 +39,7 @@ func (r *Conform) Layout() Layout {
 	return l
 }
 
-// Counted words a tally, as in "1 request, 7 frames; not checked: 2 exchanges on other routes".
+// Counted words a tally, as in "1 request, 7 frames; not checked: 2 unstreamed responses".
 func Counted(t conform.Tally) string {
 	checked := counts{}.with(t.Requests, "request", "").with(t.Frames, "frame", "").with(t.Errors, "HTTP error", "")
 	if len(checked) == 0 {
@@ -48,7 +48,7 @@ func Counted(t conform.Tally) string {
 	unchecked := counts{}.
 		with(t.OtherFrames, "frame", " of other traffic").
 		with(t.Unstreamed, "unstreamed response", "").
-		with(t.Skipped, "exchange", " on other routes")
+		with(t.Skipped, "exchange", " of other routes or hosts")
 	if len(unchecked) == 0 {
 		return strings.Join(checked, ", ")
 	}

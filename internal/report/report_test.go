@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"evidence/internal/conform"
 	"evidence/internal/finding"
 	"evidence/internal/report"
 	kit "evidence/internal/testkit"
@@ -16,7 +17,7 @@ func written(t *testing.T, result report.Result, format string) string {
 }
 
 func failedStream() *report.Conform {
-	result := &report.Conform{Streams: []report.Stream{{File: "<a>.sse", Frames: 2}}}
+	result := &report.Conform{Streams: []report.Stream{{File: "<a>.sse", Tally: conform.Tally{Frames: 2}}}}
 	result.Add(finding.New(finding.FrameInvalid, "text is wrong").In(finding.Place{File: "a.sse", Line: 3}).Fix("mend it"))
 	return result
 }
@@ -36,7 +37,7 @@ func TestOneResultInEachFormat(t *testing.T) {
 
 func TestJSONHasTheResultsKeysBesideTheFindings(t *testing.T) {
 	tracked := &report.Tracked{
-		Check: &report.Conform{Streams: []report.Stream{{File: "<a>", Frames: 2}}},
+		Check: &report.Conform{Streams: []report.Stream{{File: "<a>", Tally: conform.Tally{Frames: 2}}}},
 		Issue: &report.Issue{Action: "closed", Number: 7, Repository: "acme/app"},
 	}
 	compact := strings.Join(strings.Fields(written(t, tracked, report.FormatJSON)), "")

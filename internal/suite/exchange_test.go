@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"evidence/eventmap"
+	"evidence/internal/capture"
 	"evidence/internal/suite"
 	kit "evidence/internal/testkit"
 )
@@ -12,7 +13,7 @@ import (
 func TestParseRequest(t *testing.T) {
 	const text = `{"method": "POST", "path": "/say", "headers": {"A": "b"}, "query": {"c": "d"}, "body": {"e": true}}`
 
-	request, err := suite.ParseRequest(kit.ParseJSON(t, text))
+	request, err := capture.ParseRequest(kit.ParseJSON(t, text))
 	kit.Check(t, err)
 	kit.Equal(t, request, &eventmap.Request{
 		Method:  "POST",
@@ -35,7 +36,7 @@ func TestParseRequestRefuses(t *testing.T) {
 		{"a query parameter that is not a text", `{"body": {}, "query": {"limit": 1}}`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			_, err := suite.ParseRequest(kit.ParseJSON(t, c.text))
+			_, err := capture.ParseRequest(kit.ParseJSON(t, c.text))
 			kit.Equal(t, eventmap.CodeOf(err), eventmap.InvalidRequest)
 		})
 	}
