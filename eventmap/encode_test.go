@@ -16,8 +16,8 @@ func TestEncodeRefusesWhatWouldNotComeBack(t *testing.T) {
 		{
 			name:      "an unbound key",
 			target:    "ollama/chat",
-			eventType: "tool_call",
-			payload:   `{"id":"c","name":"f"}`,
+			eventType: "failed",
+			payload:   `{"code":"c","detail":"d"}`,
 			want:      eventmap.CapabilityMismatch,
 		},
 		{

@@ -99,17 +99,39 @@ func (g generator) encodeRun(t *testing.T, encoder *eventmap.Encoder) []eventmap
 	return accepted
 }
 
-// splitLate parts the late events from the others. A late event may travel in the
-// terminal frame, so only the order within each part is kept.
-func splitLate(contract eventmap.Contract, events []eventmap.Event) (others, late []eventmap.Event) {
+// splitLate parts the events that may be held back from the others. A late event may travel in the
+// terminal frame, and a merged one waits for its other parts, so only the order within each part is kept.
+func splitLate(m *eventmap.Map, s *eventmap.Surface, events []eventmap.Event) (others, late []eventmap.Event) {
 	for _, event := range events {
-		if slices.Contains(contract.Late, event.Type) {
+		mergesIt := func(b *eventmap.Binding) bool { return b.Type == event.Type && b.Merge != nil }
+		if slices.Contains(m.Canonical.Late, event.Type) || slices.ContainsFunc(s.Events, mergesIt) {
 			late = append(late, event)
 		} else {
 			others = append(others, event)
 		}
 	}
+	slices.SortStableFunc(late, func(a, b eventmap.Event) int {
+		return strings.Compare(describe([]eventmap.Event{a})[0], describe([]eventmap.Event{b})[0])
+	})
 	return others, late
+}
+
+// dropImplied removes the values that a frame has anyway, because its binding's when asks for them.
+func dropImplied(s *eventmap.Surface, events []eventmap.Event) {
+	for _, b := range s.Events {
+		for _, field := range b.Fields {
+			i := slices.IndexFunc(b.When, func(c eventmap.Condition) bool { return c.Is != nil && slices.Equal(c.Path, field.Path) })
+			if i < 0 {
+				continue
+			}
+			implied, _ := field.Decode(b.When[i].Is[0])
+			for _, event := range events {
+				if event.Type == b.Type && event.Payload[field.Name] == implied {
+					delete(event.Payload, field.Name)
+				}
+			}
+		}
+	}
 }
 
 // decodesOnly reports whether a binding asks for some value, and has no field with which to give it.
@@ -129,8 +151,10 @@ func TestDecodingWhatWasEncodedGivesBackTheBoundFields(t *testing.T) {
 			received, err := decodeAll(c, &wire)
 			kit.Check(t, err)
 
-			sentOthers, sentLate := splitLate(m.Canonical, sent)
-			receivedOthers, receivedLate := splitLate(m.Canonical, received)
+			dropImplied(s, sent)
+			dropImplied(s, received)
+			sentOthers, sentLate := splitLate(m, s, sent)
+			receivedOthers, receivedLate := splitLate(m, s, received)
 			kit.Equal(t, describe(receivedOthers), describe(sentOthers))
 			kit.Equal(t, describe(receivedLate), describe(sentLate))
 			if t.Failed() {

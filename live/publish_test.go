@@ -20,9 +20,6 @@ var update = flag.Bool("update", false, "replace the recordings in research/capt
 var ownWords = regexp.MustCompile(`(?m)^< .*("event":"(health|presence)"|"type":"hello-ok"` +
 	`|"available_commands_update"|"authMethods"|"availableModes"|"configOptions").*$`)
 
-// ownSentences are the strings that programs add for their model to read.
-var ownSentences = regexp.MustCompile(`(<system-reminder>|\\n\\n<total_tokens>)(?:[^"\\]|\\.)*`)
-
 // publish makes the surfaces' recordings fit to commit, and checks that they verify with every binding
 // exercised. With -update, it then copies them to the project.
 func (w *world) publish(targets ...string) {
@@ -40,7 +37,7 @@ func (w *world) publish(targets ...string) {
 		dir := "research/captures/" + target
 		for name, text := range kit.Tree(w.t, filepath.Join(w.Dir, dir)) {
 			text = ownWords.ReplaceAllString(text, "# A frame in which the program describes itself is left out.")
-			text = local.Replace(ownSentences.ReplaceAllString(text, ""))
+			text = local.Replace(text)
 			if strings.Contains(text, dummyKey) || strings.Contains(text, filepath.Base(filepath.Dir(w.Home))) {
 				w.t.Fatalf("%s/%s holds the key, or a path of this machine", dir, name)
 			}

@@ -75,10 +75,11 @@ func TestMistakesThatARealOpenClawAdapterShippedWith(t *testing.T) {
 	good := p.Read(file)
 
 	p.Edit(file, "{wire: [params.idempotencyKey, id]}", "id")
+	p.Edit(file, ", payload.runId: params.idempotencyKey}", "}")
 	kit.Equal(t, p.Fails(finding.RequiredUnsent, "verify", "--offline", "openclaw").Wire, "params.idempotencyKey")
-	for event, state := range map[string]string{"reasoning_delta": "reasoning", "tool_call": "tool"} {
-		invented := "      " + event + ": {when: {event: chat, payload.state: " + state + "}}\n"
-		p.Write(kit.Files{file: kit.Replace(t, good, "    events:\n", "    events:\n"+invented)})
+	for _, state := range []string{"reasoning", "tool"} {
+		invented := "{when: {event: chat, payload.state: " + state + "}}"
+		p.Write(kit.Files{file: kit.Replace(t, good, "    events:\n", "    events:\n      tool_call_delta: "+invented+"\n")})
 		kit.Equal(t, p.Fails(finding.EventAbsent, "verify", "--offline", "openclaw").Wire, "payload.state")
 	}
 	p.Write(kit.Files{file: strings.Replace(good, "event: chat, payload.state: delta", "event: reasoning, payload.state: delta", 1)})

@@ -44,7 +44,9 @@ function decodeEvents(frames) {
     const { thinking, content, tool_calls = [] } = frame.message ?? {};
     if (thinking) events.push(["reasoning_delta", { text: thinking }]);
     if (content) events.push(["output_delta", { text: content }]);
-    for (const call of tool_calls) events.push(["tool_call", { name: call.function.name, arguments: call.function.arguments }]);
+    for (const call of tool_calls) {
+      events.push(["tool_call", { id: call.id, name: call.function.name, arguments: call.function.arguments }]);
+    }
     if (terminal && events.length > before) throw new Refusal("EVENT_AFTER_TERMINAL");
     if (frame.done && frame.eval_count !== undefined) {
       events.push(["usage", { input_tokens: frame.prompt_eval_count, output_tokens: frame.eval_count }]);
@@ -56,6 +58,17 @@ function decodeEvents(frames) {
   return [...events, terminal].map(([type, payload], sequence) => ({ run_id: "run", sequence, type, payload }));
 }
 
+/** @type {(input: Json) => Json} */
+function decodeError({ status, body }) {
+  let detail = body;
+  try {
+    detail = JSON.parse(body).error ?? body;
+  } catch {
+    // A proxy's page is no JSON, and is its own message.
+  }
+  return [{ run_id: "run", sequence: 0, type: "failed", payload: { code: status, detail } }];
+}
+
 // JSON.parse would round an integer past 2^53, so such a one travels as a marked string.
 /** @type {(text: string) => Json} */
 const parse = (text) =>
@@ -64,7 +77,7 @@ const parse = (text) =>
 const stringify = (value) => JSON.stringify(value).replace(/"\\u0000(-?\d+)"/g, "$1");
 
 /** @type {Record<string, (input: unknown) => unknown>} */
-const operations = { encode_request: encodeRequest, decode_events: decodeEvents };
+const operations = { encode_request: encodeRequest, decode_events: decodeEvents, decode_error: decodeError };
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, op, input } = parse(line);

@@ -63,14 +63,14 @@ func (s *surface) callerChanges(was, now *mapgen.Claim, side *mapgen.Side) []cha
 }
 
 // requestLike is the request of a new route, for the media type that the old one was read with.
-// So a body of text is not compared with the JSON that is now offered beside it. It is nil if the type is the same.
+// So a body of text is not compared with the JSON that is now offered beside it.
 func requestLike(before, after *shape.Route) *shape.Shape {
 	bodyType := before.CallerParts().BodyType
 	parts := after.CallerParts()
 	if request, ok := parts.Requests[bodyType]; ok && bodyType != parts.BodyType {
 		return request
 	}
-	return nil
+	return after.Request
 }
 
 // bodyTypeChanges compares the media types that a route takes. Only the one whose schema is read is sure to be in use.

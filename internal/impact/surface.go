@@ -34,7 +34,10 @@ func (s *surface) compare() []candidate {
 	if s.before.Request != nil && s.after.Request != nil {
 		after := s.after.Request.Shape
 		if s.after.RequestSchema == nil && s.before.RequestRoute != nil && s.after.RequestRoute != nil {
-			after = cmp.Or(requestLike(s.before.RequestRoute, s.after.RequestRoute), after)
+			// The side's own shape may have more than the route's: the parameters of its path.
+			if like := requestLike(s.before.RequestRoute, s.after.RequestRoute); like != s.after.RequestRoute.Request {
+				after = cmp.Or(like, after)
+			}
 		}
 		requests = s.compareSide(s.before.Request.Shape, after, s.after.Request)
 	}

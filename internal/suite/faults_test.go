@@ -117,7 +117,7 @@ func TestAFaultyClientFailsTheCaseForItsFault(t *testing.T) {
 		{
 			name:  "it writes a query parameter that is not a number",
 			quirk: quirk{reply: edit{`"limit":"`, `"limit":"max`}},
-			want:  "request with generation.max_output_tokens: query:limit is null, and upstream says integer",
+			want:  "request with generation.max_output_tokens: query:limit is string, and upstream says integer",
 		},
 		{
 			name:  "it drops a field that it cannot carry",

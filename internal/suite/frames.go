@@ -163,7 +163,11 @@ func (s *Suite) putFields(draft *draftFrame, plan framePlan) (map[string]any, er
 
 		payload[field.Name] = sample.canonical
 		for _, wire := range field.Wires() {
-			draft.put(wire.Path, sample.wire)
+			// A second place to read from may be of another type than the first.
+			declared := shape.Lookup(s.surface.Variants[plan.binding], wire.Path)
+			if !declared.Declared() || slices.Equal(wire.Path, field.Path) || s.frameSampler.isValid(declared.Shape, sample.wire) {
+				draft.put(wire.Path, sample.wire)
+			}
 		}
 	}
 

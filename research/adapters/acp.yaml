@@ -38,17 +38,25 @@ surfaces:
             params.update.rawInput: {present: true}
           fields: {id: params.update.toolCallId, arguments: params.update.rawInput}
           merge: id
+      # Not every agent gives the tool's own output. What it shows the user then stands in.
       tool_result:
-        when:
-          method: session/update
-          params.update.sessionUpdate: [tool_call_update, tool_call]
-          params.update.status: [completed, failed]
-        fields:
-          id: params.update.toolCallId
-          output: [params.update.rawOutput, params.update.content]
-          is_error: {wire: params.update.status, values: {completed: false, failed: true}}
+        - when:
+            method: session/update
+            params.update.sessionUpdate: [tool_call_update, tool_call]
+            params.update.status: [completed, failed]
+            params.update.rawOutput: {present: true}
+          fields:
+            id: params.update.toolCallId
+            output: params.update.rawOutput
+            is_error: &failed {wire: params.update.status, values: {completed: false, failed: true}}
+        - when:
+            method: session/update
+            params.update.sessionUpdate: [tool_call_update, tool_call]
+            params.update.status: [completed, failed]
+            params.update.rawOutput: {present: false}
+          fields: {id: params.update.toolCallId, output: params.update.content, is_error: *failed}
       usage:
-        when: {result.stopReason: {present: true}, result.usage: {present: true}}
+        when: {result.usage: {present: true}}
         fields: {input_tokens: result.usage.inputTokens, output_tokens: result.usage.outputTokens}
       cancelled:
         when: {result.stopReason: cancelled}
