@@ -136,23 +136,23 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 		finding.ChangeBreaking: run("diff parrot --ref v2"),
 		finding.ChangeNotable:  upstream(editedSpec(t, "loud]", "loud, shrill]"), "diff parrot --ref main"),
 
-		finding.FrameInvalid:       write(capture, sse(`{"type":"done"}`), "verify"),
-		finding.FrameUnknown:       write(capture, sse(`{"type":"ping"}`, done), "verify"),
-		finding.StreamTruncated:    write(capture, sse(word), "verify"),
-		finding.BindingUnobserved:  run("verify"),
-		finding.RequestInvalid: write("r.json", `{"bird": 5}`, "conform parrot --request r.json"),
+		finding.FrameInvalid:      write(capture, sse(`{"type":"done"}`), "verify"),
+		finding.FrameUnknown:      write(capture, sse(`{"type":"ping"}`, done), "verify"),
+		finding.StreamTruncated:   write(capture, sse(word), "verify"),
+		finding.BindingUnobserved: run("verify"),
+		finding.RequestInvalid:    write("r.json", `{"bird": 5}`, "conform parrot --request r.json"),
 		finding.FieldUnobserved: func(w *world) string {
 			w.Edit(definitionFile, "        when: {type: done}\n", "        when: {type: [done, squawk]}\n")
 			w.Edit(definitionFile, "fields: {finish_reason: reason}", "fields: {finish_reason: mood}\n    exceptions: [{wire: mood, why: w}]")
 			w.Edit(definitionFile, "surfaces:", "allow_unproven: true\nsurfaces:")
 			return then("generate", write(capture, sse(word, done), "verify"))(w)
 		},
-		finding.TextUnread:     func(w *world) string {
+		finding.TextUnread: func(w *world) string {
 			w.Edit(definitionFile, "        when: {type: word}\n", "")
 			return then("generate", write(capture, sse(`{"type":"word","text":"","aside":"Who is there?"}`, done), "verify"))(w)
 		},
-		finding.CaptureSecret:  write(capture, sse(`{"type":"word","text":"hi","api_key":"`+token+`"}`, done), "verify"),
-		finding.CaptureMixed:   write(capture, cassette(sayAt("a.example"), sayAt("b.example")), "verify"),
+		finding.CaptureSecret: write(capture, sse(`{"type":"word","text":"hi","api_key":"`+token+`"}`, done), "verify"),
+		finding.CaptureMixed:  write(capture, cassette(sayAt("a.example"), sayAt("b.example")), "verify"),
 		finding.CaptureSkipped: func(w *world) string {
 			w.Edit(definitionFile, "    stream: sse\n", "    stream: sse\n    captures: [tapes/**]\n")
 			return write("tapes/a.yaml", cassette(sayAt("a.example"), tape{method: "GET", url: "https://a.example/"}), "verify")(w)

@@ -32,6 +32,7 @@ func setUpScript(env *testscript.Env) error {
 	env.Cd = filepath.Join(env.WorkDir, "project")
 	env.Setenv("EVIDENCE_CACHE", filepath.Join(env.WorkDir, "cache"))
 	env.Setenv("EXAMPLE", kit.Repository("testdata", "example"))
+	env.Setenv("NEWLINE", "\n")
 	for _, variable := range kit.GitEnvironment() {
 		name, value, _ := strings.Cut(variable, "=")
 		env.Setenv(name, value)

@@ -200,7 +200,6 @@ func (r *ownReader) ending(x *Exchange) error {
 		x.Gap = CutOff
 		return r.failure()
 	}
-	x.Gap = CutOff
 	return r.unexpected("`<`, `end` or `incomplete`")
 }
 
