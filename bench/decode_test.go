@@ -42,14 +42,14 @@ func BenchmarkDecode100MB(b *testing.B) {
 	reportBase(b, "x-base", translate)
 }
 
+const deltaFormat = `{"type":"response.output_text.delta","sequence_number":%d,"item_id":"msg_0123456789abcdef",` +
+	`"output_index":0,"content_index":0,"delta":" word","logprobs":[]}`
+
 // textStream makes server-sent events of about a size in bytes: deltas of text,
 // and then one event that ends the run. It also returns the JSON of each delta.
 func textStream(size int) (stream []byte, deltas [][]byte) {
-	const format = `{"type":"response.output_text.delta","sequence_number":%d,"item_id":"msg_0123456789abcdef",` +
-		`"output_index":0,"content_index":0,"delta":" word","logprobs":[]}`
-
 	for len(stream) < size {
-		delta := fmt.Appendf(nil, format, len(deltas))
+		delta := fmt.Appendf(nil, deltaFormat, len(deltas))
 		deltas = append(deltas, delta)
 		stream = fmt.Appendf(stream, "event: response.output_text.delta\ndata: %s\n\n", delta)
 	}

@@ -49,6 +49,7 @@ func pinnedProject(b *testing.B, ref string) *kit.Project {
 func BenchmarkWarmVerify(b *testing.B) {
 	p := pinnedProject(b, codexPin)
 	definition := kit.Read(b, kit.Repository("research", "adapters", "codex.yaml"))
+	definition, _, _ = strings.Cut(definition, "\n  exec:") // that surface has another pin
 	p.Write(kit.Files{"research/adapters/codex.yaml": definition})
 	p.Run(0, "generate")
 

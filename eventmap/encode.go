@@ -19,8 +19,8 @@ type Encoder struct {
 	held          *Event // a late event that waits to share the terminal event's frame
 	framesEmitted int64
 
-	history history // what a reader has had
-	parts   merger  // only for the keys that it has been given
+	history history           // what a reader has had
+	merged  map[mergeKey]bool // the keys of the events so far whose bindings merge
 }
 
 // NewEncoder returns an encoder that writes the surface's kind of stream to w, with one Write for each frame.
@@ -120,7 +120,7 @@ func (e *Encoder) buildFrame(b *Binding, event Event) (builtFrame, error) {
 	if e.history.blocks(b) {
 		return builtFrame{}, fail(CapabilityMismatch, "a reader would skip it, after the events before it")
 	}
-	if key, isPart := keyOf(b, event.Payload); isPart && e.parts.given[key] {
+	if key, isPart := keyOf(b, event.Payload); isPart && e.merged[key] {
 		return builtFrame{}, fail(CapabilityMismatch, "a reader would take it for a part of an earlier one")
 	}
 
@@ -201,9 +201,12 @@ func (e *Encoder) accept(b *Binding, event *Event, built builtFrame) error {
 		e.framesEmitted++
 	}
 	e.last = event
-	e.history.add(b)
+	e.history.add(b, event.Payload)
 	if key, isPart := keyOf(b, event.Payload); isPart {
-		e.parts.markGiven(key)
+		if e.merged == nil {
+			e.merged = map[mergeKey]bool{}
+		}
+		e.merged[key] = true
 	}
 	return nil
 }
@@ -223,7 +226,7 @@ func (e *Encoder) writeFrame(frame any) error {
 // spell gives a frame as it stands in the surface's stream.
 func (s *Surface) spell(frame any) (string, error) {
 	if s.Stream == SSE && s.SSE.Envelope {
-		return outOfEnvelope(frame)
+		return s.outOfEnvelope(frame)
 	}
 	data, err := marshal(frame)
 	if s.Stream == SSE {

@@ -46,13 +46,18 @@ func (c *Codec) Shared() bool { return len(c.surface.Links) > 0 }
 
 // Starts reports whether a message that a client sent is the surface's request, and so starts
 // a run. It is if it has the request's constants. One that lacks some, and contradicts none,
-// is a faulty request of the surface if it has every value that frames are tied to.
+// is a faulty request of the surface if it has every value that frames are tied to. So is
+// one that calls the request's method, whatever else it has.
 func (c *Codec) Starts(message any) bool {
 	if _, isObject := message.(map[string]any); !isObject {
 		return false
 	}
 	if c.surface.Request == nil {
 		return c.Shared() && c.hasLinkedValues(message)
+	}
+
+	if slices.ContainsFunc(c.surface.Request.Set, func(constant Constant) bool { return callsMethod(message, constant) }) {
+		return true
 	}
 
 	lacksSome := false
@@ -64,6 +69,11 @@ func (c *Codec) Starts(message any) bool {
 		lacksSome = lacksSome || !Equal(v, constant.Value)
 	}
 	return !lacksSome || c.Shared() && c.hasLinkedValues(message)
+}
+
+// callsMethod reports whether a constant is the name of a remote procedure, and a message has it.
+func callsMethod(message any, constant Constant) bool {
+	return slices.Equal(constant.Path, Keys("method")) && Equal(constant.Path.first(message), constant.Value)
 }
 
 func (c *Codec) hasLinkedValues(request any) bool {
@@ -135,12 +145,21 @@ func (r *Run) admit(frame any) (bool, error) {
 	if !gives {
 		return kin == own, nil
 	}
-	endsAgain := kin == unknown && ends && r.Ended()
+	endsAgain := kin != nameless && ends && r.Ended() && !r.sharesNameWithEnd(frame)
 	if kin == foreign || endsAgain {
 		return false, fail(ForeignRunID, "the stream holds several runs, and no request says which is meant")
 	}
+	if ends && !r.Ended() {
+		r.endingFrame = frame
+	}
 	r.learnNames(frame)
 	return true, nil
+}
+
+func (r *Run) sharesNameWithEnd(frame any) bool {
+	return slices.ContainsFunc(r.codec.namingPaths, func(path Path) bool {
+		return !isBlank(path.first(frame)) && Equal(path.first(frame), path.first(r.endingFrame))
+	})
 }
 
 func (r *Run) learnNames(frame any) {

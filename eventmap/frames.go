@@ -33,8 +33,8 @@ type FrameReader struct {
 	input   *bufio.Reader
 	started bool
 
-	envelope  bool   // see SSEStyle.Envelope
-	eventName []byte // of the latest server-sent event
+	envelope  *Surface // set if its frames are in one; see SSEStyle.Envelope
+	eventName []byte   // of the latest server-sent event
 
 	linesEnded int
 	lineNumber int  // of the line that readLine returned last, whether or not it had an end
@@ -187,12 +187,11 @@ func (f *FrameReader) nextEvent() (Frame, error) {
 		data := bytes.TrimSpace(f.data)
 
 		isFrame := len(data) > 0 && string(data) != sseDone
-		if f.envelope && len(f.data) > 0 && len(f.eventName) > 0 {
-			isFrame = true // its name says something, whatever its data is
+		if f.envelope != nil && len(f.data) > 0 {
+			data = f.envelope.inEnvelope(f.eventName, bytes.TrimSuffix(f.data, []byte("\n")))
+			isFrame = data != nil
 		}
 		switch {
-		case isFrame && err == nil && f.envelope:
-			return Frame{Data: inEnvelope(f.eventName, data), Line: startLine}, nil
 		case isFrame && err == nil:
 			return Frame{Data: data, Line: startLine}, nil
 		case isFrame && errors.Is(err, io.EOF):

@@ -10,8 +10,13 @@ import "slices"
 //
 // So an event is whole once another type of event has the same value under that key, or the run ends.
 type merger struct {
-	held  []*partial
-	given map[mergeKey]bool // a part that comes after its event is out adds no second event
+	held   map[mergeKey]*partial
+	opened int        // how many events have been held
+	kinds  []*Binding // those that have opened one
+
+	// given has the binding that opened each event which is out. A later part adds no second
+	// event, unless it is from that binding: some servers use one id for all their calls.
+	given map[mergeKey]*Binding
 }
 
 // mergeKey is the same for the parts of one event.
@@ -23,7 +28,8 @@ type mergeKey struct {
 // partial is an event so far.
 type partial struct {
 	mergeKey
-	by      string
+	opener  *Binding
+	number  int
 	payload map[string]any
 }
 
@@ -43,17 +49,13 @@ func keyOf(b *Binding, payload map[string]any) (mergeKey, bool) {
 }
 
 // add takes a part. Its values replace earlier ones, unless they say nothing.
-func (m *merger) add(key mergeKey, by string, payload map[string]any) {
-	if m.given[key] {
-		return
-	}
-	i := slices.IndexFunc(m.held, func(p *partial) bool { return p.mergeKey == key })
-	if i < 0 {
-		m.held = append(m.held, &partial{mergeKey: key, by: by, payload: payload})
+func (m *merger) add(key mergeKey, b *Binding, payload map[string]any) {
+	if m.held[key] == nil {
+		m.open(key, b, payload)
 		return
 	}
 
-	whole := m.held[i].payload
+	whole := m.held[key].payload
 	for name, v := range payload {
 		saysNothing := isBlank(v) || isEmptyContainer(v)
 		if !saysNothing || whole[name] == nil {
@@ -62,35 +64,61 @@ func (m *merger) add(key mergeKey, by string, payload map[string]any) {
 	}
 }
 
-// release removes and returns the events that pass a test, in the order of their first parts.
-func (m *merger) release(isWhole func(*partial) bool) []*partial {
-	var released []*partial
-	m.held = slices.DeleteFunc(m.held, func(p *partial) bool {
-		if !isWhole(p) {
-			return false
-		}
-		released = append(released, p)
-		return true
-	})
+func (m *merger) open(key mergeKey, b *Binding, payload map[string]any) {
+	if opener := m.given[key]; opener != nil && opener != b {
+		return
+	}
+	if m.held == nil {
+		m.held = map[mergeKey]*partial{}
+		m.given = map[mergeKey]*Binding{}
+	}
+	if !slices.Contains(m.kinds, b) {
+		m.kinds = append(m.kinds, b)
+	}
+	m.opened++
+	m.held[key] = &partial{mergeKey: key, opener: b, number: m.opened, payload: payload}
+}
 
+// inOrder lists the held events in the order of their first parts.
+func (m *merger) inOrder() []*partial {
+	held := make([]*partial, 0, len(m.held))
+	for _, p := range m.held {
+		held = append(held, p)
+	}
+	slices.SortFunc(held, func(a, b *partial) int { return a.number - b.number })
+	return held
+}
+
+// release removes and returns the events that pass a test.
+func (m *merger) release(isWhole func(*partial) bool) []*partial {
+	released := slices.DeleteFunc(m.inOrder(), func(p *partial) bool { return !isWhole(p) })
 	for _, p := range released {
-		if p.by != "" {
-			m.markGiven(p.mergeKey)
+		m.remove(p)
+	}
+	return released
+}
+
+// releaseNamedBy removes and returns the events that one of another type speaks of, as a result does of its call.
+func (m *merger) releaseNamedBy(eventType string, payload map[string]any) []*partial {
+	var released []*partial
+	for _, b := range m.kinds {
+		if b.Merge.By == "" || b.Type == eventType {
+			continue
+		}
+		key, _ := keyOf(b, payload) // without one, it finds nothing
+		if p := m.held[key]; p != nil {
+			m.remove(p)
+			released = append(released, p)
 		}
 	}
 	return released
 }
 
-func (m *merger) markGiven(key mergeKey) {
-	if m.given == nil {
-		m.given = map[mergeKey]bool{}
+func (m *merger) remove(p *partial) {
+	delete(m.held, p.mergeKey)
+	if p.opener.Merge.By != "" {
+		m.given[p.mergeKey] = p.opener
 	}
-	m.given[key] = true
-}
-
-// isNamedBy reports whether an event of another type speaks of this one, as a result does of its call.
-func (p *partial) isNamedBy(eventType string, payload map[string]any) bool {
-	return p.by != "" && eventType != p.eventType && Equal(p.payload[p.by], payload[p.by])
 }
 
 // awaitsLatePart reports whether an event may yet be added to after the run's terminal

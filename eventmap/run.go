@@ -37,6 +37,8 @@ type Run struct {
 	follows bool  // it is the run of a known request, on a shared connection
 	names   []any // what its frames have at each of the codec's namingPaths, once that is known
 
+	endingFrame any // on a shared connection, the one that gave the terminal event
+
 	history history
 	parts   merger
 
@@ -116,7 +118,7 @@ func (r *Run) decodeFrame(events []Event, data []byte) ([]Event, error) {
 
 // take makes what a binding gives part of the run, and appends the events that are then ready.
 func (r *Run) take(events []Event, b *Binding, payload map[string]any) []Event {
-	r.history.add(b)
+	r.history.add(b, payload)
 	if r.Observe != nil {
 		r.Observe(b, payload)
 	}
@@ -125,10 +127,12 @@ func (r *Run) take(events []Event, b *Binding, payload map[string]any) []Event {
 		return events
 	}
 	if key, isPart := keyOf(b, payload); isPart {
-		r.parts.add(key, b.Merge.By, payload)
+		r.parts.add(key, b, payload)
 		return events
 	}
-	events = r.release(events, func(p *partial) bool { return p.isNamedBy(b.Type, payload) })
+	for _, p := range r.parts.releaseNamedBy(b.Type, payload) {
+		events = r.give(events, p.eventType, p.payload)
+	}
 	return r.give(events, b.Type, payload)
 }
 
@@ -256,7 +260,7 @@ func (r *Run) End() (Event, error) {
 	if r.err != nil {
 		return Event{}, r.err
 	}
-	if held := r.parts.held; len(held) > 0 {
+	if held := r.parts.inOrder(); len(held) > 0 {
 		return Event{}, fail(CapabilityMismatch, "the run still holds %s; end it with Finish", held[0].eventType)
 	}
 	r.terminal.Sequence = r.nextSequence

@@ -44,13 +44,11 @@ func TestAPatternIsEnoughForAProjectsCassettes(t *testing.T) {
 	kit.Equal(t, kit.Words(nothing), "of 1 exchange, none is POST /v1/say\nit has GET parrot.example/v1/birds")
 	kit.Equal(t, nothing.At.File, definitionFile)
 
-	whole := sayAt("parrot.example")
-	whole.reply = `{"text":"hi"}`
 	refused := sayAt("parrot.example")
 	refused.status, refused.reply = 429, "Slow down"
-	w.Write(kit.Files{"tests/deep/say.yaml": cassette(birds, sayAt("parrot.example"), whole, refused)})
+	w.Write(kit.Files{"tests/deep/say.yaml": cassette(birds, sayAt("parrot.example"), refused)})
 	out := w.Run(0, "verify", "--strict")
-	kit.Contains(t, out, "3 requests, 2 frames, 1 HTTP error; not checked: 1 unstreamed response, 2 exchanges", "capture-secret")
+	kit.Contains(t, out, "2 requests, 2 frames, 1 HTTP error; not checked: 2 exchanges", "capture-secret")
 	kit.Lacks(t, out, "binding-unobserved", token)
 
 	t.Run("a wrong request fails, at its line", func(t *testing.T) {

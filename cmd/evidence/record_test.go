@@ -217,7 +217,7 @@ func TestAPlantedSecretReachesNoFileAndNoOutput(t *testing.T) {
 	})
 
 	w.Env = append(w.Env, "PARROT_KEY=in-a-variable-7")
-	client := `curl -sS --compressed "$EVIDENCE_URL/v1/say?key=in-a-query-3&x=unnamed-8" -H 'Authorization: Bearer in-a-header-1' ` +
+	client := `curl -sS --compressed "$EVIDENCE_URL/v1/say?key=in-a-query-3&x=unnamed-8&unnamed-8" -H 'Authorization: Bearer in-a-header-1' ` +
 		`-H 'X-Own: unnamed-8' -b id=in-a-cookie-2 -d '{"bird":"polly","prompt":"'$PARROT_KEY'","password":"in-a-body-4"}'`
 	for _, format := range []string{"text", "json"} {
 		out := w.Run(finding.ExitFails, "record", "parrot", "--to", upstream, "--exec", client, "--env", "PARROT_KEY", "--format", format)
@@ -225,7 +225,7 @@ func TestAPlantedSecretReachesNoFileAndNoOutput(t *testing.T) {
 		lacksPlanted(t, w.Project, out)
 	}
 	kit.Contains(t, got.String(), "in-a-header-1", "in-a-cookie-2", "in-a-query-3", "in-a-body-4", "in-a-variable-7", "unnamed-8")
-	kit.Contains(t, w.Read(recordings+"recording-2.capture"), "request POST /v1/say?key=REDACTED&x=REDACTED\n", `"password":"REDACTED"`)
+	kit.Contains(t, w.Read(recordings+"recording-2.capture"), "request POST /v1/say?REDACTED=&key=REDACTED&x=REDACTED\n", `"password":"REDACTED"`)
 }
 
 func TestASecretInAnothersCaptureIsNamedAndNotPrinted(t *testing.T) {
@@ -340,6 +340,23 @@ func TestRecordAProgram(t *testing.T) {
 
 	kit.Contains(t, w.Run(finding.ExitFails, "record", "socket", "--name", "crash", "--stdio", "read request; echo '"+partialA+"'"), "upstream dropped")
 	kit.Contains(t, w.Run(finding.ExitIncomplete, "record", "socket", "--stdio", "no-such-program"), "could not start")
+	kit.Equal(t, len(kit.Tree(t, filepath.Join(w.Dir, filepath.Dir(socketCapture)))), 2)
+}
+
+func TestASlowReaderGetsAllThatAProgramPrinted(t *testing.T) {
+	w := withSocket(t)
+	w.Stdin = askA + "\n"
+	output := strings.Repeat(partialA+"\n", 2600) + finalA + "\n" // more than one pipe holds, and less than two
+	w.Write(kit.Files{"frames.txt": output})
+	cmd := w.Command("record", "socket", "--stdio", "read request; cat frames.txt")
+	stdout, err := cmd.StdoutPipe()
+	kit.Check(t, err)
+	kit.Check(t, cmd.Start())
+
+	time.Sleep(2 * time.Second) // past the time that a program's leftovers are waited for
+	got, _ := io.ReadAll(stdout)
+	kit.Check(t, cmd.Wait())
+	kit.Equal(t, len(got), len(output))
 }
 
 func TestRecordSaysWhyItHasNothing(t *testing.T) {

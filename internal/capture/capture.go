@@ -47,10 +47,13 @@ type Request struct {
 
 // Route words where an exchange went, without its query.
 func (x *Exchange) Route() string {
-	if x.Request == nil {
+	switch {
+	case x.Foreign:
 		return "something other than HTTP"
+	case x.Request == nil:
+		return "a request" + RedirectRemark(x.Status)
 	}
-	return x.Request.Method + " " + x.Request.URL.Host + x.Request.URL.EscapedPath()
+	return x.Request.Method + " " + x.Request.URL.Host + x.Request.URL.EscapedPath() + RedirectRemark(x.Status)
 }
 
 // Message is one message on a connection.

@@ -196,9 +196,11 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	w.Message(true, []byte("{\n \"a\": 1\n}"))
 	w.Message(false, []byte("two\nend"))
 	w.Message(false, []byte{0xff})
+	w.Message(false, []byte("{\"a\":\"caf\xe9\"}"))
 	kit.Check(t, w.Close(capture.Whole))
 
-	want := "POST /say|{\n}|200|end\n cut|" + string(capture.UpstreamClosed) + `|true{"a":1}|false"two\nend"`
+	want := "POST /say|{\n}|200|end\n cut|" + string(capture.UpstreamClosed) + `|true{"a":1}|false"two\nend"` +
+		`|false"1 bytes that are not text"|false{"a":"caf�"}`
 	kit.Equal(t, spelt(strings.NewReader(file.String())), want)
 }
 

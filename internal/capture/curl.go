@@ -2,6 +2,7 @@ package capture
 
 import (
 	"bufio"
+	"bytes"
 	"io"
 	"net/http"
 	"net/http/httputil"
@@ -70,7 +71,10 @@ var chunkSize = regexp.MustCompile(`^[0-9a-fA-F]+\r\n`)
 
 // startsWithChunk tells the output of curl --raw from the usual, which keeps the header and drops the chunks' sizes.
 func startsWithChunk(input *bufio.Reader) bool {
-	_, _ = input.Peek(1) // an empty body has no chunk
-	start, _ := input.Peek(input.Buffered())
+	const longestSize = len("ffffffffffffffff\r\n")
+	var start []byte
+	for n := 1; n <= longestSize && !bytes.HasSuffix(start, []byte("\n")); n++ {
+		start, _ = input.Peek(n) // a body that is shorter has no chunk
+	}
 	return chunkSize.Match(start)
 }

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"maps"
+	"net/url"
+	"strings"
 
 	"evidence/eventmap"
 )
@@ -50,6 +53,10 @@ func AsRequest(v any) (request *eventmap.Request, isBare bool) {
 	if err != nil {
 		return &eventmap.Request{Body: v}, true
 	}
+	path, rawQuery, _ := strings.Cut(request.Path, "?")
+	query, _ := url.ParseQuery(rawQuery) // it gives the parameters that can be read
+	request.Path = path
+	maps.Copy(request.Query, firstValues(query))
 	return request, false
 }
 

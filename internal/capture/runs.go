@@ -22,8 +22,9 @@ type Runs[T any] struct {
 }
 
 type openRun[T any] struct {
-	run  *eventmap.Run
-	kept T
+	run     *eventmap.Run
+	request any
+	kept    T
 }
 
 // Send takes a message from the client. It reports whether that is the surface's request, and
@@ -45,26 +46,38 @@ func (r *Runs[T]) Send(message any) (isRequest bool, err error) {
 	if err != nil {
 		return true, err
 	}
-	r.start(run)
+	r.start(run, message)
 	return true, nil
 }
 
-func (r *Runs[T]) start(run *eventmap.Run) {
-	r.open = append(r.open, openRun[T]{run: run, kept: r.Start(run)})
+func (r *Runs[T]) start(run *eventmap.Run, request any) {
+	r.open = append(r.open, openRun[T]{run: run, request: request, kept: r.Start(run)})
 }
 
 // Owners lists the runs that a frame is to be pushed to. It is nil for other traffic.
+//
+// The turns of one session all have its name. A server takes them in order, so the oldest that
+// has not ended gets the frame. A retry, which repeats that turn's request, gets it as well.
 func (r *Runs[T]) Owners(frame any) []T {
 	if r.open == nil && !r.Codec.Shared() {
-		r.start(r.Codec.NewRun())
+		r.start(r.Codec.NewRun(), nil)
 	}
-	var owners []T
+	var going, ended []T
+	var oldestRequest any
 	for _, open := range r.open {
-		if open.run.Owns(frame) {
-			owners = append(owners, open.kept)
+		switch {
+		case !open.run.Owns(frame):
+		case open.run.Ended():
+			ended = append(ended, open.kept)
+		case going == nil || eventmap.Equal(open.request, oldestRequest):
+			going = append(going, open.kept)
+			oldestRequest = open.request
 		}
 	}
-	return owners
+	if going == nil {
+		return ended
+	}
+	return going
 }
 
 // Close finishes the runs that are still open.

@@ -2,8 +2,10 @@ package capture
 
 import (
 	"bytes"
+	"encoding/json"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"evidence/eventmap"
@@ -14,6 +16,9 @@ import (
 type Selector struct {
 	// Hosts, if set, are the only ones whose exchanges it takes, where a capture names the host.
 	Hosts []string
+
+	// OnlyStreams says that upstream declares no reply of the route that is one JSON document.
+	OnlyStreams bool
 
 	surface        *eventmap.Surface
 	request, reply *route // nil where the surface has no route
@@ -63,11 +68,11 @@ func (p Part) Any() bool { return p.Request || p.Reply }
 func (s *Selector) PartOf(x *Exchange) Part {
 	isConnection := x.Messages != nil
 	switch {
-	case x.Foreign:
+	case x.Foreign, isRedirect(x.Status):
 		return Part{}
 	case x.Request == nil:
 		return Part{Request: isConnection, Reply: true}
-	case isRedirect(x.Status), s.isOtherHost(x.Request):
+	case s.isOtherHost(x.Request):
 		return Part{}
 	case s.reply == nil:
 		takes := isConnection || s.surface.Links == nil
@@ -91,6 +96,14 @@ func (s *Selector) isOtherHost(request *Request) bool {
 // isRedirect reports whether the client will ask again elsewhere, which is then an exchange of its own.
 func isRedirect(status int) bool {
 	return status >= http.StatusMultipleChoices && status < http.StatusBadRequest
+}
+
+// RedirectRemark is what a message says after a route, if that was skipped for its status.
+func RedirectRemark(status int) string {
+	if isRedirect(status) {
+		return " (redirected with " + strconv.Itoa(status) + ")"
+	}
+	return ""
 }
 
 // Wanted words what the selector takes, for a message.
@@ -128,19 +141,38 @@ func (s *Selector) IsUnstreamed(x *Exchange, request *eventmap.Request) bool {
 	if request == nil || !isSuccess || s.surface.Stream == eventmap.JSON || s.asksForStream(request) {
 		return false
 	}
-	if kind := shape.StreamOf(x.Header.Get("Content-Type")); kind != "" || s.surface.Stream != eventmap.SSE {
-		return kind == eventmap.JSON
+
+	start, _ := x.Body.Peek(x.Body.Size()) // it may be shorter
+	start = bytes.TrimSpace(start)
+	kind := shape.StreamOf(x.Header.Get("Content-Type"))
+	switch {
+	case !bytes.HasPrefix(start, []byte("{")) && !bytes.HasPrefix(start, []byte("[")):
+		return false
+	case s.surface.Stream == eventmap.SSE:
+		return kind != eventmap.SSE
 	}
-	start, _ := x.Body.Peek(1) // an empty body is no document
-	return bytes.ContainsAny(start, "{[")
+	firstLine, _, hasMore := bytes.Cut(start, []byte("\n"))
+	return kind == eventmap.JSON && !(hasMore && json.Valid(firstLine))
 }
 
-// asksForStream reports whether a request has one of the constants that the map sets to true.
+// asksForStream reports whether a request has one of the constants that the map sets
+// to true. Where the map has none and upstream only streams, every request does.
 func (s *Selector) asksForStream(request *eventmap.Request) bool {
-	if s.surface.Request == nil {
-		return false
+	var switches []eventmap.Constant
+	if s.surface.Request != nil {
+		isOther := func(constant eventmap.Constant) bool { return constant.Value != true }
+		switches = slices.DeleteFunc(slices.Clone(s.surface.Request.Set), isOther)
 	}
-	return slices.ContainsFunc(s.surface.Request.Set, func(constant eventmap.Constant) bool {
-		return constant.Value == true && eventmap.Contains(constant.Path.Values(request.Body), true)
+	if len(switches) == 0 {
+		return s.OnlyStreams
+	}
+	return slices.ContainsFunc(switches, func(constant eventmap.Constant) bool {
+		return eventmap.Contains(constant.Path.Values(request.Body), true)
 	})
+}
+
+// EventsPathValues gives what a request's path has for each parameter of the route of the frames.
+func (s *Selector) EventsPathValues(request *Request) map[string]string {
+	values, _ := s.reply.template.Match(request.URL.EscapedPath())
+	return values
 }

@@ -75,15 +75,18 @@ func (w *Writer) Connection(target string) {
 	w.line(connectionWord, []byte(cmp.Or(target, stdioTarget)))
 }
 
-// Message writes one message on one line. Of one that is not text, it writes only the size.
+// Message writes one message on one line. Of one that is neither JSON nor text, it writes only the size.
 func (w *Writer) Message(sent bool, data []byte) {
 	word := receivedWord
 	if sent {
 		word = sentWord
 	}
+	isBinary := !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0
+	size := len(data)
+	data = asText(data)
 	switch {
-	case !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0:
-		w.line(commentWord, []byte(word+" "+strconv.Itoa(len(data))+" bytes that are not text"))
+	case isBinary && !json.Valid(data):
+		w.line(word, []byte(strconv.Quote(strconv.Itoa(size)+" bytes that are not text")))
 	case !bytes.ContainsAny(data, "\r\n"):
 		w.line(word, data)
 	case json.Valid(data):

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"evidence/internal/capture"
 	"evidence/internal/capture/redact"
 	"evidence/internal/conform"
+	"evidence/internal/doc"
 )
 
 // translation decodes the runs of one capture, and writes their events as they come.
@@ -24,6 +26,7 @@ type translation struct {
 	others      int // exchanges that are not the surface's
 	otherRoutes []string
 	unstreamed  bool
+	ticket      []byte // the reply to the wanted request, where the frames come on another route
 }
 
 func newTranslation(codec *eventmap.Codec, only *eventmap.Request, out io.Writer) *translation {
@@ -67,7 +70,10 @@ func (t *translation) passOver(route string) {
 
 func (t *translation) decodeExchange(x *capture.Exchange) error {
 	part := t.selector.PartOf(x)
-	if !part.Reply {
+	if part.Request && !part.Reply && t.only != nil {
+		t.keepTicket(x)
+	}
+	if !part.Reply || !part.Request && !t.wantsEvents(x) {
 		t.passOver(x.Route())
 		return nil
 	}
@@ -90,6 +96,28 @@ func (t *translation) decodeExchange(x *capture.Exchange) error {
 	}
 	t.runs++
 	return withGap(t.decodeReply(x, request), x)
+}
+
+func (t *translation) keepTicket(x *capture.Exchange) {
+	// What cannot be read names no run.
+	body, _ := x.Request.ReadBody()
+	request, _ := x.Request.Wire(body)
+	if t.wants(request.Body) {
+		t.ticket, _ = io.ReadAll(io.LimitReader(x.Body, eventmap.MaxFrame))
+	}
+}
+
+// wantsEvents reports whether a call for a run's frames has in its path what the wanted request was answered with.
+func (t *translation) wantsEvents(x *capture.Exchange) bool {
+	if t.only == nil || x.Request == nil {
+		return true
+	}
+	for _, id := range t.selector.EventsPathValues(x.Request) {
+		if !bytes.Contains(t.ticket, []byte(doc.Compact(id))) {
+			return false
+		}
+	}
+	return t.ticket != nil
 }
 
 func (t *translation) wants(body any) bool { return t.only == nil || eventmap.Equal(t.only.Body, body) }
@@ -169,7 +197,11 @@ func (t *translation) decodeConnection(x *capture.Exchange) error {
 			}
 			continue
 		}
-		for _, d := range runs.Owners(value) {
+		owners := runs.Owners(value)
+		if owners == nil && conform.MayBeAnyones(t.codec, value) {
+			t.unread.Disown(message.Line)
+		}
+		for _, d := range owners {
 			d.push(message.Data, message.Line)
 		}
 	}
@@ -235,6 +267,8 @@ func (d *decoding) lookForText(data []byte) {
 	frame, _ := eventmap.ParseJSON(data) // the run has parsed it
 	if d.run.Owns(frame) {
 		d.unread.Search(frame, d.line)
+	} else if conform.MayBeAnyones(d.codec, frame) {
+		d.unread.Disown(d.line)
 	}
 }
 

@@ -11,6 +11,7 @@ package conform
 
 import (
 	"io"
+	"slices"
 
 	"evidence/eventmap"
 	"evidence/internal/adapter"
@@ -82,6 +83,10 @@ func newChecker(result *mapgen.Result, surface *mapgen.Surface) (*Checker, error
 	}
 	selector := capture.NewSelector(surface.Map)
 	selector.Hosts = surface.Hosts
+	if route := surface.RequestRoute; route != nil {
+		streams := route.Streams()
+		selector.OnlyStreams = slices.Contains(streams, surface.Map.Stream) && !slices.Contains(streams, eventmap.JSON)
+	}
 	return &Checker{
 		Coverage:   Coverage{},
 		definition: result.Definition,
@@ -110,7 +115,8 @@ type stream struct {
 	tally Tally
 
 	redactor *redact.Redactor
-	cleaner  *redact.Stream // of the body or the connection that is being read
+	sent     *redact.Stream // of the exchange that is being read
+	received *redact.Stream
 	secrets  secrets
 	unread   *Unread
 
@@ -152,5 +158,8 @@ func (c *Checker) Check(file string, r io.Reader) (finding.List, Tally) {
 	s.warnOfSecrets()
 	s.noteUndeclared()
 	s.nameGroups()
+	for i, f := range s.found {
+		s.found[i] = s.withoutSecrets(f)
+	}
 	return s.found, s.tally
 }

@@ -1,6 +1,7 @@
 package conform
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"slices"
@@ -14,7 +15,8 @@ import (
 // checkExchange checks one exchange, if it is the surface's. It looks for credentials in any.
 func (s *stream) checkExchange(x *capture.Exchange) {
 	s.secrets.line = x.Line
-	s.cleaner = s.redactor.NewStream()
+	s.sent = s.redactor.NewStream()
+	s.received = s.redactor.NewFrameStream()
 	s.redactor.Header(x.Header)
 	if x.Request != nil {
 		s.redactor.Header(x.Request.Header)
@@ -67,7 +69,8 @@ func (s *stream) checkReply(x *capture.Exchange, request *eventmap.Request) {
 	case err != nil:
 		s.addUnreadable(err, x.Body.FileLine(1))
 	case frames == nil:
-		s.checkHTTPError(s.cleaner.Clean(body), x.Body.FileLine(1))
+		s.redactor.NewStream().Search(body)
+		s.checkHTTPError(body, x.Body.FileLine(1))
 		s.addGap(x.Gap, x.Line)
 	default:
 		s.checkFrames(x, s.surface.Map.NewFrameReader(frames), request)
@@ -89,7 +92,7 @@ func (s *stream) checkFrames(x *capture.Exchange, frames *eventmap.FrameReader, 
 			return
 		}
 		count++
-		frame := s.parseFrame(raw.Data, x.Body.FileLine(raw.Line))
+		frame := s.parseFrame(raw.Data, x.Body.FileLine(raw.Line), s.received)
 		isAnyJSON = isAnyJSON || frame.err == nil
 		run.take(frame)
 	}
@@ -160,10 +163,12 @@ func (s *stream) checkConnection(x *capture.Exchange) {
 			s.addUnreadable(err, x.Line)
 			return
 		}
-		frame := s.parseFrame(message.Data, message.Line)
 		if message.Sent {
-			s.checkSentMessage(runs, frame)
-		} else if !s.requestsOnly {
+			s.checkSentMessage(runs, s.parseFrame(message.Data, message.Line, s.sent))
+			continue
+		}
+		frame := s.parseFrame(message.Data, message.Line, s.received)
+		if !s.requestsOnly {
 			hasFrames = true
 			s.checkReceived(frame, runs.Owners(frame.value))
 		}
@@ -202,7 +207,13 @@ func (s *stream) finishConnection(x *capture.Exchange, open []*runCheck, hasFram
 
 func (s *stream) checkSentMessage(runs *capture.Runs[*runCheck], message parsedFrame) {
 	isRequest, err := runs.Send(message.value)
+	isBrokenObject := message.err != nil && bytes.HasPrefix(bytes.TrimSpace(message.data), []byte("{"))
+	if isBrokenObject && s.checksRequests() {
+		s.addRequestNotJSON(message.line)
+		return
+	}
 	if !isRequest {
+		s.tally.OtherFrames++
 		return
 	}
 	s.checkRequest(sentRequest{

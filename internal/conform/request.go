@@ -34,7 +34,7 @@ func (s *stream) checkRequestFile(file capture.Text) {
 		}
 		var object parsedFrame
 		if err == nil {
-			object = s.parseFrame(raw.Data, raw.Line)
+			object = s.parseFrame(raw.Data, raw.Line, s.sent)
 			err = object.err
 		}
 		if err != nil {
@@ -97,15 +97,13 @@ func (s *stream) checkSentRequest(sent *capture.Request) *eventmap.Request {
 		s.addUnreadable(err, line)
 		return nil
 	}
-	body = s.redactor.NewStream().Clean(body)
+	s.sent.Search(body)
 	request, err := sent.Wire(body)
 
 	switch {
 	case !s.checksRequests():
 	case err != nil && s.takesJSON():
-		f := finding.New(finding.RequestInvalid, "the request's body is not JSON")
-		f.Subject = "a request is not JSON"
-		s.add(f, line, shape.Place{})
+		s.addRequestNotJSON(line)
 	case err != nil:
 		s.add(finding.New(finding.CheckPartial, "a request's body is not JSON, so it is not checked"), line, shape.Place{})
 	default:
@@ -113,6 +111,12 @@ func (s *stream) checkSentRequest(sent *capture.Request) *eventmap.Request {
 		s.checkRequest(sentRequest{Request: request, fileLine: fileLine})
 	}
 	return request
+}
+
+func (s *stream) addRequestNotJSON(line int) {
+	f := finding.New(finding.RequestInvalid, "the request's body is not JSON")
+	f.Subject = "a request is not JSON"
+	s.add(f, line, shape.Place{})
 }
 
 // checksRequests is false if upstream gives them no shape, and nobody has asked about them.

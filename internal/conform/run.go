@@ -4,9 +4,10 @@ import (
 	"slices"
 
 	"evidence/eventmap"
+	"evidence/internal/capture/redact"
 )
 
-// parsedFrame is a frame or a message, with its credentials taken out, so that no finding can show one.
+// parsedFrame is a frame or a message.
 type parsedFrame struct {
 	data  []byte
 	value any
@@ -14,9 +15,11 @@ type parsedFrame struct {
 	line  int
 }
 
-func (s *stream) parseFrame(data []byte, line int) parsedFrame {
+// parseFrame first looks for credentials, so that no finding can show one.
+func (s *stream) parseFrame(data []byte, line int, searcher *redact.Stream) parsedFrame {
 	s.secrets.line = line
-	frame := parsedFrame{data: s.cleaner.Clean(data), line: line}
+	searcher.Search(data)
+	frame := parsedFrame{data: data, line: line}
 	frame.value, frame.err = eventmap.ParseJSON(frame.data)
 	return frame
 }
@@ -45,11 +48,14 @@ func (s *stream) newReplyCheck(request *eventmap.Request, line int) replyCheck {
 
 // checkReceived checks a frame, and pushes it to the runs that own it.
 func (s *stream) checkReceived(frame parsedFrame, owners []*runCheck) {
-	if len(owners) == 0 && !s.mayBeAnyones(frame) {
+	if len(owners) == 0 && frame.err == nil && !MayBeAnyones(s.codec, frame.value) {
 		s.tally.OtherFrames++
 		return
 	}
 	failed := s.checkFrame(frame)
+	if len(owners) == 0 && !failed {
+		s.unread.Disown(frame.line)
+	}
 	for _, run := range owners {
 		run.push(frame, failed)
 	}

@@ -37,6 +37,7 @@ components:
       oneOf:
         - {required: [event, data], properties: {event: {const: word}, data: {properties: {text: {type: string}}}}}
         - {required: [event, data], properties: {event: {const: done}, data: {const: "[DONE]"}}}
+        - {required: [event, data], properties: {event: {const: piece}, data: {type: string}}}
     Frame:
       type: object
       required: [type]
@@ -133,6 +134,15 @@ func TestEventsThatDependOnOthers(t *testing.T) {
 	cases := []struct{ name, events, frames, want string }{
 		{"once", "started: {when: {type: ack}, once: true}, ", "{type: ack}, {type: ack}, {type: end}, {type: ack}", "started completed"},
 		{"unless, when the other came", fallback, "{type: word, text: a}, {type: end, parts: [a]}", `output_delta{"text":"a"} completed`},
+		{
+			"unless, when the other was empty", fallback, "{type: word, text: ''}, {type: end, parts: [a]}",
+			`output_delta{"text":""} output_delta{"text":"a"} completed`,
+		},
+		{
+			"two calls with one id", calls,
+			"{type: call, call: a, name: f}, {type: result, call: a}, {type: call, call: a, name: g}, {type: end}",
+			`tool_call{"id":"a","name":"f"} tool_result{"id":"a"} tool_call{"id":"a","name":"g"} completed`,
+		},
 		{"unless, for each element", fallback, "{type: end, parts: [a, b]}", `output_delta{"text":"a"} output_delta{"text":"b"} completed`},
 		{
 			"a call whose arguments come later", calls,
@@ -192,6 +202,10 @@ func TestFollowingOneRun(t *testing.T) {
 		{"alone", byRoom, "{type: word, room: a, text: mine}, {type: ack, id: 9, room: a}, {type: end, id: 7}", mine, mine},
 		{"another room", byRoom, "{type: word, room: b, text: theirs}, {type: word, room: a, text: mine}, {type: end, id: 7}", mine, "FOREIGN_RUN_ID"},
 		{"another's reply", byRoom, "{type: end, id: 3}, {type: word, room: a, text: mine}, {type: end, id: 7}", mine, "EVENT_AFTER_TERMINAL"},
+		{
+			"another's end, after my reply", byRoom, "{type: word, room: b, text: theirs}, {type: end, id: 7}, {type: end, room: b}",
+			"completed", "FOREIGN_RUN_ID",
+		},
 		{"only another's reply", byRoom, `{type: end, id: "7"}`, "STREAM_TRUNCATED", "completed"},
 		{"a frame that names no one", byRoom, "{type: word, text: news}, {type: end, id: 7}", "completed", `output_delta{"text":"news"} completed`},
 		{"the next turn", byRoom, "{type: word, room: a, text: mine}, {type: end, id: 7}, {type: word, room: a, text: next}", mine, "EVENT_AFTER_TERMINAL"},
@@ -257,6 +271,21 @@ func TestTheNameOnTheEventLine(t *testing.T) {
 	kit.Equal(t, kit.Rules(judgeRelay(t, bare).Findings), "event-absent event")
 	vouched := relayCodec(t, bare+", exceptions: [{wire: event, value: done, why: w}]")
 	kit.Equal(t, drain(vouched.NewDecoder(strings.NewReader("event: done\ndata: {\"text\":\"x\"}\n\n"))), `completed{"finish_reason":"x"}`)
+}
+
+func TestPlainTextOnTheDataLine(t *testing.T) {
+	codec := relayCodec(t, "stream: sse, event_schema: Named, sse: {envelope: true}, events: "+
+		"{output_delta: {when: {event: piece}, fields: {text: data}}, completed: {when: {event: done}, set: {data: '[DONE]'}}}")
+	for text, data := range map[string]string{" a ": " a ", "42": "42", `"q"`: `"q"`, "[1]": "[1]", "\n": "\ndata: "} {
+		stream := "event: piece\ndata: " + data + "\n\n"
+		event, err := codec.NewDecoder(strings.NewReader(stream)).Next()
+		kit.Check(t, err)
+		kit.Equal(t, event.Payload["text"], any(text))
+
+		var written strings.Builder
+		kit.Check(t, codec.NewEncoder(&written).Encode(event))
+		kit.Equal(t, written.String(), stream)
+	}
 }
 
 func TestAFieldInThePath(t *testing.T) {

@@ -40,13 +40,13 @@ func (s *stream) searchForSecrets(x *capture.Exchange) {
 		return
 	}
 	for message := range x.Messages {
-		s.cleaner.Clean(message.Data)
+		s.sent.Search(message.Data)
 	}
 }
 
 func (s *stream) searchBody(body capture.Text) {
 	data, _ := io.ReadAll(io.LimitReader(body, eventmap.MaxFrame)) // it is no fault of this surface's if it is broken
-	s.redactor.NewStream().Clean(data)
+	s.redactor.NewStream().Search(data)
 }
 
 // warnOfSecrets makes one warning of all the credentials in a file that holds something of the surface's.
@@ -60,5 +60,17 @@ func (s *stream) warnOfSecrets() {
 	s.add(f, s.secrets.firstLine, shape.Place{})
 }
 
-// isRedacted reports whether a value departs only because a mark has taken its place.
-func isRedacted(d shape.Departure) bool { return d.Kind == shape.Disallowed && d.Value == redact.Mark }
+// withoutSecrets takes the credentials out of what a finding quotes.
+func (s *stream) withoutSecrets(f finding.Finding) finding.Finding {
+	f.Message = s.redactor.Message(f.Message)
+	f.Hint = s.redactor.Message(f.Hint)
+	f.Wire = s.redactor.Message(f.Wire)
+	f.Subject = s.redactor.Message(f.Subject)
+	return f
+}
+
+// isRedacted reports whether a value departs only because a mark has taken its place, as it
+// may from a pattern. Where upstream lists the values, none of those was a credential.
+func isRedacted(d shape.Departure) bool {
+	return d.Kind == shape.Disallowed && d.Value == redact.Mark && !d.MissesEnum()
+}

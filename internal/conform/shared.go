@@ -15,9 +15,9 @@ type name struct {
 	value string
 }
 
-func (c *Checker) namesIn(frame any) []name {
+func namesIn(codec *eventmap.Codec, frame any) []name {
 	var names []name
-	for i, path := range c.surface.Map.NamingPaths() {
+	for i, path := range codec.Surface().NamingPaths() {
 		for _, value := range path.Values(frame) {
 			if value != "" {
 				names = append(names, name{path: i, value: doc.Compact(value)})
@@ -28,16 +28,15 @@ func (c *Checker) namesIn(frame any) []name {
 }
 
 // isSelected reports whether a frame is meant to give an event, whether or not it can be decoded.
-func (c *Checker) isSelected(frame any) bool {
+func isSelected(codec *eventmap.Codec, frame any) bool {
 	fires := false
-	err := c.codec.Fire(frame, func(*eventmap.Binding, map[string]any) { fires = true })
+	err := codec.Fire(frame, func(*eventmap.Binding, map[string]any) { fires = true })
 	return fires || err != nil
 }
 
-// mayBeAnyones reports whether a frame that no run owns is still to be checked. One that
-// is not JSON, or that would give an event and has lost its run's name, may have been ours.
-func (c *Checker) mayBeAnyones(frame parsedFrame) bool {
-	return frame.err != nil || c.namesIn(frame.value) == nil && c.isSelected(frame.value)
+// MayBeAnyones reports whether a frame that no run owns may still have been ours: it would give an event, and names no run.
+func MayBeAnyones(codec *eventmap.Codec, frame any) bool {
+	return namesIn(codec, frame) == nil && isSelected(codec, frame)
 }
 
 // unattributed checks the frames of a shared connection, when no request says which run is meant.
@@ -59,15 +58,15 @@ func (s *stream) newUnattributed(line int) *unattributed {
 }
 
 func (u *unattributed) take(frame parsedFrame) {
-	names := u.namesIn(frame.value)
+	names := namesIn(u.codec, frame.value)
 	isKnown := slices.ContainsFunc(names, func(n name) bool { return u.names[n] })
-	isSelected := frame.err == nil && u.isSelected(frame.value)
-	if !isSelected && !isKnown {
+	givesEvent := frame.err == nil && isSelected(u.codec, frame.value)
+	if !givesEvent && !isKnown {
 		u.checkReceived(frame, nil)
 		return
 	}
 
-	if isSelected {
+	if givesEvent {
 		u.several = u.several || u.isOfAnotherRun(names)
 		u.remember(names)
 	}

@@ -106,6 +106,19 @@ func (u *Unread) add(path eventmap.Path, line int) {
 	u.found[wire] = &f
 }
 
+// Disown reports a frame that would give an event, and that is skipped since it does not say whose it is.
+func (u *Unread) Disown(line int) {
+	const noPath = ""
+	if u.found[noPath] != nil {
+		return
+	}
+	f := finding.New(finding.TextUnread, "a frame would give an event, and is skipped since it names no run").
+		In(finding.Place{Line: line}).
+		Fix("see whether it names one at a path that the surface's match lacks")
+	f.Subject = "a frame names no run"
+	u.found[noPath] = &f
+}
+
 // Findings has one warning for each such path, with a line and no file.
 func (u *Unread) Findings() finding.List {
 	var findings finding.List

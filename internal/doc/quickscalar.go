@@ -165,6 +165,7 @@ func parseFragment(text string) *Node {
 // copyDown copies a tree to a place some lines further down.
 func (q *quickReader) copyDown(original *Node, lines int) *Node {
 	node := q.newNode(original.Kind, original.Line+lines, original.Text)
+	node.Binary = original.Binary
 	node.Entries = slices.Clone(original.Entries)
 	for i := range node.Entries {
 		entry := &node.Entries[i]

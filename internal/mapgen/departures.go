@@ -167,7 +167,7 @@ func (j *judge) restOnCapture(claim *Claim, exception *adapter.Exception) {
 }
 
 // checkLeftOut makes a bound field optional if an exception's capture shows that upstream
-// leaves it out, against its own word. A decoder would otherwise refuse those frames.
+// leaves it out or makes it null, against its own word. A decoder would otherwise refuse those frames.
 func (j *judge) checkLeftOut(claim *Claim, exception *adapter.Exception) {
 	if !exception.CitesCapture() || claim.Side.Writes || claim.Kind != KindField {
 		return
@@ -177,7 +177,8 @@ func (j *judge) checkLeftOut(claim *Claim, exception *adapter.Exception) {
 		return // acceptCaptured reports it
 	}
 	for d := range j.departuresIn(claim.Side, messages, frameSelector(claim)) {
-		if d.Kind == shape.Missing && isAt(exception, d) {
+		isNull := d.Kind == shape.Mistyped && d.Value == nil
+		if (d.Kind == shape.Missing || isNull) && isAt(exception, d) {
 			claim.leftOut = true
 			j.restOnCapture(claim, exception)
 			return

@@ -34,7 +34,7 @@ func (r *Recorder) newConnection(target, label string) *connection {
 		Recorder: r,
 		label:    label,
 		file:     r.create(),
-		cleaners: map[bool]*redact.Stream{true: r.redactor.NewStream(), false: r.redactor.NewStream()},
+		cleaners: map[bool]*redact.Stream{true: r.redactor.NewStream(), false: r.redactor.NewFrameStream()},
 		isEmpty:  true,
 	}
 	c.runs = capture.Runs[*followed]{
@@ -82,6 +82,16 @@ func (c *connection) loseSome() {
 	c.lostSome = true
 }
 
+// abandon ends a capture that is not to be kept.
+func (c *connection) abandon() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.file != nil {
+		c.discard(c.file)
+		c.file = nil
+	}
+}
+
 // close ends the capture. The cause counts only if a run was still going. Where the
 // map cannot tell that, it counts if the end was abrupt.
 func (c *connection) close(cause capture.Gap, isAbrupt bool) {
@@ -93,8 +103,7 @@ func (c *connection) close(cause capture.Gap, isAbrupt bool) {
 		return
 	}
 	if !c.lostSome && (c.isEmpty || c.codec.Shared() && c.runs.Requests == 0) {
-		_ = f.closer.Close() // it goes anyway
-		c.store.Discard(f.name)
+		c.discard(f)
 		c.passOver(c.label)
 		return
 	}

@@ -78,7 +78,7 @@ func (x *exchange) keepRequestBody() {
 func (x *exchange) startCapture(response *http.Response) error {
 	x.redactor.Header(response.Header)
 	if x.body == nil || !x.isSurfaces(response.StatusCode) || response.StatusCode == http.StatusSwitchingProtocols {
-		x.passOver(x.request.Method + " " + x.address.EscapedPath())
+		x.passOver(x.request.Method + " " + x.address.EscapedPath() + capture.RedirectRemark(response.StatusCode))
 		return nil
 	}
 	x.file = x.create()
@@ -132,7 +132,7 @@ type replyState struct {
 }
 
 func (x *exchange) writeReply(raw io.Reader, head *http.Response) replyState {
-	cleaner := x.redactor.NewStream()
+	cleaner := x.redactor.NewFrameStream()
 	lines := &lineWriter{each: func(line []byte, ended bool) { x.file.Reply(cleaner.Clean(line), ended) }}
 	text := io.TeeReader(capture.Decoded(raw, head.Header), flushing{lines: lines, file: x.file})
 

@@ -131,6 +131,11 @@ func (r *Recorder) finish(f *file, gap capture.Gap) {
 	r.store.Keep(f.name)
 }
 
+func (r *Recorder) discard(f *file) {
+	_ = f.closer.Close() // it goes anyway
+	r.store.Discard(f.name)
+}
+
 // writtenHeaders picks the headers that a capture keeps.
 func (r *Recorder) writtenHeaders(header http.Header, isRequest bool) http.Header {
 	kept := http.Header{}
@@ -145,14 +150,23 @@ func (r *Recorder) writtenHeaders(header http.Header, isRequest bool) http.Heade
 	return kept
 }
 
+// longestFlag is the length from which a name with no value, as in ?NAME, may itself be a credential.
+const longestFlag = 8
+
 // writtenTarget is an address's path and query, as a capture has them.
 func (r *Recorder) writtenTarget(address *url.URL) string {
 	query := address.Query()
-	for name, values := range query {
+	for name, values := range address.Query() {
+		isBareValue := values[0] == "" && len(name) >= longestFlag && !r.declared[eventmap.QueryPrefix+name]
+		if isBareValue {
+			query.Del(name)
+			query.Set(redact.Mark, "")
+			continue
+		}
 		for i, value := range values {
-			values[i] = redact.Mark
+			query[name][i] = redact.Mark
 			if r.declared[eventmap.QueryPrefix+name] || value == "" {
-				values[i] = r.Clean(value)
+				query[name][i] = r.Clean(value)
 			}
 		}
 	}

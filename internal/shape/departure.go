@@ -57,6 +57,12 @@ func (d Departure) IsFault() bool { return d.Kind <= Forbidden }
 // IsExtraKey reports whether the departure is a key that its object does not declare.
 func (d Departure) IsExtraKey() bool { return d.Kind == Undeclared || d.Kind == Forbidden }
 
+// MissesEnum reports whether the value is none of those that upstream lists.
+func (d Departure) MissesEnum() bool {
+	_, closed := d.wanted.Constants()
+	return d.Kind == Disallowed && closed
+}
+
 // MissesConstant reports whether the value is not the one constant that it must be.
 func (d Departure) MissesConstant() bool {
 	constants, closed := d.wanted.Constants()

@@ -411,4 +411,62 @@ var guards = []guard{
 		tests:     endToEnd,
 		run:       "Scripts/own_types_on_a_bump",
 	},
+
+	// Traffic.
+	{
+		name:      "a frame with another run's name is not ours",
+		file:      "eventmap/follow.go",
+		condition: "kin == foreign || endsAgain",
+		tests:     "internal/conform",
+		run:       "FollowingOneRun",
+	},
+	{
+		name:      "an event with once fires once",
+		file:      "eventmap/history.go",
+		condition: "b.Once && h.had[b.Type]",
+		tests:     "internal/conform",
+		run:       "EventsThatDependOnOthers",
+	},
+	{
+		name:      "a client's request is held to upstream fully",
+		file:      "internal/conform/request.go",
+		condition: "isWrong && c.requests.Writes",
+		tests:     endToEnd,
+		run:       "APlantedSecret",
+	},
+	{
+		name:      "a request on a connection is JSON",
+		file:      "internal/conform/exchange.go",
+		condition: "isBrokenObject && s.checksRequests()",
+		tests:     endToEnd,
+		run:       "ABrokenRequestOnAConnection",
+	},
+	{
+		name:      "an incomplete capture is reported",
+		file:      "internal/conform/exchange.go",
+		condition: "x.Gap != capture.ClientClosed || !run.ended()",
+		tests:     endToEnd,
+		run:       "RecordKeepsWhatCameBeforeABreak",
+	},
+	{
+		name:      "a capture must have something of the surface's",
+		file:      "internal/conform/tally.go",
+		condition: "t.taken == 0:",
+		tests:     endToEnd,
+		run:       "NoFaultHidesInAnExchange",
+	},
+	{
+		name:      "a value under a credential's name is taken out",
+		file:      "internal/capture/redact/stream.go",
+		condition: "isSecret {",
+		tests:     endToEnd,
+		run:       "APlantedSecret",
+	},
+	{
+		name:      "a credential that comes back is taken out",
+		file:      "internal/capture/redact/known.go",
+		condition: "!s.isPlain || at.isWordOf(data) && at.isWithin(prose)",
+		tests:     endToEnd,
+		run:       "APlantedSecret",
+	},
 }

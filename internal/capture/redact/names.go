@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 // furtherEndings end the names of credentials that go in bodies and variables, and so are unknown to a map.
 var furtherEndings = []string{
 	"privatekey", "secretkey", "apikeys", "passwd", "passphrase", "credential", "credentials", "secrets", "cookies", "jwt",
+	"virtualkey", "clientassertion",
 }
 
 // credentialsInQuery are names that mean something else in other places.
@@ -34,8 +36,14 @@ var (
 // longestDummy is the length past which a value may be real, whatever words it has.
 const longestDummy = 24
 
+// sourceCode is what a program assigns to a variable, as in token=next_word or key=os.getenv(name).
+var sourceCode = regexp.MustCompile(`^[a-z]+([._][a-z]+)+\)*$|^[A-Za-z_.]+[(\[]`)
+
 // looksReal reports whether a value may be a working credential, and no placeholder or prose.
 func looksReal(value string) bool {
+	if sourceCode.MatchString(value) {
+		return false
+	}
 	value = strings.TrimPrefix(strings.ToLower(value), "bearer ")
 	has := func(part string) bool { return strings.Contains(value, part) }
 	if len(value) < shortest || has(" ") || slices.ContainsFunc(maskSigns, has) {

@@ -2,34 +2,26 @@
 //
 //   - its name: a header, a cookie, a query parameter or a JSON key such as api_key (names.go),
 //   - its form, such as sk-… or a JSON Web Token, anywhere in a text (text.go), or
-//   - having met it before under such a name, as when a server repeats a key in its error.
+//   - having met it before under such a name, as when a server repeats a key in its error (known.go).
 //
 // A [Redactor] holds what has been met. A [Stream] (stream.go) reads one body or one connection.
 package redact
 
 import (
-	"bytes"
 	"encoding/base64"
 	"maps"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 
 	"evidence/eventmap"
-	"evidence/internal/doc"
 )
 
 // Mark stands where a credential was.
 const Mark = "REDACTED"
-
-const (
-	// shortest is the least length of a value that is looked for elsewhere. A shorter one would blank ordinary words.
-	shortest = 8
-	// maxKnown bounds the memory, and the time that each line takes.
-	maxKnown = 1000
-)
 
 // Redactor remembers the credentials that it has met. It is safe for concurrent use.
 type Redactor struct {
@@ -39,73 +31,81 @@ type Redactor struct {
 	// Found, if set, is told where each value that looks real was, as in "the header Authorization".
 	Found func(where string)
 
-	harmless map[string]bool // JSON keys that the map reads, and so hold no credential
+	// What the map reads and tests is no credential, whatever its name is.
+	boundPaths map[string]bool
+	constants  map[string]bool
 
-	mu    sync.RWMutex
-	known [][]byte // the longest first
+	known known
 }
 
 // New returns a redactor for a surface's traffic.
 func New(surface *eventmap.Surface) *Redactor {
-	r := &Redactor{harmless: map[string]bool{}}
+	r := &Redactor{boundPaths: map[string]bool{}, constants: map[string]bool{}}
 	paths := surface.NamingPaths()
+	var constants []any
 	for _, b := range surface.Events {
 		paths = append(paths, b.Paths()...)
 		for _, test := range b.When {
 			paths = append(paths, test.Path)
+			constants = append(constants, test.Is...)
+		}
+		for _, field := range b.Fields {
+			constants = append(constants, field.Enum...)
 		}
 	}
+
 	for _, path := range paths {
-		r.harmless[path[len(path)-1].Key] = true
+		r.boundPaths[withoutElements(path)] = true
+		if surface.SSE.Envelope {
+			r.boundPaths[withoutElements(path[1:])] = true // as a line of the stream has it
+		}
+	}
+	for _, constant := range constants {
+		if text, isText := constant.(string); isText {
+			r.constants[text] = true
+		}
 	}
 	return r
 }
 
-// Learn remembers a credential, in each spelling in which it may come back.
-func (r *Redactor) Learn(value string) {
-	if len(value) < shortest || strings.Contains(value, Mark) {
-		return
-	}
-	inJSON := doc.Compact(value)
-	inJSON = inJSON[1 : len(inJSON)-1]
-	spellings := []string{value, inJSON, strings.ReplaceAll(inJSON, "/", `\/`), url.QueryEscape(value)}
-
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, spelling := range spellings {
-		isKnown := slices.ContainsFunc(r.known, func(known []byte) bool { return string(known) == spelling })
-		if !isKnown && len(r.known) < maxKnown {
-			r.known = append(r.known, []byte(spelling))
-			slices.SortStableFunc(r.known, func(a, b []byte) int { return len(b) - len(a) })
+// withoutElements spells a path as [position.path] does.
+func withoutElements(path eventmap.Path) string {
+	var keys []string
+	for _, step := range path {
+		_, err := strconv.Atoi(step.Key)
+		if isIndex := err == nil; !isIndex && step.Key != eventmap.Each {
+			keys = append(keys, step.Name())
 		}
+	}
+	return strings.Join(keys, ".")
+}
+
+// Learn remembers a credential, to take it out wherever it comes back.
+func (r *Redactor) Learn(value string) { r.learn(value, false) }
+
+func (r *Redactor) learn(value string, isCookie bool) {
+	if len(value) >= shortest && !strings.Contains(value, Mark) && !r.constants[value] {
+		r.known.add(value, isCookie)
 	}
 }
 
-// withoutKnown replaces the credentials that have been met.
-func (r *Redactor) withoutKnown(data []byte) []byte {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	for _, known := range r.known {
-		if bytes.Contains(data, known) {
-			data = bytes.ReplaceAll(data, known, []byte(Mark))
-		}
-	}
-	return data
-}
+const inCookie = "a cookie"
 
 // meet takes note of a value under a credential's name, and reports whether it is to be taken out.
 func (r *Redactor) meet(value, where string) bool {
-	if !looksReal(value) {
-		if r.Cautious && !strings.Contains(value, " ") {
-			r.Learn(value)
-		}
-		return r.Cautious && value != "" && value != Mark
+	isReal := looksReal(value)
+	if isReal || r.Cautious && !strings.Contains(value, " ") {
+		r.learn(value, where == inCookie)
 	}
-	r.Learn(value)
-	if r.Found != nil {
+	if isReal && r.Found != nil {
 		r.Found(where)
 	}
-	return true
+	return isReal || r.Cautious && value != "" && value != Mark
+}
+
+// meetShort is meet where a short value is more likely a count or a word, unless its name is that of a password.
+func (r *Redactor) meetShort(value, name, where string) bool {
+	return (len(value) >= shortest || strings.Contains(strings.ToLower(name), "pass")) && r.meet(value, where)
 }
 
 // Header takes note of the credentials among some headers.
@@ -125,6 +125,8 @@ func (r *Redactor) headerValue(name, value string) {
 		r.cookies(cookie)
 	case strings.EqualFold(name, "Cookie"):
 		r.cookies(value)
+	case strings.EqualFold(name, "Sec-WebSocket-Protocol"):
+		r.protocols(value, where)
 	case IsCredential(name):
 		scheme, token, hasScheme := strings.Cut(value, " ")
 		if !hasScheme {
@@ -140,10 +142,29 @@ func (r *Redactor) headerValue(name, value string) {
 	}
 }
 
+// protocols reads the list in which a browser, which can set no header on a WebSocket, sends such as api-key.VALUE.
+func (r *Redactor) protocols(list, where string) {
+	for protocol := range strings.SplitSeq(list, ",") {
+		name, value, _ := strings.Cut(strings.TrimSpace(protocol), ".")
+		if IsCredential(name) || strings.EqualFold(name, "bearer") {
+			r.meet(value, where)
+		}
+	}
+}
+
+var (
+	wordOrNumber = regexp.MustCompile(`^([A-Za-z][a-z]*|\d+)$`)
+	loginCookie  = regexp.MustCompile(`(?i)sess|auth|login|id$`)
+)
+
+// cookies passes over a setting or a time, such as consent=required, which may well be in a body too.
 func (r *Redactor) cookies(list string) {
 	for cookie := range strings.SplitSeq(list, ";") {
-		_, value, _ := strings.Cut(cookie, "=")
-		r.meet(strings.Trim(value, ` "`), "a cookie")
+		name, value, _ := strings.Cut(strings.TrimSpace(cookie), "=")
+		value = strings.Trim(value, ` "`)
+		if !wordOrNumber.MatchString(value) || IsCredential(name) || loginCookie.MatchString(name) {
+			r.meet(value, inCookie)
+		}
 	}
 }
 
@@ -169,3 +190,13 @@ func (r *Redactor) Address(address *url.URL) {
 
 // Text is a text that stands alone, with its credentials taken out.
 func (r *Redactor) Text(text string) string { return string(r.NewStream().Clean([]byte(text))) }
+
+// Message takes the credentials that have been met out of the tool's own words, which may quote the start of one.
+func (r *Redactor) Message(text string) string {
+	data := []byte(text)
+	secrets := r.known.findIn(data, []span{{end: len(data)}})
+	if strings.Contains(text, ellipsis) {
+		secrets = append(secrets, r.known.findCutIn(data)...)
+	}
+	return string(replaced(data, secrets))
+}

@@ -2,6 +2,7 @@ package redact_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -34,6 +35,16 @@ var credentials = []string{
 	`{"url": "https://me:@@example.com/"}`,
 	`{"url": "https://example.com/?api_key=@"}`,
 	`{"password": "@`,
+	`{"api_key": {"value": "@"}}`,
+	`{"auth": {"user": "me", "pass": "@"}}`,
+	`{"value": "@", "name": "API_KEY"}`,
+	`{"headers": [["Accept", "anything"], ["Authorization", "@"]]}`,
+	`{"args": ["run", "--api-key", "@", "--verbose"]}`,
+	`{"command": "run --api-key @ --verbose"}`,
+	`{"file": "[default]\napi_key = \"@\"\n"}`,
+	`{"file": "api_key: '@'"}`,
+	`{"file": "password = @"}`,
+	`{"piece_token": "@"}`,
 }
 
 func TestACredentialIsKnownByItsName(t *testing.T) {
@@ -62,7 +73,9 @@ func TestWhatIsNoCredentialStays(t *testing.T) {
 	for _, text := range []string{
 		`{"max_tokens": 100, "page_token": "a1b2c3d4e5f6", "idempotencyKey": "a1b2c3d4e5f6", "sessionKey": "agent:main:1"}`,
 		`{"logprobs": [{"token": "wonderful", "logprob": -1}]}`,
-		`{"piece_token": "wonderful"}`,
+		`{"logprobs": [{"logprob": -1, "token": "wonderful"}]}`,
+		`{"eos_token": 128001, "text": "token = tokenizer.encode(text2)"}`,
+		`{"required": ["password", "username"]}`,
 		`{"required": ["password"], "properties": {"password": {"type": "string", "description": "Yours"}}}`,
 		`{"name": "token", "description": "A piece"}, {"value": "kept-as-it-is"}`,
 		`{"text": "The password: whatever you like. Set npm_config_user_agent_name, or ask-me-anything-at-all-today."}`,
@@ -77,10 +90,49 @@ func TestACredentialIsKnownOnceItHasBeenMet(t *testing.T) {
 	kit.Equal(t, r.Text(`{"error": "`+secret+`, pass\/word1 and pass%2Fword1 are wrong"}`), `{"error": "REDACTED, REDACTED and REDACTED are wrong"}`)
 }
 
+func TestAPasswordMayBeShortOrANumber(t *testing.T) {
+	kit.Equal(t, cautious().Text(`{"password": 1234, "a": "password=short"}`), `{"password": 0, "a": "password=REDACTED"}`)
+}
+
+func TestOnlyThePathThatABindingReadsIsLeftAlone(t *testing.T) {
+	frames := cautious().NewFrameStream()
+	frames.Clean([]byte("[a log line that leaves {brackets open"))
+	clean := frames.Clean([]byte(`data: {"piece_token": "wonderful", "login": {"piece_token": "` + secret + `"}}`))
+	kit.Equal(t, string(clean), `data: {"piece_token": "wonderful", "login": {"piece_token": "REDACTED"}}`)
+}
+
+func TestAPrivateKeyOverSeveralLines(t *testing.T) {
+	stream := cautious().NewStream()
+	var clean []string
+	for _, line := range []string{"-----BEGIN " + "PRIVATE KEY-----", "MIIEvQIBADAN+/", "Ag==", "-----END PRIVATE KEY-----", "Done"} {
+		clean = append(clean, string(stream.Clean([]byte(line))))
+	}
+	kit.Equal(t, strings.Join(clean, " "), "REDACTED REDACTED REDACTED REDACTED Done")
+}
+
+func TestKeysAndNumbersStayWhateverHasBeenMet(t *testing.T) {
+	r := cautious()
+	r.Header(http.Header{"Cookie": {"consent=finished; session=required; sid=1798284413"}})
+	kit.Equal(t,
+		r.Text(`{"required": ["finished"], "at": 1798284413, "text": "required, unrequired, 1798284413"}`),
+		`{"required": ["finished"], "at": 1798284413, "text": "REDACTED, unrequired, REDACTED"}`)
+}
+
+func TestCookiesThatChangeCrowdOutNoKey(t *testing.T) {
+	r := cautious()
+	r.Header(http.Header{"X-Api-Key": {"early-key-1"}})
+	for i := range 1100 {
+		r.Header(http.Header{"Set-Cookie": {fmt.Sprint("a=rotating-", i)}})
+	}
+	r.Header(http.Header{"Sec-Websocket-Protocol": {"realtime, insecure-api-key.late-key-2"}})
+	kit.Equal(t, r.Text("early-key-1 late-key-2 rotating-1099"), "REDACTED REDACTED REDACTED")
+}
+
 func TestAPlaceholderIsNoFinding(t *testing.T) {
 	cases := map[string]bool{
 		"Bearer " + secret: true, "Bearer not-a-real-token-1234": true,
 		"Bearer <API_KEY>": false, "REDACTED": false, "Bearer test-key": false, "[FILTERED]": false, "Bearer sk-***abc": false,
+		"finish_reason": false, "os.getenv(name)": false,
 	}
 	for value, isReal := range cases {
 		r := redact.New(&eventmap.Surface{})

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"regexp"
+	"strings"
 )
 
 // Stream cleans the lines or the messages of one body or connection, in order. It changes no
@@ -11,54 +12,59 @@ import (
 // which also works for a document that is spread over lines, or that is cut off.
 type Stream struct {
 	*Redactor
+	position
 
-	key       string   // the key whose value comes next
-	enclosing []string // that of each array or object around this place
+	isOfFrames bool // so a path that a binding reads holds no credential
+	inKeyBlock bool // the lines of a private key are passing
 
-	// pairName is the credential that {"name": …} has just named, whose value comes under "value".
-	pairName string
+	secrets []span // in the current data
+	prose   []span // of the current data: all but its keys, and what JSON has outside strings
 
 	credentialKeys map[string]bool // a cache
 }
 
 const (
-	maxDepth      = 500
 	maxCachedKeys = 1000
 	maxKeyLength  = 64
 )
 
-// NewStream starts a body or a connection.
+// NewStream starts a body, or one direction of a connection.
 func (r *Redactor) NewStream() *Stream {
 	return &Stream{Redactor: r, credentialKeys: map[string]bool{}}
 }
 
+// NewFrameStream is NewStream for what the surface's bindings read.
+func (r *Redactor) NewFrameStream() *Stream {
+	s := r.NewStream()
+	s.isOfFrames = true
+	return s
+}
+
 // Clean returns some whole lines with a mark for each credential. It does not change them in place.
 func (s *Stream) Clean(data []byte) []byte {
-	var secrets []span
-	inText := func(start, end int) {
-		for _, found := range s.findInText(data[start:end], "a body") {
-			secrets = append(secrets, span{start: start + found.start, end: start + found.end})
-		}
+	s.Search(data)
+	return replaced(data, append(s.secrets, s.known.findIn(data, s.prose)...))
+}
+
+// Search takes note of the credentials in some whole lines.
+func (s *Stream) Search(data []byte) {
+	s.secrets = nil
+	s.prose = s.prose[:0]
+	if s.followKeyBlock(data) {
+		return
 	}
 
+	s.startLine(data)
 	for at := 0; at < len(data); {
 		open := indexFrom(data, at, '"')
-		s.followBrackets(data[at:open])
-		inText(at, open)
+		s.takeBetween(data, span{start: at, end: open})
 		if open == len(data) {
 			break
 		}
-
-		start := open + 1
-		end := stringEnd(data, start)
-		at = min(end+1, len(data))
-		if s.isSecret(data[start:end], data[at:]) || s.isAssigned(data[:open], data[start:end]) {
-			secrets = append(secrets, span{start: start, end: end})
-		} else {
-			inText(start, end)
-		}
+		end := stringEnd(data, open+1)
+		s.takeString(data, span{start: open + 1, end: end})
+		at = end + 1
 	}
-	return s.withoutKnown(replaced(data, secrets))
 }
 
 func indexFrom(data []byte, from int, c byte) int {
@@ -81,68 +87,136 @@ func stringEnd(data []byte, from int) int {
 	return len(data)
 }
 
-// followBrackets keeps track of whose value comes next. The elements of an array are its key's.
-func (s *Stream) followBrackets(between []byte) {
-	for _, c := range between {
-		switch c {
-		case '[', '{':
-			if len(s.enclosing) < maxDepth {
-				s.enclosing = append(s.enclosing, s.key)
-			}
-		case ']', '}':
-			s.key = ""
-			s.pairName = ""
-			if last := len(s.enclosing) - 1; last >= 0 {
-				s.key = s.enclosing[last]
-				s.enclosing = s.enclosing[:last]
-			}
+var keyBlockLine = regexp.MustCompile(`^\s*(?:data: )?([A-Za-z0-9+/=]*|(?:Proc-Type|DEK-Info): .*|-----END .*)\s*$`)
+
+// followKeyBlock reports whether a line is a further one of a private key.
+func (s *Stream) followKeyBlock(line []byte) bool {
+	if s.inKeyBlock {
+		part, isPart := lastGroup(keyBlockLine, line, 0)
+		s.inKeyBlock = isPart && !bytes.Contains(line, []byte("-----END "))
+		if part.end > part.start {
+			s.secrets = []span{part}
 		}
+		return isPart
+	}
+	opens := bytes.HasSuffix(bytes.TrimSpace(line), []byte("PRIVATE KEY-----"))
+	s.inKeyBlock = opens && !bytes.Contains(line, []byte("-----END "))
+	return false
+}
+
+var numberValue = regexp.MustCompile(`^\s*:\s*(\d+)\s*(?:[,}]|$)`)
+
+// takeBetween takes in what stands between two strings.
+func (s *Stream) takeBetween(data []byte, between span) {
+	if s.isCredentialKey(s.key) {
+		digits, isNumber := lastGroup(numberValue, data[:between.end], between.start)
+		if isNumber && s.meetShort(string(data[digits.start:digits.end]), s.key, "the key "+s.key) {
+			digits.isNumber = true
+			s.secrets = append(s.secrets, digits)
+		}
+	}
+
+	wasOutside := len(s.enclosing) == 0
+	s.follow(data[between.start:between.end])
+	s.searchText(data, between)
+	if wasOutside || bytes.ContainsFunc(data[between.start:between.end], isForeignToJSON) {
+		s.prose = append(s.prose, between)
 	}
 }
 
-// modelsToken is what follows a piece of a model's text, which has a credential's name.
-var modelsToken = regexp.MustCompile(`^\s*,\s*"(logprob|bytes)"`)
+func isForeignToJSON(c rune) bool {
+	return !strings.ContainsRune(" \t\r\n{}[]:,.+-0123456789Etruefalsn", c)
+}
 
-// isSecret takes in one string, given what follows it. It reports whether that is a credential's value.
-func (s *Stream) isSecret(text, after []byte) bool {
+// takeString takes in the inside of a string.
+func (s *Stream) takeString(data []byte, inside span) {
+	text := data[inside.start:inside.end]
+	after := data[min(inside.end+1, len(data)):]
 	if bytes.HasPrefix(bytes.TrimLeft(after, " \t"), []byte(":")) {
 		s.key = string(text[max(0, len(text)-maxKeyLength):])
-		return false
+		s.searchText(data, inside)
+		return
 	}
 
-	key := s.key
-	switch {
-	case key == "name" || key == "key":
-		s.pairName = ""
-		if len(text) <= maxKeyLength && s.isCredentialKey(string(text)) {
-			s.pairName = string(text)
-		}
-		return false
-	case key == "value" && s.pairName != "":
-		key = s.pairName
-	case !s.isCredentialKey(key) || modelsToken.Match(after):
-		return false
+	name := s.credentialNamed(after)
+	s.rememberName(text)
+	isSecret := name != "" && s.meet(unquoted(text), "the key "+name) || s.isAssigned(data[:inside.start-1], text)
+	if isSecret {
+		s.secrets = append(s.secrets, inside)
+		return
 	}
-	return s.meet(unquoted(text), "the key "+key)
+	s.searchText(data, inside)
+	s.prose = append(s.prose, inside)
+}
+
+func (s *Stream) searchText(data []byte, text span) {
+	for _, found := range s.findInText(data[text.start:text.end], "a body") {
+		s.secrets = append(s.secrets, found.shifted(text.start))
+	}
+}
+
+var (
+	// modelsToken is what follows a piece of a model's text, which has a credential's name.
+	modelsToken = regexp.MustCompile(`^\s*,\s*"(logprob|bytes)"`)
+	laterName   = regexp.MustCompile(`^\s*,\s*"(?:name|key)"\s*:\s*"([\w.-]+)"`)
+)
+
+// credentialNamed says which credential the string at this place is, given what follows it. It is empty for none.
+func (s *Stream) credentialNamed(after []byte) string {
+	parent := s.around(0)
+	switch {
+	case s.isCredentialKey(s.key):
+		isModels := modelsToken.Match(after) || strings.Contains(parent.key, "logprobs")
+		if !isModels && !(s.isOfFrames && s.boundPaths[s.path()]) {
+			return s.key
+		}
+	case s.before.name != "" && (parent.isArray || s.key == "value"):
+		return s.before.name
+	case (s.key == "value" || s.key == "key" || s.key == "pass") && s.isCredentialKey(parent.key):
+		return parent.key
+	case s.key == "value":
+		if name := laterName.FindSubmatch(after); name != nil && IsCredential(string(name[1])) {
+			return string(name[1])
+		}
+	}
+	return ""
+}
+
+// rememberName takes in a string that may name the credential after it, in one of these ways:
+//
+//	{"name": "API_KEY", "value": …}     [["Authorization", …]]     ["--api-key", …]
+func (s *Stream) rememberName(text []byte) {
+	inArray := s.around(0).isArray
+	s.before.strings++
+	if !inArray && s.key != "name" && s.key != "key" {
+		return
+	}
+	startsPair := s.before.strings == 1 && s.around(1).isArray
+	mayName := !inArray || startsPair || bytes.HasPrefix(text, []byte("--"))
+	s.before.name = ""
+	if mayName && len(text) <= maxKeyLength && !bytes.ContainsAny(text, " =") && s.isCredentialKey(string(text)) {
+		s.before.name = string(text)
+	}
 }
 
 // quotedAssignment is a name before a quoted value, outside JSON: TOKEN="…".
-var quotedAssignment = regexp.MustCompile(`([\w-]+) ?[=:] ?$`)
+var quotedAssignment = regexp.MustCompile(`([\w-]+) *[=:] *$`)
 
 // isAssigned reports whether a quoted text is a credential's value, by the bare name before it.
 func (s *Stream) isAssigned(before, text []byte) bool {
-	tail := bytes.TrimRight(before[max(0, len(before)-maxKeyLength):], " =:")
+	before = before[max(0, len(before)-maxKeyLength):]
+	tail := bytes.TrimRight(before, " =:")
 	if len(tail) == 0 || !isWordByte(tail[len(tail)-1]) {
 		return false
 	}
-	name := quotedAssignment.FindSubmatch(before[max(0, len(before)-maxKeyLength):])
+	name := quotedAssignment.FindSubmatch(before)
 	return name != nil && IsCredential(string(name[1])) && s.meet(unquoted(text), "a body")
 }
 
 func (s *Stream) isCredentialKey(key string) bool {
 	is, isCached := s.credentialKeys[key]
 	if !isCached {
-		is = IsCredential(key) && !s.harmless[key]
+		is = IsCredential(key)
 		if len(s.credentialKeys) < maxCachedKeys {
 			s.credentialKeys[key] = is
 		}
@@ -157,19 +231,4 @@ func unquoted(text []byte) string {
 		return string(text)
 	}
 	return value
-}
-
-// replaced returns data with a mark for each span. They are in order, and do not overlap.
-func replaced(data []byte, secrets []span) []byte {
-	if secrets == nil {
-		return data
-	}
-	var clean []byte
-	from := 0
-	for _, secret := range secrets {
-		clean = append(clean, data[from:secret.start]...)
-		clean = append(clean, Mark...)
-		from = secret.end
-	}
-	return append(clean, data[from:]...)
 }

@@ -3,10 +3,8 @@ package redact
 import (
 	"bytes"
 	"regexp"
+	"strings"
 )
-
-// span is a part of a text that is to be replaced.
-type span struct{ start, end int }
 
 // tokenForms are credentials that their issuers have made easy to spot. The last group of each is the secret.
 var tokenForms = []struct {
@@ -34,12 +32,19 @@ var mayStartToken = func() (table [256]bool) {
 	return table
 }()
 
+// withDigit is a word that has a digit near its start. The bound keeps a search linear.
+const withDigit = `[^\s"'\\,;(\[\d]{0,40}\d[^\s"'\\,;]*`
+
 var (
-	// These are what may follow a credential's name: "name": "value" inside a JSON string,
-	// name=value in a form, and name: value in prose, where it takes a digit to tell it from a word.
-	assignment = regexp.MustCompile(`^(?:\\*["']\s*:\s*\\*["']([^"'\\]+)|=\\*["']?([^\s"'\\&;,<>]+)` +
-		`|: *(?:Bearer +|Basic +)?([^\s"'\\,;]*\d[^\s"'\\,;]*))`)
-	password = regexp.MustCompile(`^://[^/\s:@"\\]*:([^/\s@"\\]+)@`)
+	// assignment is what may follow a credential's name. Where that could be prose, it takes a digit to tell a value from a word.
+	assignment = regexp.MustCompile(`^(?:` + strings.Join([]string{
+		`(?:\\*["'])? *[=:] *\\*["']([^"'\\]+)`, // name = "value", or JSON inside a JSON string
+		`=([^\s"'\\&;,<>=][^\s"'\\&;,<>]*)`,     // name=value
+		`: *(?:Bearer|Basic) +([\w.~+/=-]+)`,    // a header
+		`(?::| +=) *(` + withDigit + `)`,        // name: value, or name = value
+	}, "|") + `)`)
+	flagValue = regexp.MustCompile(`^ +(` + withDigit + `)`)
+	password  = regexp.MustCompile(`^://[^/\s:@"\\]*:([^/\s@"\\]+)@`)
 )
 
 func isWordByte(c byte) bool {
@@ -67,49 +72,56 @@ func (r *Redactor) findInText(text []byte, where string) []span {
 		}
 
 		secret, isFound := secretAt(text, i, end)
-		if isFound && r.meetInText(string(text[secret.start:secret.end]), where) {
+		if isFound && r.meetInText(string(text[secret.start:secret.end]), string(text[i:end]), where) {
 			found = append(found, secret)
-			end = secret.end
 		}
-		i = end
+		i = max(end, secret.end)
 	}
 	return found
 }
 
-func (r *Redactor) meetInText(value, where string) bool {
-	const keyBlock = "-----BEGIN "
-	if len(value) > len(keyBlock) && value[:len(keyBlock)] == keyBlock {
+func (r *Redactor) meetInText(value, name, where string) bool {
+	switch {
+	case strings.HasPrefix(value, "-----BEGIN "):
 		if r.Found != nil {
 			r.Found(where)
 		}
 		return true // it has spaces, and is too long to remember
+	case strings.HasPrefix(value, name) && plainName.MatchString(value):
+		return false
 	}
-	return len(value) >= shortest && r.meet(value, where)
+	return r.meetShort(value, name, where)
 }
 
-// secretAt finds a credential that starts with the word from start to end, or that the word names.
+// secretAt finds what may be a credential that starts with the word from start to end, or that the word names.
 func secretAt(text []byte, start, end int) (span, bool) {
 	if pattern := tokenFormOf(text[start:]); pattern != nil {
-		if secret, isFound := lastGroup(pattern, text, start); isFound && !isPlainName(text[secret.start:secret.end]) {
+		if secret, isFound := lastGroup(pattern, text, start); isFound {
 			return secret, true
 		}
 	}
 
-	const longestName = 64
+	word, rest := text[start:end], text[end:]
 	switch {
-	case end == len(text) || end-start > longestName:
-	case bytes.HasPrefix(text[end:], []byte("://")):
+	case len(word) > maxKeyLength:
+	case bytes.HasPrefix(rest, []byte("://")):
 		return lastGroup(password, text, end)
-	case bytes.IndexByte([]byte(`\"'=:`), text[end]) >= 0 && IsCredential(string(text[start:end])):
+	case mayAssign(rest) && IsCredential(string(word)):
 		return lastGroup(assignment, text, end)
+	case bytes.HasPrefix(word, []byte("--")) && IsCredential(string(word)):
+		return lastGroup(flagValue, text, end)
 	}
 	return span{}, false
 }
 
+// mayAssign is a quick test of what follows a word, which most words fail.
+func mayAssign(rest []byte) bool {
+	isSpaced := bytes.HasPrefix(rest, []byte(" ")) && bytes.HasPrefix(bytes.TrimLeft(rest, " "), []byte("="))
+	return isSpaced || len(rest) > 0 && strings.IndexByte(`\"'=:`, rest[0]) >= 0
+}
+
 // plainName is what only happens to start as a token does, such as npm_config_user_agent.
 var plainName = regexp.MustCompile(`^[a-z]{1,12}([._-][a-z]{1,12}){3,}$`)
-
-func isPlainName(word []byte) bool { return plainName.Match(word) }
 
 func tokenFormOf(text []byte) *regexp.Regexp {
 	if !mayStartToken[text[0]] {
