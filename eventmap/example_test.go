@@ -16,8 +16,10 @@ import (
 )
 
 // chatCodec runs the map of a made-up protocol, which most of the examples speak.
-func chatCodec() *eventmap.Codec {
-	data, err := os.ReadFile("testdata/example.map.json")
+func chatCodec() *eventmap.Codec { return codecIn("testdata/example.map.json", "chat") }
+
+func codecIn(file, surface string) *eventmap.Codec {
+	data, err := os.ReadFile(file)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -25,7 +27,7 @@ func chatCodec() *eventmap.Codec {
 	if err != nil {
 		log.Fatal(err)
 	}
-	codec, err := m.Codec("chat")
+	codec, err := m.Codec(surface)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -317,4 +319,52 @@ func ExamplePath_Values() {
 	// Output:
 	// [one three]
 	// [three]
+}
+
+func ExampleCodec_DecodeResponse() {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "Slow down", http.StatusTooManyRequests)
+	}))
+	defer server.Close()
+	response, err := http.Post(server.URL, "application/json", strings.NewReader("{}"))
+	if err != nil {
+		panic(err)
+	}
+	defer func() { _ = response.Body.Close() }()
+
+	event, err := chatCodec().DecodeResponse(response).Next()
+	fmt.Println(event.Type, event.Payload, err)
+	// Output: failed map[code:429 detail:Slow down] <nil>
+}
+
+// An agent's output has the turns of all its sessions, and the replies to other requests.
+func ExampleCodec_Follow() {
+	sent := map[string]any{"id": 7, "params": map[string]any{"sessionId": "mine"}}
+	run, err := codecIn("../generated/acp.map.json", "session").Follow(&eventmap.Request{Body: sent})
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	const chunk = `{"jsonrpc":"2.0","method":"session/update","params":{"sessionId":%q,` +
+		`"update":{"sessionUpdate":"agent_message_chunk","content":{"type":"text","text":%q}}}}`
+	for _, message := range []string{
+		fmt.Sprintf(chunk, "theirs", "Not for us"),
+		fmt.Sprintf(chunk, "mine", "Hi"),
+		`{"jsonrpc":"2.0","id":3,"error":{"code":-32603,"message":"Nor this"}}`,
+		`{"jsonrpc":"2.0","id":7,"result":{"stopReason":"end_turn"}}`,
+	} {
+		events, err := run.Push([]byte(message))
+		if err != nil {
+			log.Fatal(err)
+		}
+		for _, event := range events {
+			fmt.Println(event.Type, event.Payload)
+		}
+	}
+
+	last, err := run.Finish()
+	fmt.Println(last[0].Type, err)
+	// Output:
+	// output_delta map[text:Hi]
+	// completed <nil>
 }

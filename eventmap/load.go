@@ -76,7 +76,8 @@ func (c *Codec) Terminal(eventType string) bool {
 	return slices.Contains(c.contract.Terminal, eventType)
 }
 
-// BindsTerminal reports whether any frame can end a run. If none can, a whole stream looks just like one that was cut off.
+// BindsTerminal reports whether any frame can end a run. If none can,
+// a whole stream looks just like one that was cut off.
 func (c *Codec) BindsTerminal() bool {
 	return slices.ContainsFunc(c.surface.Events, func(b *Binding) bool { return c.Terminal(b.Type) })
 }

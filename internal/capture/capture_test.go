@@ -41,7 +41,10 @@ func spelt(file io.Reader) string {
 				parts = append(parts, err.Error())
 			}
 		} else {
-			for message := range x.Messages {
+			for message, err := range x.Messages {
+				if err != nil {
+					return err.Error()
+				}
 				parts = append(parts, fmt.Sprint(message.Sent, string(message.Data)))
 			}
 		}
@@ -171,7 +174,8 @@ func TestALiveStreamIsNotWaitedFor(t *testing.T) {
 			asked = true
 			return waits.Read(buffer)
 		})
-		for x := range capture.Read(io.MultiReader(strings.NewReader(first), more)) {
+		for x, err := range capture.Read(io.MultiReader(strings.NewReader(first), more)) {
+			kit.Check(t, err)
 			kit.Equal(t, x.Bare, true)
 		}
 		kit.Equal(t, asked, false)

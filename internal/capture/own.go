@@ -115,7 +115,8 @@ func (r *ownReader) failure() error {
 // unexpected is the error for the current line. It does not quote it, since it may hold anything.
 func (r *ownReader) unexpected(wanted string) error {
 	if r.word == "" {
-		return cmp.Or(r.failure(), error(malformed(r.line, "the file is cut off, where %s is due", wanted).Fix("record it again")))
+		cutOff := malformed(r.line, "the file is cut off, where %s is due", wanted).Fix("record it again")
+		return cmp.Or(r.failure(), error(cutOff))
 	}
 	return malformed(r.line, "%s is due on this line", wanted).Fix("restore the file, or record it again")
 }

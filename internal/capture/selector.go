@@ -152,7 +152,8 @@ func (s *Selector) IsUnstreamed(x *Exchange, request *eventmap.Request) bool {
 		return kind != eventmap.SSE
 	}
 	firstLine, _, hasMore := bytes.Cut(start, []byte("\n"))
-	return kind == eventmap.JSON && !(hasMore && json.Valid(firstLine))
+	isLines := hasMore && json.Valid(firstLine)
+	return kind == eventmap.JSON && !isLines
 }
 
 // asksForStream reports whether a request has one of the constants that the map sets

@@ -33,7 +33,8 @@ var (
 		`|^\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|browser|pages|entries|comment)"`)
 
 	// undecidedLine is a line that any of several forms may start with.
-	undecidedLine = regexp.MustCompile(`^\s*(?:#.*|---|%YAML.*|\{|\{?\s*"log"\s*:\s*\{?|"?(?:version|recorded_with)"?\s*:.*)?\s*$`)
+	undecidedLine = regexp.MustCompile(`^\s*(?:#.*|---|%YAML.*|\{|\{?\s*"log"\s*:\s*\{?` +
+		`|"?(?:version|recorded_with)"?\s*:.*)?\s*$`)
 
 	byteOrderMark = []byte("\xef\xbb\xbf")
 )

@@ -78,7 +78,8 @@ func addExecFlags(cmd *cobra.Command, exec *suite.Exec) {
 }
 
 func (a *app) addVerbose(cmd *cobra.Command) {
-	cmd.Flags().BoolVarP(&a.output.Verbose, "verbose", "v", false, "list every note and every file, where like ones are folded")
+	cmd.Flags().BoolVarP(&a.output.Verbose, "verbose", "v", false,
+		"list every note and every file, where like ones are folded")
 }
 
 func (a *app) addVerifyFlags(cmd *cobra.Command, req *command.VerifyRequest) {

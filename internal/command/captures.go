@@ -130,7 +130,8 @@ func (c *captureCheck) noteUnexercised(coverage conform.Coverage) {
 	if c.surface.Captures != nil {
 		where = ""
 	}
-	note := finding.New(finding.BindingUnobserved, "no capture%s has exercised %s", where, strings.Join(slices.Compact(names), ", "))
+	listed := strings.Join(slices.Compact(names), ", ")
+	note := finding.New(finding.BindingUnobserved, "no capture%s has exercised %s", where, listed)
 	c.add(note.In(unexercised[0].At))
 }
 

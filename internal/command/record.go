@@ -156,7 +156,7 @@ func (req RecordRequest) proxy(ctx context.Context, p *project.Project, recorder
 	case ctx.Err() != nil:
 		return finding.New(finding.CheckIncomplete, "interrupted")
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-		return finding.New(finding.CheckIncomplete, "the command of --exec failed (%v), so its traffic may not be all there", err).
+		return finding.New(finding.CheckIncomplete, "the command of --exec failed (%v), so traffic may be missing", err).
 			Fix("it gets only an allow-list of variables; pass on another with --env NAME")
 	}
 	return nil

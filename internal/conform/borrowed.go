@@ -39,7 +39,8 @@ func (s *stream) noteBorrowed() {
 		return
 	}
 	pin := b.first.Upstream.Pin
-	f := finding.New(finding.FrameInvalid, "frames depart from the shapes borrowed from %s, in %s that the adapter does not use: %s",
+	f := finding.New(finding.FrameInvalid,
+		"frames depart from the shapes borrowed from %s, in %s that the adapter does not use: %s",
 		pin, phrase.Count(len(b.paths), "place"), phrase.List(slices.Sorted(maps.Keys(b.paths)), maxListedFields))
 	f.Subject = "unused parts depart from the shapes of " + pin
 	if s.surface.AcceptsBorrowed(pin) {

@@ -1,6 +1,6 @@
 // Package conform checks recorded traffic against the pinned shapes and the map.
 //
-// A [Checker] (conform.go) goes through the exchanges of a file (exchange.go), and has
+// A [Checker] (conform.go) goes through the exchanges of a file (exchange.go, connection.go), and has
 // [shape.Judge] list how each frame (frame.go), request (request.go) and error (http_error.go)
 // departs from its shape. It drops the departures that the definition excuses, and makes errors
 // of those that touch what the adapter uses (usage.go). run.go holds the frames together to the

@@ -39,7 +39,10 @@ func (s *stream) searchForSecrets(x *capture.Exchange) {
 		s.searchBody(x.Body)
 		return
 	}
-	for message := range x.Messages {
+	for message, err := range x.Messages {
+		if err != nil {
+			return // as for a body
+		}
 		s.sent.Search(message.Data)
 	}
 }

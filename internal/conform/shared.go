@@ -34,7 +34,8 @@ func isSelected(codec *eventmap.Codec, frame any) bool {
 	return fires || err != nil
 }
 
-// MayBeAnyones reports whether a frame that no run owns may still have been ours: it would give an event, and names no run.
+// MayBeAnyones reports whether a frame that no run owns may still have been ours:
+// it would give an event, and names no run.
 func MayBeAnyones(codec *eventmap.Codec, frame any) bool {
 	return namesIn(codec, frame) == nil && isSelected(codec, frame)
 }
@@ -116,7 +117,8 @@ func (u *unattributed) finish() {
 		u.runCheck.finish()
 		return
 	}
-	f := finding.New(finding.CheckPartial, "the file holds several runs and none of their requests, so their order is not checked").
+	f := finding.New(finding.CheckPartial,
+		"the file holds several runs and none of their requests, so their order is not checked").
 		Fix("name one with --for REQUEST, or use `evidence record`, which keeps the requests")
 	u.add(f, wholeFile, shape.Place{})
 }

@@ -87,7 +87,8 @@ func (c *Checker) Shortfall(t Tally) finding.List {
 			Fix("record a request that asks for one")
 	case len(t.hosts) > 1 && c.surface.Hosts == nil:
 		hosts := phrase.List(slices.Sorted(slices.Values(t.hosts)), maxListedFields)
-		f = finding.New(finding.CaptureMixed, "the exchanges are with several hosts, and all are held to one upstream: %s", hosts).
+		f = finding.New(finding.CaptureMixed,
+			"the exchanges are with several hosts, and all are held to one upstream: %s", hosts).
 			Fix("list upstream's own under the surface's hosts")
 	default:
 		return nil

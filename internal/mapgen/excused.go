@@ -43,7 +43,8 @@ func (s *Surface) speaksOf(exception *adapter.Exception, side *Side) bool {
 		return true
 	}
 	isForFrames := s.uses[exceptionUse{exception: exception}]
-	return !isForFrames && !(side.Writes && exception.CitesCapture())
+	citesOurOwn := side.Writes && exception.CitesCapture()
+	return !isForFrames && !citesOurOwn
 }
 
 // covers reports whether an exception adds the key or the constant that departs, or waives its type.

@@ -142,7 +142,8 @@ func (p *Project) traffic(adapterName string) func(mapgen.Traffic) (iter.Seq[any
 			isNamed := func(file string) bool { return strings.HasSuffix("/"+file, "/"+path.Clean(name)) }
 			i := slices.IndexFunc(captures, isNamed)
 			if i < 0 {
-				return nil, finding.New(finding.WitnessAbsent, "%s is not in %s", name, CapturesDir(adapterName, wanted.Surface.Name)).
+				folder := CapturesDir(adapterName, wanted.Surface.Name)
+				return nil, finding.New(finding.WitnessAbsent, "%s is not in %s", name, folder).
 					Fix("%s", suggest.Hint(name, captures))
 			}
 			named = append(named, captures[i])

@@ -140,7 +140,8 @@ func (r *Recorder) discard(f *file) {
 func (r *Recorder) writtenHeaders(header http.Header, isRequest bool) http.Header {
 	kept := http.Header{}
 	for name, values := range header {
-		if name != "Content-Type" && !(isRequest && r.declared[eventmap.HeaderPrefix+name]) {
+		isDeclared := isRequest && r.declared[eventmap.HeaderPrefix+name]
+		if name != "Content-Type" && !isDeclared {
 			continue
 		}
 		for _, value := range values {

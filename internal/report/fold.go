@@ -61,7 +61,9 @@ func foldFiles(findings finding.List) finding.List {
 		if !slices.Contains(trafficRules, f.Rule) || f.Count == 0 {
 			return finding.Finding{}
 		}
-		return finding.Finding{Rule: f.Rule, Severity: f.Severity, Adapter: f.Adapter, Surface: f.Surface, Message: f.Message}.From(f.Upstream)
+		return finding.Finding{
+			Rule: f.Rule, Severity: f.Severity, Adapter: f.Adapter, Surface: f.Surface, Message: f.Message,
+		}.From(f.Upstream)
 	}
 	return foldBy(findings, keyOf, func(group finding.List) finding.Finding {
 		first := group[0]

@@ -167,7 +167,8 @@ func (s *Stream) credentialNamed(after []byte) string {
 	switch {
 	case s.isCredentialKey(s.key):
 		isModels := modelsToken.Match(after) || strings.Contains(parent.key, "logprobs")
-		if !isModels && !(s.isOfFrames && s.boundPaths[s.path()]) {
+		isBound := s.isOfFrames && s.boundPaths[s.path()]
+		if !isModels && !isBound {
 			return s.key
 		}
 	case s.before.name != "" && (parent.isArray || s.key == "value"):

@@ -19,7 +19,10 @@ var tokenForms = []struct {
 	{[]string{"AKIA", "ASIA"}, regexp.MustCompile(`^([A-Z0-9]{20})\b`)},
 	{[]string{"eyJ"}, regexp.MustCompile(`^(eyJ[\w-]{5,}\.[\w-]{5,}\.[\w-]{5,})`)},
 	{[]string{"Bearer "}, regexp.MustCompile(`^Bearer ([\w.~+/=-]{16,}|[\w.~+/=-]*\d[\w.~+/=-]*)`)},
-	{[]string{"-----BEGIN "}, regexp.MustCompile(`^(-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]+-----|$))`)},
+	{
+		[]string{"-----BEGIN "},
+		regexp.MustCompile(`^(-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]+-----|$))`),
+	},
 }
 
 // mayStartToken is true for the first bytes of those forms, so that most words cost one look-up.
@@ -36,7 +39,8 @@ var mayStartToken = func() (table [256]bool) {
 const withDigit = `[^\s"'\\,;(\[\d]{0,40}\d[^\s"'\\,;]*`
 
 var (
-	// assignment is what may follow a credential's name. Where that could be prose, it takes a digit to tell a value from a word.
+	// assignment is what may follow a credential's name. Where that could be prose,
+	// it takes a digit to tell a value from a word.
 	assignment = regexp.MustCompile(`^(?:` + strings.Join([]string{
 		`(?:\\*["'])? *[=:] *\\*["']([^"'\\]+)`, // name = "value", or JSON inside a JSON string
 		`=([^\s"'\\&;,<>=][^\s"'\\&;,<>]*)`,     // name=value
