@@ -323,7 +323,7 @@ func ExamplePath_Values() {
 
 func ExampleCodec_DecodeResponse() {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		http.Error(w, "Slow down", http.StatusTooManyRequests)
+		http.Error(w, `{"error":"Slow down"}`, http.StatusTooManyRequests)
 	}))
 	defer server.Close()
 	response, err := http.Post(server.URL, "application/json", strings.NewReader("{}"))
@@ -332,7 +332,7 @@ func ExampleCodec_DecodeResponse() {
 	}
 	defer func() { _ = response.Body.Close() }()
 
-	event, err := chatCodec().DecodeResponse(response).Next()
+	event, err := codecIn("../generated/ollama.map.json", "chat").DecodeResponse(response).Next()
 	fmt.Println(event.Type, event.Payload, err)
 	// Output: failed map[code:429 detail:Slow down] <nil>
 }
