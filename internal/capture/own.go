@@ -61,9 +61,8 @@ func readOwn(input io.Reader, emit func(*Exchange) bool) error {
 
 	for r.advance(); r.word != ""; r.advance() {
 		if r.word == ownHeading {
-			if version := string(bytes.TrimSpace(r.value)); version != ownVersion {
-				return malformed(r.line, "the capture is in version %q of its form, and this release reads %s", version, ownVersion).
-					Fix("upgrade evidence")
+			if err := r.checkVersion(); err != nil {
+				return err
 			}
 			continue
 		}
@@ -83,6 +82,18 @@ func readOwn(input io.Reader, emit func(*Exchange) bool) error {
 		}
 	}
 	return r.failure()
+}
+
+func (r *ownReader) checkVersion() error {
+	version := string(bytes.TrimSpace(r.value))
+	if version == ownVersion {
+		return nil
+	}
+	if _, err := strconv.Atoi(version); err != nil {
+		return r.unexpected("a version, and then LF or CRLF,")
+	}
+	return malformed(r.line, "the capture is in version %s of its form, and this release reads %s", version, ownVersion).
+		Fix("upgrade evidence")
 }
 
 // advance moves to the next line that is neither blank nor a comment.

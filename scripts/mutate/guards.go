@@ -350,8 +350,8 @@ var guards = []guard{
 	},
 	{
 		name:      "an accepted fault hides no later one",
-		file:      "internal/conform/conform.go",
-		condition: "c.Thorough",
+		file:      "internal/conform/run.go",
+		condition: "s.Thorough && !s.codec.Shared()",
 		tests:     "internal/conform",
 		run:       "HidesNoLater",
 	},
@@ -436,7 +436,7 @@ var guards = []guard{
 	},
 	{
 		name:      "a request on a connection is JSON",
-		file:      "internal/conform/exchange.go",
+		file:      "internal/conform/connection.go",
 		condition: "isBrokenObject && s.checksRequests()",
 		tests:     endToEnd,
 		run:       "ABrokenRequestOnAConnection",
