@@ -431,8 +431,8 @@ var guards = []guard{
 		name:      "a client's request is held to upstream fully",
 		file:      "internal/conform/request.go",
 		condition: "isWrong && c.requests.Writes",
-		tests:     endToEnd,
-		run:       "APlantedSecret",
+		tests:     "internal/conform",
+		run:       "AClientsRequestIsHeldToUpstreamFully",
 	},
 	{
 		name:      "a request on a connection is JSON",
@@ -459,8 +459,8 @@ var guards = []guard{
 		name:      "a value under a credential's name is taken out",
 		file:      "internal/capture/redact/stream.go",
 		condition: "isSecret {",
-		tests:     endToEnd,
-		run:       "APlantedSecret",
+		tests:     "internal/capture/redact",
+		run:       "APasswordMayBeShort",
 	},
 	{
 		name:      "a credential that comes back is taken out",

@@ -92,6 +92,7 @@ func TestACredentialIsKnownOnceItHasBeenMet(t *testing.T) {
 
 func TestAPasswordMayBeShortOrANumber(t *testing.T) {
 	kit.Equal(t, cautious().Text(`{"password": 1234, "a": "password=short"}`), `{"password": 0, "a": "password=REDACTED"}`)
+	kit.Equal(t, cautious().Text(`{"password": "short"}`), `{"password": "REDACTED"}`)
 }
 
 func TestOnlyThePathThatABindingReadsIsLeftAlone(t *testing.T) {
