@@ -115,6 +115,26 @@ func TestRecordHoldsNoFrameBack(t *testing.T) {
 	kit.Lacks(t, w.Run(0, "verify", "--strict"), "binding-unobserved")
 }
 
+func TestAReplyMayStartWhileItsRequestIsStillRead(t *testing.T) {
+	x := startProxy(t, pinned(t).Project, "parrot", serve(t, func(out http.ResponseWriter, r *http.Request) {
+		_ = http.NewResponseController(out).EnableFullDuplex()
+		send(out, word)
+		_, _ = io.Copy(out, r.Body)
+	}))
+	body, sending := io.Pipe()
+	giveUp := time.AfterFunc(time.Minute, func() { _ = sending.CloseWithError(os.ErrDeadlineExceeded) })
+	defer giveUp.Stop()
+	go func() { _, _ = io.WriteString(sending, "early") }()
+	response, err := http.Post(x.url+"/echo", "text/plain", body)
+	kit.Check(t, err)
+	defer func() { _ = response.Body.Close() }()
+
+	readExactly(t, response.Body, sse(word))
+	_, _ = io.WriteString(sending, " and late")
+	kit.Check(t, sending.Close())
+	readExactly(t, response.Body, "early and late")
+}
+
 func TestRecordKeepsWhatCameBeforeABreak(t *testing.T) {
 	hang := func(out http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)

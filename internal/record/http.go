@@ -28,6 +28,10 @@ type exchange struct {
 }
 
 func (p *Proxy) serveExchange(w http.ResponseWriter, request *http.Request) {
+	// Otherwise the server closes the request's body at the reply's first byte. If the transport
+	// is still reading that body, it then breaks the connection to upstream.
+	_ = http.NewResponseController(w).EnableFullDuplex() // the proxy's own server has it
+
 	x := &exchange{Proxy: p, request: request, address: p.upstreamURL(request.URL)}
 	if x.isSurfaces(http.StatusOK) {
 		x.keepRequestBody()
