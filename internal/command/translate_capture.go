@@ -83,9 +83,7 @@ func (t *translation) decodeExchange(x *capture.Exchange) error {
 
 	request := t.only
 	if part.Request {
-		// A request that cannot be read is for conform to report. Its reply can still be decoded.
-		body, _ := x.Request.ReadBody()
-		request, _ = x.Request.Wire(body)
+		request = sentRequest(x)
 		if !t.wants(request.Body) {
 			return nil
 		}
@@ -98,11 +96,16 @@ func (t *translation) decodeExchange(x *capture.Exchange) error {
 	return withGap(t.decodeReply(x, request), x)
 }
 
-func (t *translation) keepTicket(x *capture.Exchange) {
-	// What cannot be read names no run.
+// sentRequest reads an exchange's request. One that cannot be read is for conform to report,
+// and its reply can still be decoded.
+func sentRequest(x *capture.Exchange) *eventmap.Request {
 	body, _ := x.Request.ReadBody()
 	request, _ := x.Request.Wire(body)
-	if t.wants(request.Body) {
+	return request
+}
+
+func (t *translation) keepTicket(x *capture.Exchange) {
+	if t.wants(sentRequest(x).Body) {
 		t.ticket, _ = io.ReadAll(io.LimitReader(x.Body, eventmap.MaxFrame))
 	}
 }

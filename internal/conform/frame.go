@@ -71,11 +71,8 @@ func (c *Checker) withoutExcused(side *mapgen.Side, departures shape.Departures)
 func (c *Checker) rate(d shape.Departure, isUsed bool) finding.Finding {
 	f := invalidFrame(d)
 	switch {
-	case d.Kind == shape.Unchecked:
-		f.Rule = finding.CheckPartial
-		return f.Rated(finding.Warning)
-	case d.Kind == shape.Overlapping:
-		return c.rateOverlap(f)
+	case isInDoubt(d):
+		return c.rateDoubt(f, d)
 	case isUsed:
 		return f.Rated(finding.Error).Fix("the adapter uses it")
 	case !d.IsFault():
@@ -86,12 +83,20 @@ func (c *Checker) rate(d shape.Departure, isUsed bool) finding.Finding {
 	return f.Rated(finding.Warning)
 }
 
-func (c *Checker) rateOverlap(f finding.Finding) finding.Finding {
-	f = f.Rated(finding.Note)
-	if c.Strict {
-		return f.Raised()
+// isInDoubt reports whether a departure is rated alike in a frame and in a request, whoever uses the value.
+func isInDoubt(d shape.Departure) bool {
+	return d.Kind == shape.Unchecked || d.Kind == shape.Overlapping
+}
+
+func (c *Checker) rateDoubt(f finding.Finding, d shape.Departure) finding.Finding {
+	switch {
+	case d.Kind == shape.Unchecked:
+		f.Rule = finding.CheckPartial
+		return f.Rated(finding.Warning)
+	case c.Strict:
+		return f.Rated(finding.Note).Raised()
 	}
-	return f
+	return f.Rated(finding.Note)
 }
 
 // fireBindings lists the bindings that a frame fires, and marks them as exercised. One

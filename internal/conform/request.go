@@ -192,11 +192,8 @@ func (c *Checker) rateRequest(d shape.Departure) finding.Finding {
 	f.Message = "in a request, " + f.Message
 	isWrong := d.IsFault() || d.Kind == shape.Undeclared && !d.Invited
 	switch {
-	case d.Kind == shape.Unchecked:
-		f.Rule = finding.CheckPartial
-		return f.Rated(finding.Warning)
-	case d.Kind == shape.Overlapping:
-		return c.rateOverlap(f)
+	case isInDoubt(d):
+		return c.rateDoubt(f, d)
 	case d.Invited:
 		return f.Rated(finding.Warning).Fix("upstream allows more keys here, and may ignore this one")
 	case d.Kind == shape.Missing && c.isBorrowed(c.requests, d):

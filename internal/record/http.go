@@ -75,7 +75,8 @@ func (x *exchange) keepRequestBody() {
 		x.report(finding.New(finding.CheckIncomplete, "a request was passed on and not recorded: %v", err))
 		return
 	}
-	x.body = append([]byte{}, x.redactor.NewStream().Clean(body)...)
+	x.redactor.NewStream().Search(body) // it is cleaned later, since the reply's headers may show another credential
+	x.body = body
 }
 
 // startCapture writes the request and the head of its reply, and has the rest written as it passes.
@@ -90,7 +91,7 @@ func (x *exchange) startCapture(response *http.Response) error {
 		return nil
 	}
 
-	body := x.redactor.NewStream().Clean(x.body) // the reply's headers may have shown another credential
+	body := x.redactor.NewStream().Clean(x.body)
 	x.file.Request(x.request.Method, x.writtenTarget(x.address), x.writtenHeaders(x.request.Header, true), body)
 	x.file.Status(response.StatusCode, x.writtenHeaders(response.Header, false))
 	_ = x.file.Flush() // Close reports it

@@ -32,7 +32,8 @@ func foldBy[K comparable](
 	var none K
 	groups := map[K]finding.List{}
 	for _, f := range findings {
-		groups[keyOf(f)] = append(groups[keyOf(f)], f)
+		key := keyOf(f)
+		groups[key] = append(groups[key], f)
 	}
 
 	var folded finding.List
