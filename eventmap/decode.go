@@ -69,6 +69,7 @@ func (d *Decoder) start() error {
 	}
 	failure.RunID = cmp.Or(d.Run.ID, failure.RunID)
 	d.Run.ID = failure.RunID
+	d.Run.idIsMadeUp = true
 	d.Run.terminal = &failure
 	d.events = append(d.events, failure)
 	return io.EOF

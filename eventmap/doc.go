@@ -21,7 +21,7 @@
 //		}
 //	}
 //
-// A server does the reverse, with [Codec.DecodeRequest] and [Codec.NewEncoder].
+// A server does the reverse, with [Codec.DecodeRequest], [Codec.NewEncoder] and [Codec.WriteError].
 // Where frames arrive one by one, as on a WebSocket, use [Codec.NewRun] in place
 // of a decoder, or [Codec.Follow] if other traffic shares the connection. The
 // package opens no connection, and uses only the standard library.
@@ -63,7 +63,11 @@ package eventmap
 //	follow.go                        one run among others on a connection
 //	history.go, merge.go             events that depend on earlier ones, and events that come in parts
 //	decode.go, response.go           all those joined into a Decoder, and the HTTP errors that it may meet
-//	encode.go, readback.go           events to frames, each checked by decoding it again
+//	encode*.go, readback.go          events to frames, each checked by decoding it again
+//	response_write.go                an event as an HTTP error
+//	span.go, order*.go               frames that open and close, and the check of their order
+//	spanwriter.go, spanvalues.go     the writing of those frames
+//	nested.go, limits.go             what a contract of one's own may ask of payloads and requests
 //	message.go, conversion.go        the fields of a request or an event, in both directions
 //	path*.go, parsepath.go           places inside a JSON value
 //	element.go                       paths that run through every element of an array

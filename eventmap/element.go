@@ -97,6 +97,17 @@ func (e element) passes(frame any, p Path, test Match) bool {
 	})
 }
 
+// firstOf returns the value at the first of some paths that has one, or nil.
+func (e element) firstOf(frame any, paths ...Path) any {
+	for _, path := range paths {
+		reached, rest := e.follow(frame, path)
+		if v := rest.first(reached); v != nil {
+			return v
+		}
+	}
+	return nil
+}
+
 // read returns a field's value from the first of its places that has one, or nil.
 func (e element) read(frame any, f *Field) any {
 	if v, _ := e.follow(frame, f.Path); v != nil {

@@ -10,15 +10,18 @@ import (
 // Encoder writes canonical events as a wire stream. It reads each frame back
 // before it writes it, so what it cannot carry exactly is refused. After a
 // refusal the run is as it was, and can still be ended with another event.
+//
+// Where the surface has spans, it also writes the frames that open and close them.
 type Encoder struct {
 	codec  *Codec
 	output io.Writer
 	emit   func(frame any) error // writes a frame to output, or collects it for EncodeEvents
 
-	last          *Event // the latest event that was accepted
-	held          *Event // a late event that waits to share the terminal event's frame
+	last          *Event     // the latest event that was accepted
+	held          *heldEvent // a late event that waits to share the terminal event's frame
 	framesEmitted int64
 
+	spans   *SpanWriter       // nil until an event is accepted
 	history history           // what a reader has had
 	merged  map[mergeKey]bool // the keys of the events so far whose bindings merge
 }
@@ -33,12 +36,11 @@ func (c *Codec) NewEncoder(w io.Writer) *Encoder {
 // Encode writes one event, with the first of its bindings that carries it exactly.
 // The events of a run must have the same RunID, and each a Sequence one more than the last.
 func (e *Encoder) Encode(event Event) error {
-	payload, err := normalize(event.Payload)
+	event, err := e.codec.checkEvent(event)
 	if err != nil {
 		return err
 	}
-	event.Payload, _ = payload.(map[string]any) // a nil payload stays nil
-	if err := e.check(event); err != nil {
+	if err := e.checkOrder(event); err != nil {
 		return err
 	}
 
@@ -47,9 +49,11 @@ func (e *Encoder) Encode(event Event) error {
 		if b.Type != event.Type {
 			continue
 		}
-		built, err := e.buildFrame(b, event)
+		flat := event
+		flat.Payload = e.codec.FlatPayload(b, event.Payload)
+		built, err := e.build(b, flat)
 		if err == nil {
-			return e.accept(b, &event, built)
+			return e.accept(b, &flat, built)
 		}
 		firstRefusal = cmp.Or(firstRefusal, withPrefix(event.Type, err))
 	}
@@ -59,23 +63,26 @@ func (e *Encoder) Encode(event Event) error {
 	return fail(CapabilityMismatch, "this surface has no %s event", event.Type)
 }
 
-// check refuses an event that is wrong on any surface.
-func (e *Encoder) check(event Event) error {
-	payloadTypes, known := e.codec.contract.Events[event.Type]
+// checkEvent refuses an event that is wrong on any surface. It returns a copy with a payload of plain JSON.
+func (c *Codec) checkEvent(event Event) (Event, error) {
+	payload, err := normalize(event.Payload)
+	if err != nil {
+		return event, err
+	}
+	event.Payload, _ = payload.(map[string]any) // a nil payload stays nil
+
+	payloadTypes, known := c.contract.Events[event.Type]
 	if !known {
-		return fail(InvalidRequest, "%s is no canonical event", shortJSON(event.Type))
+		return event, fail(InvalidRequest, "%s is no canonical event", shortJSON(event.Type))
 	}
-	if event.RunID == "" || event.Sequence < 0 {
-		return fail(InvalidRequest, "an event needs a run_id, and a sequence from 0")
-	}
-	if err := e.checkOrder(event); err != nil {
-		return err
-	}
-	return checkPayload(event, payloadTypes)
+	return event, cmp.Or(c.checkPayload(event, payloadTypes), c.limits.checkEvent(event))
 }
 
 // checkOrder refuses an event that cannot come next in the run.
 func (e *Encoder) checkOrder(event Event) error {
+	if event.RunID == "" || event.Sequence < 0 {
+		return fail(InvalidRequest, "an event needs a run_id, and a sequence from 0")
+	}
 	last := e.last
 	if last == nil {
 		return nil
@@ -92,114 +99,33 @@ func (e *Encoder) checkOrder(event Event) error {
 	return nil
 }
 
-func checkPayload(event Event, payloadTypes map[string]string) error {
+func (c *Codec) checkPayload(event Event, payloadTypes map[string]string) error {
 	for _, key := range sortedKeys(event.Payload) {
-		want := payloadTypes[key]
-		if want == "" {
+		if payloadTypes[key] == "" && !slices.Contains(c.contract.Open, event.Type) {
 			return fail(InvalidRequest, "%s has no payload key %s", event.Type, shortJSON(key))
 		}
-		if v := event.Payload[key]; v != nil && !hasType(v, want) {
-			return fail(InvalidRequest, "%s of %s must be %s, not %s", key, event.Type, want, TypeOf(v))
+	}
+	for _, name := range sortedKeys(payloadTypes) {
+		v := c.PayloadPath(event.Type, name).first(event.Payload)
+		if want := payloadTypes[name]; v != nil && !hasType(v, want) {
+			return fail(InvalidRequest, "%s of %s must be %s, not %s", name, event.Type, want, TypeOf(v))
 		}
 	}
 	return nil
 }
 
-// builtFrame is a frame that has been read back, and found to carry its event.
-type builtFrame struct {
-	frame any
-
-	// endsRunEarly is set if the event is a late one whose frame is also the terminal
-	// event's. The event must then wait, and go out in that event's frame.
-	endsRunEarly bool
-}
-
-// buildFrame makes the frame for an event with one of its bindings, or says why that binding will not do.
-func (e *Encoder) buildFrame(b *Binding, event Event) (builtFrame, error) {
-	e.history.startFrame()
-	if e.history.blocks(b) {
-		return builtFrame{}, fail(CapabilityMismatch, "a reader would skip it, after the events before it")
+// accept makes an event part of the run, and sends its frames unless they must wait.
+func (e *Encoder) accept(b *Binding, event *Event, built builtEvent) error {
+	if built.mustWait {
+		e.held = &heldEvent{Event: *event, binding: b}
 	}
-	if key, isPart := keyOf(b, event.Payload); isPart && e.merged[key] {
-		return builtFrame{}, fail(CapabilityMismatch, "a reader would take it for a part of an earlier one")
-	}
-
-	frame, err := e.addEvent(map[string]any{}, b, event)
-	if err != nil {
-		return builtFrame{}, err
-	}
-	check := readBack{
-		codec:       e.codec,
-		history:     &e.history,
-		missing:     []Event{event},
-		mayEndEarly: e.held == nil && e.codec.Late(event.Type),
-	}
-
-	if e.held != nil && e.codec.Terminal(event.Type) {
-		frame, err = e.addEvent(frame, e.codec.firstBinding(e.held.Type), *e.held)
-		if err != nil {
-			return builtFrame{}, err
-		}
-		check.missing = append(check.missing, *e.held)
-	}
-
-	if err := check.run(frame, b); err != nil {
-		return builtFrame{}, err
-	}
-	return builtFrame{frame: frame, endsRunEarly: check.endsEarly}, nil
-}
-
-// firstBinding returns the first binding of an event type that is known to have one.
-func (c *Codec) firstBinding(eventType string) *Binding {
-	i := slices.IndexFunc(c.surface.Events, func(b *Binding) bool { return b.Type == eventType })
-	return c.surface.Events[i]
-}
-
-// addEvent returns the frame with an event in it: its payload, the values that make
-// the binding select the frame, and the run's id and the frame's number.
-func (e *Encoder) addEvent(frame any, b *Binding, event Event) (any, error) {
-	frame, err := b.write(frame, event.Payload)
-	if err != nil {
-		return nil, err
-	}
-
-	for _, condition := range b.When {
-		needsValue := len(condition.Is) > 0 && !condition.Holds(nil)
-		if !needsValue {
-			continue
-		}
-		frame, err = condition.Path.putIfAbsent(frame, condition.Is[0])
-		if err != nil {
-			return nil, err
-		}
-	}
-
-	surface := e.codec.surface
-	if b.RunID && surface.RunID != nil {
-		frame, err = surface.RunID.Path.putIfAbsent(frame, event.RunID)
-		if err != nil {
-			return nil, err
-		}
-	}
-	if b.Sequence && surface.Sequence != nil {
-		frame, err = surface.Sequence.Path.putIfAbsent(frame, e.framesEmitted)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return frame, b.fillRequired(frame)
-}
-
-// accept makes an event part of the run, and sends its frame unless that must wait.
-func (e *Encoder) accept(b *Binding, event *Event, built builtFrame) error {
-	if built.endsRunEarly {
-		e.held = event
-	} else {
-		if err := e.emit(built.frame); err != nil {
+	for _, frame := range built.frames {
+		if err := e.emit(frame); err != nil {
 			return err
 		}
 		e.framesEmitted++
 	}
+	e.spans = built.spans
 	e.last = event
 	e.history.add(b, event.Payload)
 	if key, isPart := keyOf(b, event.Payload); isPart {

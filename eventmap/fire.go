@@ -95,6 +95,9 @@ func (b *Binding) isConditional() bool { return b.When != nil }
 // fire reads the payload from an element that has passed the binding's conditions, and hands it to f.
 func (c *Codec) fire(b *Binding, frame any, e element, f func(*Binding, map[string]any)) error {
 	var payload map[string]any // made only when needed, since most frames have nothing for most bindings
+	if b.Payload != nil {
+		payload, _ = b.Payload.first(frame).(map[string]any)
+	}
 	hasContent := false
 	for i := range b.Fields {
 		field := &b.Fields[i]

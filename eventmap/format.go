@@ -6,8 +6,8 @@ import "slices"
 const (
 	// Format is the first version. A map is written in it unless it needs a later one.
 	Format = 1
-	// LatestFormat is the highest version. It adds Opening and StreamField to the
-	// [Contract], and all that [Surface.NeedsLatestFormat] looks for.
+	// LatestFormat is the highest version. It adds Opening, StreamField, Open and Limits
+	// to the [Contract], and all that [Surface.NeedsLatestFormat] looks for.
 	LatestFormat = 2
 )
 
@@ -29,7 +29,8 @@ const (
 // InFirstFormat returns the contract as a map in the first [Format] means it: with the
 // Opening and the StreamField that this format implies, in place of its own.
 func (c Contract) InFirstFormat() Contract {
-	c = c.withoutLaterKeys()
+	c.Opening = nil
+	c.StreamField = ""
 	if c.Events[firstFormatOpening] != nil {
 		c.Opening = []string{firstFormatOpening}
 	}
@@ -42,11 +43,14 @@ func (c Contract) InFirstFormat() Contract {
 func (c Contract) withoutLaterKeys() Contract {
 	c.Opening = nil
 	c.StreamField = ""
+	c.Open = nil
+	c.Limits = Limits{}
 	return c
 }
 
 // SetContract gives a new map its contract, and the oldest format that can hold that.
 // So a program with an older copy of this package refuses only a map that it would run wrongly.
+// Open and Limits alone do not raise the format, and the first one leaves them out.
 func (m *Map) SetContract(c Contract) {
 	implied := c.InFirstFormat()
 	if slices.Equal(c.Opening, implied.Opening) && c.StreamField == implied.StreamField {
@@ -60,7 +64,7 @@ func (m *Map) SetContract(c Contract) {
 
 // NeedsLatestFormat reports whether a surface says anything that the first format cannot.
 func (s *Surface) NeedsLatestFormat() bool {
-	if s.Links != nil || s.HTTPError != nil || s.SSE.Envelope {
+	if s.Links != nil || s.HTTPError != nil || s.Spans != nil || s.SSE.Envelope {
 		return true
 	}
 	if s.Request != nil && s.Request.needsLatestFormat() {
@@ -72,12 +76,14 @@ func (s *Surface) NeedsLatestFormat() bool {
 func (b *Binding) needsLatestFormat() bool {
 	dependsOnRun := b.Once || b.Unless != nil || b.Merge != nil
 	testsType := slices.ContainsFunc(b.When, func(test Condition) bool { return test.Types != nil })
-	return dependsOnRun || testsType || b.Message.needsLatestFormat()
+	hasOwnPaths := b.RunIDAt != nil || b.Total != nil || b.Payload != nil
+	return dependsOnRun || testsType || hasOwnPaths || b.Message.needsLatestFormat()
 }
 
 func (m *Message) needsLatestFormat() bool {
 	omits := slices.ContainsFunc(m.Fields, func(f Field) bool { return f.Omit != nil })
-	return omits || m.writesInPath()
+	takesLeftovers := m.Ignore != nil || m.Rest != ""
+	return omits || takesLeftovers || m.writesInPath()
 }
 
 // contract returns the map's contract, with all that its format implies.

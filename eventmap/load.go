@@ -39,6 +39,9 @@ type Codec struct {
 	contract Contract
 	arrays   []Path // the arrayPath of each binding in surface.Events
 
+	limits limiter
+	nests  bool // some field is inside a key of its payload
+
 	namingPaths []Path
 	template    *Template // nil unless the request has a field in the route's path
 }
@@ -59,6 +62,12 @@ func (m *Map) Codec(surface string) (*Codec, error) {
 	}
 
 	c := &Codec{surface: s, contract: m.contract(), namingPaths: s.NamingPaths()}
+	var err error
+	c.limits, err = newLimiter(m.Canonical.Limits)
+	if err != nil {
+		return nil, err
+	}
+	c.nests = m.Format > Format && c.hasNestedFields()
 	if m.Format > Format && s.Route != nil && s.Request.writesInPath() {
 		c.template = NewTemplate(s.Route.Path)
 	}
@@ -74,6 +83,11 @@ func (c *Codec) Surface() *Surface { return c.surface }
 // Terminal reports whether an event of this type ends a run.
 func (c *Codec) Terminal(eventType string) bool {
 	return slices.Contains(c.contract.Terminal, eventType)
+}
+
+// Succeeds reports whether an event of this type ends a run well. That is the contract's first terminal type.
+func (c *Codec) Succeeds(eventType string) bool {
+	return slices.Index(c.contract.Terminal, eventType) == 0
 }
 
 // BindsTerminal reports whether any frame can end a run. If none can,
@@ -112,11 +126,7 @@ func (s *Surface) check(name string, contract Contract) error {
 		}
 	}
 
-	bindings := s.Events
-	if s.HTTPError != nil {
-		bindings = append(slices.Clip(bindings), s.HTTPError)
-	}
-	for _, b := range bindings {
+	for _, b := range s.Bindings() {
 		if b == nil || contract.Events[b.Type] == nil {
 			return fail(InvalidMap, "%s binds an event that the contract lacks", name)
 		}
@@ -124,7 +134,15 @@ func (s *Surface) check(name string, contract Contract) error {
 			return err
 		}
 	}
-	return nil
+	return s.checkSpans(name)
+}
+
+// Bindings lists the bindings of the frames, and then that of an HTTP error.
+func (s *Surface) Bindings() []*Binding {
+	if s.HTTPError == nil {
+		return s.Events
+	}
+	return append(slices.Clip(s.Events), s.HTTPError)
 }
 
 // check refuses a message with a field that cannot be run, or a path that must not be written.
@@ -136,7 +154,10 @@ func (m *Message) check(canonicalTypes map[string]string) error {
 			return fail(InvalidMap, "the field %q is not in the contract, or has an unknown codec", f.Name)
 		}
 	}
-	for _, p := range m.Paths() {
+	if m.Rest != "" && canonicalTypes[m.Rest] == "" {
+		return fail(InvalidMap, "the field %q is not in the contract", m.Rest)
+	}
+	for _, p := range slices.Concat(m.Paths(), m.Ignore) {
 		if len(p) == 0 || p.Credential() {
 			return fail(InvalidMap, "the path %q is empty or carries a credential", p)
 		}

@@ -60,6 +60,10 @@ type Contract struct {
 	Opening []string `json:"opening,omitempty"`
 	// StreamField is the request's field that is true to ask for a reply in pieces.
 	StreamField string `json:"stream_field,omitempty"`
+	// Open lists the event types whose payload may have any key. Events has only those that are bound.
+	Open []string `json:"open,omitempty"`
+	// Limits is what the contract asks beyond types. A codec refuses a request or an event that breaks one.
+	Limits Limits `json:"limits,omitzero"`
 }
 
 // Surface is one way to run a request and get a stream of events.
@@ -73,7 +77,8 @@ type Surface struct {
 	Links        []Link            `json:"match,omitempty"` // set where other traffic shares the connection
 	Request      *Message          `json:"request,omitempty"`
 	Events       []*Binding        `json:"events"`
-	HTTPError    *Binding          `json:"http_error,omitempty"` // it reads the body of an error status
+	Spans        []*Span           `json:"spans,omitempty"`
+	HTTPError    *Binding          `json:"http_error,omitempty"` // the body of an error status
 	Unmapped     []string          `json:"unmapped"`             // upstream's events that no binding selects
 	Unsupported  []string          `json:"unsupported"`          // canonical events with no binding
 	Capabilities []string          `json:"capabilities"`
@@ -125,6 +130,10 @@ type Wire struct {
 type Message struct {
 	Set    []Constant `json:"set,omitempty"`
 	Fields []Field    `json:"fields,omitempty"`
+
+	// These say what becomes of the keys of a request that no field carries. Any other is refused.
+	Ignore []Path `json:"ignore,omitempty"`
+	Rest   string `json:"rest,omitempty"` // the canonical field that keeps those which are not ignored
 }
 
 // Binding ties a canonical event to the frames that carry it. A frame fires the
@@ -141,6 +150,11 @@ type Binding struct {
 	Once   bool     `json:"once,omitempty"`   // it fires only if the run has had no event of its type
 	Unless []string `json:"unless,omitempty"` // it fires only if the run has had no event of these types
 	Merge  *Merge   `json:"merge,omitempty"`  // what it gives is a part of an event
+
+	RunIDAt Path   `json:"run_id,omitempty"`  // where its frames have the run's id, if not at the surface's path
+	Total   Path   `json:"total,omitempty"`   // where an encoder writes the sum of its integer fields
+	Payload Path   `json:"payload,omitempty"` // where its frames have the whole payload, in place of fields
+	Fills   []Wire `json:"fills,omitempty"`   // where its frames have the values of their spans
 }
 
 // Merge says which parts add up to one event.

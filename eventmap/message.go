@@ -103,6 +103,9 @@ func (m *Message) binds(name string) bool {
 	return false
 }
 
+// takesWhole reports whether a request, which may be nil, carries a canonical field as one value.
+func (m *Message) takesWhole(name string) bool { return m != nil && (m.binds(name) || m.Rest == name) }
+
 // contradicted is the error for an input that has another value in the constant's place.
 func (c Constant) contradicted() error {
 	return fail(CapabilityMismatch, "%s is always %s on this surface", c.Path, shortJSON(c.Value))
@@ -113,19 +116,24 @@ func (c Constant) contradicted() error {
 func (m *Message) fillRequired(root any) error {
 	for _, f := range m.Fields {
 		for _, w := range f.Wires() {
-			missing := w.Path.first(root) == nil && w.requiredIn(root)
-			if !missing {
-				continue
-			}
-			if !w.Nullable {
+			if !w.isMetIn(root) {
 				return fail(InvalidRequest, "%s is missing, and upstream requires it as %s", f.Name, w.Path)
-			}
-			if _, err := w.Path.Put(root, nil); err != nil {
-				return err
 			}
 		}
 	}
 	return nil
+}
+
+// isMetIn reports whether root has the value, or need not. It writes null where that will do.
+func (w Wire) isMetIn(root any) bool {
+	if w.Path.first(root) != nil || !w.requiredIn(root) {
+		return true
+	}
+	if !w.Nullable {
+		return false
+	}
+	_, err := w.Path.Put(root, nil)
+	return err == nil
 }
 
 // requiredIn reports whether upstream requires the value, given what root holds so far.

@@ -45,5 +45,9 @@ func (p Path) first(v any) any {
 	return v
 }
 
+func (p Path) hasPrefix(prefix Path) bool {
+	return len(p) >= len(prefix) && slices.Equal(p[:len(prefix)], prefix)
+}
+
 // hasIndex reports whether the path picks one element of an array by its number.
 func (p Path) hasIndex() bool { return slices.ContainsFunc(p, Step.isIndex) }

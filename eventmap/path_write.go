@@ -111,6 +111,12 @@ func (p Path) take(container any) any {
 	return taken
 }
 
+// clear removes the value at the path, and nothing around it.
+func (p Path) clear(root any) {
+	last := len(p) - 1
+	p[last].removeFrom(p[:last].first(root))
+}
+
 // removeFrom deletes an object's key. An array's element becomes null instead, so
 // that the others keep their indexes.
 func (s Step) removeFrom(container any) {

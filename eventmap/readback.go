@@ -23,7 +23,6 @@ type readBack struct {
 	mayEndEarly bool    // the event is a late one that the encoder can hold back
 
 	sawTerminal    bool
-	endsEarly      bool   // a terminal event came out, which mayEndEarly excuses
 	unexpectedType string // the type of an event that came out and never went in, if there is one
 }
 
@@ -65,7 +64,7 @@ func (r *readBack) observe(fired *Binding, payload map[string]any) {
 	case match >= 0:
 		r.missing = slices.Delete(r.missing, match, match+1)
 	case isTerminal && r.mayEndEarly:
-		r.endsEarly = true
+		// The encoder holds the event back.
 	default:
 		r.unexpectedType = fired.Type
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // DecodeRequest returns the canonical form of a request. Only bound headers are
-// read. Anything in the body that no field carries is a [CapabilityMismatch].
+// read. What no field carries is a [CapabilityMismatch] that names it all, unless the map ignores or keeps it.
 func (c *Codec) DecodeRequest(r *Request) (map[string]any, error) {
 	if r == nil {
 		return nil, fail(InvalidRequest, "the request is nil")
@@ -36,8 +36,18 @@ func (c *Codec) DecodeRequest(r *Request) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if path, found := firstLeftover(reader.unread); found {
-		return nil, fail(CapabilityMismatch, "no canonical field carries %s", path)
+	if err := message.settleLeftovers(reader.unread, canonical); err != nil {
+		return nil, err
+	}
+
+	for _, limit := range c.requiredObjects() {
+		if parent, key := limit.placeIn(canonical); parent != nil && parent[key] == nil {
+			parent[key] = map[string]any{}
+		}
+	}
+	addNulls(c.limits.Request, canonical)
+	if err := c.limits.checkRequest(canonical); err != nil {
+		return nil, err
 	}
 	return canonical, nil
 }
@@ -185,24 +195,4 @@ func (r *Request) lookUpParameter(key string) (text string, found bool) {
 		}
 	}
 	return "", false
-}
-
-// firstLeftover finds the first value in an object that says anything. Nulls, and
-// objects and arrays with nothing in them, do not.
-func firstLeftover(object map[string]any) (path Path, found bool) {
-	for _, key := range sortedKeys(object) {
-		switch v := object[key].(type) {
-		case nil:
-			continue
-		case map[string]any:
-			if below, found := firstLeftover(v); found {
-				return append(Keys(key), below...), true
-			}
-		default:
-			if !isEmptyContainer(v) {
-				return Keys(key), true
-			}
-		}
-	}
-	return nil, false
 }

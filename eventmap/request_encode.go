@@ -26,6 +26,14 @@ func (c *Codec) EncodeRequest(canonical any) (*Request, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := c.limits.checkRequest(object); err != nil {
+		return nil, err
+	}
+	for _, limit := range c.requiredObjects() {
+		if name := limit.Path.String(); isEmptyContainer(values[name]) {
+			delete(values, name) // it is there only because it must be
+		}
+	}
 
 	// A surface that streams anyway grants this wish without a field for it.
 	streamField := c.contract.StreamField
@@ -34,8 +42,14 @@ func (c *Codec) EncodeRequest(canonical any) (*Request, error) {
 		delete(values, streamField)
 	}
 
+	rest := values[message.Rest]
+	delete(values, message.Rest)
+
 	body := map[string]any{}
 	if _, err := message.write(body, values); err != nil {
+		return nil, err
+	}
+	if err := message.writeRest(body, rest); err != nil {
 		return nil, err
 	}
 	if err := message.fillRequired(body); err != nil {
@@ -62,9 +76,12 @@ func (c *Codec) flatten(object map[string]any, prefix Path, values map[string]an
 		path := prefix.Child(key)
 		name := path.String()
 		want := c.contract.Request[name]
-		isGroup := c.isFieldGroup(name)
+		isGroup := c.isFieldGroup(name) && !c.surface.Request.takesWhole(name)
 		if want == "" && !isGroup {
-			return fail(InvalidRequest, "a canonical request has no field %s", shortJSON(name))
+			if !c.isInsideField(prefix) {
+				return fail(InvalidRequest, "a canonical request has no field %s", shortJSON(name))
+			}
+			want = "any" // the contract allows it, and it is refused later as one that is not carried
 		}
 
 		v := object[key]
@@ -95,6 +112,16 @@ func (c *Codec) isFieldGroup(name string) bool {
 	prefix := name + "."
 	for field := range c.contract.Request {
 		if strings.HasPrefix(field, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// isInsideField reports whether a path is at or below a field, and so in an object that may have any key.
+func (c *Codec) isInsideField(path Path) bool {
+	for length := range len(path) {
+		if c.contract.Request[path[:length+1].String()] != "" {
 			return true
 		}
 	}

@@ -121,7 +121,8 @@ func (c *Codec) ErrorPayload(body any) (payload map[string]any, fired bool) {
 // body or, failing that, a binding for the frames that end a run badly. If the event then has no
 // code, it gets the status. If it has no detail, it gets the start of the body, as a proxy's HTML may be.
 //
-// It is an [HTTPStatus] error if neither the map nor its contract has an event for a failure.
+// It is an [HTTPStatus] error if neither the map nor its contract has an event for a failure,
+// or if that event would break the contract's limits.
 func (c *Codec) DecodeError(status int, body []byte) (Event, error) {
 	eventType, payload := c.readError(body)
 	text := strings.ToValidUTF8(string(body[:min(len(body), maxDetail)]), "")
@@ -132,8 +133,9 @@ func (c *Codec) DecodeError(status int, body []byte) (Event, error) {
 
 	types := c.contract.Events[eventType]
 	fill := func(key string, v any) {
-		if isBlank(payload[key]) && types[key] != "" && hasType(v, types[key]) {
-			payload[key] = v
+		name := c.errorField(key)
+		if isBlank(payload[name]) && types[name] != "" && hasType(v, types[name]) {
+			payload[name] = v
 		}
 	}
 	if status >= http.StatusMultipleChoices {
@@ -141,7 +143,24 @@ func (c *Codec) DecodeError(status int, body []byte) (Event, error) {
 		fill(failureCode, strconv.Itoa(status))
 	}
 	fill(failureDetail, detail)
-	return Event{RunID: madeUpID(body), Type: eventType, Payload: payload}, nil
+
+	event, err := c.deliver(Event{RunID: madeUpID(body), Type: eventType, Payload: payload}, true)
+	if err != nil {
+		return Event{}, fail(HTTPStatus, "the reply has the status %d: %s (%v)", status, shortJSON(detail), err)
+	}
+	return event, nil
+}
+
+// errorField returns the name under which the surface's HTTPError has a key, which may be inside an object.
+func (c *Codec) errorField(key string) string {
+	if b := c.surface.HTTPError; b != nil {
+		for _, f := range b.Fields {
+			if strings.HasSuffix(f.Name, "."+key) {
+				return f.Name
+			}
+		}
+	}
+	return key
 }
 
 // readError gives the type of an error's event, and as much of its payload as a binding finds in the body.

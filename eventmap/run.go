@@ -95,6 +95,7 @@ func (r *Run) decodeFrame(events []Event, data []byte) ([]Event, error) {
 	}
 
 	var tooLate error
+	earlier := len(events)
 	r.history.startFrame()
 	err = r.codec.Fire(frame, func(b *Binding, payload map[string]any) {
 		mayFollowEnd := r.codec.Terminal(b.Type) || r.codec.Late(b.Type)
@@ -113,7 +114,18 @@ func (r *Run) decodeFrame(events []Event, data []byte) ([]Event, error) {
 	if r.Ended() {
 		events = r.release(events, func(p *partial) bool { return !r.codec.awaitsLatePart(p) })
 	}
-	return events, cmp.Or(err, tooLate)
+	return events, cmp.Or(err, tooLate, r.deliver(events[earlier:]))
+}
+
+// deliver gives events the form in which they leave the run.
+func (r *Run) deliver(events []Event) (err error) {
+	for i := range events {
+		events[i], err = r.codec.deliver(events[i], r.idIsMadeUp)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // take makes what a binding gives part of the run, and appends the events that are then ready.
@@ -186,21 +198,21 @@ func (r *Run) holdTerminal(eventType string, payload map[string]any) {
 
 // checkRunID refuses a frame of another run. A frame that names no run passes.
 func (r *Run) checkRunID(frame any) error {
-	wire := r.codec.surface.RunID
-	if wire == nil {
+	path := r.codec.runIDPath(frame)
+	if path == nil {
 		return nil
 	}
 	if r.wireID == "" && !r.idIsMadeUp {
 		r.wireID = r.ID // the caller may have set one to expect
 	}
 
-	v := wire.Path.first(frame)
+	v := path.first(frame)
 	if isBlank(v) {
 		return nil
 	}
 	id, isText := v.(string)
 	if !isText {
-		return fail(InvalidRequest, "%s must be a string, not %s", wire.Path, TypeOf(v))
+		return fail(InvalidRequest, "%s must be a string, not %s", path, TypeOf(v))
 	}
 
 	if r.wireID == "" {
@@ -211,6 +223,19 @@ func (r *Run) checkRunID(frame any) error {
 		return fail(ForeignRunID, "the frame is of the run %s, in a stream of %s", shortJSON(id), shortJSON(r.wireID))
 	}
 	return nil
+}
+
+// runIDPath returns where a frame has the run's id, or nil if the surface has none.
+func (c *Codec) runIDPath(frame any) Path {
+	for _, b := range c.surface.Events {
+		if b.RunIDAt != nil && b.Selects(frame) && b.RunIDAt.first(frame) != nil {
+			return b.RunIDAt
+		}
+	}
+	if c.surface.RunID == nil {
+		return nil
+	}
+	return c.surface.RunID.Path
 }
 
 // checkSequence refuses a frame whose number is not one more than the last. The
@@ -244,6 +269,9 @@ func (r *Run) Ended() bool { return r.terminal != nil }
 // no terminal event, it returns the others beside [StreamTruncated].
 func (r *Run) Finish() ([]Event, error) {
 	events := r.release(nil, func(*partial) bool { return true })
+	if err := r.deliver(events); err != nil {
+		return nil, err
+	}
 	terminal, err := r.End()
 	if err != nil {
 		return events, err
@@ -264,7 +292,7 @@ func (r *Run) End() (Event, error) {
 		return Event{}, fail(CapabilityMismatch, "the run still holds %s; end it with Finish", held[0].eventType)
 	}
 	r.terminal.Sequence = r.nextSequence
-	return *r.terminal, nil
+	return r.codec.deliver(*r.terminal, r.idIsMadeUp)
 }
 
 // noTerminalEvent is the error for a run that never ended. The contract's first

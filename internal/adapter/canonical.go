@@ -24,7 +24,9 @@ func (c *Contract) surface(name string, at finding.Place, optsIn bool) *Surface 
 	}
 	for _, field := range slices.Sorted(maps.Keys(c.Request)) {
 		if path, err := eventmap.ParsePath(field); err == nil {
-			s.Request.Fields = append(s.Request.Fields, Field{Name: field, Wires: []Ref{{Path: path, At: at}}})
+			bound, _ := c.lookUp(ofRequest, field)
+			bound.Wires = []Ref{{Path: path, At: at}}
+			s.Request.Fields = append(s.Request.Fields, bound)
 		}
 	}
 	for _, event := range c.Events {
@@ -40,7 +42,8 @@ func (c *Contract) surface(name string, at finding.Place, optsIn bool) *Surface 
 //	  set: {payload: {}}
 //	  fields: {text: payload.text}
 //
-// The set makes sure that an event with no fields still has its payload.
+// The set makes sure that an event with no fields still has its payload. If the contract
+// declares no payload at all, there are no keys to bind, and the payload is taken whole.
 func (c *Contract) binding(event string, at finding.Place, optsIn bool) *Binding {
 	binding := &Binding{
 		Type: event,
@@ -54,7 +57,12 @@ func (c *Contract) binding(event string, at finding.Place, optsIn bool) *Binding
 		if c.isOptIn(event, key) && !optsIn {
 			continue
 		}
-		binding.Fields = append(binding.Fields, Field{Name: key, Wires: []Ref{keyRef(at, payloadKey, key)}})
+		bound, _ := c.lookUp(event, key)
+		bound.Wires = []Ref{keyRef(at, payloadKey, key)}
+		binding.Fields = append(binding.Fields, bound)
+	}
+	if c.declaresNoPayload() {
+		binding.Payload = new(keyRef(at, payloadKey))
 	}
 	return binding
 }

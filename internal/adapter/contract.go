@@ -2,10 +2,12 @@ package adapter
 
 import (
 	_ "embed"
+	"fmt"
 	"slices"
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
+	"evidence/internal/finding"
 	"evidence/internal/read/schema"
 	"evidence/internal/read/source"
 	"evidence/internal/shape"
@@ -30,6 +32,9 @@ const (
 	sequenceKey = "sequence"
 )
 
+// EventKeys lists the keys that every canonical event has.
+var EventKeys = []string{runIDKey, sequenceKey, typeKey, payloadKey}
+
 // Contract is the canonical side of every adapter: the one request and the one set of
 // events that all upstreams are translated to and from.
 type Contract struct {
@@ -43,20 +48,31 @@ type Contract struct {
 	Late        []string // the events that may still come after its end
 	StreamField string   // the request's field that asks for a reply in pieces, if it has one
 
-	optIn []payloadKeyOf
+	optIn    []payloadKeyOf
+	variants map[string]*shape.Shape // each event, by type
+	payloads map[string]*shape.Shape // the payload of each that has one
 }
 
 const contractHint = "start from the built-in one: evidence schema canonical"
 
 // ParseContract reads a canonical contract. It is a JSON Schema with the definitions
-// Request and Event, in which each variant of Event has a constant type and a payload.
-func ParseContract(file string, data []byte) (*Contract, error) {
+// Request and Event, in which Event has a type that is one of some constants, and a payload.
+// Its references may lead to other files of a folder, which may be nil.
+func ParseContract(folder source.Folder, file string, data []byte) (*Contract, error) {
 	form, top, err := doc.Open(file, data)
 	if err != nil {
 		return nil, err
 	}
 	checkKeywords(form, top.Value)
-	roots, ok := readRoots(form, top, data)
+
+	// The reader takes its files from a pin, so the contract gets a nameless one of its own.
+	pin := source.NewPin("", nil)
+	if folder != nil {
+		pin = source.NewWorkTree(folder)
+	}
+	pin.Files[file] = &source.File{Pin: pin, Path: file, Data: data}
+	roots, ok := readRoots(form, top, pin)
+	form.Faults = append(form.Faults, checkOtherFiles(pin, file)...)
 	if !ok {
 		return nil, form.Err()
 	}
@@ -65,6 +81,8 @@ func ParseContract(file string, data []byte) (*Contract, error) {
 		Roots:    roots,
 		Request:  map[string]*shape.Shape{},
 		Payloads: map[string]map[string]*shape.Shape{},
+		variants: map[string]*shape.Shape{},
+		payloads: map[string]*shape.Shape{},
 	}
 	c.addRequestFields(roots[RequestRoot], nil, nil)
 	c.addEvents(roots[EventRoot])
@@ -73,7 +91,8 @@ func ParseContract(file string, data []byte) (*Contract, error) {
 
 	switch {
 	case len(c.Events) == 0:
-		form.Fail(roots[EventRoot].At().Line, contractHint, "no variant of Event has a constant type")
+		f := finding.New(finding.InputInvalid, "no variant of Event has a constant type, or an enum of them")
+		form.Faults = append(form.Faults, f.In(roots[EventRoot].At()).Fix(contractHint))
 	case len(c.Terminal) == 0:
 		form.Fail(top.Line, `list them at the top level: "x-terminal": [...]`,
 			"the contract does not say which events end a run")
@@ -82,24 +101,34 @@ func ParseContract(file string, data []byte) (*Contract, error) {
 }
 
 // readRoots reads the contract's two schemas. It reports false if one is missing.
-func readRoots(form *doc.Form, top doc.Entry, data []byte) (map[string]*shape.Shape, bool) {
-	// The reader takes its files from a pin, so the contract gets a nameless one of its own.
-	pin := source.NewPin("", map[string][]byte{form.File: data})
+func readRoots(form *doc.Form, top doc.Entry, pin *source.Pin) (map[string]*shape.Shape, bool) {
 	reader := schema.New()
 
 	roots := map[string]*shape.Shape{}
 	for _, name := range []string{RequestRoot, EventRoot} {
 		root, err := reader.Root(pin.Files[form.File], name)
 		if err != nil {
-			form.Fail(top.Line, contractHint, "the contract has no $defs/%s", name)
+			hint := fmt.Sprintf(`if it is in a file of its own, write "$defs": {%q: {"$ref": "../FILE"}}; or %s`, name, contractHint)
+			form.Fail(top.Line, hint, "the contract has no $defs/%s", name)
 			return nil, false
 		}
 		if fault := root.FirstFault(); fault != nil {
-			form.Fail(fault.Upstream.Line, "keep the contract in one file", "%s", fault.Message)
+			form.Faults = append(form.Faults, contractFault(*fault))
+			return nil, false
 		}
 		roots[name] = root
 	}
 	return roots, true
+}
+
+// contractFault rewords a reader's finding, which speaks of pins.
+func contractFault(fault finding.Finding) finding.Finding {
+	f := finding.New(finding.InputInvalid, "%s", fault.Message).In(fault.Upstream)
+	if fault.Rule == finding.SourceUnpinned {
+		f.Message = "this reference leads to no file of the project"
+		f.Hint = "write a path from the file that has the reference"
+	}
+	return f
 }
 
 // addRequestFields names the fields of the part of the request that is at prefix, inside
@@ -140,18 +169,18 @@ func (c *Contract) addEvents(root *shape.Shape) {
 		name, _ := eventType.V.(string)
 		event := shape.Narrow(root, typePath, eventmap.Match{Is: []any{eventType.V}})
 		c.Events = append(c.Events, name)
-		c.Payloads[name] = payloadFields(event)
+		c.variants[name] = event
+		if payload := shape.Lookup(event, eventmap.Keys(payloadKey)); payload.Declared() {
+			c.payloads[name] = payload.Shape
+		}
+		c.Payloads[name] = payloadFields(c.payloads[name])
 	}
 }
 
 // payloadFields is the fields of an event's payload, by key. It is never nil.
-func payloadFields(event *shape.Shape) map[string]*shape.Shape {
+func payloadFields(payload *shape.Shape) map[string]*shape.Shape {
 	fields := map[string]*shape.Shape{}
-	payload := shape.Lookup(event, eventmap.Keys(payloadKey))
-	if !payload.Declared() {
-		return fields
-	}
-	for _, object := range payload.Shape.Objects() {
+	for _, object := range payload.Objects() {
 		for _, field := range object.Fields {
 			fields[field.Name] = field.Shape
 		}

@@ -1,10 +1,13 @@
 package adapter
 
 import (
+	"maps"
 	"slices"
 
 	"evidence/internal/doc"
+	"evidence/internal/finding"
 	"evidence/internal/finding/suggest"
+	"evidence/internal/read/source"
 )
 
 var typeNamesOfJSON = []string{"array", "boolean", "integer", "null", "number", "object", "string"}
@@ -41,6 +44,21 @@ func checkKeywords(form *doc.Form, schema *doc.Node) {
 			}
 		}
 	}
+}
+
+// checkOtherFiles checks the files that a contract's references have led to.
+func checkOtherFiles(pin *source.Pin, contract string) (faults finding.List) {
+	if !pin.IsWorkTree() {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(pin.Files)) {
+		// The reader has reported a file that cannot be parsed.
+		if form, top, err := doc.Open(name, pin.Files[name].Data); err == nil && name != contract {
+			checkKeywords(form, top.Value)
+			faults = append(faults, form.Faults...)
+		}
+	}
+	return append(faults, pin.ReadFaults()...)
 }
 
 func checkTypeNames(form *doc.Form, keyword doc.Entry) {

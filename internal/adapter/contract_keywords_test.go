@@ -19,7 +19,7 @@ func TestASlipInAContractsKeywords(t *testing.T) {
 		{"a bound in quotes", "{type: number}", "{type: number, maximum: '2'}", 6, "maximum must be a number"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			_, err := adapter.ParseContract("c.yaml", []byte(kit.Replace(t, smallContract, c.old, c.new)))
+			_, err := adapter.ParseContract(nil, "c.yaml", []byte(kit.Replace(t, smallContract, c.old, c.new)))
 			checkOneFault(t, err, c.line, c.says)
 		})
 	}
@@ -27,6 +27,6 @@ func TestASlipInAContractsKeywords(t *testing.T) {
 
 func TestDataInAContractIsNoKeyword(t *testing.T) {
 	const field = "minimum: {type: object, default: {type: Any}}"
-	_, err := adapter.ParseContract("c.yaml", []byte(kit.Replace(t, smallContract, "prompt: {type: string}", field)))
+	_, err := adapter.ParseContract(nil, "c.yaml", []byte(kit.Replace(t, smallContract, "prompt: {type: string}", field)))
 	kit.Check(t, err)
 }

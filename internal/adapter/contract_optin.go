@@ -33,7 +33,8 @@ func (c *Contract) isOptIn(event, key string) bool {
 	return slices.Contains(c.optIn, payloadKeyOf{event: event, key: key})
 }
 
-// SummaryFor is the contract as one definition's map holds it. It reports whether that has any opt-in key.
+// SummaryFor is the contract as one definition's map holds it. It reports whether the definition asks
+// for anything in it that the first format lacks: an opt-in key, an inner name, or the limits.
 func (c *Contract) SummaryFor(d *Definition) (summary eventmap.Contract, optsIn bool) {
 	summary = c.Summary()
 	for _, optIn := range c.optIn {
@@ -43,7 +44,26 @@ func (c *Contract) SummaryFor(d *Definition) (summary eventmap.Contract, optsIn 
 			delete(summary.Events[optIn.event], optIn.key)
 		}
 	}
-	return summary, optsIn
+
+	for event, fields := range d.innerFields() {
+		optsIn = true
+		types := summary.Events[event]
+		if event == ofRequest {
+			types = summary.Request
+		}
+		for _, field := range fields {
+			c.addInnerName(types, event, field)
+		}
+	}
+
+	for _, event := range c.Events {
+		if c.HasOpenPayload(event) {
+			summary.Open = append(summary.Open, event)
+		}
+	}
+	summary.Limits = c.Limits(d)
+	hasLimits := summary.Limits.Request != nil || summary.Limits.Events != nil
+	return summary, optsIn || d.OptsIn && hasLimits
 }
 
 func (d *Definition) binds(wanted payloadKeyOf) bool {

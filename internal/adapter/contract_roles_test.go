@@ -14,7 +14,7 @@ func TestAFaultInAContractsRoles(t *testing.T) {
 		{"a list of stream fields", "x-stream-field: [prompt]", "x-stream-field"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			_, err := adapter.ParseContract("c.yaml", []byte(c.firstLine+"\n"+smallContract))
+			_, err := adapter.ParseContract(nil, "c.yaml", []byte(c.firstLine+"\n"+smallContract))
 			checkOneFault(t, err, 1, c.says)
 		})
 	}

@@ -23,7 +23,7 @@ $defs:
 `
 
 func TestAContractNamesItsFieldsAndEvents(t *testing.T) {
-	contract, err := adapter.ParseContract("c.yaml", []byte(smallContract))
+	contract, err := adapter.ParseContract(nil, "c.yaml", []byte(smallContract))
 	kit.Check(t, err)
 
 	kit.Equal(t, contract.Events, []string{"usage", "end"})
@@ -53,7 +53,7 @@ func TestAFaultInAContract(t *testing.T) {
 		{"an unknown event in a list", "[end]", "[ends]", 1, "did you mean end?"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			_, err := adapter.ParseContract("c.yaml", []byte(strings.ReplaceAll(smallContract, c.old, c.new)))
+			_, err := adapter.ParseContract(nil, "c.yaml", []byte(strings.ReplaceAll(smallContract, c.old, c.new)))
 			checkOneFault(t, err, c.line, c.says)
 		})
 	}

@@ -5,7 +5,8 @@
 //
 // definition.go has the types of a definition. parse.go reads the top of its file,
 // and each parse_*.go reads one part below that. contract.go reads the canonical
-// contract, and canonical.go makes the surface of an adapter that speaks it directly.
+// contract, each contract_*.go one part of that, and canonical.go makes the surface of an
+// adapter that speaks it directly.
 package adapter
 
 import (
@@ -27,7 +28,11 @@ type Definition struct {
 	Extensions    []Ref             // names of our own, which upstream must not use
 	Imports       map[string]string // the pin that holds each imported package
 	AllowUnproven bool              // an exception with no witness is only a warning
+	OptsIn        bool              // its map may have what the first format lacks, though no binding needs it
 	Surfaces      []*Surface
+
+	// ErrorCodes has the names that the user's adapter gives to the suite's codes.
+	ErrorCodes map[eventmap.Code][]string
 
 	otherPins map[string]finding.Place // each pin besides its own, and where it is first named
 	whole     *Definition              // what it is a part of, if it comes from [Definition.Only]
@@ -107,6 +112,7 @@ type Surface struct {
 	Links      []Link
 	Request    *Message
 	Events     []*Binding
+	Spans      []*Span
 	HTTPError  *Binding
 	Exceptions []*Exception
 
@@ -206,6 +212,21 @@ type Message struct {
 	At     finding.Place
 	Set    []Constant
 	Fields []Field
+
+	// These are for a server's request.
+	Ignore []Ref
+	Rest   *Field // it has no wires
+}
+
+// CanonicalFields lists the fields, and then the rest. The message may be nil.
+func (m *Message) CanonicalFields() []Field {
+	switch {
+	case m == nil:
+		return nil
+	case m.Rest == nil:
+		return m.Fields
+	}
+	return append(slices.Clip(m.Fields), *m.Rest)
 }
 
 func (m *Message) fieldWires() []Ref {
@@ -246,6 +267,8 @@ type Binding struct {
 	Unless []string
 	Merge  *eventmap.Merge
 
+	RunID, Total, Payload *Ref
+
 	Unobserved string // why no capture can exercise it
 }
 
@@ -266,6 +289,10 @@ type Field struct {
 	Name  string
 	Wires []Ref
 	eventmap.Conversion
+
+	Canonical     *shape.Shape  // what the contract allows there
+	CanonicalPath eventmap.Path // its place in the request or the payload
+	isInner       bool          // the contract does not list it
 }
 
 // Exception vouches for something that the root does not declare. That is a route if

@@ -43,7 +43,9 @@ func (p *parser) definition(top doc.Entry) {
 	const firstLine = 1 // the adapter's name is the file's, and has no line of its own
 	p.checkName(p.def.Name, firstLine, "an adapter")
 
-	node := p.Object(top, "pin", "role", "extensions", "imports", "allow_unproven", "opt_in", "surfaces")
+	node := p.Object(top, "pin", "role", "extensions", "imports", "allow_unproven", "opt_in", "error_codes", "surfaces")
+	p.def.OptsIn = p.Bool(node.Entry("opt_in"))
+	p.def.ErrorCodes = p.errorCodes(node.Entry("error_codes"))
 	if pin := p.String(node.Entry("pin")); pin != "" {
 		p.def.Pin = pin
 		p.def.At = p.At(node.Entry("pin").Line)
@@ -56,9 +58,6 @@ func (p *parser) definition(top doc.Entry) {
 		return
 	}
 
-	if entry := node.Entry("opt_in"); entry.Value != nil {
-		p.Fail(entry.Line, "remove it, and bind the keys that you want", "opt_in is only for pin: none")
-	}
 	p.def.AllowUnproven = p.Bool(node.Entry("allow_unproven"))
 	for _, item := range p.Each(node.Entry("extensions")) {
 		if ref, ok := p.ref(p.String(item), item.Line); ok {
@@ -89,12 +88,11 @@ func (p *parser) canonicalDefinition(node *doc.Node) {
 	if len(surfaces) == 0 {
 		surfaces = []doc.Entry{{Key: "canonical", Line: p.def.At.Line}}
 	}
-	optsIn := p.Bool(node.Entry("opt_in"))
 	for _, entry := range surfaces {
 		p.checkName(entry.Key, entry.Line, "a surface")
 		surface := p.Object(entry, "stream")
 		p.Choice(surface.Entry("stream"), eventmap.JSONL)
-		p.def.Surfaces = append(p.def.Surfaces, p.contract.surface(entry.Key, p.At(entry.Line), optsIn))
+		p.def.Surfaces = append(p.def.Surfaces, p.contract.surface(entry.Key, p.At(entry.Line), p.def.OptsIn))
 	}
 }
 

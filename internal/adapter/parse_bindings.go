@@ -38,10 +38,12 @@ func (p *parser) checkEvent(name string, line int) bool {
 // binding reads one binding of an event.
 func (p *parser) binding(event string, entry doc.Entry) *Binding {
 	faultsBefore := len(p.Faults)
-	node := p.Object(entry, "when", "set", "fields", "once", "unless", "merge", "unobserved")
+	node := p.Object(entry, "when", "set", "fields", "once", "unless", "merge", "run_id", "total", "unobserved")
 	binding := p.bindingBody(event, entry)
 	p.checkCanFire(binding, faultsBefore)
 	p.runRules(binding, node)
+	binding.RunID = p.runID(node.Entry("run_id"))
+	binding.Total = p.total(node.Entry("total"), binding)
 	return binding
 }
 
@@ -58,16 +60,21 @@ func (p *parser) bindingBody(event string, entry doc.Entry) *Binding {
 	node := entry.Value
 	binding := &Binding{
 		Type:       event,
-		Message:    p.message(entry, p.contract.Payloads[event], frameSide),
+		Message:    p.message(entry, event, frameSide),
+		When:       p.when(node.Entry("when")),
 		Unobserved: strings.TrimSpace(p.String(node.Entry("unobserved"))),
-	}
-	for _, test := range p.Pairs(node.Entry("when")) {
-		if ref, ok := p.wirePath(test.Key, test.Line, frameSide); ok {
-			binding.When = append(binding.When, Condition{Ref: ref, Match: p.match(test)})
-		}
 	}
 	p.checkOneArray(binding)
 	return binding
+}
+
+func (p *parser) when(entry doc.Entry) (tests []Condition) {
+	for _, test := range p.Pairs(entry) {
+		if ref, ok := p.wirePath(test.Key, test.Line, frameSide); ok {
+			tests = append(tests, Condition{Ref: ref, Match: p.match(test)})
+		}
+	}
+	return tests
 }
 
 // checkOneArray checks that the fields of a binding range over one array, or over arrays

@@ -1,7 +1,6 @@
 package adapter
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,23 +16,25 @@ func (p *parser) request(entry doc.Entry) *Message {
 	if entry.Value == nil {
 		return nil
 	}
-	p.Object(entry, "set", "fields")
-	return new(p.message(entry, p.contract.Request, requestSide))
+	node := p.Object(entry, "set", "fields", "ignore", "rest")
+	message := p.message(entry, ofRequest, requestSide)
+	message.Ignore = p.ignored(node.Entry("ignore"), &message)
+	message.Rest = p.rest(node.Entry("rest"), &message)
+	return &message
 }
 
-// message reads the set and the fields of a request or a binding. The canonical fields
-// are those that it may bind.
-func (p *parser) message(entry doc.Entry, canonical map[string]*shape.Shape, into side) Message {
+// message reads the set and the fields of the request, or of an event's binding.
+func (p *parser) message(entry doc.Entry, event string, into side) Message {
 	message := Message{
 		At:  p.At(entry.Line),
 		Set: p.set(entry.Value.Entry("set"), into),
 	}
 	for _, pair := range p.Pairs(entry.Value.Entry("fields")) {
-		if canonical[pair.Key] == nil {
-			p.failUnknownField(pair, canonical)
+		field, known := p.canonicalField(pair, event, message.Fields)
+		if !known {
 			continue
 		}
-		field := p.field(pair, into)
+		p.bindField(&field, pair, into)
 		// Two fields may be read from one path, but they cannot both be written to it.
 		if p.adapterWrites(into) {
 			p.checkDistinctWires(field, message.Fields)
@@ -95,19 +96,37 @@ func (p *parser) leaves(path eventmap.Path, entry doc.Entry) []Constant {
 	return leaves
 }
 
-// failUnknownField reports a name that is no canonical field. It may be the first half
-// of a dotted one, as in generation: {top_p: top_p}.
-func (p *parser) failUnknownField(pair doc.Entry, canonical map[string]*shape.Shape) {
-	if nested := pair.Value.Pairs(); len(nested) > 0 {
+// canonicalField looks up a name in the contract. It must not overlap one of the fields before it.
+func (p *parser) canonicalField(pair doc.Entry, event string, before []Field) (field Field, known bool) {
+	// The name may be the first half of a dotted one, as in generation: {top_p: top_p}.
+	if nested := pair.Value.Pairs(); len(nested) > 0 && pair.Value.Get("wire") == nil {
 		dotted := pair.Key + "." + nested[0].Key
-		if canonical[dotted] != nil {
+		_, isField := p.contract.lookUp(event, dotted)
+		if isField && !isMisspeltFieldKey(nested[0].Key) {
 			p.Fail(pair.Line, "write "+dotted+" as one key", "%s is a group of fields", pair.Key)
-			return
+			return field, false
 		}
 	}
-	hint := suggest.Hint(pair.Key, slices.Sorted(maps.Keys(canonical)))
-	p.Fail(pair.Line, hint, "the canonical contract has no field %q here", pair.Key)
+
+	field, known = p.contract.lookUp(event, pair.Key)
+	if !known {
+		hint := suggest.Hint(pair.Key, p.contract.namesNear(event, pair.Key))
+		p.Fail(pair.Line, hint, "the canonical contract has no field %q here", pair.Key)
+		return field, false
+	}
+	for _, earlier := range before {
+		a, b := field.CanonicalPath, earlier.CanonicalPath
+		if shape.HasPrefix(a, b) || shape.HasPrefix(b, a) {
+			p.Fail(pair.Line, "keep one of them", "the canonical %s overlaps %s, which is bound too", field.Name, earlier.Name)
+		}
+	}
+	return field, true
 }
+
+// fieldKeys are those of a field's long form.
+var fieldKeys = []string{"wire", "codec", "strip_prefix", "values", "omit"}
+
+func isMisspeltFieldKey(key string) bool { return suggest.Nearest(key, fieldKeys, 1) != nil }
 
 // checkDistinctWires checks that a field shares no path with the fields before it.
 func (p *parser) checkDistinctWires(field Field, before []Field) {
@@ -122,15 +141,14 @@ func (p *parser) checkDistinctWires(field Field, before []Field) {
 	}
 }
 
-// field reads what a canonical field is bound to: a path, a list of paths, or a mapping
+// bindField reads what a canonical field is bound to: a path, a list of paths, or a mapping
 // that has either of those under wire, beside a conversion.
-func (p *parser) field(entry doc.Entry, into side) Field {
+func (p *parser) bindField(field *Field, entry doc.Entry, into side) {
 	faultsBefore := len(p.Faults)
-	field := Field{Name: entry.Key}
 
 	wires := entry
 	if entry.Value.Is(doc.Map) {
-		node := p.Object(entry, "wire", "codec", "strip_prefix", "values", "omit")
+		node := p.Object(entry, fieldKeys...)
 		wires = node.Entry("wire")
 		field.Conversion = p.conversion(entry)
 		field.Omit = p.omitted(node.Entry("omit"), into)
@@ -148,7 +166,6 @@ func (p *parser) field(entry doc.Entry, into side) Field {
 	if field.Wires == nil && len(p.Faults) == faultsBefore {
 		p.Fail(entry.Line, "give it upstream's path, or remove the line", "%s is bound to nothing", entry.Key)
 	}
-	return field
 }
 
 // omitted reads the canonical values for which a field is left out.

@@ -52,6 +52,15 @@ func (p *parser) checkLinks(s *Surface) {
 	}
 }
 
+// runID reads the path of a run's id, for a surface or for one of its bindings.
+func (p *parser) runID(entry doc.Entry) *Ref {
+	if entry.Value.Is(doc.List) {
+		p.Fail(entry.Line, "name one here, and give a binding whose frames have another its own run_id", "run_id is one path")
+		return nil
+	}
+	return p.singleFramePath(entry)
+}
+
 // runRules reads a binding's once, unless and merge.
 func (p *parser) runRules(binding *Binding, node *doc.Node) {
 	binding.Once = p.Bool(node.Entry("once"))
@@ -101,6 +110,10 @@ func (p *parser) merge(binding *Binding, entry doc.Entry) *eventmap.Merge {
 func (p *parser) checkRunRules(s *Surface) {
 	mergedBy := map[string]string{}
 	for _, binding := range s.Events {
+		if binding.RunID != nil && s.RunID == nil {
+			p.Fail(binding.RunID.At.Line, "name the most usual path as the surface's run_id",
+				"a binding's run_id takes the place of the surface's, and there is none")
+		}
 		for _, event := range binding.Unless {
 			givesIt := func(other *Binding) bool { return other.Type == event && other != binding }
 			if !slices.ContainsFunc(s.Events, givesIt) {
@@ -127,7 +140,7 @@ func (p *parser) httpError(s *Surface, entry doc.Entry) {
 		return
 	}
 	faultsBefore := len(p.Faults)
-	node := p.Object(entry, "event", "schema", "when", "fields", "unobserved")
+	node := p.Object(entry, "event", "schema", "when", "set", "fields", "unobserved")
 	event := cmp.Or(p.String(node.Entry("event")), usualFailure)
 	if !slices.Contains(p.contract.Terminal, event) {
 		p.Fail(entry.Line, "add event: and one of "+strings.Join(p.contract.Terminal, ", "),

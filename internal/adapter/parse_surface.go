@@ -16,7 +16,8 @@ func (p *parser) surface(entry doc.Entry) *Surface {
 	faultsBefore := len(p.Faults)
 	node := p.Object(entry,
 		"pin", "route", "routes", "stream", "sse", "request_schema", "event_schema",
-		"run_id", "sequence", "match", "request", "events", "http_error", "exceptions", "code", "captures", "hosts")
+		"run_id", "sequence", "match", "request", "events", "spans", "http_error", "exceptions",
+		"code", "captures", "hosts")
 
 	p.namedPins = nil
 	p.surfacePin = cmp.Or(p.String(node.Entry("pin")), p.def.Pin)
@@ -31,7 +32,7 @@ func (p *parser) surface(entry doc.Entry) *Surface {
 		StreamAt:      p.At(max(node.Entry("stream").Line, entry.Line)),
 		RequestSchema: p.schemas(node.Entry("request_schema")),
 		EventSchema:   p.schemas(node.Entry("event_schema")),
-		RunID:         p.singleFramePath(node.Entry("run_id")),
+		RunID:         p.runID(node.Entry("run_id")),
 		Sequence:      p.singleFramePath(node.Entry("sequence")),
 		Routes:        p.namedRoutes(node.Entry("routes")),
 		Links:         p.links(node.Entry("match")),
@@ -44,6 +45,7 @@ func (p *parser) surface(entry doc.Entry) *Surface {
 	for _, event := range p.Pairs(node.Entry("events")) {
 		s.Events = append(s.Events, p.bindings(event)...)
 	}
+	s.Spans = p.spans(node.Entry("spans"))
 	p.httpError(s, node.Entry("http_error"))
 	for _, item := range p.List(node.Entry("exceptions")) {
 		s.Exceptions = append(s.Exceptions, p.exception(item))
@@ -88,7 +90,8 @@ func (p *parser) checkRoots(s *Surface) {
 	}
 
 	// A surface may do without frames, if it is only about its requests or its routes.
-	bindsFrames := s.Events != nil || s.RunID != nil || s.Sequence != nil || s.Links != nil
+	marksFrames := s.RunID != nil || s.Sequence != nil || s.Links != nil
+	bindsFrames := s.Events != nil || s.Spans != nil || marksFrames
 	claimsNothingElse := s.RequestSchema == nil && s.Routes == nil
 	if bindsFrames || s.Code.Events != nil || claimsNothingElse {
 		p.Fail(s.At.Line, "give it a route or an event_schema", "the surface %s has no root", s.Name)

@@ -26,6 +26,7 @@ type traits struct {
 
 var captureRules = []finding.Rule{
 	finding.FrameInvalid, finding.FrameUnknown, finding.StreamTruncated, finding.RequestInvalid, finding.TextUnread,
+	finding.StreamOrder,
 }
 
 var kinds = map[Kind]traits{

@@ -97,6 +97,9 @@ func loadCodec(p *project.Project, target Target) (*eventmap.Codec, error) {
 	if err != nil {
 		return nil, err
 	}
+	if m.Format == eventmap.Format {
+		m.Canonical.Limits = p.Contract.Limits(nil) // the first format has no room for them
+	}
 	return m.Codec(surface)
 }
 

@@ -4,8 +4,9 @@
 // [shape.Judge] list how each frame (frame.go), request (request.go) and error (http_error.go)
 // departs from its shape. It drops the departures that the definition excuses, and makes errors
 // of those that touch what the adapter uses (usage.go). run.go holds the frames together to the
-// rules of a run, shared.go does so where no request says which are whose, and unread.go finds text
-// that is lost. findings.go groups the results, so that a long stream gives a short report.
+// rules of a run, order.go to the spans, shared.go does so where no request says which are whose,
+// and unread.go finds text that is lost.
+// findings.go groups the results, so that a long stream gives a short report.
 // For a baseline, subject.go names each finding, and later.go finds the faults that an accepted one would hide.
 package conform
 
@@ -77,7 +78,7 @@ func NewForRequests(result *mapgen.Result, surface *mapgen.Surface) (*Checker, e
 }
 
 func newChecker(result *mapgen.Result, surface *mapgen.Surface) (*Checker, error) {
-	codec, err := result.Map.Codec(surface.Name)
+	codec, err := result.Codec(surface.Name)
 	if err != nil {
 		return nil, err
 	}

@@ -67,14 +67,16 @@ type runCheck struct {
 	run    *eventmap.Run
 	failed bool
 	later  *laterFaults // nil unless the check is thorough
-	line   int          // of its latest frame
+	order  *orderCheck
+	line   int // of its latest frame
 }
 
 func (s *stream) newRunCheck(run *eventmap.Run, line int) *runCheck {
-	r := &runCheck{stream: s, run: run, line: line}
+	r := &runCheck{stream: s, run: run, line: line, order: s.newOrderCheck()}
 	run.Observe = func(b *eventmap.Binding, payload map[string]any) {
 		s.Coverage.add(s.definedAs(b), payload)
 		s.unread.Observe(b, payload)
+		r.order.observe(b)
 	}
 	// On a shared connection, what follows the end of a run is no fault of that run's.
 	if s.Thorough && !s.codec.Shared() {
@@ -98,6 +100,9 @@ func (r *runCheck) take(frame parsedFrame) {
 // push takes the run's next frame, given whether the check of its shape has found it wrong.
 func (r *runCheck) push(frame parsedFrame, frameFailed bool) {
 	r.line = frame.line
+	if !r.codec.Shared() || !r.ended() {
+		r.order.push(frame)
+	}
 	for _, err := range r.faults(frame) {
 		alreadyExplained := frameFailed && eventmap.CodeOf(err) == eventmap.InvalidRequest
 		if !alreadyExplained {
@@ -141,6 +146,7 @@ func (r *runCheck) finish() {
 		err = r.later.end()
 	}
 	if err != nil && r.codec.BindsTerminal() {
-		r.addRefusal(err, "there is no terminal event", r.line)
+		r.addRefusal(err, endSubject(err), r.line)
 	}
+	r.order.finish(r.line)
 }

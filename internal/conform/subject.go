@@ -108,6 +108,14 @@ func (c *Checker) refusalSubject(err error, data []byte) string {
 	return c.inEvent(frame, subject)
 }
 
+// endSubject names a fault at the end of a run. Any but a missing end is in the contract's limits.
+func endSubject(err error) string {
+	if eventmap.CodeOf(err) == eventmap.StreamTruncated {
+		return "there is no terminal event"
+	}
+	return "the last events break the contract"
+}
+
 func breaksOrder(code eventmap.Code) bool {
 	return code == eventmap.SequenceGap || code == eventmap.ForeignRunID || code == eventmap.EventAfterTerminal
 }

@@ -35,7 +35,7 @@ func bindingUses(b *eventmap.Binding, frame any, d shape.Departure) bool {
 	if !relaxed.Selects(frame) {
 		return false
 	}
-	if len(intact) < len(b.When) {
+	if len(intact) < len(b.When) || b.RunIDAt != nil && touches(d, b.RunIDAt) {
 		return true
 	}
 

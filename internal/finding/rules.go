@@ -97,6 +97,8 @@ var (
 		"Upstream has deprecated a field or a route that is bound")
 	ExtensionCollision = rule("extension-collision", Error,
 		"Upstream declares a name that the adapter calls its own")
+	BindingUnreachable = rule("binding-unreachable", Warning,
+		"A binding needs a name of our own in frames that upstream writes")
 	WitnessAbsent = rule("witness-absent", Error,
 		"A witness does not show what it is cited for")
 	ExceptionStale = rule("exception-stale", Error,
@@ -127,6 +129,8 @@ var (
 		"A frame departs from the pinned shape or from the order of a run")
 	FrameUnknown = rule("frame-unknown", Warning,
 		"A frame is no event that upstream declares")
+	StreamOrder = rule("stream-order", Error,
+		"A stream breaks a span that the definition states")
 	RequestInvalid = rule("request-invalid", Error,
 		"A request departs from the pinned shape")
 	StreamTruncated = rule("stream-truncated", Error,

@@ -45,6 +45,7 @@ func (s *surface) messages() [][]*mapgen.Claim {
 	for _, claim := range s.after.Claims {
 		switch {
 		case claim.Side == nil, claim.Kind == mapgen.KindDeparture, claim.Negated && claim.Side.Writes:
+		case claim.Span != nil:
 		case claim.Side.Request:
 			request = append(request, claim)
 		case claim.Binding == nil:

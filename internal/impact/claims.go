@@ -23,6 +23,10 @@ func (s *surface) changedClaims() []candidate {
 		if now.Side == nil || now.Kind == mapgen.KindSet || now.Kind == mapgen.KindDeparture {
 			continue
 		}
+		// Nor does a client use its spans. What a server must write for them is judged anew.
+		if now.Span != nil {
+			continue
+		}
 
 		for _, c := range s.changesOnPath(was, now) {
 			candidates = append(candidates, s.report(c, now.Side, now.At, finding.Error))
@@ -51,9 +55,9 @@ func (s *surface) keptClaims() iter.Seq2[*mapgen.Claim, *mapgen.Claim] {
 
 // claimKey is the same for one claim of a definition at both revisions.
 type claimKey struct {
-	binding          int // its position from 1, or 0 outside an event
-	inRequest        bool
-	kind, name, wire string
+	binding           int // its position from 1, or 0 outside an event
+	inRequest, inSpan bool
+	kind, name, wire  string
 }
 
 // claimKeys gives the key of each of a surface's claims.
@@ -68,6 +72,7 @@ func claimKeys(of *mapgen.Surface) []claimKey {
 		keys[i] = claimKey{
 			binding:   positions[claim.Binding],
 			inRequest: claim.Side != nil && claim.Side.Request,
+			inSpan:    claim.Span != nil,
 			kind:      claim.Kind,
 			name:      claim.Name,
 			wire:      claim.Wire,

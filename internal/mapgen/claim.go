@@ -20,6 +20,8 @@ const (
 	KindRunID    = "run_id"
 	KindSequence = "sequence"
 	KindMatch    = "match"
+	KindTotal    = "total"
+	KindSpan     = "span" // that the frames of a span come in its order
 
 	// KindDeparture is the claim of an exception that no binding needs: that real traffic departs from the root.
 	KindDeparture = "departure"
@@ -30,7 +32,8 @@ type Claim struct {
 	// What the definition says.
 	Kind      string
 	Side      *Side            // nil for a route
-	Binding   *adapter.Binding // nil outside an event
+	Binding   *adapter.Binding // nil outside an event, or a frame of a span
+	Span      *adapter.Span    // nil outside a span
 	Name      string           // the canonical field, or the route's name
 	Canonical *shape.Shape     // the canonical field's type
 	Wire      string           // the path or the route, as text

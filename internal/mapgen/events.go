@@ -1,6 +1,7 @@
 package mapgen
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -34,17 +35,23 @@ func (j *judge) judgeFrames() {
 	}
 	s.Map.SSE.Done = s.SSEDone
 
+	j.sketchSpans()
 	var selections []*selection
 	for _, binding := range s.Events {
 		sel := selectAll(s.Frames)
 		sel.binding = binding
+		if s.Frames.Writes {
+			sel.otherWrites = j.sharedFrameWrites(binding)
+		}
 		entry, variant := j.judgeBinding(sel, marks)
 		s.Variants = append(s.Variants, variant)
 		if entry != nil {
 			s.Map.Events = append(s.Map.Events, entry)
+			s.entries[binding] = entry
 			selections = append(selections, sel)
 		}
 	}
+	j.judgeSpans(marks)
 	j.listUnmapped(selections)
 }
 
@@ -93,24 +100,25 @@ func (j *judge) judgeBinding(sel *selection, marks markers) (*eventmap.Binding, 
 	entry := &eventmap.Binding{
 		Type:     binding.Type,
 		Grade:    eventmap.Declared,
-		RunID:    sel.carries(marks.runID),
+		RunID:    binding.RunID != nil || sel.carries(marks.runID),
 		Sequence: sel.carries(marks.sequence),
 		Once:     binding.Once,
 		Unless:   binding.Unless,
 		Merge:    binding.Merge,
 	}
-	var markerWrites []shape.Write
-	if entry.RunID {
-		markerWrites = append(markerWrites, shape.Write{Path: s.RunID.Path})
+	places := j.spanPlaces(sel)
+	for _, path := range slices.Concat(j.markerPaths(binding, entry), places) {
+		sel.otherWrites = append(sel.otherWrites, shape.Write{Path: path})
 	}
-	if entry.Sequence {
-		markerWrites = append(markerWrites, shape.Write{Path: s.Sequence.Path})
-	}
-	entry.Message = j.judgeMessage(sel, &binding.Message, j.Contract.Payloads[binding.Type], markerWrites)
+	entry.Message = j.judgeMessage(sel, &binding.Message)
+	entry.Fills = fillsAt(sel.shape, places)
+	j.judgeOwnPaths(sel, entry)
 
-	// This check may change the grade of a test, so the grades are read after it.
+	// This check may change the grade of a test, so the grades are read after it. A span has its own witness.
 	claims := s.Claims[firstClaim:]
-	j.checkBorrowedEvent(sel, claims)
+	if sel.span == nil {
+		j.checkBorrowedEvent(sel, claims)
+	}
 	for i, test := range tests {
 		entry.When = append(entry.When, eventmap.Condition{
 			Path:  test.Lookup.MapPath(),
@@ -121,7 +129,39 @@ func (j *judge) judgeBinding(sel *selection, marks markers) (*eventmap.Binding, 
 	for _, claim := range claims {
 		entry.Grade = Weaker(entry.Grade, claim.Grade)
 	}
+	j.warnIfUnreachable(sel, entry, claims)
 	return entry, variant
+}
+
+// markerPaths lists where an encoder puts the run's id, the frame's number and a total, if the binding's frames have them.
+func (j *judge) markerPaths(binding *adapter.Binding, entry *eventmap.Binding) (paths []eventmap.Path) {
+	if entry.RunID {
+		paths = append(paths, cmp.Or(binding.RunID, j.surface.RunID).Path)
+	}
+	if entry.Sequence {
+		paths = append(paths, j.surface.Sequence.Path)
+	}
+	if binding.Total != nil {
+		paths = append(paths, binding.Total.Path)
+	}
+	return paths
+}
+
+// judgeOwnPaths judges the paths that a binding names besides those of its when, its set and its fields.
+func (j *judge) judgeOwnPaths(sel *selection, entry *eventmap.Binding) {
+	judgePath := func(kind, name string, ref *adapter.Ref, want shape.Type) eventmap.Path {
+		if ref == nil {
+			return nil
+		}
+		claim := j.newClaim(sel, kind, *ref)
+		claim.Name = name
+		j.checkPath(sel, claim, sel.fieldCoverage())
+		j.requireType(claim, want)
+		return claim.Lookup.MapPath()
+	}
+	entry.RunIDAt = judgePath(KindRunID, KindRunID, sel.binding.RunID, shape.String)
+	entry.Total = judgePath(KindTotal, KindTotal, sel.binding.Total, shape.Integer)
+	entry.Payload = judgePath(KindField, "payload", sel.binding.Payload, shape.Object)
 }
 
 // carries reports whether the selected frames hold a run id or a sequence number.

@@ -57,7 +57,8 @@ func (j *judge) routeException(route shape.Route) *adapter.Exception {
 func (j *judge) vouch(claim *Claim, exception *adapter.Exception) {
 	j.markUsed(claim, exception)
 	if exception.Witness == nil {
-		j.acceptUnproven(claim, exception)
+		f := finding.New(finding.ClaimUnproven, "%s rests on a reason alone", subject(exception))
+		j.acceptUnproven(claim, exception.At, f.Fix("give the exception a witness"))
 		return
 	}
 
@@ -77,17 +78,20 @@ func (j *judge) markUsed(claim *Claim, exception *adapter.Exception) {
 	}
 }
 
-// acceptUnproven grades a claim whose exception has no witness. That is an error,
+// acceptUnproven grades a claim that needs a witness and has none. Its finding is an error,
 // unless the definition allows it.
-func (j *judge) acceptUnproven(claim *Claim, exception *adapter.Exception) {
+func (j *judge) acceptUnproven(claim *Claim, at finding.Place, f finding.Finding) {
 	claim.weaken(eventmap.Unproven)
 	claim.Upstream = shape.Place{}
-
-	f := finding.New(finding.ClaimUnproven, "%s rests on a reason alone", subject(exception))
 	if j.Definition.AllowUnproven {
 		f = f.Rated(finding.Warning)
 	}
-	j.report(exception.At, claim.Wire, f.Fix("give the exception a witness"))
+	j.report(at, claim.Wire, f)
+}
+
+func (j *judge) foreignWitness(pin string) error {
+	f := finding.New(finding.WitnessAbsent, "the pin %s is another upstream, and shows nothing of this one", pin)
+	return f.Fix("cite a file of the pin %s", j.surface.Pin)
 }
 
 // checkWitness returns the grade that an exception's witness gives, and an error if
@@ -99,9 +103,7 @@ func (j *judge) checkWitness(claim *Claim, exception *adapter.Exception) (eventm
 	case root == nil:
 		return eventmap.Observed, j.checkCapture(claim, exception)
 	case !j.Definition.Owns(root.Pin):
-		f := finding.New(finding.WitnessAbsent,
-			"the pin %s is another upstream, and shows nothing of this one", root.Pin)
-		return Failed, f.Fix("cite a file of the pin %s", j.surface.Pin)
+		return Failed, j.foreignWitness(root.Pin)
 	case cited.File != nil:
 		return eventmap.Quoted, j.checkQuote(claim, exception)
 	}

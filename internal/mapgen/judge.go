@@ -34,8 +34,10 @@ func judgeSurface(in Input, defined *adapter.Surface) (*Surface, finding.List) {
 			Unsupported:  []string{},
 			Capabilities: []string{},
 		},
-		uses:       map[exceptionUse]bool{},
-		shownWrong: map[*adapter.Exception][]shape.Place{},
+		SpanVariants: map[*eventmap.Binding]*shape.Shape{},
+		entries:      map[*adapter.Binding]*eventmap.Binding{},
+		uses:         map[exceptionUse]bool{},
+		shownWrong:   map[*adapter.Exception][]shape.Place{},
 	}
 	j := &judge{Input: in, surface: surface, usedExceptions: map[*adapter.Exception]bool{}}
 	surface.judge = j
@@ -43,6 +45,7 @@ func judgeSurface(in Input, defined *adapter.Surface) (*Surface, finding.List) {
 	j.resolveSides()
 	j.checkExtensions()
 	j.judgeSides()
+	j.checkContractsRequired()
 	j.judgeLinks()
 	j.judgeHTTPError()
 	j.consultRoute(surface.Request, surface.RequestRoute)
@@ -62,7 +65,11 @@ func judgeSurface(in Input, defined *adapter.Surface) (*Surface, finding.List) {
 func (j *judge) judgeSides() {
 	s := j.surface
 	if bound := s.Surface.Request; bound != nil && s.Request != nil {
-		request := j.judgeMessage(selectAll(s.Request), bound, j.Contract.Request, nil)
+		request := j.judgeMessage(selectAll(s.Request), bound)
+		request.Ignore = s.Request.mapPaths(bound.Ignore...)
+		if bound.Rest != nil {
+			request.Rest = bound.Rest.Name
+		}
 		s.Map.Request = &request
 	}
 	if s.Frames != nil {
@@ -80,8 +87,11 @@ func (j *judge) checkWholeRoots() {
 	}
 }
 
-// HTTPErrorCapability is what a map has if it reads the body of an error status.
-const HTTPErrorCapability = "http_error"
+// What a map has if it binds the body of an error status, and if it states spans.
+const (
+	HTTPErrorCapability = "http_error"
+	SpansCapability     = "spans"
+)
 
 // listCapabilities sums up in the map what the surface can and cannot do.
 func (j *judge) listCapabilities() {
@@ -112,6 +122,9 @@ func (j *judge) listCapabilities() {
 	if m.Links != nil {
 		m.Capabilities = append(m.Capabilities, KindMatch)
 	}
+	if m.Spans != nil {
+		m.Capabilities = append(m.Capabilities, SpansCapability)
+	}
 	if m.HTTPError != nil {
 		m.Capabilities = append(m.Capabilities, HTTPErrorCapability)
 	}
@@ -123,6 +136,13 @@ func (j *judge) listCapabilities() {
 type selection struct {
 	side    *Side
 	binding *adapter.Binding // nil for the whole side
+	span    *adapter.Span    // nil unless the claims are a span's
+
+	// otherWrites is what is put into the message besides its own set and fields, such as the run's id.
+	otherWrites []shape.Write
+
+	// isOnlyRead marks a frame of a span that an encoder never writes by itself.
+	isOnlyRead bool
 
 	// shape starts as the side's. Each test of a when narrows it, and so does the
 	// choice of the variant that the adapter writes.
@@ -151,6 +171,7 @@ func (j *judge) newClaim(sel *selection, kind string, ref adapter.Ref) *Claim {
 		Kind:    kind,
 		Side:    sel.side,
 		Binding: sel.binding,
+		Span:    sel.span,
 		Wire:    ref.String(),
 		At:      ref.At,
 		Grade:   eventmap.Declared,
@@ -169,7 +190,10 @@ func (j *judge) report(at finding.Place, wire string, f finding.Finding) {
 	f.Surface = j.surface.Name
 	f.Wire = wire
 	f.At = at
-	j.findings = append(j.findings, f)
+	// A YAML anchor may bring one line into several claims.
+	if !slices.Contains(j.findings, f) {
+		j.findings = append(j.findings, f)
+	}
 }
 
 // fail marks a claim as failed, and reports why on the claim's line.

@@ -174,7 +174,7 @@ func TestTypesAreComparedAtEveryDepth(t *testing.T) {
 
 // typeFinding binds a canonical field to a field of the frames, and returns the message of the finding if there is one.
 func typeFinding(t *testing.T, role, canonical, wire string) string {
-	contract, err := adapter.ParseContract("canonical.json", []byte(`{"x-terminal": ["end"], "$defs": {
+	contract, err := adapter.ParseContract(nil, "canonical.json", []byte(`{"x-terminal": ["end"], "$defs": {
   "Request": {"type": "object"},
   "Event": {"oneOf": [{"properties": {"type": {"const": "end"}, "payload": {"properties": {"v": `+canonical+`}}}}]}}}`))
 	kit.Check(t, err)

@@ -21,6 +21,8 @@
 //     binding fires on, and borrowed.go asks for a witness if their shape is
 //     another upstream's.
 //   - message.go judges the set and the fields of a binding or a request.
+//     required.go reports what they lack.
+//   - spans.go judges the spans, with span_fills.go and span_witness.go.
 //   - links.go and http_error.go judge a match, and the binding of an error's body.
 //   - own_route.go compares a borrowed root with what the route itself declares.
 //   - departures.go finds the exceptions that accept what captures show.
@@ -69,6 +71,15 @@ type Result struct {
 	Map        *eventmap.Map
 	Findings   finding.List
 	Surfaces   []*Surface
+
+	limits eventmap.Limits
+}
+
+// Codec runs a surface with the contract's limits, which a map in the first format does not hold itself.
+func (r *Result) Codec(surface string) (*eventmap.Codec, error) {
+	limited := *r.Map
+	limited.Canonical.Limits = r.limits
+	return limited.Codec(surface)
 }
 
 // Surface is a surface with its roots resolved and its claims judged.
@@ -91,7 +102,10 @@ type Surface struct {
 	Variants []*shape.Shape // what each binding selects, in the order of Events
 	Claims   []*Claim
 
-	judge *judge // for a [Voucher]
+	SpanVariants map[*eventmap.Binding]*shape.Shape // what each frame of the map's spans selects
+
+	judge   *judge                                 // for a [Voucher]
+	entries map[*adapter.Binding]*eventmap.Binding // what each event's binding is in the map
 
 	uses       map[exceptionUse]bool
 	shownWrong map[*adapter.Exception][]shape.Place // the declarations that each one's capture departs from
@@ -150,6 +164,7 @@ func Generate(in Input) *Result {
 		result.Findings = append(result.Findings, findings...)
 		needsLatest = needsLatest || surface.Map.NeedsLatestFormat()
 	}
+	result.limits = contract.Limits
 	result.Map.SetContract(contract)
 	if needsLatest {
 		result.Map.Format = eventmap.LatestFormat

@@ -12,13 +12,10 @@ import (
 )
 
 // judgeMessage judges the set and the fields of a request or a binding, and returns
-// them as a map stores them. The canonical types are those of the fields, by name.
-// The marker writes are the run id and the sequence number, if its frames hold them.
-func (j *judge) judgeMessage(
-	sel *selection, message *adapter.Message, canonical map[string]*shape.Shape, markerWrites []shape.Write,
-) eventmap.Message {
-	if sel.side.Writes {
-		writes := slices.Concat(markerWrites, messageWrites(message), whenWrites(sel.binding))
+// them as a map stores them.
+func (j *judge) judgeMessage(sel *selection, message *adapter.Message) eventmap.Message {
+	if sel.side.Writes && !sel.isOnlyRead {
+		writes := slices.Concat(sel.otherWrites, messageWrites(message), whenWrites(sel.binding))
 		j.chooseVariant(sel, writes, message.At)
 	}
 
@@ -27,7 +24,7 @@ func (j *judge) judgeMessage(
 		entry.Set = append(entry.Set, j.judgeSet(sel, set))
 	}
 	for _, field := range message.Fields {
-		entry.Fields = append(entry.Fields, j.judgeField(sel, field, canonical[field.Name]))
+		entry.Fields = append(entry.Fields, j.judgeField(sel, field))
 	}
 	return entry
 }
@@ -62,22 +59,14 @@ func whenWrites(binding *adapter.Binding) []shape.Write {
 }
 
 // chooseVariant narrows the selection to the one variant that the adapter writes. It
-// reports, on the given line, each field which that variant requires and the writes lack.
+// reports, on the given line, the fields which that variant requires and the writes lack.
 func (j *judge) chooseVariant(sel *selection, writes []shape.Write, at finding.Place) {
 	chosen, missing := shape.ChooseVariant(sel.shape, writes, sel.side.Request)
 	sel.shape = chosen
 	if len(missing) == 0 && !sel.outsideRoot {
 		missing = j.checkConstraints(sel, writes, at)
 	}
-
-	for _, field := range withoutCredentials(missing) {
-		wire := field.Path.String()
-		f := finding.New(finding.RequiredUnsent, "%s require %q, which the adapter never writes", sel.side.Label, wire)
-		if sel.binding != nil {
-			f.Message += " in " + sel.binding.Type
-		}
-		j.report(at, wire, f.From(field.At).Fix("bind it under fields, or give it a constant under set"))
-	}
+	j.reportUnsent(sel, withoutCredentials(missing), at)
 }
 
 // checkConstraints holds the writes to what alternatives do not show, such as a field that is required only
@@ -96,7 +85,7 @@ func (j *judge) checkConstraints(sel *selection, writes []shape.Write, at findin
 }
 
 // judgeField judges each wire path of one canonical field. Each is a claim of its own.
-func (j *judge) judgeField(sel *selection, field adapter.Field, canonical *shape.Shape) eventmap.Field {
+func (j *judge) judgeField(sel *selection, field adapter.Field) eventmap.Field {
 	entry := eventmap.Field{Name: field.Name}
 	for i, ref := range field.Wires {
 		claim := j.newClaim(sel, KindField, ref)
@@ -106,7 +95,7 @@ func (j *judge) judgeField(sel *selection, field adapter.Field, canonical *shape
 		conversion := field.Conversion
 		conversion.Values = typedPairs(field.Values, claim.Shape)
 		j.checkPairs(claim, conversion.Values)
-		j.checkType(claim, canonical, conversion)
+		j.checkType(claim, field.Canonical, conversion)
 
 		if i == 0 {
 			entry.Wire = claim.mapWire()

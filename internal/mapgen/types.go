@@ -45,6 +45,29 @@ func (j *judge) checkType(claim *Claim, canonical *shape.Shape, conversion event
 	if claim.Side.Writes && !convertsText(conversion) {
 		j.checkCanonicalConstants(claim, conversion.Values)
 	}
+	if !claim.Side.Writes {
+		j.checkWireConstants(claim, conversion)
+	}
+}
+
+// checkWireConstants is for an enum that the adapter reads. A decoder refuses a value that breaks the contract.
+func (j *judge) checkWireConstants(claim *Claim, conversion eventmap.Conversion) {
+	values, closed := claim.Shape.Constants()
+	if !closed || claim.Failed() {
+		return
+	}
+	for _, value := range values {
+		decoded, err := conversion.Decode(value.V)
+		if err != nil || decoded == nil {
+			continue
+		}
+		if support, _ := claim.Canonical.SupportFor(decoded); support == shape.Refused {
+			f := finding.New(finding.TypeMismatch,
+				"%s may be %s on the wire, and the canonical %s cannot", claim.Wire, doc.Compact(value.V), claim.Name)
+			j.fail(claim, f.From(value.At).Fix("translate it under values, or allow it in the contract"))
+			return
+		}
+	}
 }
 
 // overruleType rests a claim on the exception for its path, because the type that the

@@ -148,12 +148,16 @@ func (j *judge) checkCapture(claim *Claim, exception *adapter.Exception) error {
 // frameSelector is the when of a claim's binding, in the form that tests real frames.
 // For a claim outside any binding it has no tests.
 func frameSelector(claim *Claim) *eventmap.Binding {
-	selector := &eventmap.Binding{}
 	if claim.Binding == nil {
-		return selector
+		return &eventmap.Binding{}
 	}
-	for _, test := range claim.Binding.When {
-		path := shape.Lookup(claim.Side.Shape, test.Path).MapPath()
+	return selectorOf(claim.Binding, claim.Side)
+}
+
+func selectorOf(binding *adapter.Binding, side *Side) *eventmap.Binding {
+	selector := &eventmap.Binding{Type: binding.Type}
+	for _, test := range binding.When {
+		path := shape.Lookup(side.Shape, test.Path).MapPath()
 		selector.When = append(selector.When, eventmap.Condition{Path: path, Match: test.Match})
 	}
 	return selector

@@ -188,9 +188,9 @@ func (p *Project) loadContract() error {
 	data, err := p.Folder.Read(workspace.CanonicalFile)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		p.Contract, err = adapter.ParseContract("the built-in contract", adapter.BuiltIn)
+		p.Contract, err = adapter.ParseContract(nil, "the built-in contract", adapter.BuiltIn)
 	case err == nil:
-		p.Contract, err = adapter.ParseContract(workspace.CanonicalFile, data)
+		p.Contract, err = adapter.ParseContract(p.Folder, workspace.CanonicalFile, data)
 	}
 	return err
 }

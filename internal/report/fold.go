@@ -52,7 +52,7 @@ func foldBy[K comparable](
 
 // trafficRules are those that many captures of one service may all break in the same way.
 var trafficRules = []finding.Rule{
-	finding.FrameInvalid, finding.FrameUnknown, finding.RequestInvalid, finding.StreamTruncated,
+	finding.FrameInvalid, finding.FrameUnknown, finding.RequestInvalid, finding.StreamTruncated, finding.StreamOrder,
 	finding.TextUnread, finding.CaptureSecret, finding.CheckPartial,
 }
 

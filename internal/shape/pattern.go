@@ -29,6 +29,14 @@ func unreadablePattern(pattern string) string {
 	return "the pattern " + pattern + " cannot be evaluated"
 }
 
+// GoPattern gives a pattern in the syntax of package regexp. It is empty if it cannot be said in that.
+func GoPattern(pattern string) string {
+	if compiled := compilePattern(pattern); compiled != nil {
+		return compiled.String()
+	}
+	return ""
+}
+
 // compiledPatterns maps a pattern's text to its *regexp.Regexp, which is nil if
 // it does not compile.
 var compiledPatterns sync.Map

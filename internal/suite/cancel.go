@@ -13,12 +13,12 @@ func (s *Suite) addCancelCases() {
 		return
 	}
 
-	s.addCancelCase(runID, Case{
+	s.addCancelCase(s.runID, Case{
 		Name:   "cancel",
 		Output: true,
 		check:  func(output any) error { return checkSame(output, true) },
 	})
-	s.addCancelCase(otherRunID, Case{
+	s.addCancelCase(s.otherRunID, Case{
 		Name:  "cancel answered for another run",
 		Error: eventmap.ForeignRunID,
 	})
@@ -35,12 +35,12 @@ func (s *Suite) addCancelCase(repliedID string, c Case) {
 	idPath := s.surface.Map.RunID.Path
 	lastStep := idPath[len(idPath)-1:]
 	reply, replyErr := lastStep.Put(nil, repliedID)
-	_, routeErr := s.codec.Cancel(runID)
+	_, routeErr := s.codec.Cancel(s.runID)
 	if replyErr != nil || routeErr != nil {
 		s.addUnbuilt(c.Name, errors.New("the cancel route does not take a run id alone"))
 		return
 	}
 
-	c.Input = map[string]any{"run_id": runID, "reply": reply}
+	c.Input = map[string]any{"run_id": s.runID, "reply": reply}
 	s.add(c)
 }

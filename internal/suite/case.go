@@ -2,6 +2,7 @@ package suite
 
 import (
 	"fmt"
+	"slices"
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
@@ -15,6 +16,10 @@ type Case struct {
 	Output any           `json:"output,omitempty"`
 	Error  eventmap.Code `json:"error,omitempty"`
 	Skip   string        `json:"skip,omitempty"` // why it does not apply: what the map or the contract lacks
+
+	// Where the adapter has its own names for codes, Error is one of those. Any of alsoRight will do too.
+	ownCodes  map[eventmap.Code][]string
+	alsoRight []string
 
 	// freeRunID is set where the wire has no run id, so that the adapter chooses one.
 	freeRunID bool
@@ -41,7 +46,7 @@ func (c Case) judge(reply map[string]any) error {
 
 func (c Case) judgeRefusal(reply map[string]any) error {
 	code, _ := reply["error"].(string)
-	if c.wantsRefusal() && eventmap.Code(code) == c.Error {
+	if c.wantsRefusal() && (eventmap.Code(code) == c.Error || slices.Contains(c.alsoRight, code)) {
 		return nil
 	}
 

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -46,6 +45,15 @@ func (s *Suite) addEventCases() {
 	}
 	s.addMalformedEventCases()
 	s.addOrderCases(terminal)
+	s.addWholeRunCase(terminal)
+	s.addUnknownEventCases(terminal)
+	for i := range s.surface.Map.Events {
+		s.addValueCases(i, terminal)
+		s.addEmptyFieldCases(i, terminal)
+	}
+	if s.isServer {
+		s.addEventLimitCases(terminal)
+	}
 }
 
 // terminalFrame plans the frame that ends the sample runs. It is of the
@@ -72,7 +80,7 @@ func (s *Suite) findBinding(test func(i int, b *eventmap.Binding) bool) (index i
 // endsRun reports whether a binding's sample frame is a whole run by itself.
 // That takes a trial, because the frame may fire a terminal binding as well.
 func (s *Suite) endsRun(binding int) bool {
-	_, err := s.sampleRun(framePlan{binding: binding})
+	_, err := s.decoded(s.bareFrames(framePlan{binding: binding}))
 	return err == nil
 }
 
@@ -88,7 +96,8 @@ func (s *Suite) wholeRun(frame, terminal framePlan) []framePlan {
 func (s *Suite) addCasesForEvent(event string, terminal framePlan) {
 	name := "event " + event
 	if s.isServer && slices.Contains(s.surface.Map.Unsupported, event) {
-		input := []eventmap.Event{{RunID: runID, Type: event, Payload: map[string]any{}}}
+		payload, _ := s.frameSampler.fill(s.contract.Holder(event), map[string]any{}, "sample").(map[string]any)
+		input := []eventmap.Event{{RunID: s.runID, Type: event, Payload: payload}}
 		s.addRefusal(name+", which the surface cannot carry", EncodeEvents, input, eventmap.CapabilityMismatch)
 		return
 	}
@@ -167,106 +176,4 @@ func (s *Suite) addMalformedEventCases() {
 	s.addRefusal("events that are not a list", op, map[string]any{}, eventmap.InvalidRequest)
 	s.addRefusal("events that are not objects", op, []any{"sample"}, eventmap.InvalidRequest)
 	s.addRefusal("no events at all", op, []any{}, eventmap.StreamTruncated)
-}
-
-// runSample is one run in its two forms.
-type runSample struct {
-	frames []any
-	events []eventmap.Event
-
-	// idOnWire is set if the first frame carries the run's id. If it does not, a decoder chooses one.
-	idOnWire bool
-}
-
-// sampleRun makes the planned frames, and decodes them with the map.
-func (s *Suite) sampleRun(plans ...framePlan) (runSample, error) {
-	frames, err := s.sampleFrames(plans...)
-	if err != nil {
-		return runSample{}, err
-	}
-	events, err := s.codec.DecodeFrames(frames)
-	if err != nil {
-		return runSample{}, err
-	}
-
-	// Where the wire has no id the codec makes one up, which would be noise in a printed case.
-	for i := range events {
-		events[i].RunID = runID
-	}
-	first := s.surface.Map.Events[plans[0].binding]
-	return runSample{frames: frames, events: events, idOnWire: first.RunID}, nil
-}
-
-// addRunCase asks the adapter to turn one form of a sample run into the other.
-func (s *Suite) addRunCase(name string, plans ...framePlan) {
-	run, err := s.sampleRun(plans...)
-	switch {
-	case err != nil:
-		s.addUnbuilt(name, err)
-	case s.isServer:
-		s.add(Case{
-			Name:   name,
-			Op:     EncodeEvents,
-			Input:  run.events,
-			Output: run.frames,
-			check:  func(output any) error { return s.checkEncodedFrames(output, run) },
-		})
-	default:
-		s.add(Case{
-			Name:      name,
-			Op:        DecodeEvents,
-			Input:     run.frames,
-			Output:    run.events,
-			freeRunID: !run.idOnWire,
-			check:     run.checkEvents,
-		})
-	}
-}
-
-// checkEncodedFrames accepts any frames from a server that are valid upstream, and decode to the run's events.
-func (s *Suite) checkEncodedFrames(output any, want runSample) error {
-	frames, _ := output.([]any)
-	for i, frame := range frames {
-		if err := s.validateFrame(frame); err != nil {
-			return fmt.Errorf("frame %d: %w", i, err)
-		}
-	}
-
-	events, err := s.codec.DecodeFrames(output)
-	if err != nil {
-		return fmt.Errorf("its frames cannot be decoded: %w", err)
-	}
-	return want.checkEvents(events)
-}
-
-// checkEvents compares a list of events with the run's. A null or empty value
-// in a payload counts as no value.
-func (r runSample) checkEvents(output any) error {
-	output = jsonCopy(output)
-	list, _ := output.([]any)
-	if len(list) != len(r.events) {
-		return checkSame(output, r.events)
-	}
-
-	var firstID string
-	for i, item := range list {
-		got, err := eventmap.ParseEvent(item)
-		if err != nil {
-			return err
-		}
-
-		want := r.events[i]
-		if !r.idOnWire {
-			// Any id will do, as long as every event has the same one.
-			firstID = cmp.Or(firstID, got.RunID)
-			want.RunID = cmp.Or(firstID, want.RunID)
-		}
-		if eventmap.Carries(got.Payload, want.Payload) && eventmap.Carries(want.Payload, got.Payload) {
-			want.Payload = got.Payload
-		}
-		if err := checkSame(got, want); err != nil {
-			return fmt.Errorf("event %d: %w", i, err)
-		}
-	}
-	return nil
 }

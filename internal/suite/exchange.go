@@ -19,6 +19,7 @@ const (
 	DecodeEvents  = "decode_events"
 	DecodeRun     = "decode_run"
 	DecodeError   = "decode_error"
+	EncodeError   = "encode_error"
 	CheckCancel   = "check_cancel"
 )
 
@@ -77,6 +78,8 @@ func Answer(codec *eventmap.Codec, op string, input any) (any, error) {
 		return decodeRun(codec, members(input))
 	case DecodeError:
 		return decodeError(codec, members(input))
+	case EncodeError:
+		return encodeError(codec, input)
 	case CheckCancel:
 		object, _ := input.(map[string]any)
 		id, _ := object["run_id"].(string)
@@ -85,6 +88,7 @@ func Answer(codec *eventmap.Codec, op string, input any) (any, error) {
 		return nil, &eventmap.Error{Code: eventmap.InvalidRequest, Message: "there is no operation " + op}
 	}
 }
+
 func decodeRun(codec *eventmap.Codec, input map[string]any) ([]eventmap.Event, error) {
 	request, err := capture.ParseRequest(input["request"])
 	if err != nil {
@@ -106,4 +110,16 @@ func decodeError(codec *eventmap.Codec, input map[string]any) ([]eventmap.Event,
 	}
 	event, err := codec.DecodeError(status, []byte(body))
 	return []eventmap.Event{event}, err
+}
+
+func encodeError(codec *eventmap.Codec, input any) (any, error) {
+	event, err := eventmap.ParseEvent(input)
+	if err != nil {
+		return nil, err
+	}
+	body, err := codec.EncodeError(event)
+	if err != nil {
+		return nil, err
+	}
+	return eventmap.ParseJSON(body)
 }

@@ -2,7 +2,6 @@ package suite
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"evidence/eventmap"
@@ -14,45 +13,18 @@ type framePlan struct {
 	binding   int   // the index of the binding that it fires
 	alsoFires []int // other bindings, with no when, whose fields it has too
 
+	preset *eventmap.Constant // a value that it has in place of the usual one
+	edit   *frameEdit
+
 	largeInteger bool // it holds an integer that a float cannot
 	ofOtherRun   bool // it carries another run's id
 	afterGap     bool // a sequence number is skipped before it
+	onlyOpens    bool // it opens a span, and has none of that span's text
+	isStray      bool // no span is opened or closed for it
 }
 
-// sampleFrames makes the planned frames, and numbers those that carry a sequence number.
-func (s *Suite) sampleFrames(plans ...framePlan) ([]any, error) {
-	frames := []any{}
-	sequence := 0
-	for _, plan := range plans {
-		if plan.afterGap {
-			sequence++
-		}
-		frame, err := s.sampleFrame(plan, sequence)
-		if err != nil {
-			return nil, err
-		}
-
-		frames = append(frames, frame)
-		if s.surface.Map.Events[plan.binding].Sequence {
-			sequence++
-		}
-	}
-	return frames, nil
-}
-
-func (s *Suite) canSample(plan framePlan) bool {
-	_, err := s.sampleFrame(plan, 0)
-	return err == nil
-}
-
-// sampleFrame makes a frame that is valid upstream and fires a binding. For
-//
-//	output_delta: {when: {type: word}, fields: {text: text}}
-//
-// it writes what the binding names, {"type": "word", "text": "sample text é"},
-// and then fills in what else that variant requires, such as "index": 0. Last,
-// it tries the frame on the map, since no case may rest on a wrong sample.
-func (s *Suite) sampleFrame(plan framePlan, sequence int) (any, error) {
+// draftFrame writes what a binding names. It also returns the payload that the frame is to give.
+func (s *Suite) draftFrame(plan framePlan) (*draftFrame, map[string]any, error) {
 	binding := s.surface.Map.Events[plan.binding]
 	variant := s.surface.Variants[plan.binding]
 
@@ -60,27 +32,20 @@ func (s *Suite) sampleFrame(plan framePlan, sequence int) (any, error) {
 	for _, constant := range binding.Set {
 		draft.put(constant.Path, constant.Value)
 	}
-	s.putLinks(draft, plan)
-	s.putMarkers(draft, plan, sequence)
+	if plan.preset != nil {
+		draft.put(plan.preset.Path, plan.preset.Value)
+	}
+	s.putLinks(draft, variant, plan.ofOtherRun)
+	if path := s.surface.Map.RunIDPath(binding); path != nil {
+		draft.put(path, s.idOf(plan.ofOtherRun)) // before a field at the same path can take the place
+	}
 	payload, err := s.putFields(draft, plan)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	s.putOtherBindings(draft, plan)
 	draft.satisfy(binding.When, variant)
-	if draft.err != nil {
-		return nil, draft.err
-	}
-
-	frame := s.frameSampler.fill(variant, draft.value, noWord)
-	if err := s.validateFrame(frame); err != nil {
-		return nil, fmt.Errorf("no valid frame was found: %w", err)
-	}
-	frame = s.addTraps(binding, frame)
-	if err := s.checkFires(binding, frame, payload); err != nil {
-		return nil, err
-	}
-	return frame, nil
+	return draft, payload, draft.err
 }
 
 // draftFrame is a frame that is being written. It keeps the first error, and takes nothing more after it.
@@ -121,22 +86,6 @@ func hasKnownType(variant *shape.Shape, path eventmap.Path) bool {
 	return found.Declared() && !slices.ContainsFunc(found.Shape.Alts(), (*shape.Alt).Untyped)
 }
 
-// putMarkers writes the run id and the sequence number, if the binding's frames carry them.
-func (s *Suite) putMarkers(draft *draftFrame, plan framePlan, sequence int) {
-	m := s.surface.Map
-	binding := m.Events[plan.binding]
-	if binding.RunID {
-		id := runID
-		if plan.ofOtherRun {
-			id = otherRunID
-		}
-		draft.put(m.RunID.Path, id)
-	}
-	if binding.Sequence {
-		draft.put(m.Sequence.Path, sequence)
-	}
-}
-
 // putFields writes a sample for each field of the binding, and returns the payload that those decode to.
 func (s *Suite) putFields(draft *draftFrame, plan framePlan) (map[string]any, error) {
 	binding := s.surface.Map.Events[plan.binding]
@@ -145,14 +94,24 @@ func (s *Suite) putFields(draft *draftFrame, plan framePlan) (map[string]any, er
 	for _, field := range binding.Fields {
 		claim := s.fieldClaim(s.surface.Events[plan.binding], field.Name)
 
+		span := s.spanWithText(plan.binding, field.Path)
+		isRenumbered := s.surface.Map.Renumbers(field.Path)
+		isSequence := binding.Sequence && slices.Equal(field.Path, s.surface.Map.Sequence.Path)
+		if isSequence || span != nil && plan.onlyOpens {
+			continue
+		}
+
 		var sample fieldSample
 		var ok bool
-		if plan.largeInteger {
+		if plan.largeInteger && !isRenumbered {
 			sample, ok = s.frameSampler.largeSample(field, claim.Shape, claim.Canonical)
 			takesLarge = takesLarge || ok
 		}
 		if draft.has(field.Path) || isFixedBy(binding.When, field.Path) {
 			continue // a constant decides it
+		}
+		if !ok && s.holdsJSON(span) {
+			sample, ok = s.frameSampler.jsonTextSample(field, claim.Shape, claim.Canonical)
 		}
 		if !ok {
 			sample, ok = s.frameSampler.sample(field, claim.Shape, claim.Canonical)
@@ -161,7 +120,9 @@ func (s *Suite) putFields(draft *draftFrame, plan framePlan) (map[string]any, er
 			return nil, noSampleError(field)
 		}
 
-		payload[field.Name] = sample.canonical
+		if !isRenumbered {
+			payload[field.Name] = sample.canonical
+		}
 		for _, wire := range field.Wires() {
 			// A second place to read from may be of another type than the first.
 			declared := shape.Lookup(s.surface.Variants[plan.binding], wire.Path)
@@ -175,6 +136,29 @@ func (s *Suite) putFields(draft *draftFrame, plan framePlan) (map[string]any, er
 		return nil, errors.New("no field takes a large integer")
 	}
 	return payload, nil
+}
+
+// spanWithText returns the span of a binding's frames if a path is that of its text, and otherwise nil.
+func (s *Suite) spanWithText(binding int, path eventmap.Path) *eventmap.Span {
+	span := s.surface.SpanOf(s.surface.Events[binding])
+	if span == nil || !hasPath(span.Text, path) {
+		return nil
+	}
+	return span
+}
+
+// holdsJSON reports whether some binding reads the whole text of a span, which may be nil, as JSON. Its pieces must then add up to that.
+func (s *Suite) holdsJSON(span *eventmap.Span) bool {
+	_, found := s.findBinding(func(i int, b *eventmap.Binding) bool {
+		return slices.ContainsFunc(b.Fields, func(f eventmap.Field) bool {
+			return span != nil && f.Codec != "" && s.spanWithText(i, f.Path) == span
+		})
+	})
+	return found
+}
+
+func hasPath(paths []eventmap.Path, path eventmap.Path) bool {
+	return slices.ContainsFunc(paths, func(other eventmap.Path) bool { return slices.Equal(other, path) })
 }
 
 // isFixedBy reports whether a when lists the values that a path may have.

@@ -9,10 +9,10 @@ import (
 	"evidence/internal/doc"
 )
 
-// addHTTPErrorCases catches a client that loses an error's message, or reads its body as a stream.
+// addHTTPErrorCases catches an adapter that loses an error's message, and a client that reads its body as a stream.
 func (s *Suite) addHTTPErrorCases() {
 	binding := s.surface.Map.HTTPError
-	if binding == nil || s.isServer {
+	if binding == nil {
 		return
 	}
 	const name = "an HTTP error"
@@ -25,12 +25,19 @@ func (s *Suite) addHTTPErrorCases() {
 		s.addUnbuilt(name, err)
 		return
 	}
+	if s.isServer {
+		s.addWrittenErrorCase(name, body)
+		return
+	}
 	s.addHTTPErrorCase(name, http.StatusBadRequest, doc.Compact(body), payload)
 	s.addHTTPErrorCase(name+" whose body is not JSON", http.StatusBadGateway, "<h1>Bad Gateway</h1>", nil)
 }
 
 func (s *Suite) sampleErrorBody(binding *eventmap.Binding) (any, error) {
 	draft := &draftFrame{value: map[string]any{}}
+	for _, constant := range binding.Set {
+		draft.put(constant.Path, constant.Value)
+	}
 	for _, field := range binding.Fields {
 		claim := s.fieldClaim(s.surface.HTTPError, field.Name)
 		sample, ok := s.frameSampler.sample(field, claim.Shape, claim.Canonical)
@@ -57,14 +64,15 @@ func (s *Suite) addHTTPErrorCase(name string, status int, body string, payload m
 		s.addUnbuilt(name, err)
 		return
 	}
-	want.RunID = runID
+	want.RunID = s.runID
 	check := func(output any) error {
 		list, _ := jsonCopy(output).([]any)
 		if len(list) != 1 {
 			return checkSame(output, []eventmap.Event{want})
 		}
-		got, err := eventmap.ParseEvent(list[0])
-		if err == nil && (got.Type != want.Type || !eventmap.Carries(got.Payload, payload)) {
+		got, err := s.parseEvent(list[0])
+		flat := s.codec.FlatPayload(s.surface.Map.HTTPError, got.Payload)
+		if err == nil && (got.Type != want.Type || !eventmap.Carries(flat, payload)) {
 			err = fmt.Errorf("got %s, want %s", doc.Compact(got), doc.Compact(want))
 		}
 		return err
@@ -77,4 +85,31 @@ func (s *Suite) addHTTPErrorCase(name string, status int, body string, payload m
 		freeRunID: true,
 		check:     check,
 	})
+}
+
+// addWrittenErrorCase gives a server the event of a sample body. It wants any valid body that says as much.
+func (s *Suite) addWrittenErrorCase(name string, body any) {
+	event, err := s.codec.DecodeError(eventmap.UnknownStatus, []byte(doc.Compact(body)))
+	event.RunID = s.runID
+	var want any
+	if err == nil {
+		want, err = Answer(s.codec, EncodeError, jsonCopy(event))
+	}
+	if err != nil {
+		s.addUnbuilt(name, err)
+		return
+	}
+
+	check := func(output any) error {
+		if err := s.validate(s.surface.Errors, output); err != nil {
+			return err
+		}
+		got, _ := s.codec.ErrorPayload(output)
+		wanted, _ := s.codec.ErrorPayload(want)
+		if !eventmap.Carries(got, wanted) {
+			return checkSame(output, want)
+		}
+		return nil
+	}
+	s.add(Case{Name: name, Op: EncodeError, Input: event, Output: want, check: check})
 }

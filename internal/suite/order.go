@@ -21,7 +21,7 @@ type orderFault struct {
 	// frames plans the faulty stream from a frame in the middle of a run, and one that ends it.
 	frames func(middle, terminal framePlan) []framePlan
 	// spoil puts the fault in the events of a sound run.
-	spoil func(events []eventmap.Event) []eventmap.Event
+	spoil func(events []eventmap.Event, otherRunID string) []eventmap.Event
 }
 
 // marker is a value that places a frame in its run: a sequence number or a run id.
@@ -35,13 +35,13 @@ var orderFaults = []orderFault{
 		name:   "no terminal event",
 		code:   eventmap.StreamTruncated,
 		frames: func(middle, _ framePlan) []framePlan { return []framePlan{middle} },
-		spoil:  func(events []eventmap.Event) []eventmap.Event { return events[:1] },
+		spoil:  func(events []eventmap.Event, _ string) []eventmap.Event { return events[:1] },
 	},
 	{
 		name:   "an event after the terminal one",
 		code:   eventmap.EventAfterTerminal,
 		frames: func(middle, terminal framePlan) []framePlan { return []framePlan{terminal, middle} },
-		spoil: func(events []eventmap.Event) []eventmap.Event {
+		spoil: func(events []eventmap.Event, _ string) []eventmap.Event {
 			straggler := events[0]
 			straggler.Sequence = int64(len(events))
 			return append(events, straggler)
@@ -57,7 +57,7 @@ var orderFaults = []orderFault{
 		frames: func(middle, terminal framePlan) []framePlan {
 			return []framePlan{middle, {binding: middle.binding, afterGap: true}, terminal}
 		},
-		spoil: func(events []eventmap.Event) []eventmap.Event {
+		spoil: func(events []eventmap.Event, _ string) []eventmap.Event {
 			events[len(events)-1].Sequence++
 			return events
 		},
@@ -72,7 +72,7 @@ var orderFaults = []orderFault{
 		frames: func(middle, terminal framePlan) []framePlan {
 			return []framePlan{middle, {binding: middle.binding, ofOtherRun: true}, terminal}
 		},
-		spoil: func(events []eventmap.Event) []eventmap.Event {
+		spoil: func(events []eventmap.Event, otherRunID string) []eventmap.Event {
 			events[len(events)-1].RunID = otherRunID
 			return events
 		},
@@ -82,9 +82,7 @@ var orderFaults = []orderFault{
 // addOrderCases adds the refusals that need an event in the middle of a run.
 func (s *Suite) addOrderCases(terminal framePlan) {
 	op := s.eventOp()
-	middleEvents := slices.DeleteFunc(slices.Clone(s.contract.Events), func(event string) bool {
-		return s.codec.Terminal(event) || slices.Contains(s.contract.Late, event)
-	})
+	middleEvents := s.middleEvents()
 
 	for _, fault := range orderFaults {
 		if len(middleEvents) == 0 {
@@ -107,6 +105,13 @@ func (s *Suite) addOrderCases(terminal framePlan) {
 	}
 }
 
+// middleEvents lists the events that neither end a run nor may follow its end.
+func (s *Suite) middleEvents() []string {
+	return slices.DeleteFunc(slices.Clone(s.contract.Events), func(event string) bool {
+		return s.codec.Terminal(event) || s.codec.Late(event)
+	})
+}
+
 // needsMarker reports whether the adapter can see a fault only in frames that carry its marker.
 func (s *Suite) needsMarker(fault orderFault) bool { return fault.marker != nil && !s.isServer }
 
@@ -119,13 +124,19 @@ func (s *Suite) faultyRun(fault orderFault, middleEvents []string, terminal fram
 	middle := framePlan{binding: binding}
 
 	if !s.isServer {
-		return s.sampleFrames(fault.frames(middle, terminal)...)
+		plans := fault.frames(middle, terminal)
+		for i, plan := range plans {
+			if i > 0 && plan.binding == plans[i-1].binding {
+				plans[i] = s.repeated(plan)
+			}
+		}
+		return s.sampleFrames(plans...)
 	}
 	run, err := s.sampleRun(middle, terminal)
 	if err != nil {
 		return nil, err
 	}
-	return fault.spoil(run.events), nil
+	return fault.spoil(run.events, s.otherRunID), nil
 }
 
 // bindingToShow picks the binding whose frame will show a fault.
@@ -134,9 +145,17 @@ func (s *Suite) bindingToShow(fault orderFault, middleEvents []string) (index in
 		return !s.needsMarker(fault) || fault.marker.isCarriedBy(b)
 	}
 
-	index, ok = s.findBinding(func(i int, b *eventmap.Binding) bool {
+	isMiddle := func(i int, b *eventmap.Binding) bool {
 		return slices.Contains(middleEvents, b.Type) && canShow(i, b) && !s.endsRun(i)
+	}
+
+	// The frame may come twice, which would be a fault of its own if it opened a span.
+	index, ok = s.findBinding(func(i int, b *eventmap.Binding) bool {
+		return isMiddle(i, b) && !s.repeated(framePlan{binding: i}).isStray
 	})
+	if !ok {
+		index, ok = s.findBinding(isMiddle)
+	}
 	if ok || fault.marker == nil {
 		return index, ok
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"evidence/eventmap"
+	"evidence/internal/adapter"
 	"evidence/internal/capture"
 	"evidence/internal/doc"
 )
@@ -51,11 +52,23 @@ func (s *Suite) addRequestCases() {
 
 	if s.isServer {
 		s.addCredentialsCase(least)
-		s.addUnboundKeyCase(least)
+		s.addLeftoverCases(least)
 	} else {
 		s.addUnboundFieldCases(least)
 	}
 	s.addMalformedRequestCases()
+
+	for _, field := range s.surface.Map.Request.Fields {
+		if sample, err := s.sampleRequest(field.Name); err == nil {
+			s.addRequestValueCases(field, sample)
+		}
+		if s.isServer {
+			s.addNullFieldCase(field, least)
+		}
+	}
+	if !s.isServer {
+		s.addRequestLimitCases()
+	}
 }
 
 // addOmittedValueCases expects a client to leave a field out for each value that is said so.
@@ -74,25 +87,25 @@ func (s *Suite) addOmittedValueCases(field eventmap.Field, least requestSample) 
 }
 
 // addRequestCase asks the adapter to turn one form of a sample into the other.
-func (s *Suite) addRequestCase(name string, sample requestSample) {
+func (s *Suite) addRequestCase(name string, sample requestSample) { s.add(s.requestCase(name, sample)) }
+
+func (s *Suite) requestCase(name string, sample requestSample) Case {
 	if s.isServer {
-		s.add(Case{
+		return Case{
 			Name:   name,
 			Op:     DecodeRequest,
 			Input:  sample.wire,
 			Output: sample.canonical,
 			check:  func(output any) error { return checkSame(output, sample.canonical) },
-		})
-		return
+		}
 	}
-
-	s.add(Case{
+	return Case{
 		Name:   name,
 		Op:     EncodeRequest,
 		Input:  sample.canonical,
 		Output: sample.wire,
 		check:  func(output any) error { return s.checkEncodedRequest(output, sample.wire) },
-	})
+	}
 }
 
 // checkEncodedRequest holds what a client wrote to the route, to upstream's
@@ -130,21 +143,10 @@ func (s *Suite) addCredentialsCase(least requestSample) {
 	s.addRequestCase("request with credentials", requestSample{canonical: least.canonical, wire: &wire})
 }
 
-// addUnboundKeyCase expects a server to refuse a key that it would otherwise drop in silence.
-func (s *Suite) addUnboundKeyCase(least requestSample) {
-	body, err := eventmap.Keys("x_sample_unbound").Put(maps.Clone(least.wire.Body.(map[string]any)), true)
-	if err != nil {
-		return
-	}
-	wire := *least.wire
-	wire.Body = body
-	s.addRefusal("request with a field that nothing carries", DecodeRequest, wire, eventmap.CapabilityMismatch)
-}
-
 // addUnboundFieldCases expects a client to refuse each canonical field that the surface has no place for.
 func (s *Suite) addUnboundFieldCases(least requestSample) {
 	for _, name := range slices.Sorted(maps.Keys(s.contract.Request)) {
-		if s.hasCapability("request." + name) {
+		if s.fieldsAround(eventmap.FieldPath(name)) != nil {
 			continue
 		}
 
@@ -158,7 +160,7 @@ func (s *Suite) addUnboundFieldCases(least requestSample) {
 		}
 
 		input, err := eventmap.FieldPath(name).Put(jsonCopy(least.canonical), value)
-		if err != nil {
+		if err != nil || !s.requestSampler.isValid(s.contract.Roots[adapter.RequestRoot], input) {
 			continue
 		}
 		caseName := "request with " + name + ", which the surface cannot carry"

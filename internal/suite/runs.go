@@ -19,7 +19,7 @@ func (s *Suite) addRunRuleCases(terminal framePlan) {
 		plan := framePlan{binding: i}
 		name := s.bindingName(i)
 		if b.Once && !s.endsRun(i) {
-			s.addRunCase(name+" fires once", plan, plan, terminal)
+			s.addRunCase(name+" fires once", plan, s.repeated(plan), terminal)
 		}
 		for _, event := range b.Unless {
 			earlier, found := s.findBinding(func(j int, other *eventmap.Binding) bool {
@@ -33,6 +33,13 @@ func (s *Suite) addRunRuleCases(terminal framePlan) {
 			s.addRunCase("the parts of "+b.Type+" add up to one event", framePlan{binding: first}, plan, terminal)
 		}
 	}
+}
+
+// repeated is a frame that comes a second time. If it opens a span that is then open, it can only stand outside the spans.
+func (s *Suite) repeated(plan framePlan) framePlan {
+	_, role := s.spanOf(plan)
+	plan.isStray = role.Opens
+	return plan
 }
 
 // addUnlessCase ends its run with the terminal frame only if the blocked frame does not.
@@ -63,10 +70,8 @@ func (s *Suite) linkValue(link eventmap.Link, ofOtherRun bool) any {
 	found := shape.Lookup(s.surface.Frames.Shape, link.Frame)
 	isText := !found.Declared() || found.Shape.Takes(shape.String)
 	switch {
-	case isText && ofOtherRun:
-		return otherRunID
 	case isText:
-		return runID
+		return s.idOf(ofOtherRun)
 	case ofOtherRun:
 		return json.Number("2")
 	}
@@ -74,11 +79,11 @@ func (s *Suite) linkValue(link eventmap.Link, ofOtherRun bool) any {
 }
 
 // putLinks writes whose a frame is, at each link that its variant has.
-func (s *Suite) putLinks(draft *draftFrame, plan framePlan) {
+func (s *Suite) putLinks(draft *draftFrame, variant *shape.Shape, ofOtherRun bool) {
 	for _, link := range s.surface.Map.Links {
 		isDeclared := shape.Lookup(s.surface.Frames.Shape, link.Frame).Declared()
-		if !isDeclared || shape.Lookup(s.surface.Variants[plan.binding], link.Frame).Declared() {
-			draft.put(link.Frame, s.linkValue(link, plan.ofOtherRun))
+		if !isDeclared || shape.Lookup(variant, link.Frame).Declared() {
+			draft.put(link.Frame, s.linkValue(link, ofOtherRun))
 		}
 	}
 }
@@ -104,22 +109,24 @@ func (s *Suite) addSharedConnectionCases(terminal framePlan) {
 	if middle, found := s.findBinding(func(i int, _ *eventmap.Binding) bool { return !s.endsRun(i) }); found {
 		own = []framePlan{{binding: middle}, terminal}
 	}
-	foreign, err := s.sampleFrames(others...)
+	foreign, err := s.bareFrames(others...)
 	run, runErr := s.sampleRun(own...)
 	if err = cmp.Or(err, runErr); err != nil {
 		s.addUnbuilt(name, err)
 		return
 	}
 
-	frames := slices.Concat(foreign, run.frames[:len(own)-1], foreign, run.frames[len(own)-1:])
+	last := len(run.frames) - 1
+	frames := slices.Concat(foreign, run.frames[:last], foreign, run.frames[last:])
 	input := map[string]any{"request": request, "frames": frames}
 	answer, err := Answer(s.codec, DecodeRun, jsonCopy(input))
 	run.idOnWire = false
-	if err = cmp.Or(err, run.checkEvents(answer)); err != nil {
+	check := func(output any) error { return s.checkEvents(output, run) }
+	if err = cmp.Or(err, check(answer)); err != nil {
 		s.addUnbuilt(name, errors.New("some bound frame does not say whose it is"))
 		return
 	}
-	s.add(Case{Name: name, Op: DecodeRun, Input: input, Output: run.events, freeRunID: true, check: run.checkEvents})
+	s.add(Case{Name: name, Op: DecodeRun, Input: input, Output: run.events, freeRunID: true, check: check})
 	s.addRefusal("the end of another run does not end this one", DecodeRun,
 		map[string]any{"request": request, "frames": foreign}, eventmap.StreamTruncated)
 }

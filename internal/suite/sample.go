@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"evidence/eventmap"
+	"evidence/internal/doc"
 	"evidence/internal/shape"
 )
 
@@ -41,7 +42,7 @@ func noSampleError(field eventmap.Field) error {
 // sample finds a distinctive value for a field that is valid on both sides. It
 // prefers one that the field converts, so that the conversion is tested too.
 func (s *sampler) sample(field eventmap.Field, wire, canonical *shape.Shape) (fieldSample, bool) {
-	object := map[string]any{"sample": []any{field.Name}}
+	object := sampleObject(field)
 	if field.Codec != "" {
 		return s.firstValid(field, wire, canonical, asText(field, object))
 	}
@@ -52,7 +53,21 @@ func (s *sampler) sample(field eventmap.Field, wire, canonical *shape.Shape) (fi
 	}
 	alts := slices.Concat(wire.Alts(), canonical.Alts())
 	candidates = append(candidates, s.distinctiveValues(alts, field.Name, object)...)
-	return s.firstValid(field, wire, canonical, candidates...)
+	if sample, ok := s.firstValid(field, wire, canonical, candidates...); ok {
+		return sample, true
+	}
+	// Each side may have bounds that the other's values miss.
+	both := shape.Intersection(wire, canonical)
+	return s.firstValid(field, wire, canonical, s.distinctiveValues(both.Alts(), field.Name, object)...)
+}
+
+func sampleObject(field eventmap.Field) map[string]any {
+	return map[string]any{"sample": []any{field.Name}}
+}
+
+// jsonTextSample is a text that is a whole JSON object, whether or not the field reads it as one.
+func (s *sampler) jsonTextSample(field eventmap.Field, wire, canonical *shape.Shape) (fieldSample, bool) {
+	return s.firstValid(field, wire, canonical, doc.Compact(sampleObject(field)))
 }
 
 // beyondFloat is the first integer that a float64 cannot hold.

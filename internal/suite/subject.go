@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"evidence/eventmap"
+	"evidence/internal/adapter"
 	"evidence/internal/baseline"
 )
 
@@ -15,7 +16,7 @@ import (
 func (c Case) subject(reply map[string]any) string {
 	switch {
 	case reply["error"] != nil:
-		return c.Name + ": it is refused with " + spellCode(reply["error"])
+		return c.Name + ": it is refused with " + c.spellCode(reply["error"])
 	case c.wantsRefusal():
 		return c.Name + ": it is not refused"
 	}
@@ -39,14 +40,10 @@ func adoptRunID(want, got any) {
 	}
 }
 
-var codes = []eventmap.Code{
-	eventmap.InvalidMap, eventmap.InvalidRequest, eventmap.CapabilityMismatch, eventmap.SequenceGap,
-	eventmap.ForeignRunID, eventmap.EventAfterTerminal, eventmap.StreamTruncated, eventmap.HTTPStatus,
-}
-
-func spellCode(value any) string {
+func (c Case) spellCode(value any) string {
 	code, _ := value.(string)
-	if slices.Contains(codes, eventmap.Code(code)) {
+	known := slices.Concat(adapter.RefusalCodes, slices.Concat(slices.Collect(maps.Values(c.ownCodes))...))
+	if slices.Contains(known, code) {
 		return code
 	}
 	return "an unknown code"

@@ -1,10 +1,10 @@
 // Package suite tests a user's adapter, in any language, with cases that it
 // derives from a surface's map and pinned shapes, never from the adapter's name.
 //
-// [Build] makes the cases (case.go) of six families: requests.go, events.go, order.go,
-// runs.go, http_error.go and cancel.go. They need wire data that upstream would accept.
-// wirerequest.go and frames.go put that together from a sample for each bound
-// field (sample.go), and fill.go and scalar.go add whatever else a shape requires.
+// [Build] makes the cases (case.go) of these families: requests.go, events.go, their *variations.go,
+// order.go, runs.go, limits.go, http_error.go and cancel.go. They need wire data that upstream would
+// accept. wirerequest.go and frames.go put that together from a sample for each bound field
+// (sample.go). stream.go puts frames in their spans, and runsample.go makes a case of them.
 //
 // [Suite.Run] (exec.go) puts the cases to the adapter's process (process.go).
 // [Serve] (exchange.go) is the other end of that exchange: an adapter that is
@@ -12,19 +12,15 @@
 package suite
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"evidence/eventmap"
 	"evidence/internal/adapter"
+	"evidence/internal/doc"
 	"evidence/internal/mapgen"
 	"evidence/internal/shape"
-)
-
-// The ids of the run that the samples belong to, and of one that they do not.
-const (
-	runID      = "run_sample"
-	otherRunID = "run_other"
 )
 
 // Suite is the cases of one surface.
@@ -36,7 +32,12 @@ type Suite struct {
 	surface    *mapgen.Surface
 	contract   *adapter.Contract
 	codec      *eventmap.Codec
+	limits     eventmap.Limits
 	isServer   bool
+
+	runID, otherRunID string // of the run that the samples belong to, and of one that they do not
+
+	asked map[string]bool // the operation and the input of each case
 
 	frameSampler   sampler
 	requestSampler sampler
@@ -44,7 +45,7 @@ type Suite struct {
 
 // Build derives the suite of a surface whose claims all hold.
 func Build(result *mapgen.Result, surface *mapgen.Surface, contract *adapter.Contract) (*Suite, error) {
-	codec, err := result.Map.Codec(surface.Name)
+	codec, err := result.Codec(surface.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -54,17 +55,53 @@ func Build(result *mapgen.Result, surface *mapgen.Surface, contract *adapter.Con
 		surface:    surface,
 		contract:   contract,
 		codec:      codec,
+		limits:     contract.Limits(result.Definition),
+		asked:      map[string]bool{},
 		isServer:   result.Map.Role == eventmap.Server,
 		requestSampler: sampler{
 			judge:    shape.Judge{Request: true},
 			reserved: nestedRequestKeys(surface),
 		},
 	}
+	s.chooseRunIDs()
 	s.addRequestCases()
 	s.addEventCases()
 	s.addHTTPErrorCases()
 	s.addCancelCases()
 	return s, nil
+}
+
+// chooseRunIDs finds two ids that the contract allows.
+func (s *Suite) chooseRunIDs() {
+	ids := []string{"run_sample", "run_other"}
+	allowed := s.contract.RunID()
+	for _, word := range []string{"sample", "other", "b", "c"} {
+		id, _ := s.frameSampler.fill(allowed, nil, word).(string)
+		ids = append(ids, id)
+	}
+	for id := range s.frameSampler.judge.Sampler().Samples(allowed) {
+		text, _ := id.(string)
+		ids = append(ids, text)
+	}
+
+	ids = slices.DeleteFunc(ids, func(id string) bool { return id == "" || !s.frameSampler.isValid(allowed, id) })
+	s.runID = "run_sample"
+	s.otherRunID = "run_other"
+	if len(ids) == 0 {
+		s.addUnbuilt("with a run id", errors.New("no id was found that the contract allows"))
+		return
+	}
+	s.runID = ids[0]
+	if i := slices.IndexFunc(ids, func(id string) bool { return id != s.runID }); i >= 0 {
+		s.otherRunID = ids[i]
+	}
+}
+
+func (s *Suite) idOf(otherRun bool) string {
+	if otherRun {
+		return s.otherRunID
+	}
+	return s.runID
 }
 
 // nestedRequestKeys collects the keys of the request's paths that lead into an
@@ -104,7 +141,23 @@ func (s *Suite) addSkipped(name, op string, capabilities []string) {
 	s.add(Case{Name: name, Op: op, Skip: reason})
 }
 
-func (s *Suite) add(c Case) { s.Cases = append(s.Cases, c) }
+// add gives a case the adapter's own names for its error, and adds it.
+func (s *Suite) add(c Case) {
+	c.ownCodes = s.definition.ErrorCodes
+	if names := c.ownCodes[c.Error]; names != nil {
+		c.alsoRight = append([]string{string(c.Error)}, names...)
+		c.Error = eventmap.Code(names[0])
+	}
+	s.asked[c.Op+doc.Compact(c.Input)] = true
+	s.Cases = append(s.Cases, c)
+}
+
+// addIfNew leaves out a case whose question has been asked.
+func (s *Suite) addIfNew(c Case) {
+	if !s.asked[c.Op+doc.Compact(c.Input)] {
+		s.add(c)
+	}
+}
 
 // addRefusal adds a case whose input the adapter must refuse with the given code.
 func (s *Suite) addRefusal(name, op string, input any, code eventmap.Code) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"evidence/eventmap"
+	"evidence/internal/adapter"
 	"evidence/internal/capture"
 	"evidence/internal/conform"
 	"evidence/internal/shape"
@@ -20,6 +21,7 @@ type requestSample struct {
 func (s *Suite) sampleRequest(wanted ...string) (requestSample, error) {
 	message := s.surface.Map.Request
 	var canonical any = map[string]any{}
+	wanted = s.withContractsRequired(wanted)
 	for _, field := range message.Fields {
 		if !slices.Contains(wanted, field.Name) && !isRequired(field, message, wanted) {
 			continue
@@ -35,6 +37,38 @@ func (s *Suite) sampleRequest(wanted ...string) (requestSample, error) {
 		}
 	}
 
+	// What is still lacking is an object that may be empty, or a value that may be null.
+	return s.encodeSample(s.requestSampler.fill(s.contract.Roots[adapter.RequestRoot], canonical, noWord))
+}
+
+// fieldsAround names the request's fields that are at a canonical path, inside it, or hold it.
+func (s *Suite) fieldsAround(path eventmap.Path) (names []string) {
+	for _, field := range s.surface.Map.Request.Fields {
+		own := eventmap.FieldPath(field.Name)
+		if shape.HasPrefix(own, path) || shape.HasPrefix(path, own) {
+			names = append(names, field.Name)
+		}
+	}
+	return names
+}
+
+// withContractsRequired adds to some fields those that the contract requires of a request which has them.
+func (s *Suite) withContractsRequired(wanted []string) []string {
+	wanted = slices.Clone(wanted)
+	present := map[string]bool{"": true}
+	for _, limit := range s.limits.Request {
+		parent := limit.Path[:len(limit.Path)-1]
+		isInParent := func(name string) bool { return shape.HasPrefix(eventmap.FieldPath(name), parent) }
+		if limit.Required && (present[parent.String()] || slices.ContainsFunc(wanted, isInParent)) {
+			present[limit.Path.String()] = true
+			wanted = append(wanted, limit.Path.String())
+		}
+	}
+	return wanted
+}
+
+// encodeSample gives a canonical request its wire form.
+func (s *Suite) encodeSample(canonical any) (requestSample, error) {
 	wire, err := s.codec.EncodeRequest(canonical)
 	if err != nil {
 		return requestSample{}, err

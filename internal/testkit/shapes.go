@@ -55,7 +55,7 @@ func ParseJSON(t testing.TB, text string) any {
 // Contract is the built-in canonical contract.
 func Contract(t testing.TB) *adapter.Contract {
 	t.Helper()
-	contract, err := adapter.ParseContract("canonical.json", adapter.BuiltIn)
+	contract, err := adapter.ParseContract(nil, "canonical.json", adapter.BuiltIn)
 	Check(t, err)
 	return contract
 }

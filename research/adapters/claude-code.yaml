@@ -44,6 +44,22 @@ surfaces:
           fields: {detail: result}
         - when: {type: result, subtype: {not: [success, null]}}
           fields: {code: subtype, detail: errors.0}
+    # A subagent's messages come between those of the agent that started it.
+    spans:
+      message:
+        key: parent_tool_use_id
+        open: {when: {type: stream_event, event.type: message_start}}
+        inside: {when: {type: stream_event, event.type: message_delta}}
+        close: {when: {type: stream_event, event.type: message_stop}}
+        abort: {when: {type: system, subtype: api_retry}}
+        witness: &text {capture: text.capture}
+      block:
+        in: message
+        key: event.index
+        open: {when: {type: stream_event, event.type: content_block_start}}
+        inside: {when: {type: stream_event, event.type: content_block_delta}}
+        close: {when: {type: stream_event, event.type: content_block_stop}}
+        witness: *text
     exceptions:
       - wire: subtype
         value: model_fallback

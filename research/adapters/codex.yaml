@@ -64,6 +64,77 @@ surfaces:
           fields: {code: response.error.code, detail: response.error.message}
         - when: {type: error}
           fields: {code: code, detail: message}
+    spans:
+      response:
+        open: {when: {type: response.created}}
+        inside: {when: {type: response.in_progress}}
+        close: {when: {type: response.completed}}
+        abort: {when: {type: [response.incomplete, response.failed, error]}}
+        witness: {file: openapi.yaml, under: &stream "/responses:", quote: "event: response.created"}
+      message:
+        <<: &item
+          in: response
+          key: output_index
+          id: [item.id, item_id]
+          repeat: {item: response.output}
+          witness: {file: openapi.yaml, under: *stream, quote: "event: response.output_item.added"}
+        open: {when: {type: response.output_item.added, item.type: message}}
+        close: {when: {type: response.output_item.done, item.type: message}}
+      text:
+        <<: &part
+          in: message
+          key: content_index
+          repeat: {part: item.content}
+          witness: {file: openapi.yaml, under: *stream, quote: "event: response.content_part.added"}
+        open: {when: {type: response.content_part.added, part.type: output_text}}
+        inside: {when: {type: [response.output_text.delta, response.output_text.annotation.added]}}
+        close:
+          - when: {type: response.output_text.done}
+          - when: {type: response.content_part.done, part.type: output_text}
+        text: [delta, text, part.text]
+      refusal:
+        <<: *part
+        open: {when: {type: response.content_part.added, part.type: refusal}}
+        inside: {when: {type: response.refusal.delta}}
+        close:
+          - when: {type: response.refusal.done}
+          - when: {type: response.content_part.done, part.type: refusal}
+        text: [delta, refusal, part.refusal]
+      reasoning:
+        <<: *item
+        open: {when: {type: response.output_item.added, item.type: reasoning}}
+        inside: {when: {type: response.reasoning_text.delta}}
+        close: {when: {type: response.output_item.done, item.type: reasoning}}
+      summary:
+        in: reasoning
+        key: summary_index
+        optional: true # compatible servers send the text alone
+        open: {when: {type: response.reasoning_summary_part.added}}
+        inside: {when: {type: response.reasoning_summary_text.delta}}
+        close:
+          - when: {type: response.reasoning_summary_text.done}
+          - when: {type: response.reasoning_summary_part.done}
+        text: [delta, text, part.text]
+        repeat: {part: item.summary}
+        witness:
+          file: openapi.yaml
+          under: ResponseReasoningSummaryPartAddedEvent
+          quote: Emitted when a new reasoning summary part is added.
+      call:
+        <<: *item
+        open: {when: {type: response.output_item.added, item.type: function_call}}
+        inside: {when: {type: response.function_call_arguments.delta}}
+        close:
+          - when: {type: response.function_call_arguments.done}
+          - when: {type: response.output_item.done, item.type: function_call}
+        keep: [item.call_id, [item.name, name]]
+        text: [delta, arguments, item.arguments]
+      other_item:
+        <<: *item
+        id: item.id
+        optional: true # the service does not always close the item that lists an MCP server's tools
+        open: {when: {type: response.output_item.added, item.type: &other {not: [message, reasoning, function_call]}}}
+        close: {when: {type: response.output_item.done, item.type: *other}}
     http_error: &error
       schema: openapi.yaml#/components/schemas/ErrorResponse
       fields: {code: [error.code, error.type], detail: error.message}
@@ -104,6 +175,16 @@ surfaces:
         fields: {input_tokens: usage.prompt_tokens, output_tokens: usage.completion_tokens}
       completed:
         fields: {finish_reason: choices.0.finish_reason}
+    # The spec does not say in which order the pieces of a tool call come, so they have no span.
+    spans:
+      choice:
+        key: choices.0.index
+        open: {when: {choices.0.delta.role: assistant}}
+        inside:
+          - when: {choices.0.delta.content: {not: ["", null]}}
+          - when: {choices.0.delta.refusal: {not: ["", null]}}
+          - when: {choices.0.delta.tool_calls: {present: true}}
+        witness: {file: openapi.yaml, under: /chat/completions, quote: '"delta":{"role":"assistant","content":""}'}
     http_error: *error
 
   # What `codex exec --json` prints. Items come whole, and not in pieces.

@@ -157,6 +157,38 @@ surfaces:
       failed:
         when: {type: response.failed}
         fields: {detail: response.error.message}
+    spans:
+      response:
+        open: {when: {type: response.created}}
+        inside: {when: {type: response.in_progress}}
+        close: {when: {type: response.completed}}
+        abort: {when: {type: response.failed}}
+        witness: *text
+      message:
+        <<: &item {in: response, key: output_index, repeat: {item: response.output}}
+        id: [item.id, item_id]
+        open: {when: {type: response.output_item.added, item.type: message}}
+        close: {when: {type: response.output_item.done, item.type: message}}
+        witness: *text
+      text:
+        in: message
+        key: content_index
+        open: {when: {type: response.content_part.added, part.type: output_text}}
+        inside: {when: {type: response.output_text.delta}}
+        close:
+          - when: {type: response.output_text.done}
+          - when: {type: response.content_part.done, part.type: output_text}
+        text: [delta, text, part.text]
+        repeat: {part: item.content}
+        witness: *text
+      call:
+        <<: *item
+        id: item.id
+        open: {when: {type: response.output_item.added, item.type: function_call}}
+        close: {when: {type: response.output_item.done, item.type: function_call}}
+        keep: [item.call_id, item.name]
+        text: item.arguments
+        witness: *tool
     http_error: &error
       fields: {code: error.type, detail: error.message}
     exceptions:
@@ -240,6 +272,18 @@ surfaces:
         fields: {code: error.type, detail: error.message}
       completed:
         fields: {finish_reason: choices.0.finish_reason}
+    spans:
+      choice:
+        key: choices.0.index
+        open: {when: {choices.0.delta.role: assistant}}
+        inside: {when: {choices.0.delta.content: {not: ["", null]}}}
+        witness: *text
+      call:
+        in: choice
+        key: choices.0.delta.tool_calls.*.index
+        open: {when: {choices.0.delta.tool_calls.*.function.name: {not: ["", null]}}}
+        inside: {when: {choices.0.delta.tool_calls.*.function.arguments: {present: true}}}
+        witness: *tool
     http_error: *error
     exceptions:
       - route: POST /v1/chat/completions

@@ -100,7 +100,7 @@ func (r *Reader) findResource(from cursor, address string) (cursor, error) {
 
 	pin := from.file.Pin
 	filePath, isPath := pathInPin(from.file, address)
-	if file := pin.Files[filePath]; isPath && file != nil {
+	if file := pin.Lookup(filePath); isPath && file != nil {
 		return openFrom(from, file)
 	}
 	if resource, ok := r.findByID(pin, uri); ok {

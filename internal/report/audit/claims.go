@@ -76,7 +76,7 @@ func (b builder) cells(surface *mapgen.Surface) []Cell {
 	cells := make([]Cell, len(b.Events))
 	weakest := map[string]eventmap.Grade{}
 	for _, claim := range surface.Claims {
-		if claim.Binding == nil {
+		if claim.Binding == nil || claim.Span != nil {
 			continue
 		}
 		event := claim.Binding.Type
@@ -132,6 +132,8 @@ func subjectOf(claim *mapgen.Claim) string {
 		return strings.TrimSpace(claim.Name + " route")
 	case claim.Side.Error:
 		return "HTTP error"
+	case claim.Span != nil:
+		return "span " + claim.Span.Name
 	case claim.Binding != nil:
 		return claim.Binding.Type
 	case claim.Side.Request:
@@ -155,6 +157,8 @@ func statementOf(claim *mapgen.Claim) string {
 		return "set " + claim.Wire + ": " + values
 	case mapgen.KindWhen:
 		return "when " + claim.Wire + " is " + testOf(claim, values)
+	case mapgen.KindSpan:
+		return "its frames come in this order"
 	case mapgen.KindDeparture:
 		return strings.TrimSpace("traffic departs from upstream at " + claim.Wire + " " + values)
 	}

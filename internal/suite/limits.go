@@ -1,0 +1,122 @@
+package suite
+
+import (
+	"encoding/json"
+	"math/big"
+	"slices"
+	"strings"
+
+	"evidence/eventmap"
+)
+
+// This file has the cases for what a contract of the user's own requires, and for its patterns and bounds.
+// They are for the side that is given canonical values: a client's requests, and a server's events.
+
+// breach is a canonical value that is changed so as to break a limit.
+type breach struct {
+	name  string // as in "without model_ref"
+	value any
+}
+
+// breachesOf changes a sound value in each way that the map then refuses as invalid.
+func breachesOf(sound any, limit eventmap.Limit, run func(any) error) (breaches []breach) {
+	if limit.Path.Values(sound) == nil {
+		return nil
+	}
+	isRefused := func(value any) bool { return eventmap.CodeOf(run(value)) == eventmap.InvalidRequest }
+
+	lacking := without(sound, limit.Path)
+	if limit.Required && isRefused(lacking) {
+		breaches = append(breaches, breach{name: "without " + limit.Path.String() + ", which the contract requires", value: lacking})
+	}
+	for _, outside := range valuesOutside(limit.AnyOf) {
+		changed, err := limit.Path.Put(jsonCopy(lacking), outside)
+		if err == nil && isRefused(changed) {
+			return append(breaches, breach{name: "with " + limit.Path.String() + " outside the contract's limits", value: changed})
+		}
+	}
+	return breaches
+}
+
+// maxSampleLength keeps a case small enough to read.
+const maxSampleLength = 300
+
+// valuesOutside proposes values that may break some bounds.
+func valuesOutside(bounds []eventmap.Bound) (values []any) {
+	for _, bound := range bounds {
+		if bound.Type == "string" && (bound.Pattern != "" || bound.Enum != nil) {
+			values = append(values, "? not allowed\n?")
+		}
+		if bound.Type == "string" && bound.MaxSize != nil && *bound.MaxSize < maxSampleLength {
+			values = append(values, strings.Repeat("x", *bound.MaxSize+1))
+		}
+		if bound.Type == "string" && bound.MinSize > 1 {
+			values = append(values, "x")
+		}
+		values = slices.Concat(values, beyond(bound.Minimum, -1), beyond(bound.Maximum, 1))
+	}
+	return values
+}
+
+// beyond is a whole number on the wrong side of a bound. There is none if the bound is absent, or too large to be one in practice.
+func beyond(bound json.Number, step int64) []any {
+	n, isNumber := new(big.Float).SetString(bound.String())
+	if !isNumber || n.MantExp(nil) > floatDigits {
+		return nil
+	}
+	whole, _ := n.Int64()
+	return []any{whole + step}
+}
+
+// floatDigits is how many binary digits a float64 holds exactly.
+const floatDigits = 53
+
+func (s *Suite) addRequestLimitCases() {
+	encode := func(request any) error {
+		_, err := s.codec.EncodeRequest(request)
+		return err
+	}
+	for _, limit := range s.limits.Request {
+		sample, err := s.sampleRequest(s.fieldsAround(limit.Path)...)
+		if err != nil {
+			continue
+		}
+		for _, b := range breachesOf(sample.canonical, limit, encode) {
+			s.addRefusal("request "+b.name, EncodeRequest, b.value, eventmap.InvalidRequest)
+		}
+	}
+}
+
+// addEventLimitCases breaks the first sample of each event. A run's id is the same in all, so it is broken once.
+func (s *Suite) addEventLimitCases(terminal framePlan) {
+	tried := map[string]bool{}
+	for i, b := range s.surface.Map.Events {
+		run, err := s.sampleRun(s.wholeRun(framePlan{binding: i}, terminal)...)
+		at := slices.IndexFunc(run.events, func(event eventmap.Event) bool { return event.Type == b.Type })
+		if err != nil || at < 0 {
+			continue
+		}
+		inRun := func(event any) []any {
+			events, _ := jsonCopy(run.events).([]any)
+			events[at] = event
+			return events
+		}
+		encode := func(event any) error {
+			_, err := s.codec.EncodeEvents(inRun(event))
+			return err
+		}
+
+		for _, limit := range s.limits.Events[b.Type] {
+			subject := "event " + b.Type + " "
+			if len(limit.Path) == 1 {
+				subject = "an event "
+			}
+			for _, broken := range breachesOf(jsonCopy(run.events[at]), limit, encode) {
+				if name := subject + broken.name; !tried[name] && (at == 0 || len(limit.Path) > 1) {
+					tried[name] = true
+					s.addRefusal(name, EncodeEvents, inRun(broken.value), eventmap.InvalidRequest)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,182 @@
+package suite
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"evidence/eventmap"
+	"evidence/internal/adapter"
+	"evidence/internal/shape"
+)
+
+// runSample is one run in its two forms.
+type runSample struct {
+	frames []any
+	events []eventmap.Event
+
+	// idOnWire is set if the first frame carries the run's id. If it does not, a decoder chooses one.
+	idOnWire bool
+}
+
+// sampleRun makes the planned frames, and decodes them with the map.
+//
+// A client is given those frames, so they are in their spans. A server is given the events, so there
+// the frames of spans are left out until the map has encoded those events again.
+func (s *Suite) sampleRun(plans ...framePlan) (runSample, error) {
+	if s.isServer && s.surface.Map.Spans != nil {
+		run, err := s.decoded(s.bareFrames(s.withOpeners(plans)...))
+		if err == nil {
+			run.frames, err = s.codec.EncodeEvents(run.events)
+		}
+		return run, err
+	}
+
+	run, err := s.decoded(s.sampleFrames(plans...))
+	if err != nil {
+		return run, err
+	}
+	return run, s.checkOrder(run.frames, run.events)
+}
+
+func (s *Suite) decoded(frames []any, err error) (runSample, error) {
+	if err != nil {
+		return runSample{}, err
+	}
+	decoder := s.codec.NewRun()
+	events, err := decoder.DecodeFrames(frames)
+	if err != nil {
+		return runSample{}, err
+	}
+
+	// Where the wire has no id the codec makes one up, which would be noise in a printed case.
+	for i := range events {
+		events[i].RunID = s.runID
+	}
+	return runSample{frames: frames, events: events, idOnWire: decoder.ID == s.runID}, nil
+}
+
+// addRunCase asks the adapter to turn one form of a sample run into the other.
+func (s *Suite) addRunCase(name string, plans ...framePlan) {
+	run, err := s.sampleRun(plans...)
+	if err != nil {
+		s.addUnbuilt(name, err)
+		return
+	}
+	s.add(s.runCase(name, run))
+}
+
+func (s *Suite) runCase(name string, run runSample) Case {
+	if s.isServer {
+		check := func(output any) error { return s.checkEncodedFrames(output, run) }
+		return Case{Name: name, Op: EncodeEvents, Input: run.events, Output: run.frames, check: check}
+	}
+	check := func(output any) error { return s.checkEvents(output, run) }
+	return Case{Name: name, Op: DecodeEvents, Input: run.frames, Output: run.events, freeRunID: !run.idOnWire, check: check}
+}
+
+// checkEncodedFrames accepts any frames from a server that are valid upstream, keep their spans, and decode to the run's events.
+func (s *Suite) checkEncodedFrames(output any, want runSample) error {
+	frames, _ := output.([]any)
+	for i, frame := range frames {
+		if err := s.validateFrame(frame); err != nil {
+			return fmt.Errorf("frame %d: %w", i, err)
+		}
+	}
+	if err := s.checkOrder(frames, want.events); err != nil {
+		return err
+	}
+
+	events, err := s.codec.DecodeFrames(output)
+	if err != nil {
+		return fmt.Errorf("its frames cannot be decoded: %w", err)
+	}
+	if s.surface.Map.Spans != nil {
+		events = s.asGiven(events, want.events)
+		want.events = s.asGiven(want.events, want.events)
+	}
+	return s.checkEvents(events, want)
+}
+
+// asGiven leaves out of some events what a server with spans adds to those it is given: the events that
+// only its spans bring, and its own numbers for them.
+func (s *Suite) asGiven(events, given []eventmap.Event) (kept []eventmap.Event) {
+	for _, event := range events {
+		wasGiven := slices.ContainsFunc(given, func(other eventmap.Event) bool { return other.Type == event.Type })
+		if !wasGiven && s.comesWithSpans(event.Type) {
+			continue
+		}
+		event.Sequence = int64(len(kept))
+		event.Payload = maps.Clone(event.Payload)
+		for _, b := range s.surface.Map.Events {
+			for _, field := range b.Fields {
+				if b.Type == event.Type && s.surface.Map.Renumbers(field.Path) {
+					delete(event.Payload, field.Name)
+				}
+			}
+		}
+		kept = append(kept, event)
+	}
+	return kept
+}
+
+// checkEvents compares a list of events with a run's. A null or empty value
+// in a payload counts as no value.
+func (s *Suite) checkEvents(output any, run runSample) error {
+	output = jsonCopy(output)
+	list, _ := output.([]any)
+	if len(list) != len(run.events) {
+		return checkSame(output, run.events)
+	}
+
+	var firstID string
+	for i, item := range list {
+		got, err := s.parseEvent(item)
+		if err != nil {
+			return fmt.Errorf("event %d: %w", i, err)
+		}
+
+		want := run.events[i]
+		if !run.idOnWire {
+			// Any id will do, as long as every event has the same one.
+			firstID = cmp.Or(firstID, got.RunID)
+			want.RunID = cmp.Or(firstID, want.RunID)
+		}
+		if s.carries(got, want) && s.carries(want, got) {
+			want.Payload = got.Payload
+		}
+		if err := checkSame(got, want); err != nil {
+			return fmt.Errorf("event %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+// parseEvent reads an adapter's event. Besides the usual four keys, it may have those that the contract declares.
+func (s *Suite) parseEvent(value any) (eventmap.Event, error) {
+	object, _ := value.(map[string]any)
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		declared := shape.Lookup(s.contract.Roots[adapter.EventRoot], eventmap.Keys(key))
+		if slices.Contains(adapter.EventKeys, key) || !declared.Declared() {
+			continue
+		}
+		if faults := (shape.Judge{}).Validate(declared.Shape, object[key]).Faults(); len(faults) > 0 {
+			return eventmap.Event{}, fmt.Errorf("its %s breaks the canonical contract: %s", key, faults[0])
+		}
+		value = shape.WithoutKey(value, key)
+	}
+	return eventmap.ParseEvent(value)
+}
+
+// carries reports whether an event has each value of another that is neither null nor "", in nested fields too.
+func (s *Suite) carries(event, of eventmap.Event) bool {
+	payload, other := event.Payload, of.Payload
+	for _, b := range s.surface.Map.Bindings() {
+		if b.Type == of.Type {
+			payload = s.codec.FlatPayload(b, payload)
+			other = s.codec.FlatPayload(b, other)
+		}
+	}
+	return eventmap.Carries(payload, other)
+}

@@ -1,0 +1,214 @@
+package suite
+
+import (
+	"errors"
+	"slices"
+
+	"evidence/eventmap"
+	"evidence/internal/doc"
+	"evidence/internal/shape"
+)
+
+// This file varies the plain sample of each binding, one value at a time. A variation that upstream or the
+// contract does not allow is no case, so these are only tried: none is reported as unbuilt.
+
+// What upstream may add later.
+const (
+	laterValue = "x_added_later"
+	laterKey   = "x_added_later"
+)
+
+// frameEdit changes one value of a frame that is otherwise whole.
+type frameEdit struct {
+	path    eventmap.Path
+	value   any
+	removes bool
+
+	// isAhead marks a change that today's upstream may not allow.
+	isAhead bool
+}
+
+// applyEdit changes a frame in place. The path must end in a key.
+func (s *Suite) applyEdit(edit frameEdit, frame any) error {
+	last := len(edit.path) - 1
+	key := edit.path[last].Key
+	var parent map[string]any
+	if parents := edit.path[:last].Values(frame); len(parents) > 0 {
+		parent, _ = parents[0].(map[string]any)
+	}
+	if parent == nil {
+		return errors.New("the frame has no such key")
+	}
+
+	parent[key] = edit.value
+	if edit.removes {
+		delete(parent, key)
+	}
+	if edit.isAhead {
+		return nil
+	}
+	return s.validateFrame(frame)
+}
+
+// tryRunCase adds a run around one frame, unless that cannot be made or has been asked already.
+func (s *Suite) tryRunCase(name string, plan, terminal framePlan) {
+	run, err := s.sampleRun(plan)
+	if err != nil {
+		run, err = s.sampleRun(plan, terminal)
+	}
+	if err == nil && s.isServer {
+		_, err = s.codec.EncodeEvents(run.events)
+	}
+	if err == nil {
+		s.addIfNew(s.runCase(name, run))
+	}
+}
+
+// maxOpenValues is how many names an open enum may have, for each to get a case. A longer one is a list of models or the like.
+const maxOpenValues = 20
+
+// namedValues lists the constants that a shape names, and both booleans. Null is not among them.
+func namedValues(s *shape.Shape) (values []any) {
+	if s == nil {
+		return nil
+	}
+	named, closed := s.Domain()
+	if !closed {
+		named, _ = s.Constants()
+	}
+	if !closed && len(named) > maxOpenValues {
+		return nil
+	}
+	for _, value := range named {
+		if value.V != nil {
+			values = append(values, value.V)
+		}
+	}
+	return values
+}
+
+// wireValuesOf lists the values that a field is known to have on the wire, by upstream's word or the contract's.
+func wireValuesOf(field eventmap.Field, wire, canonical *shape.Shape) []any {
+	values := namedValues(wire)
+	for _, pair := range field.Values {
+		values = append(values, pair.Wire)
+	}
+	if named, closed := canonical.Constants(); closed {
+		for _, value := range named {
+			if encoded, err := field.Encode(value.V); err == nil && encoded != nil {
+				values = append(values, encoded)
+			}
+		}
+	}
+	return values
+}
+
+// addValueCases catches an adapter that knows only the first value of an enum.
+func (s *Suite) addValueCases(index int, terminal framePlan) {
+	try := func(path eventmap.Path, values []any) {
+		for _, value := range values {
+			name := s.bindingName(index) + " with " + path.String() + " " + doc.Spell(value)
+			s.tryRunCase(name, framePlan{binding: index, preset: &eventmap.Constant{Path: path, Value: value}}, terminal)
+		}
+	}
+
+	binding := s.surface.Map.Events[index]
+	for _, field := range binding.Fields {
+		claim := s.fieldClaim(s.surface.Events[index], field.Name)
+		try(field.Path, wireValuesOf(field, claim.Shape, claim.Canonical))
+	}
+	for _, test := range binding.When {
+		try(test.Path, slices.DeleteFunc(slices.Clone(test.Is), func(value any) bool { return value == nil }))
+	}
+}
+
+// addEmptyFieldCases catches an adapter that counts on a field, or on an object that holds one, which may be null or absent.
+func (s *Suite) addEmptyFieldCases(index int, terminal framePlan) {
+	for _, field := range s.surface.Map.Events[index].Fields {
+		for i, step := range slices.Backward(field.Path) {
+			if step.Key == "" || step.Key == eventmap.Each {
+				continue
+			}
+			path := field.Path[:i+1]
+			name := s.bindingName(index)
+			s.tryRunCase(name+" without "+path.String(),
+				framePlan{binding: index, edit: &frameEdit{path: path, removes: true}}, terminal)
+			s.tryRunCase(name+" with "+path.String()+" null",
+				framePlan{binding: index, edit: &frameEdit{path: path}}, terminal)
+		}
+	}
+}
+
+// addUnknownEventCases catches a client that breaks when upstream adds something, and a server that passes on anything.
+func (s *Suite) addUnknownEventCases(terminal framePlan) {
+	if s.isServer {
+		input := []eventmap.Event{{RunID: s.runID, Type: laterValue, Payload: map[string]any{}}}
+		s.addRefusal("an event that the contract lacks", EncodeEvents, input, eventmap.InvalidRequest)
+		return
+	}
+	if s.definition.IsCanonical() {
+		return // there is no upstream to add anything
+	}
+
+	plain, err := s.sampleRun(terminal)
+	if err != nil {
+		return
+	}
+	tried := map[string]bool{}
+	for i, b := range s.surface.Map.Events {
+		for _, test := range b.When {
+			isTag := len(test.Is) > 0 && eventmap.TypeOf(test.Is[0]) == "string" && test.Path[len(test.Path)-1].Key != ""
+			if !isTag || tried[test.Path.String()] || s.codec.Terminal(b.Type) {
+				continue
+			}
+			stray := framePlan{binding: i, isStray: true, edit: &frameEdit{path: test.Path, value: laterValue, isAhead: true}}
+			run, err := s.sampleRun(append(s.openersBefore(terminal), stray, terminal)...)
+			if err == nil && sameJSON(run.events, plain.events) && !s.isOpening(b) {
+				tried[test.Path.String()] = true
+				s.add(s.runCase("a frame with an unknown "+test.Path.String()+" is skipped", run))
+			}
+		}
+	}
+
+	added := terminal
+	added.edit = &frameEdit{path: eventmap.Keys(laterKey), value: true, isAhead: true}
+	s.tryRunCase("a frame with an unknown key is read all the same", added, terminal)
+}
+
+func (s *Suite) isOpening(b *eventmap.Binding) bool { return s.codec.Opening(b.Type) }
+
+func (s *Suite) openersBefore(plan framePlan) []framePlan {
+	plans := s.withOpeners([]framePlan{plan})
+	return plans[:len(plans)-1]
+}
+
+// addWholeRunCase has an event of each type that fits in one run, and then the first kind of piece again. It
+// catches an adapter that reorders events, and a server that loses count of its spans.
+func (s *Suite) addWholeRunCase(terminal framePlan) {
+	var plans []framePlan
+	add := func(index int) bool {
+		longer := append(slices.Clip(plans), framePlan{binding: index})
+		run, err := s.sampleRun(append(slices.Clip(longer), terminal)...)
+		if err == nil && s.isServer {
+			_, err = s.codec.EncodeEvents(run.events)
+		}
+		if err == nil {
+			plans = longer
+		}
+		return err == nil
+	}
+
+	for _, event := range s.middleEvents() {
+		if i, found := s.findBinding(func(i int, b *eventmap.Binding) bool { return b.Type == event && !s.endsRun(i) }); found {
+			add(i)
+		}
+	}
+	for _, plan := range plans {
+		if !s.isOpening(s.surface.Map.Events[plan.binding]) && add(plan.binding) {
+			break
+		}
+	}
+	if len(plans) > 1 {
+		s.addRunCase("a whole run keeps its order", append(plans, terminal)...)
+	}
+}
