@@ -55,21 +55,9 @@ func (c cli) commonScenes() {
 	})
 }
 
-func TestCodex(t *testing.T) {
-	shell := func(command string) reply {
-		return reply{call: &call{name: "exec_command", arguments: object{"cmd": command, "login": false}}}
-	}
-	model := startModel(t, map[string]reply{
-		"read":    shell("cat note.txt"),
-		"miss":    shell("cat absent.txt"),
-		"patch":   shell("apply_patch <<'END'\n*** Begin Patch\n*** Add File: new.txt\n+Hi\n*** End Patch\nEND"),
-		"weather": {call: &call{namespace: "mcp__outside", name: "weather", arguments: object{"city": "Oslo"}}},
-	})
-	self, err := os.Executable()
-	kit.Check(t, err)
-
-	w := newWorld(t, "SCRIPTED_KEY="+dummyKey)
-	kit.Write(t, w.Home, kit.Files{".codex/config.toml": fmt.Sprintf(`model = "m"
+// codexConfig points the CLI at one server, and turns off all that would reach for another.
+func codexConfig(model, server string) string {
+	return fmt.Sprintf(`model = %q
 model_provider = "scripted"
 chatgpt_base_url = %q
 web_search = "disabled"
@@ -85,10 +73,6 @@ env_key = "SCRIPTED_KEY"
 request_max_retries = 0
 stream_max_retries = 0
 
-[mcp_servers.outside]
-command = %q
-args = [%q]
-
 [features]
 apps = false
 daemon_auto_start = false
@@ -98,7 +82,25 @@ plugins = false
 remote_plugin = false
 shell_snapshot = false
 unbounded_connection_retries = false
-`, model, model+"/v1", self, toolServerArgument)})
+`, model, server, server+"/v1")
+}
+
+func TestCodex(t *testing.T) {
+	shell := func(command string) reply {
+		return reply{call: &call{name: "exec_command", arguments: object{"cmd": command, "login": false}}}
+	}
+	model := startModel(t, map[string]reply{
+		"read":    shell("cat note.txt"),
+		"miss":    shell("cat absent.txt"),
+		"patch":   shell("apply_patch <<'END'\n*** Begin Patch\n*** Add File: new.txt\n+Hi\n*** End Patch\nEND"),
+		"weather": {call: &call{namespace: "mcp__outside", name: "weather", arguments: object{"city": "Oslo"}}},
+	})
+	self, err := os.Executable()
+	kit.Check(t, err)
+
+	w := newWorld(t, "SCRIPTED_KEY="+dummyKey)
+	tools := fmt.Sprintf("[mcp_servers.outside]\ncommand = %q\nargs = [%q]\n", self, toolServerArgument)
+	kit.Write(t, w.Home, kit.Files{".codex/config.toml": codexConfig("m", model) + tools})
 
 	c := cli{world: w, target: "codex/exec", command: installed(t, "codex", ".bin/codex") + " exec --json --skip-git-repo-check --sandbox workspace-write"}
 	c.commonScenes()
@@ -119,6 +121,7 @@ unbounded_connection_retries = false
 		kit.Contains(t, events.only(t, "tool_result"), forecast)
 	})
 	w.publish("codex/exec")
+	t.Run("against the example server", codexAgainstExample)
 }
 
 func TestClaude(t *testing.T) {

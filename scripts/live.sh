@@ -46,6 +46,7 @@ done
 # The pins must be in the cache before the network goes. One that cannot be had fails the test that needs it.
 export EVIDENCE_CACHE=${EVIDENCE_CACHE:-$programs/cache}
 bin/evidence verify >/dev/null || true
+go build -o bin/responses-server ./examples/responses-server
 go test -c -tags live -o bin/live.test ./live
 
 tests=$(IFS='|' && echo "$*")

@@ -115,9 +115,11 @@ func (j *judge) judgeSpanFrame(span *adapter.Span, frame *adapter.Binding, sketc
 }
 
 // bindingOfFrame returns the first of the events' bindings whose frames pass some tests, or nil.
+// A late event does not count, since it only rides along in another's frame.
 func (j *judge) bindingOfFrame(selector *eventmap.Binding) *adapter.Binding {
 	for _, binding := range j.surface.Events {
-		if selector.Selects(j.outlines(binding)[0]) {
+		isLate := slices.Contains(j.Contract.Late, binding.Type)
+		if !isLate && selector.Selects(j.outlines(binding)[0]) {
 			return binding
 		}
 	}

@@ -135,7 +135,7 @@ func (s *Suite) withOpeners(plans []framePlan) []framePlan {
 		}
 
 		// An event that only closes its span, as a whole tool call does, brings all that the span needs.
-		standsAlone := role.Opens || role.Closing > 0 && !s.codec.Terminal(m.Events[plan.binding].Type)
+		standsAlone := role.Opens || role.Closing > 0 && !s.endsRun(plan.binding)
 		for _, level := range m.Chain(span) {
 			opener, found := s.openerOf(level)
 			if found && !opened[level] && (level != span || !standsAlone) {
