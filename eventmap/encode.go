@@ -17,9 +17,9 @@ type Encoder struct {
 	output io.Writer
 	emit   func(frame any) error // writes a frame to output, or collects it for EncodeEvents
 
-	last          *Event     // the latest event that was accepted
-	held          *heldEvent // a late event that waits to share the terminal event's frame
-	framesEmitted int64
+	last       *Event     // the latest event that was accepted
+	held       *heldEvent // a late event that waits to share the terminal event's frame
+	nextNumber int64      // of the next frame that carries one
 
 	spans   *SpanWriter       // nil until an event is accepted
 	history history           // what a reader has had
@@ -123,8 +123,8 @@ func (e *Encoder) accept(b *Binding, event *Event, built builtEvent) error {
 		if err := e.emit(frame); err != nil {
 			return err
 		}
-		e.framesEmitted++
 	}
+	e.nextNumber = built.nextNumber
 	e.spans = built.spans
 	e.last = event
 	e.history.add(b, event.Payload)

@@ -11,7 +11,10 @@ import (
 // builtEvent is the frames for an event. They have been read back, and found to carry it.
 type builtEvent struct {
 	frames []any
-	spans  *SpanWriter // as it is after them
+
+	// These are as they will be after those frames.
+	spans      *SpanWriter
+	nextNumber int64
 
 	// mustWait is set, with no frames, for a late event whose frame is also the terminal
 	// event's. It goes out in that event's frame.
@@ -38,7 +41,7 @@ func (e *Encoder) build(b *Binding, event Event) (builtEvent, error) {
 		return builtEvent{}, err
 	}
 
-	built := builtEvent{spans: cmp.Or(e.spans, e.codec.NewSpanWriter(event.RunID)).clone()}
+	built := builtEvent{nextNumber: e.nextNumber, spans: cmp.Or(e.spans, e.codec.NewSpanWriter(event.RunID)).clone()}
 	check := readBack{codec: e.codec, history: &e.history, missing: []Event{e.codec.withoutKeys(b, event)}}
 	if e.held == nil && e.codec.Late(event.Type) {
 		check.mayEndEarly = true
@@ -53,9 +56,11 @@ func (e *Encoder) build(b *Binding, event Event) (builtEvent, error) {
 		return builtEvent{}, err
 	}
 	for _, draft := range drafts {
-		number := e.framesEmitted + int64(len(built.frames))
-		if err := e.codec.complete(draft, event.RunID, number); err != nil {
+		if err := e.codec.complete(draft, event.RunID, built.nextNumber); err != nil {
 			return builtEvent{}, err
+		}
+		if draft.Binding.Sequence {
+			built.nextNumber++
 		}
 		built.frames = append(built.frames, draft.Frame)
 	}

@@ -76,6 +76,12 @@ var listening = regexp.MustCompile(`listening on (\S+);`)
 // proxy runs a client through the recorder's proxy, and returns the report. What it has recorded must hold.
 func (w *world) proxy(t *testing.T, target, name, to string, client func(url string)) string {
 	t.Helper()
+	return w.passThrough(t, target, name, to, client).wait(finding.ExitHolds)
+}
+
+// passThrough runs a client through the proxy, and returns the recorder once it has been told to stop.
+func (w *world) passThrough(t *testing.T, target, name, to string, client func(url string)) *recorder {
+	t.Helper()
 	r := w.newRecorder(t, target, name, "--to", to)
 	r.cmd.Stdout = r.report
 	r.cmd.Stderr = nil
@@ -94,7 +100,7 @@ func (w *world) proxy(t *testing.T, target, name, to string, client func(url str
 
 	r.interrupt()
 	_, _ = io.Copy(r.report, lines)
-	return r.wait(finding.ExitHolds)
+	return r
 }
 
 // wrap starts a program under the recorder, in the working folder. It returns the program's input and output.

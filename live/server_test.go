@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"evidence/internal/finding"
 	"evidence/internal/subprocess"
 	kit "evidence/internal/testkit"
 )
@@ -26,7 +27,7 @@ func codexAgainstExample(t *testing.T) {
 	}
 
 	var printed []byte
-	report := example.proxy(t, "openai/responses", "codex", startExample(t, example), func(url string) {
+	recorder := example.passThrough(t, "openai/responses", "codex", startExample(t, example), func(url string) {
 		kit.Write(t, cli.Home, kit.Files{".codex/config.toml": codexConfig("echo", url)})
 		turn := cli.program(installed(t, "codex", ".bin/codex"),
 			"exec", "--json", "--skip-git-repo-check", "--sandbox", "workspace-write", "cat note.txt")
@@ -34,6 +35,11 @@ func codexAgainstExample(t *testing.T) {
 		printed, err = turn.Output()
 		kit.Check(t, err)
 	})
+
+	// The one error is the CLI's own: it sends a reasoning item back with a null that the spec does not allow.
+	report := recorder.wait(finding.ExitFails)
+	kit.Contains(t, report, "input.*.content is null", "fails: 1 error")
+	kit.Lacks(t, report, "frame-invalid", "frame-unknown", "stream-order", "client_metadata")
 	kit.Equal(t, strings.Count(report, "1 request, "), 2)
 
 	events := readRun(t, cli.codec("codex/exec").NewDecoder(bytes.NewReader(printed)), nil)

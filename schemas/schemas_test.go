@@ -55,7 +55,9 @@ func TestTheSchemasAcceptOurOwnFiles(t *testing.T) {
 	for _, format := range formats {
 		t.Run(format.name, func(t *testing.T) {
 			schema := compile(t, format.schema)
-			for _, file := range glob(t, format.files) {
+			files := glob(t, format.files)
+			inExamples, _ := filepath.Glob(kit.Repository("examples", "*", format.files))
+			for _, file := range append(files, inExamples...) {
 				root, fault := doc.Parse(file, []byte(kit.Read(t, file)))
 				if fault != nil {
 					t.Fatalf("%s: %v", file, fault)

@@ -126,9 +126,13 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 		finding.RequiredUnsent:     claim(", input: prompt", ""),
 		finding.FieldDeprecated:    bumped(editedSpec(t, "bird: {", "bird: {deprecated: true, ")),
 		finding.ExtensionCollision: claim("surfaces:", "extensions: [bird]\nsurfaces:"),
-		finding.WitnessAbsent:      except("reason", "cause", "{wire: cause, why: w, witness: {file: openapi.yaml, quote: cause}}"),
-		finding.ExceptionStale:     except("reason", "reason", "{wire: reason, why: w}"),
-		finding.ClaimUnproven:      except("reason", "cause", "{wire: cause, why: w}"),
+		finding.BindingUnreachable: func(w *world) string {
+			w.Edit(definitionFile, "surfaces:", "extensions: [x_word]\nsurfaces:")
+			return claim("type: word", "type: x_word")(w)
+		},
+		finding.WitnessAbsent:  except("reason", "cause", "{wire: cause, why: w, witness: {file: openapi.yaml, quote: cause}}"),
+		finding.ExceptionStale: except("reason", "reason", "{wire: reason, why: w}"),
+		finding.ClaimUnproven:  except("reason", "cause", "{wire: cause, why: w}"),
 
 		finding.CodeTooStrict: code("events", "Text int"),
 		finding.CodeLossy:     code("request", "Bird string `json:\"bird,omitempty\"`"),
@@ -136,8 +140,14 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 		finding.ChangeBreaking: run("diff parrot --ref v2"),
 		finding.ChangeNotable:  upstream(editedSpec(t, "loud]", "loud, shrill]"), "diff parrot --ref main"),
 
-		finding.FrameInvalid:      write(capture, sse(`{"type":"done"}`), "verify"),
-		finding.FrameUnknown:      write(capture, sse(`{"type":"ping"}`, done), "verify"),
+		finding.FrameInvalid: write(capture, sse(`{"type":"done"}`), "verify"),
+		finding.FrameUnknown: write(capture, sse(`{"type":"ping"}`, done), "verify"),
+		finding.StreamOrder: func(w *world) string {
+			const span = "{open: {when: {type: squawk}}, inside: {when: {type: word}}}"
+			w.Edit(definitionFile, "stream: sse", "stream: sse\n    spans: {song: "+span+"}")
+			w.Edit(definitionFile, "surfaces:", "allow_unproven: true\nsurfaces:")
+			return then("generate", write(capture, sse(word, done), "verify"))(w)
+		},
 		finding.StreamTruncated:   write(capture, sse(word), "verify"),
 		finding.BindingUnobserved: run("verify"),
 		finding.RequestInvalid:    write("r.json", `{"bird": 5}`, "conform parrot --request r.json"),

@@ -45,7 +45,7 @@ function decodeEvents(frames) {
     if (thinking) events.push(["reasoning_delta", { text: thinking }]);
     if (content) events.push(["output_delta", { text: content }]);
     for (const call of tool_calls) {
-      events.push(["tool_call", { id: call.id, name: call.function.name, arguments: call.function.arguments }]);
+      events.push(["tool_call", { id: call.id, name: call.function?.name, arguments: call.function?.arguments }]);
     }
     if (terminal && events.length > before) throw new Refusal("EVENT_AFTER_TERMINAL");
     if (frame.done && frame.eval_count !== undefined) {

@@ -218,6 +218,17 @@ type Message struct {
 	Rest   *Field // it has no wires
 }
 
+// TakesAnyway reports whether a server's request, which may be nil, ignores what is at a path. It also
+// does for a key that upstream lacks, if no field holds that and the rest is kept.
+func (m *Message) TakesAnyway(path eventmap.Path, isExtraKey bool) bool {
+	holdsIt := func(ref Ref) bool { return shape.HasPrefix(path, ref.Path) }
+	if m == nil {
+		return false
+	}
+	isKept := m.Rest != nil && isExtraKey && !slices.ContainsFunc(m.fieldWires(), holdsIt)
+	return isKept || slices.ContainsFunc(m.Ignore, holdsIt)
+}
+
 // CanonicalFields lists the fields, and then the rest. The message may be nil.
 func (m *Message) CanonicalFields() []Field {
 	switch {

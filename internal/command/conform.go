@@ -65,7 +65,9 @@ func conformProgram(
 
 	run := baseline.NewRun(file, baseline.Checking)
 	failures := run.Accept(suiteScope(judged, surface), result.Findings)
-	result.Tally.Accepted = len(matching(failures, func(f finding.Finding) bool { return f.Accepted }))
+	for _, accepted := range matching(failures, func(f finding.Finding) bool { return f.Accepted }) {
+		result.Tally.Accepted += max(accepted.Count, 1)
+	}
 	result.Findings = underStrict(req.Strict, slices.Concat(faults, failures, run.Stale()))
 	return result, nil
 }

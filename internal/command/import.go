@@ -3,68 +3,68 @@ package command
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"maps"
 	"os"
 	"slices"
 
 	"evidence/internal/adapter"
-	"evidence/internal/doc"
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/ledger"
 	"evidence/internal/project"
 	"evidence/internal/project/workspace"
 	"evidence/internal/report"
 )
 
-// Import converts a hand-kept record into pins and definitions, and keeps all
-// else that it says as notes. It writes nothing if a pin or a definition is at fault.
+// importing is one run of [Import].
+type importing struct {
+	*project.Project
+	record   *ledger.Record
+	again    string // the command that goes on from here
+	snapshot *project.Snapshot
+	changes  workspace.Changes
+	result   *report.Import
+
+	isResumed bool // the project has pins from this record already
+}
+
+// Import converts a hand-kept record into pins and definitions, and keeps all else that it says as notes.
+//
+// Each adapter stands alone. One whose upstream does not answer is entered as the record has it, and
+// one that is at fault is left out. Another import of the same record then takes up just those.
 func Import(ctx context.Context, p *project.Project, file string) (*report.Import, error) {
 	record, err := readRecord(p, file)
 	if err != nil {
 		return nil, err
 	}
-	result := &report.Import{}
-	snapshot, faults := p.SnapshotOf(ctx, record.Ledger, record.Ledger.Names(), project.AnySource)
-	for _, f := range faults {
-		if f.Rule == finding.CheckIncomplete {
-			f.Rule = finding.OriginUnchecked
-			f = f.Rated(finding.Warning).Fix("it is imported as the record has it; `evidence verify` checks it")
-		}
-		result.Add(f)
+	im := &importing{
+		Project: p,
+		record:  record,
+		again:   "evidence import " + phrase.ShellWord(file),
+		changes: newChanges(),
+		result:  &report.Import{},
+	}
+	todo, err := im.adaptersToImport()
+	if err != nil {
+		return nil, err
 	}
 
-	changes := newChanges()
-	for _, recorded := range record.Adapters {
-		text := []byte("pin: " + ledger.NoPin + "\n")
-		if record.Ledger.Pins[recorded.Name] != nil {
-			text = importedDefinition(recorded, snapshot)
-		}
-		if text != nil {
-			result.Add(stageAdapter(p, changes, snapshot, recorded.Name, text)...)
-		}
+	faults := im.load(ctx, todo)
+	for _, recorded := range todo {
+		im.importAdapter(recorded, faults[recorded.Name])
 	}
-	if !result.Findings.Holds() {
-		return result, nil
+	if im.result.Imported == nil && im.result.Unchecked == nil {
+		return im.result, nil
 	}
 
-	for _, name := range slices.Sorted(maps.Keys(snapshot.Pins)) {
-		pin := snapshot.Pins[name]
-		pin.Files = pin.Content.Describe() // a record has no sizes
-		if p.IsVendored() {
-			result.AddError(project.StageSources(changes, pin))
-		}
+	if !im.isResumed {
+		p.Ledger.Notes = joinNotes(p.Ledger.Notes, record.Ledger.Notes)
 	}
-	if !result.Findings.Holds() {
-		return result, nil
-	}
-	mergeLedger(p.Ledger, record.Ledger)
-	changes.Ledger = p.Ledger.Encode()
-	result.Writes = apply(ctx, p, changes, &result.Outcome)
-	return result, nil
+	im.changes.Ledger = p.Ledger.Encode()
+	im.result.Writes = apply(ctx, p, im.changes, &im.result.Outcome)
+	return im.result, nil
 }
 
-// readRecord reads a record whose pins would all be new to the project.
 func readRecord(p *project.Project, file string) (*ledger.Record, error) {
 	stream, err := os.Open(p.AbsPath(file))
 	if err != nil {
@@ -76,88 +76,158 @@ func readRecord(p *project.Project, file string) (*ledger.Record, error) {
 		return nil, err
 	}
 	record, err := ledger.ParseRecord(file, data)
-	if err != nil {
-		return nil, err
+	if err == nil && record == nil {
+		err = invalid("it is not a %s record", ledger.RecordFormat).In(finding.Place{File: file, Line: 1})
 	}
-	if record == nil {
-		return nil, invalid("it is not a %s record", ledger.RecordFormat).In(finding.Place{File: file, Line: 1})
+	return record, err
+}
+
+func joinNotes(own, imported any) any {
+	if own == nil {
+		return imported
 	}
-	for _, name := range record.Ledger.Names() {
-		if p.HasPin(name) {
-			return nil, invalid("the ledger already has a pin %s", name).
-				Fix("remove it first, or import into an empty folder with -C")
+	return []any{own, imported}
+}
+
+// adaptersToImport leaves out those that an earlier import has finished. It refuses a record
+// that has nothing else, or one of whose names is another pin's.
+func (im *importing) adaptersToImport() ([]ledger.RecordAdapter, error) {
+	const hint = "remove it first, or import into an empty folder with -C"
+	finished := map[string]bool{}
+	for _, name := range im.record.Ledger.Names() {
+		if !im.HasPin(name) {
+			continue
+		}
+		own := im.Ledger.Pins[name]
+		recorded := im.record.Ledger.Pins[name]
+		if own == nil || !own.ComesFrom(recorded) {
+			return nil, invalid("the ledger already has a pin %s", name).Fix(hint)
+		}
+		im.isResumed = true
+		finished[name] = own.Commit != recorded.Commit || !own.LacksSizes()
+	}
+	im.isResumed = im.isResumed || ledger.HasNotes(im.Ledger.Notes, im.record.Ledger.Notes)
+
+	todo := slices.DeleteFunc(slices.Clone(im.record.Adapters), func(recorded ledger.RecordAdapter) bool {
+		isCanonical := im.record.Ledger.Pins[recorded.Name] == nil
+		return finished[recorded.Name] || isCanonical && im.isResumed && im.HasAdapter(recorded.Name)
+	})
+	if len(todo) == 0 && im.isResumed {
+		return nil, invalid("the ledger already has every pin of this record").Fix("import into an empty folder with -C")
+	}
+	return todo, nil
+}
+
+// load fetches the adapters' pins, and returns what is wrong with each.
+func (im *importing) load(ctx context.Context, adapters []ledger.RecordAdapter) map[string]finding.List {
+	var names []string
+	for _, recorded := range adapters {
+		if im.record.Ledger.Pins[recorded.Name] != nil {
+			names = append(names, recorded.Name)
 		}
 	}
-	return record, nil
+	var faults map[string]finding.List
+	im.snapshot, faults = im.SnapshotByPin(ctx, im.record.Ledger, names, project.AnySource)
+	return faults
 }
 
-func mergeLedger(into, imported *ledger.Ledger) {
-	maps.Copy(into.Pins, imported.Pins)
-	if into.Notes == nil {
-		into.Notes = imported.Notes
-	} else {
-		into.Notes = []any{into.Notes, imported.Notes}
+// importAdapter adds an adapter's pin and files to the changes, unless any of them is at fault.
+func (im *importing) importAdapter(recorded ledger.RecordAdapter, faults finding.List) {
+	name := recorded.Name
+	pin := im.record.Ledger.Pins[name]
+	loaded := im.snapshot.Pins[name]
+	staged := newChanges()
+
+	faults = slices.Concat(im.withNextStep(faults, pin), im.stageDefinition(staged, recorded))
+	if loaded != nil {
+		loaded.Files = loaded.Content.Describe() // a record has no sizes
+		if im.IsVendored() {
+			faults = append(faults, finding.Of(project.StageSources(staged, loaded), finding.WriteFailed)...)
+		}
 	}
+	im.result.Add(faults...)
+
+	switch {
+	case !faults.Holds():
+		im.result.LeftOut = append(im.result.LeftOut, name)
+		return
+	case pin != nil && loaded == nil:
+		im.result.Unchecked = append(im.result.Unchecked, name)
+	default:
+		im.result.Imported = append(im.result.Imported, name)
+	}
+	im.result.Again = im.again
+	if pin != nil {
+		im.Ledger.Pins[name] = pin
+	}
+	maps.Copy(im.changes.Write, staged.Write)
 }
 
-// stageAdapter adds a new definition to the changes, with its map if its claims hold.
-func stageAdapter(
-	p *project.Project, changes workspace.Changes, snapshot *project.Snapshot, name string, text []byte,
-) finding.List {
-	var faults finding.List
-	file := project.DefinitionPath(name)
-	// The very same file is no clash: an import that was interrupted may have written it.
-	if existing, _ := p.Folder.Read(file); !bytes.Equal(existing, text) {
-		faults = finding.Of(p.CheckNewAdapterName(name), finding.InputInvalid)
-	}
-	changes.Write[file] = text
-
-	definition, err := adapter.Parse(name, file, text, p.Contract)
-	if err != nil {
-		return append(faults, finding.Of(err, finding.InputInvalid)...)
-	}
-	if judged := p.Judge(snapshot, definition); judged != nil && judged.Findings.Holds() {
-		p.StageMap(changes, judged)
+// withNextStep gives the findings on a pin a command that helps. That upstream does not answer stops nothing.
+func (im *importing) withNextStep(faults finding.List, pin *ledger.Pin) finding.List {
+	for i, f := range faults {
+		switch {
+		case f.Rule == finding.CheckIncomplete:
+			f.Rule = finding.OriginUnchecked
+			faults[i] = f.Rated(finding.Warning).
+				Fix("it is entered as the record has it, with no map; once upstream answers, run `%s` again", im.again)
+		case f.Severity == finding.Error:
+			faults[i].Hint = "mend the record, and run `" + im.again + "` again"
+			if command := pinCommand(f.Rule, pin); command != "" && !im.HasPin(pin.Name) {
+				faults[i].Hint += "; or take upstream's word, with `" + command + "`"
+			}
+		}
 	}
 	return faults
 }
 
-// importedDefinition claims an adapter's HTTP routes, and binds nothing. It is nil if there are none.
-func importedDefinition(recorded ledger.RecordAdapter, snapshot *project.Snapshot) []byte {
-	var surfaces bytes.Buffer
-	var hasHTTP, hasUnproven bool
-	for _, claimed := range recordedRoutes(recorded) {
-		route, isHTTP := httpRoute(claimed)
-		name := doc.Spell(claimed.Name)
-		quoted := doc.Compact(route.String())
-		if !isHTTP {
-			fmt.Fprintf(&surfaces, "  # %s is not an HTTP route (%s); give it an event_schema to claim it.\n",
-				name, quoted)
-			continue
-		}
-		hasHTTP = true
-
-		fmt.Fprintf(&surfaces, "  %s:\n", name)
-		if recorded.Discovery != nil && claimed == *recorded.Discovery {
-			fmt.Fprintf(&surfaces, "    routes: {models: %s}\n", quoted)
-		} else {
-			fmt.Fprintf(&surfaces, "    route: %s\n", quoted)
-		}
-		if claimed.Stream != "" {
-			fmt.Fprintf(&surfaces, "    stream: %s\n", doc.Spell(claimed.Stream))
-		}
-		if !canSettle(snapshot, recorded.Name, route) {
-			hasUnproven = true
-			fmt.Fprintf(&surfaces, "    exceptions:\n      - route: %s\n        why: %s\n", quoted, whyUnsettled)
-		}
+// pinCommand pins the files that a record lists, without the part of the record that is wrong. It is empty if that cannot help.
+func pinCommand(fault finding.Rule, pin *ledger.Pin) string {
+	command := "evidence pin " + pin.Name + " " + phrase.ShellWord(pin.Git)
+	for _, file := range pin.Files {
+		command += " " + phrase.ShellWord(file.Path)
 	}
-	if !hasHTTP {
+	switch fault {
+	case finding.CommitAbsent:
+		return command
+	case finding.DigestMismatch:
+		return command + " --ref " + pin.Commit
+	}
+	return ""
+}
+
+// stageDefinition adds an adapter's definition to the changes, with its map if its claims hold.
+func (im *importing) stageDefinition(changes workspace.Changes, recorded ledger.RecordAdapter) finding.List {
+	name := recorded.Name
+	file := project.DefinitionPath(name)
+	text := []byte("pin: " + ledger.NoPin + "\n")
+	if im.record.Ledger.Pins[name] != nil {
+		text = importedDefinition(recorded, im.snapshot)
+	}
+	if text == nil {
 		return nil
 	}
 
-	head := "pin: " + doc.Spell(recorded.Name) + "\n"
-	if hasUnproven {
-		head += "allow_unproven: true # until each exception below has a witness\n"
+	// An import that was interrupted may have written the very same file, and one that could not reach upstream another.
+	existing, _ := im.Folder.Read(file)
+	isOurs := bytes.Equal(existing, text) || bytes.Equal(existing, importedDefinition(recorded, &project.Snapshot{}))
+	switch {
+	case existing != nil && isOurs:
+	case existing != nil && im.HasPin(name):
+		text = existing // the user has gone on with it since
+	default:
+		if err := im.CheckNewAdapterName(name); err != nil {
+			return finding.Of(err, finding.InputInvalid)
+		}
 	}
-	return []byte(doc.EscapeForYAML(head + "surfaces:\n" + surfaces.String()))
+	changes.Write[file] = text
+
+	definition, err := adapter.Parse(name, file, text, im.Contract)
+	if err != nil {
+		return finding.Of(err, finding.InputInvalid)
+	}
+	if judged := im.Judge(im.snapshot, definition); judged != nil && judged.Findings.Holds() {
+		im.StageMap(changes, judged)
+	}
+	return nil
 }

@@ -170,3 +170,20 @@ func parseNotes(form *doc.Form, entry doc.Entry, except ...string) map[string]an
 	}
 	return notes
 }
+
+// ComesFrom reports whether a pin was imported from a record's. It may have been moved since, which keeps its notes.
+func (p *Pin) ComesFrom(recorded *Pin) bool {
+	return p.Git == recorded.Git && (p.Commit == recorded.Commit || HasNotes(p.Notes, recorded.Notes))
+}
+
+// HasNotes reports whether some notes are those of a record, or have had those added.
+func HasNotes(own, recorded any) bool {
+	parts, _ := own.([]any)
+	isSame := func(notes any) bool { return recorded != nil && doc.Compact(notes) == doc.Compact(recorded) }
+	return isSame(own) || slices.ContainsFunc(parts, func(part any) bool { return HasNotes(part, recorded) })
+}
+
+// LacksSizes reports whether a pin was imported without its bytes.
+func (p *Pin) LacksSizes() bool {
+	return slices.ContainsFunc(p.Files, func(file File) bool { return file.Size == nil })
+}

@@ -35,6 +35,8 @@ func (j *judge) judgeFrames() {
 	}
 	s.Map.SSE.Done = s.SSEDone
 
+	s.SpanVariants = map[*eventmap.Binding]*shape.Shape{}
+	s.entries = map[*adapter.Binding]*eventmap.Binding{}
 	j.sketchSpans()
 	var selections []*selection
 	for _, binding := range s.Events {

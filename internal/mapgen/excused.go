@@ -24,12 +24,16 @@ func (s *Surface) Judge(side *Side) shape.Judge {
 }
 
 // Excuses reports whether the definition has already said that upstream's shape
-// is wrong here, with one of the surface's exceptions or with an extension.
+// is wrong here, with one of the surface's exceptions or with an extension. So it has of
+// a part of a request that a server takes whatever it is.
 func (s *Surface) Excuses(side *Side, d shape.Departure) bool {
 	for _, exception := range s.Exceptions {
 		if s.speaksOf(exception, side) && s.covers(exception, d) {
 			return true
 		}
+	}
+	if side.Request && s.Surface.Request.TakesAnyway(d.Path, d.IsExtraKey()) {
+		return true
 	}
 	return slices.ContainsFunc(s.judge.Definition.Extensions, func(extension adapter.Ref) bool {
 		return extensionCovers(extension, d)

@@ -34,10 +34,8 @@ func judgeSurface(in Input, defined *adapter.Surface) (*Surface, finding.List) {
 			Unsupported:  []string{},
 			Capabilities: []string{},
 		},
-		SpanVariants: map[*eventmap.Binding]*shape.Shape{},
-		entries:      map[*adapter.Binding]*eventmap.Binding{},
-		uses:         map[exceptionUse]bool{},
-		shownWrong:   map[*adapter.Exception][]shape.Place{},
+		uses:       map[exceptionUse]bool{},
+		shownWrong: map[*adapter.Exception][]shape.Place{},
 	}
 	j := &judge{Input: in, surface: surface, usedExceptions: map[*adapter.Exception]bool{}}
 	surface.judge = j

@@ -3,7 +3,6 @@ package project
 import (
 	"context"
 	"maps"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -76,6 +75,18 @@ func (p *Project) Snapshot(ctx context.Context, names []string, mode LoadMode) (
 func (p *Project) SnapshotOf(
 	ctx context.Context, from *ledger.Ledger, names []string, mode LoadMode,
 ) (*Snapshot, finding.List) {
+	snapshot, byPin := p.SnapshotByPin(ctx, from, names, mode)
+	var findings finding.List
+	for _, name := range names {
+		findings = append(findings, byPin[name]...)
+	}
+	return snapshot, findings
+}
+
+// SnapshotByPin is [Project.SnapshotOf], with the findings under the names of their pins.
+func (p *Project) SnapshotByPin(
+	ctx context.Context, from *ledger.Ledger, names []string, mode LoadMode,
+) (*Snapshot, map[string]finding.List) {
 	loaded := make([]*LoadedPin, len(names))
 	findings := make([]finding.List, len(names))
 	EachPin(names, func(i int, name string) {
@@ -83,12 +94,14 @@ func (p *Project) SnapshotOf(
 	})
 
 	pins := map[string]*LoadedPin{}
-	for _, pin := range loaded {
+	byPin := map[string]finding.List{}
+	for i, pin := range loaded {
+		byPin[names[i]] = findings[i]
 		if pin != nil {
 			pins[pin.Name] = pin
 		}
 	}
-	return newSnapshot(pins), slices.Concat(findings...)
+	return newSnapshot(pins), byPin
 }
 
 // maxParallelPins is how many pins are fetched at once.

@@ -17,9 +17,14 @@ type Case struct {
 	Error  eventmap.Code `json:"error,omitempty"`
 	Skip   string        `json:"skip,omitempty"` // why it does not apply: what the map or the contract lacks
 
-	// Where the adapter has its own names for codes, Error is one of those. Any of alsoRight will do too.
-	ownCodes  map[eventmap.Code][]string
-	alsoRight []string
+	otherError eventmap.Code // one that is as right as Error
+
+	// Where the adapter has its own names for codes, Error is the first of those.
+	ownCodes   map[eventmap.Code][]string
+	rightCodes []string
+
+	// isVariation marks one of the many cases that differ from a plain one in a single value.
+	isVariation bool
 
 	// freeRunID is set where the wire has no run id, so that the adapter chooses one.
 	freeRunID bool
@@ -46,7 +51,7 @@ func (c Case) judge(reply map[string]any) error {
 
 func (c Case) judgeRefusal(reply map[string]any) error {
 	code, _ := reply["error"].(string)
-	if c.wantsRefusal() && (eventmap.Code(code) == c.Error || slices.Contains(c.alsoRight, code)) {
+	if slices.Contains(c.rightCodes, code) {
 		return nil
 	}
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"regexp"
 	"time"
 
 	"evidence/eventmap"
@@ -115,5 +116,18 @@ func (p *process) whyEnded() error {
 	if subprocess.NeverRan(err) {
 		return finding.New(finding.CheckIncomplete, "could not start the adapter: %s", lastLine)
 	}
-	return fmt.Errorf("the adapter ended (%s) with no answer: %s", p.cmd.ProcessState, lastLine)
+	return fmt.Errorf("%w (%s) with no answer: %s", errEnded, p.cmd.ProcessState, causeIn(p.stderr.Bytes()))
+}
+
+var errEnded = errors.New("the adapter ended")
+
+// errorLine is how Node, Python and Go start the line that says what was thrown.
+var errorLine = regexp.MustCompile(`(?m)^(panic|[\w.]*(Error|Exception))\b.*`)
+
+// causeIn picks the line of a crash's output that says most. The last one may be only a stack frame, or Node's version.
+func causeIn(stderr []byte) string {
+	if lines := errorLine.FindAll(stderr, -1); lines != nil {
+		return subprocess.LastLine(lines[len(lines)-1])
+	}
+	return subprocess.LastLine(stderr)
 }

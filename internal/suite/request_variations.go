@@ -24,7 +24,7 @@ func (s *Suite) addRequestValueCases(field eventmap.Field, sample requestSample)
 			continue
 		}
 		if varied, err := s.encodeSample(canonical); err == nil {
-			s.addIfNew(s.requestCase("request with "+field.Name+" "+doc.Spell(value), varied))
+			s.addVariation(s.requestCase("request with "+field.Name+" "+doc.Spell(value), varied))
 		}
 	}
 }
@@ -38,7 +38,7 @@ func (s *Suite) tryWireRequest(name string, least requestSample, path eventmap.P
 	}
 	canonical, err := s.codec.DecodeRequest(&wire)
 	if err == nil {
-		s.addIfNew(s.requestCase(name, requestSample{canonical: canonical, wire: &wire}))
+		s.addVariation(s.requestCase(name, requestSample{canonical: canonical, wire: &wire}))
 	}
 	return err
 }

@@ -96,7 +96,7 @@ func (s *Suite) requestCase(name string, sample requestSample) Case {
 			Op:     DecodeRequest,
 			Input:  sample.wire,
 			Output: sample.canonical,
-			check:  func(output any) error { return checkSame(output, sample.canonical) },
+			check:  func(output any) error { return s.checkDecodedRequest(output, sample.canonical) },
 		}
 	}
 	return Case{
@@ -105,6 +105,43 @@ func (s *Suite) requestCase(name string, sample requestSample) Case {
 		Input:  sample.canonical,
 		Output: sample.wire,
 		check:  func(output any) error { return s.checkEncodedRequest(output, sample.wire) },
+	}
+}
+
+// checkDecodedRequest compares what a server has read with the sample. It may have null for a field
+// that the sample lacks, but not lack an object that the contract requires.
+func (s *Suite) checkDecodedRequest(output, want any) error {
+	if !sameJSON(s.withoutNulls(output), s.withoutNulls(want)) {
+		return checkSame(output, want)
+	}
+	for _, path := range s.contract.Required("") {
+		if path.Values(jsonCopy(want)) != nil && path.Values(output) == nil {
+			return fmt.Errorf("it lacks %s, which the canonical contract requires", path)
+		}
+	}
+	return nil
+}
+
+// withoutNulls is a canonical request without its fields that are null, which is the same as absent.
+func (s *Suite) withoutNulls(request any) any {
+	request = jsonCopy(request)
+	for _, field := range s.surface.Map.Request.Fields {
+		if path := eventmap.FieldPath(field.Name); path.Values(request) == nil {
+			dropEmpty(request, path)
+		}
+	}
+	return request
+}
+
+// dropEmpty deletes the key at a path, and each object around it that is then empty.
+func dropEmpty(value any, path eventmap.Path) {
+	object, _ := value.(map[string]any)
+	key := path[0].Key
+	if len(path) > 1 {
+		dropEmpty(object[key], path[1:])
+	}
+	if inner, isObject := object[key].(map[string]any); object[key] == nil || isObject && len(inner) == 0 {
+		delete(object, key)
 	}
 }
 

@@ -2,6 +2,7 @@ package suite
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,6 +19,10 @@ type runSample struct {
 
 	// idOnWire is set if the first frame carries the run's id. If it does not, a decoder chooses one.
 	idOnWire bool
+
+	// allowsDefaults is set where a value is missing. An adapter may then put one of its own in its
+	// place, and may give or skip an event that is left with nothing to say.
+	allowsDefaults bool
 }
 
 // sampleRun makes the planned frames, and decodes them with the map.
@@ -126,24 +131,30 @@ func (s *Suite) asGiven(events, given []eventmap.Event) (kept []eventmap.Event) 
 func (s *Suite) checkEvents(output any, run runSample) error {
 	output = jsonCopy(output)
 	list, _ := output.([]any)
-	if len(list) != len(run.events) {
-		return checkSame(output, run.events)
-	}
-
-	var firstID string
+	var events []eventmap.Event
 	for i, item := range list {
-		got, err := s.parseEvent(item)
+		event, err := s.parseEvent(item)
 		if err != nil {
 			return fmt.Errorf("event %d: %w", i, err)
 		}
+		events = append(events, event)
+	}
+	wanted := run.events
+	if run.allowsDefaults {
+		events = s.withoutEmpty(events)
+		wanted = s.withoutEmpty(wanted)
+	}
+	if len(events) != len(wanted) {
+		return checkSame(output, run.events)
+	}
 
-		want := run.events[i]
+	for i, got := range events {
+		want := wanted[i]
 		if !run.idOnWire {
 			// Any id will do, as long as every event has the same one.
-			firstID = cmp.Or(firstID, got.RunID)
-			want.RunID = cmp.Or(firstID, want.RunID)
+			want.RunID = cmp.Or(events[0].RunID, want.RunID)
 		}
-		if s.carries(got, want) && s.carries(want, got) {
+		if s.carries(got, want) && (run.allowsDefaults || s.carries(want, got)) {
 			want.Payload = got.Payload
 		}
 		if err := checkSame(got, want); err != nil {
@@ -151,6 +162,19 @@ func (s *Suite) checkEvents(output any, run runSample) error {
 		}
 	}
 	return nil
+}
+
+// withoutEmpty drops the events that say nothing, short of ending the run. The others close up.
+func (s *Suite) withoutEmpty(events []eventmap.Event) (kept []eventmap.Event) {
+	empty := []any{nil, "", false, json.Number("0"), []any{}, map[string]any{}}
+	says := func(value any) bool { return !eventmap.Contains(empty, value) }
+	for i, event := range events {
+		if s.codec.Terminal(event.Type) || slices.ContainsFunc(slices.Collect(maps.Values(event.Payload)), says) {
+			event.Sequence -= int64(i - len(kept))
+			kept = append(kept, event)
+		}
+	}
+	return kept
 }
 
 // parseEvent reads an adapter's event. Besides the usual four keys, it may have those that the contract declares.

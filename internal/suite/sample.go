@@ -124,7 +124,7 @@ func (s *sampler) distinctiveValues(alts []*shape.Alt, word string, freeForm map
 			one := s.distinctiveArray(alt, freeForm, word)
 			values = append(values, two, one)
 		case alt.Type == shape.Object && len(alt.Fields) == 0:
-			values = append(values, freeForm)
+			values = append(values, freeForm, s.fill(shape.Of(alt), nil, word)) // its keys may have a pattern
 		default:
 			values = append(values, s.fill(shape.Of(alt), nil, word))
 		}

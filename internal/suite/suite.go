@@ -144,16 +144,21 @@ func (s *Suite) addSkipped(name, op string, capabilities []string) {
 // add gives a case the adapter's own names for its error, and adds it.
 func (s *Suite) add(c Case) {
 	c.ownCodes = s.definition.ErrorCodes
+	for _, code := range []eventmap.Code{c.Error, c.otherError} {
+		if code != "" {
+			c.rightCodes = slices.Concat(c.rightCodes, []string{string(code)}, c.ownCodes[code])
+		}
+	}
 	if names := c.ownCodes[c.Error]; names != nil {
-		c.alsoRight = append([]string{string(c.Error)}, names...)
 		c.Error = eventmap.Code(names[0])
 	}
 	s.asked[c.Op+doc.Compact(c.Input)] = true
 	s.Cases = append(s.Cases, c)
 }
 
-// addIfNew leaves out a case whose question has been asked.
-func (s *Suite) addIfNew(c Case) {
+// addVariation leaves out a case whose question has been asked.
+func (s *Suite) addVariation(c Case) {
+	c.isVariation = true
 	if !s.asked[c.Op+doc.Compact(c.Input)] {
 		s.add(c)
 	}

@@ -60,7 +60,8 @@ func (s *Suite) tryRunCase(name string, plan, terminal framePlan) {
 		_, err = s.codec.EncodeEvents(run.events)
 	}
 	if err == nil {
-		s.addIfNew(s.runCase(name, run))
+		run.allowsDefaults = plan.edit != nil && !plan.edit.isAhead
+		s.addVariation(s.runCase(name, run))
 	}
 }
 
@@ -143,7 +144,13 @@ func (s *Suite) addEmptyFieldCases(index int, terminal framePlan) {
 func (s *Suite) addUnknownEventCases(terminal framePlan) {
 	if s.isServer {
 		input := []eventmap.Event{{RunID: s.runID, Type: laterValue, Payload: map[string]any{}}}
-		s.addRefusal("an event that the contract lacks", EncodeEvents, input, eventmap.InvalidRequest)
+		s.add(Case{
+			Name:       "an event that the contract lacks",
+			Op:         EncodeEvents,
+			Input:      input,
+			Error:      eventmap.InvalidRequest,
+			otherError: eventmap.CapabilityMismatch, // an adapter need not know which events other surfaces have
+		})
 		return
 	}
 	if s.definition.IsCanonical() {
