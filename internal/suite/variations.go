@@ -130,12 +130,19 @@ func (s *Suite) addEmptyFieldCases(index int, terminal framePlan) {
 			if step.Key == "" || step.Key == eventmap.Each {
 				continue
 			}
+			// Of a path that it does not declare, upstream has not said that it may be absent or null.
 			path := field.Path[:i+1]
+			declared := shape.Lookup(s.surface.Variants[index], path)
+			if !declared.Declared() {
+				continue
+			}
+
 			name := s.bindingName(index)
 			s.tryRunCase(name+" without "+path.String(),
 				framePlan{binding: index, edit: &frameEdit{path: path, removes: true}}, terminal)
-			s.tryRunCase(name+" with "+path.String()+" null",
-				framePlan{binding: index, edit: &frameEdit{path: path}}, terminal)
+			if declared.Shape.Nullable() && !declared.Shape.HasAny() {
+				s.tryRunCase(name+" with "+path.String()+" null", framePlan{binding: index, edit: &frameEdit{path: path}}, terminal)
+			}
 		}
 	}
 }
