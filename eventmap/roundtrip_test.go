@@ -142,6 +142,11 @@ func decodesOnly(b *eventmap.Binding) bool {
 
 func TestDecodingWhatWasEncodedGivesBackTheBoundFields(t *testing.T) {
 	eachSurface(t, func(t *testing.T, m *eventmap.Map, s *eventmap.Surface, c *eventmap.Codec) {
+		// What spans add has a test of its own.
+		s.Spans = nil
+		for _, b := range s.Events {
+			b.Fills = nil
+		}
 		g := generator{random: rand.New(rand.NewPCG(5, 6)), contract: m.Canonical, surface: s}
 		encodedTypes := map[string]bool{}
 

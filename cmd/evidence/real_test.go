@@ -157,7 +157,7 @@ func TestARecordIsVerifiedAsItIs(t *testing.T) {
 	p.Fails(finding.RouteAbsent, "verify", "--ledger", "record.json", "ollama")
 	p.Edit("record.json", "b8872c4a", "b8872c4b")
 	p.Fails(finding.DigestMismatch, "verify", "--ledger", "record.json", "codex")
-	p.Unchanged(func() { p.Run(2, "import", "record.json") })
+	kit.Contains(t, p.Run(2, "import", "record.json"), "left out: codex;", "wrote research/adapters/ollama.yaml")
 }
 
 func TestImportLosesNothing(t *testing.T) {
@@ -185,5 +185,5 @@ func TestImportLosesNothing(t *testing.T) {
 	each(record)
 	p.Run(0, "verify", "codex", "ollama", "custom")
 	kit.Equal(t, len(kit.Tree(t, filepath.Join(p.Dir, "research", "adapters"))), 5)
-	p.Unchanged(func() { p.Fails(finding.InputInvalid, "import", kit.Shared(t, s18)) })
+	p.Unchanged(func() { kit.Contains(t, p.Run(0, "import", kit.Shared(t, s18)), "not reached: openclaw, hermes") })
 }

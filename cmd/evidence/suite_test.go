@@ -17,7 +17,7 @@ import (
 var cannotBeHad = regexp.MustCompile(`EVIDENCE_MIRROR: it holds no|made without cgo`)
 
 func TestTheSuitePassesForEveryAdapter(t *testing.T) {
-	for _, project := range []string{".", "examples/server"} {
+	for _, project := range []string{".", "examples/server", "examples/responses-server"} {
 		for file, text := range kit.Tree(t, kit.Repository(project, "generated")) {
 			m, err := eventmap.Load(strings.NewReader(text))
 			kit.Check(t, err)
@@ -33,6 +33,7 @@ func TestTheSuitePassesForEveryAdapter(t *testing.T) {
 					target := m.Adapter + "/" + surface
 					out := p.Run(0, "conform", target, "--exec", "evidence translate "+target+" --exchange")
 					kit.Contains(t, out, ", 0 failed")
+					kit.Lacks(t, out, "could not derive")
 					kit.Equal(t, strings.Count(out, "skipped "), strings.Count(out, ": the map lacks "))
 				}
 			})

@@ -48,7 +48,7 @@ func TestAFaultInAContract(t *testing.T) {
 		says     string
 	}{
 		{"a missing schema", "Event:", "Frame:", 1, "has no $defs/Event"},
-		{"a reference to another file", "#/$defs/Request", "far.yaml", 7, "keep the contract in one file"},
+		{"a reference to another file", "#/$defs/Request", "far.yaml", 7, "leads to no file of the project"},
 		{"no event that ends a run", "x-terminal: [end]", "title: t", 1, "which events end a run"},
 		{"an unknown event in a list", "[end]", "[ends]", 1, "did you mean end?"},
 	} {

@@ -25,7 +25,7 @@ type importing struct {
 	changes  workspace.Changes
 	result   *report.Import
 
-	isResumed bool // the project has pins from this record already
+	isResumed bool // this record has been imported before
 }
 
 // Import converts a hand-kept record into pins and definitions, and keeps all else that it says as notes.
@@ -43,6 +43,8 @@ func Import(ctx context.Context, p *project.Project, file string) (*report.Impor
 		again:   "evidence import " + phrase.ShellWord(file),
 		changes: newChanges(),
 		result:  &report.Import{},
+
+		isResumed: ledger.HasNotes(p.Ledger.Notes, record.Ledger.Notes),
 	}
 	todo, err := im.adaptersToImport()
 	if err != nil {
@@ -92,7 +94,6 @@ func joinNotes(own, imported any) any {
 // adaptersToImport leaves out those that an earlier import has finished. It refuses a record
 // that has nothing else, or one of whose names is another pin's.
 func (im *importing) adaptersToImport() ([]ledger.RecordAdapter, error) {
-	const hint = "remove it first, or import into an empty folder with -C"
 	finished := map[string]bool{}
 	for _, name := range im.record.Ledger.Names() {
 		if !im.HasPin(name) {
@@ -100,19 +101,23 @@ func (im *importing) adaptersToImport() ([]ledger.RecordAdapter, error) {
 		}
 		own := im.Ledger.Pins[name]
 		recorded := im.record.Ledger.Pins[name]
-		if own == nil || !own.ComesFrom(recorded) {
-			return nil, invalid("the ledger already has a pin %s", name).Fix(hint)
+		switch {
+		case own != nil && own.StandsInFor(recorded) && (im.isResumed || !im.HasAdapter(name)):
+			own.Notes = recorded.Notes
+			im.record.Ledger.Pins[name] = own
+		case own != nil && own.ComesFrom(recorded):
+			finished[name] = own.Commit != recorded.Commit || !own.LacksSizes()
+		default:
+			return nil, invalid("the ledger already has a pin %s", name).
+				Fix("remove it first, or import into an empty folder with -C")
 		}
-		im.isResumed = true
-		finished[name] = own.Commit != recorded.Commit || !own.LacksSizes()
 	}
-	im.isResumed = im.isResumed || ledger.HasNotes(im.Ledger.Notes, im.record.Ledger.Notes)
 
 	todo := slices.DeleteFunc(slices.Clone(im.record.Adapters), func(recorded ledger.RecordAdapter) bool {
 		isCanonical := im.record.Ledger.Pins[recorded.Name] == nil
 		return finished[recorded.Name] || isCanonical && im.isResumed && im.HasAdapter(recorded.Name)
 	})
-	if len(todo) == 0 && im.isResumed {
+	if len(todo) == 0 && len(finished) > 0 {
 		return nil, invalid("the ledger already has every pin of this record").Fix("import into an empty folder with -C")
 	}
 	return todo, nil

@@ -176,6 +176,11 @@ func (p *Pin) ComesFrom(recorded *Pin) bool {
 	return p.Git == recorded.Git && (p.Commit == recorded.Commit || HasNotes(p.Notes, recorded.Notes))
 }
 
+// StandsInFor reports whether a pin was made by hand of a record's upstream, and so lacks the record's notes.
+func (p *Pin) StandsInFor(recorded *Pin) bool {
+	return p.Git == recorded.Git && p.Notes == nil && recorded.Notes != nil
+}
+
 // HasNotes reports whether some notes are those of a record, or have had those added.
 func HasNotes(own, recorded any) bool {
 	parts, _ := own.([]any)

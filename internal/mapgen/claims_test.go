@@ -436,6 +436,7 @@ func TestClaimsOnExtensions(t *testing.T) {
 			name:    "an event of our own",
 			top:     "extensions: [x_acme]",
 			surface: event("started", "when: {type: x_acme}, fields: {model_ref: x_acme.model}"),
+			want:    "warning binding-unreachable type",
 		},
 		{
 			name:    "written into a closed object",

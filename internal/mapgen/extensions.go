@@ -159,8 +159,12 @@ func (j *judge) warnIfUnreachable(sel *selection, entry *eventmap.Binding, claim
 func (j *judge) neededExtension(binding *adapter.Binding, claims []*Claim) *Claim {
 	isOwnPath := func(claim *Claim) bool { return claim.Grade == eventmap.Extension && !claim.Lookup.Declared() }
 	for i, test := range binding.When {
-		isOwnValue := claims[i].Grade == eventmap.Extension && j.wantsOwnValue(test)
-		if needsValue(test) && (isOwnValue || isOwnPath(claims[i])) {
+		if claims[i].Grade == eventmap.Extension && j.wantsOwnValue(test) {
+			return claims[i]
+		}
+	}
+	for i, test := range binding.When {
+		if needsValue(test) && isOwnPath(claims[i]) {
 			return claims[i]
 		}
 	}

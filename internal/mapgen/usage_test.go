@@ -243,16 +243,17 @@ func TestTheHintOnABorrowedEventCanBeFollowed(t *testing.T) {
 
 func TestTheFieldsOfOurOwnEventAreOurs(t *testing.T) {
 	const ours = "extensions: [x_acme]"
+	const unreachable = "warning binding-unreachable "
 	reads := func(when string) string {
 		return "events: {output_delta: {when: {" + when + "}, fields: {text: words}}}"
 	}
 	runClaims(t, []claimCase{
-		{name: "a client reads it", top: ours, surface: route + reads("type: x_acme")},
+		{name: "a client reads it", top: ours, surface: route + reads("type: x_acme"), want: unreachable + "type"},
 		{name: "a server writes it", top: ours + "\n" + server, surface: route + reads("type: x_acme")},
-		{name: "a further test", top: ours, surface: route + reads("phase: start, type: x_acme")},
-		{name: "an inner tag", top: ours, surface: route + reads("type: item, item.kind: x_acme")},
-		{name: "in an envelope", top: ours, surface: envelope + reads("event: x_acme")},
-		{name: "on a borrowed root", top: ours, surface: borrowed + reads("type: x_acme")},
+		{name: "a further test", top: ours, surface: route + reads("phase: start, type: x_acme"), want: unreachable + "type"},
+		{name: "an inner tag", top: ours, surface: route + reads("type: item, item.kind: x_acme"), want: unreachable + "item.kind"},
+		{name: "in an envelope", top: ours, surface: envelope + reads("event: x_acme"), want: unreachable + "event"},
+		{name: "on a borrowed root", top: ours, surface: borrowed + reads("type: x_acme"), want: unreachable + "type"},
 		{
 			name:    "beside upstream's event",
 			top:     ours,
@@ -263,7 +264,7 @@ func TestTheFieldsOfOurOwnEventAreOurs(t *testing.T) {
 			name:    "our value in upstream's event",
 			top:     ours,
 			surface: route + reads("type: end, status: x_acme"),
-			want:    "field-absent words",
+			want:    "field-absent words; " + unreachable + "status",
 		},
 		{
 			name:    "a tag that the event lacks",

@@ -182,7 +182,7 @@ func (s *Suite) comesWithSpans(eventType string) bool {
 func (s *Suite) checkOrder(frames []any, events []eventmap.Event) error {
 	order := s.surface.Map.NewOrder()
 	for i, frame := range frames {
-		if faults := order.Push(frame); faults != nil {
+		if faults := order.Push(frame); len(faults) > 0 {
 			return fmt.Errorf("frame %d is out of order: %s", i, faults[0].Message)
 		}
 	}

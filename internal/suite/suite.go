@@ -12,7 +12,6 @@
 package suite
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -69,39 +68,6 @@ func Build(result *mapgen.Result, surface *mapgen.Surface, contract *adapter.Con
 	s.addHTTPErrorCases()
 	s.addCancelCases()
 	return s, nil
-}
-
-// chooseRunIDs finds two ids that the contract allows.
-func (s *Suite) chooseRunIDs() {
-	ids := []string{"run_sample", "run_other"}
-	allowed := s.contract.RunID()
-	for _, word := range []string{"sample", "other", "b", "c"} {
-		id, _ := s.frameSampler.fill(allowed, nil, word).(string)
-		ids = append(ids, id)
-	}
-	for id := range s.frameSampler.judge.Sampler().Samples(allowed) {
-		text, _ := id.(string)
-		ids = append(ids, text)
-	}
-
-	ids = slices.DeleteFunc(ids, func(id string) bool { return id == "" || !s.frameSampler.isValid(allowed, id) })
-	s.runID = "run_sample"
-	s.otherRunID = "run_other"
-	if len(ids) == 0 {
-		s.addUnbuilt("with a run id", errors.New("no id was found that the contract allows"))
-		return
-	}
-	s.runID = ids[0]
-	if i := slices.IndexFunc(ids, func(id string) bool { return id != s.runID }); i >= 0 {
-		s.otherRunID = ids[i]
-	}
-}
-
-func (s *Suite) idOf(otherRun bool) string {
-	if otherRun {
-		return s.otherRunID
-	}
-	return s.runID
 }
 
 // nestedRequestKeys collects the keys of the request's paths that lead into an

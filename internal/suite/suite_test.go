@@ -62,6 +62,12 @@ func TestTheCasesOfAClient(t *testing.T) {
 		"an event after the terminal one: EVENT_AFTER_TERMINAL",
 		"a sequence gap: SEQUENCE_GAP",
 		"a foreign run id: FOREIGN_RUN_ID",
+		"a whole run keeps its order",
+		"a frame with an unknown key is read all the same",
+		"event output_delta without text",
+		"event tool_call without calls.*.name",
+		"event completed with reason cut",
+		"event completed without reason",
 		"cancel",
 		"cancel answered for another run: FOREIGN_RUN_ID",
 	})
@@ -98,6 +104,10 @@ func TestTheCasesOfAServer(t *testing.T) {
 		"an event after the terminal one: EVENT_AFTER_TERMINAL",
 		"a sequence gap: SEQUENCE_GAP",
 		"a foreign run id: FOREIGN_RUN_ID",
+		"a whole run keeps its order",
+		"an event that the contract lacks: INVALID_REQUEST",
+		"event completed with reason cut",
+		"event completed without reason",
 	})
 }
 
@@ -152,7 +162,7 @@ func TestSampleFramesAndBodiesAreValidUpstream(t *testing.T) {
 	requests := shape.Judge{Request: true}
 
 	for _, c := range f.Cases {
-		if c.Output == nil || c.Op == suite.CheckCancel {
+		if c.Output == nil || c.Op == suite.CheckCancel || strings.Contains(c.Name, "unknown") {
 			continue
 		}
 		t.Run(c.Name, func(t *testing.T) {
