@@ -36,15 +36,32 @@ func (c *Codec) NewEncoder(w io.Writer) *Encoder {
 // Encode writes one event, with the first of its bindings that carries it exactly.
 // The events of a run must have the same RunID, and each a Sequence one more than the last.
 func (e *Encoder) Encode(event Event) error {
-	event, err := e.codec.checkEvent(event)
+	event, err := e.codec.knownEvent(event)
 	if err != nil {
 		return err
 	}
-	if err := e.checkOrder(event); err != nil {
+	if err := cmp.Or(e.checkOrder(event), e.codec.checkPayload(event)); err != nil {
 		return err
 	}
 
-	var firstRefusal error
+	err = e.encodeWithAnyBinding(event)
+	fails := e.codec.Terminal(event.Type) && !e.codec.Succeeds(event.Type)
+	if CodeOf(err) == "" || !fails || e.held == nil || e.codec.surface.Spans == nil {
+		return err
+	}
+
+	// A failure must get out, even in a frame that has no room for the event that waits.
+	held := e.held
+	e.held = nil
+	if err := e.encodeWithAnyBinding(event); err != nil {
+		e.held = held
+		return err
+	}
+	return nil
+}
+
+func (e *Encoder) encodeWithAnyBinding(event Event) error {
+	var refusal error
 	for _, b := range e.codec.surface.Events {
 		if b.Type != event.Type {
 			continue
@@ -55,27 +72,25 @@ func (e *Encoder) Encode(event Event) error {
 		if err == nil {
 			return e.accept(b, &flat, built)
 		}
-		firstRefusal = cmp.Or(firstRefusal, withPrefix(event.Type, err))
+		// A binding that fails only in its spans is the one that was meant.
+		if refusal == nil || built.failsInSpans {
+			refusal = withPrefix(event.Type, err)
+		}
 	}
-	if firstRefusal != nil {
-		return firstRefusal
-	}
-	return fail(CapabilityMismatch, "this surface has no %s event", event.Type)
+	return cmp.Or(refusal, fail(CapabilityMismatch, "this surface has no %s event", event.Type))
 }
 
-// checkEvent refuses an event that is wrong on any surface. It returns a copy with a payload of plain JSON.
-func (c *Codec) checkEvent(event Event) (Event, error) {
+// knownEvent refuses an event that the contract lacks. It returns a copy with a payload of plain JSON.
+func (c *Codec) knownEvent(event Event) (Event, error) {
 	payload, err := normalize(event.Payload)
 	if err != nil {
 		return event, err
 	}
 	event.Payload, _ = payload.(map[string]any) // a nil payload stays nil
-
-	payloadTypes, known := c.contract.Events[event.Type]
-	if !known {
+	if _, known := c.contract.Events[event.Type]; !known {
 		return event, fail(InvalidRequest, "%s is no canonical event", shortJSON(event.Type))
 	}
-	return event, cmp.Or(c.checkPayload(event, payloadTypes), c.limits.checkEvent(event))
+	return event, nil
 }
 
 // checkOrder refuses an event that cannot come next in the run.
@@ -99,7 +114,9 @@ func (e *Encoder) checkOrder(event Event) error {
 	return nil
 }
 
-func (c *Codec) checkPayload(event Event, payloadTypes map[string]string) error {
+// checkPayload refuses a payload that is wrong on any surface.
+func (c *Codec) checkPayload(event Event) error {
+	payloadTypes := c.contract.Events[event.Type]
 	for _, key := range sortedKeys(event.Payload) {
 		if payloadTypes[key] == "" && !slices.Contains(c.contract.Open, event.Type) {
 			return fail(InvalidRequest, "%s has no payload key %s", event.Type, shortJSON(key))
@@ -111,7 +128,7 @@ func (c *Codec) checkPayload(event Event, payloadTypes map[string]string) error 
 			return fail(InvalidRequest, "%s of %s must be %s, not %s", name, event.Type, want, TypeOf(v))
 		}
 	}
-	return nil
+	return c.limits.checkEvent(event)
 }
 
 // accept makes an event part of the run, and sends its frames unless they must wait.

@@ -19,6 +19,8 @@ type builtEvent struct {
 	// mustWait is set, with no frames, for a late event whose frame is also the terminal
 	// event's. It goes out in that event's frame.
 	mustWait bool
+
+	failsInSpans bool // beside an error: the binding could carry the event, but not at this point of the run
 }
 
 // heldEvent is an event that waits, and the binding that carries it.
@@ -43,33 +45,23 @@ func (e *Encoder) build(b *Binding, event Event) (builtEvent, error) {
 
 	built := builtEvent{nextNumber: e.nextNumber, spans: cmp.Or(e.spans, e.codec.NewSpanWriter(event.RunID)).clone()}
 	check := readBack{codec: e.codec, history: &e.history, missing: []Event{e.codec.withoutKeys(b, event)}}
+	check.standIns = e.codec.constantsOf(b)
 	if e.held == nil && e.codec.Late(event.Type) {
-		check.mayEndEarly = true
-		built.mustWait, _ = e.codec.wouldEnd(frame)
-	}
-	if built.mustWait {
-		return built, cmp.Or(b.fillRequired(frame), check.run(frame, b))
+		// The copy has all that a when could test for, and takes no place in a span.
+		alone, _ := normalize(frame) // it came from JSON
+		err := e.codec.addMarkers(SpanFrame{Binding: b, Frame: alone}, event.RunID, built.nextNumber)
+		if ends, _ := e.codec.wouldEnd(alone); ends {
+			built.mustWait = true
+			check.mayEndEarly = true
+			return built, cmp.Or(err, b.fillRequired(alone), check.run(alone, b))
+		}
 	}
 
-	drafts, err := built.spans.Write(b, frame)
-	if err != nil {
-		return builtEvent{}, err
+	if err := e.addFrames(&built, b, frame, event.RunID); err != nil {
+		return builtEvent{failsInSpans: e.codec.surface.Spans != nil}, err
 	}
-	for _, draft := range drafts {
-		if err := e.codec.complete(draft, event.RunID, built.nextNumber); err != nil {
-			return builtEvent{}, err
-		}
-		if draft.Binding.Sequence {
-			built.nextNumber++
-		}
-		built.frames = append(built.frames, draft.Frame)
-	}
-	if err := e.codec.checkSpanFrames(drafts[:len(drafts)-1]); err != nil {
-		return builtEvent{}, err
-	}
-
 	if e.held != nil && e.codec.Terminal(event.Type) {
-		if err := e.held.addTo(frame); err != nil {
+		if err := e.held.addTo(frame, e.codec.constantsOf(b)); err != nil {
 			return builtEvent{}, err
 		}
 		check.missing = append(check.missing, e.held.Event)
@@ -77,7 +69,41 @@ func (e *Encoder) build(b *Binding, event Event) (builtEvent, error) {
 	return built, check.run(frame, b)
 }
 
-func (h *heldEvent) addTo(frame any) error {
+// addFrames puts a binding's frame in its spans, and completes it and those that come before it.
+func (e *Encoder) addFrames(built *builtEvent, b *Binding, frame any, runID string) error {
+	drafts, err := built.spans.Write(b, frame)
+	if err != nil {
+		return err
+	}
+	for _, draft := range drafts {
+		if err := e.codec.complete(draft, runID, built.nextNumber); err != nil {
+			return err
+		}
+		if draft.Binding.Sequence {
+			built.nextNumber++
+		}
+		built.frames = append(built.frames, draft.Frame)
+	}
+	return e.codec.checkSpanFrames(slices.DeleteFunc(drafts, func(draft SpanFrame) bool { return draft.Binding == b }))
+}
+
+// constantsOf lists the constants of a terminal binding that stand in for a late event, in case none comes.
+// In the first format none does.
+func (c *Codec) constantsOf(b *Binding) []Constant {
+	if c.isFirstFormat || !c.Terminal(b.Type) {
+		return nil
+	}
+	return b.Set
+}
+
+// addTo writes the event into the terminal event's frame, in place of any constants that stand in for it.
+func (h *heldEvent) addTo(frame any, standIns []Constant) error {
+	for _, constant := range standIns {
+		isGiven := func(f Field) bool { return h.Payload[f.Name] != nil && slices.Equal(f.Path, constant.Path) }
+		if slices.ContainsFunc(h.binding.Fields, isGiven) || slices.Equal(h.binding.Total, constant.Path) {
+			constant.Path.clear(frame)
+		}
+	}
 	if _, err := h.binding.draft(frame, h.Payload); err != nil {
 		return err
 	}
@@ -95,7 +121,8 @@ func (c *Codec) wouldEnd(frame any) (ends bool, err error) {
 func (c *Codec) checkSpanFrames(frames []SpanFrame) error {
 	for _, written := range frames {
 		if b := written.Binding; !b.Selects(written.Frame) {
-			return fail(CapabilityMismatch, "the span %s needs %s, which no event so far has given", b.Type, b.describe())
+			const format = "the span %s needs %s, which no event so far has given"
+			return fail(CapabilityMismatch, format, b.Type, b.describe())
 		}
 		ends, err := c.wouldEnd(written.Frame)
 		if err != nil {
@@ -174,8 +201,8 @@ func (s *Surface) RunIDPath(b *Binding) Path {
 	return nil
 }
 
-// complete gives a frame the run's id and its own number, and checks that it has what upstream requires.
-func (c *Codec) complete(draft SpanFrame, runID string, number int64) error {
+// addMarkers gives a frame the run's id and its own number, where it has a place for them.
+func (c *Codec) addMarkers(draft SpanFrame, runID string, number int64) error {
 	b := draft.Binding
 	if path := c.surface.RunIDPath(b); path != nil {
 		if _, err := path.putIfAbsent(draft.Frame, runID); err != nil {
@@ -187,14 +214,22 @@ func (c *Codec) complete(draft SpanFrame, runID string, number int64) error {
 			return err
 		}
 	}
+	return nil
+}
 
+// complete adds a frame's markers, and checks that it then has what upstream requires.
+func (c *Codec) complete(draft SpanFrame, runID string, number int64) error {
+	b := draft.Binding
+	if err := c.addMarkers(draft, runID, number); err != nil {
+		return err
+	}
 	if err := b.fillRequired(draft.Frame); err != nil {
 		return err
 	}
 	for _, w := range b.Fills {
 		if !w.isMetIn(draft.Frame) {
-			return fail(InvalidRequest, "upstream requires %s in the frame with %s, and no event so far has given it",
-				w.Path, b.describe())
+			return fail(InvalidRequest, "upstream requires %s in %s, and no event so far in its spans has given it",
+				w.Path, b.describeFrame())
 		}
 	}
 	return nil

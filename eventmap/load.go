@@ -39,6 +39,8 @@ type Codec struct {
 	contract Contract
 	arrays   []Path // the arrayPath of each binding in surface.Events
 
+	isFirstFormat bool
+
 	limits limiter
 	nests  bool // some field is inside a key of its payload
 
@@ -67,8 +69,9 @@ func (m *Map) Codec(surface string) (*Codec, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.nests = m.Format > Format && c.hasNestedFields()
-	if m.Format > Format && s.Route != nil && s.Request.writesInPath() {
+	c.isFirstFormat = m.Format <= Format
+	c.nests = !c.isFirstFormat && c.hasNestedFields()
+	if !c.isFirstFormat && s.Route != nil && s.Request.writesInPath() {
 		c.template = NewTemplate(s.Route.Path)
 	}
 	for _, b := range s.Events {

@@ -20,10 +20,11 @@ type Order struct {
 	// For one with no closing frame, it is called at each frame inside it.
 	Observe func(*Span)
 
-	surface *Surface
-	chains  [][]*Span // of each span
-	root    *watched
-	faults  []OrderFault // of the latest frame
+	surface  *Surface
+	terminal []string
+	chains   [][]*Span // of each span
+	root     *watched
+	faults   []OrderFault // of the latest frame
 }
 
 // OrderFault is one way in which a stream breaks a span.
@@ -39,8 +40,12 @@ type watched struct {
 	parent    *watched
 	name      watchedName
 	isImplied bool // its opening frame has not come
-	id        any
-	text      hash.Hash // of its pieces; nil until one has come
+	place     int  // among the elements of its list
+	closing   int  // how far it has closed, as in [Role]
+
+	id   any
+	kept []any
+	text hash.Hash // of its pieces; nil until one has come
 
 	children map[watchedName]*watched
 	owed     owed
@@ -52,8 +57,11 @@ type watchedName struct {
 }
 
 // NewOrder starts the check of a run.
-func (s *Surface) NewOrder() *Order {
-	o := &Order{surface: s, root: &watched{}}
+func (c *Codec) NewOrder() *Order { return c.surface.NewOrder(c.contract.Terminal) }
+
+// NewOrder is [Codec.NewOrder] for a map that is still being made. It takes the contract's terminal events.
+func (s *Surface) NewOrder(terminal []string) *Order {
+	o := &Order{surface: s, terminal: terminal, root: &watched{}}
 	for _, span := range s.Spans {
 		o.chains = append(o.chains, s.Chain(span))
 	}
@@ -67,16 +75,16 @@ func (o *Order) Push(frame any) []OrderFault {
 	for i, span := range o.surface.Spans {
 		span.forEachKeyed(frame, func(e element) {
 			role := span.roleOf(frame, e)
-			if role.Aborts {
+			if role.Aborts || role.Closing > 0 && o.isFailure(frame) {
 				ends = append(ends, func() { o.root.abort(span, span.keyIn(frame, e)) })
 				return
 			}
-			if !role.belongs() {
+			if !role.belongs() || !role.Opens && o.isAnothers(i, frame, e) {
 				return
 			}
 			w := o.enter(o.chains[i], role, frame, e)
 			if span.isLast(role) {
-				ends = append(ends, func() { o.close(w, frame, e) })
+				ends = append(ends, func() { o.close(w, frame) })
 			}
 		})
 	}
@@ -86,6 +94,44 @@ func (o *Order) Push(frame any) []OrderFault {
 		end()
 	}
 	return o.faults
+}
+
+// isAnothers is for a frame that several spans have in common, as blocks of three kinds may have one closing
+// frame. It is of the one that is open at its key. If none is, the first of them gets the blame.
+func (o *Order) isAnothers(index int, frame any, e element) bool {
+	span := o.surface.Spans[index]
+	for i, other := range o.surface.Spans {
+		isRival := i != index && other.In == span.In && other.roleOf(frame, e).belongs()
+		if isRival && !o.isOpen(index, frame, e) && (i < index || o.isOpen(i, frame, e)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (o *Order) isOpen(index int, frame any, e element) bool {
+	w := o.root
+	for _, span := range o.chains[index] {
+		w = w.children[o.nameOf(span, span.keyIn(frame, e))]
+		if w == nil {
+			return false
+		}
+	}
+	return true
+}
+
+func (o *Order) nameOf(span *Span, key any) watchedName {
+	return watchedName{span: slices.Index(o.surface.Spans, span), key: spellKey(key)}
+}
+
+// isFailure reports whether a frame ends the run badly. One kind of frame may serve for both ends.
+func (o *Order) isFailure(frame any) bool {
+	for _, b := range o.surface.Events {
+		if i := slices.Index(o.terminal, b.Type); i >= 0 && b.isConditional() && b.Selects(frame) {
+			return i > 0
+		}
+	}
+	return false
 }
 
 // End returns a fault for each span that is still open. Call it only for a run that has ended well.
@@ -127,9 +173,23 @@ func (o *Order) enter(chain []*Span, role Role, frame any, e element) *watched {
 			roleHere = role
 		}
 		w = o.child(w, span, roleHere, span.keyIn(frame, e))
-		o.checkID(w, e.firstOf(frame, span.ID...))
+		o.checkSame(w, &w.id, frame, e, span.ID)
+		for k, paths := range span.Keep {
+			o.checkSame(w, &w.kept[k], frame, e, paths)
+		}
 	}
-	o.takeText(w, role, e.firstOf(frame, w.span.Text...))
+
+	if role.Opens {
+		o.checkStartsEmpty(w.span, frame)
+	}
+	text := e.firstOf(frame, w.span.Text...)
+	isLatePiece := role.Closing == 0 && w.closing > 0 && !isBlank(text)
+	if isLatePiece || role.Closing > 0 && role.Closing <= w.closing {
+		o.report(w.span, "late", "the span %s goes on after it has begun to close", w.span.Name)
+		return w
+	}
+	w.closing = max(w.closing, role.Closing)
+	o.takeText(w, role, text)
 
 	isShown := role.IsInside && w.span.Close == nil && !w.isImplied
 	if isShown && o.Observe != nil {
@@ -140,7 +200,7 @@ func (o *Order) enter(chain []*Span, role Role, frame any, e element) *watched {
 
 // child returns the open span with a key, and opens it if need be.
 func (o *Order) child(parent *watched, span *Span, role Role, key any) *watched {
-	name := watchedName{span: slices.Index(o.surface.Spans, span), key: spellKey(key)}
+	name := o.nameOf(span, key)
 	w := parent.children[name]
 	switch {
 	case w == nil && role.Opens:
@@ -154,12 +214,17 @@ func (o *Order) child(parent *watched, span *Span, role Role, key any) *watched 
 		return w
 	}
 
-	w = &watched{span: span, parent: parent, name: name, isImplied: !role.Opens}
+	earlier := w
+	w = &watched{span: span, parent: parent, name: name, isImplied: !role.Opens, kept: make([]any, len(span.Keep))}
 	if parent.children == nil {
 		parent.children = map[watchedName]*watched{}
 	}
 	parent.children[name] = w
-	parent.owed.count(span, key)
+	if earlier == nil {
+		w.place = parent.owed.begin(span, key)
+	} else {
+		w.place = earlier.place
+	}
 	return w
 }
 
@@ -177,19 +242,33 @@ func (o *Order) checkNumber(parent *watched, span *Span, key any) {
 	if !isNumber || span.Repeat == nil || parent.isImplied {
 		return
 	}
-	if want := parent.owed.next(span); number != want {
+	if want := parent.owed.list(span).begun; number != want {
 		o.report(span, "misnumbered", "the span %s has %s %d, and is element %d of %s",
 			span.Name, span.Key, number, want, span.Repeat.To)
 	}
 }
 
-func (o *Order) checkID(w *watched, id any) {
-	switch {
-	case isBlank(id):
-	case w.id == nil:
-		w.id = id
-	case !Equal(id, w.id):
-		o.report(w.span, "renamed", "the id of the span %s is not the one that it had before", w.span.Name)
+// checkStartsEmpty reports an opening frame that already lists what is yet to come. A client would add it again.
+func (o *Order) checkStartsEmpty(span *Span, frame any) {
+	for _, inner := range o.surface.Spans {
+		if inner.In != span.Name || inner.Repeat == nil {
+			continue
+		}
+		if list, _ := inner.Repeat.To.first(frame).([]any); len(list) > 0 {
+			o.report(span, "prefilled", "the frame that opens the span %s already has elements at %s", span.Name, inner.Repeat.To)
+			return
+		}
+	}
+}
+
+// checkSame remembers the value that a frame has at one of some paths, or compares it with the one remembered.
+func (o *Order) checkSame(w *watched, known *any, frame any, e element, paths []Path) {
+	switch value := e.firstOf(frame, paths...); {
+	case isBlank(value):
+	case *known == nil:
+		*known = value
+	case !Equal(value, *known):
+		o.report(w.span, "changed", "%s changes in the course of the span %s", paths[0], w.span.Name)
 	}
 }
 
@@ -197,7 +276,7 @@ func (o *Order) checkID(w *watched, id any) {
 func (o *Order) takeText(w *watched, role Role, value any) {
 	text, isText := value.(string)
 	switch {
-	case !isText || w.isImplied:
+	case !isText || w.isImplied && !w.span.Optional:
 	case role.Closing > 0:
 		if w.text != nil && textDigest(w.text.Sum(nil)) != digestOf(text) {
 			o.report(w.span, "text", "the span %s is closed with another text than its pieces add up to", w.span.Name)
@@ -210,16 +289,16 @@ func (o *Order) takeText(w *watched, role Role, value any) {
 	}
 }
 
-func (o *Order) close(w *watched, frame any, e element) {
+func (o *Order) close(w *watched, frame any) {
 	delete(w.parent.children, w.name)
 	o.reportUnclosed(w, "the span "+w.span.Name)
-	for _, lack := range w.owed.lackedBy(frame) {
+	if lack := w.owed.lackedBy(frame); lack != "" {
 		o.report(w.span, "unrepeated", "the frame that closes the span %s does not repeat %s", w.span.Name, lack)
 	}
 	if w.isImplied {
 		return
 	}
-	w.parent.owed.add(w, frame, e)
+	w.parent.owed.add(w, frame)
 	if o.Observe != nil {
 		o.Observe(w.span)
 	}

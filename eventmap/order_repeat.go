@@ -10,27 +10,27 @@ type textDigest [sha256.Size]byte
 
 func digestOf(text string) textDigest { return sha256.Sum256([]byte(text)) }
 
-// owed is what the last frame of a span must repeat of the spans that were in it: an element
-// for each, and their texts. Nothing else is compared, since real servers add to an element, or
-// encrypt it anew.
+// owed is what the last frame of a span must repeat of the spans that were in it: an element for
+// each, with its text, its id and its kept values. Nothing else is compared, since real servers add to an
+// element, or encrypt it anew.
 //
-// A part with the text "Hi" at part.text, and the Repeat from part to item.content, leaves its
-// item owing "Hi" at item.content.*.text. The item's own Repeat, from item to response.output,
-// leaves the response owing it at response.output.*.content.*.text.
+// Part 0 with the text "Hi" at part.text, and the Repeat from part to item.content, leaves its item
+// owing "Hi" at item.content.0.text. If that is item 2, its own Repeat from item to response.output
+// leaves the response owing it at response.output.2.content.0.text.
 type owed struct {
 	lists []*owedList
-	texts []*owedTexts
+	texts []owedText
 }
 
 type owedList struct {
 	path   Path
-	next   int64 // the number that the next span in it should have
-	closed int   // how many of its spans have closed
+	begun  int64 // how many spans it has had, which is the number of the next
+	closed int
 }
 
-type owedTexts struct {
-	path    Path
-	digests []textDigest
+type owedText struct {
+	path   Path
+	digest textDigest
 }
 
 func (o *owed) list(span *Span) *owedList {
@@ -42,67 +42,54 @@ func (o *owed) list(span *Span) *owedList {
 	return o.lists[i]
 }
 
-func (o *owed) next(span *Span) int64 { return o.list(span).next }
-
-// count takes note of a span that opens. After a wrong number, the count goes on from that one.
-func (o *owed) count(span *Span, key any) {
-	if number, isNumber := asInt64(key); isNumber && span.Repeat != nil {
-		list := o.list(span)
-		list.next = max(list.next, number+1)
+// begin gives a span that opens its place in its list. After a wrong number, the count goes on from that one.
+func (o *owed) begin(span *Span, key any) (place int) {
+	if span.Repeat == nil {
+		return 0
 	}
+	list := o.list(span)
+	next := list.begun
+	list.begun++
+	if number, isNumber := asInt64(key); isNumber {
+		list.begun = max(next, number+1)
+	}
+	return int(next)
 }
 
 // add takes a span that a frame has closed.
-func (o *owed) add(closed *watched, frame any, e element) {
-	span := closed.span
-	if span.Repeat == nil {
+func (o *owed) add(closed *watched, frame any) {
+	repeat := closed.span.Repeat
+	if repeat == nil {
 		return
 	}
-	o.list(span).closed++
-	for _, path := range span.Text {
-		if text, _ := e.firstOf(frame, path).(string); text != "" {
-			o.addTexts(span.Repeat, path, digestOf(text))
+	o.list(closed.span).closed++
+
+	texts := closed.owed.texts
+	for _, path := range slices.Concat(closed.span.Text, closed.span.ID, slices.Concat(closed.span.Keep...)) {
+		if text, _ := path.first(frame).(string); text != "" {
+			texts = append(texts, owedText{path: path, digest: digestOf(text)})
 		}
 	}
-	for _, inner := range closed.owed.texts {
-		o.addTexts(span.Repeat, inner.path, inner.digests...)
+	for _, text := range texts {
+		if text.path.hasPrefix(repeat.From) {
+			text.path = slices.Concat(repeat.To, Path{{Index: closed.place}}, text.path[len(repeat.From):])
+			o.texts = append(o.texts, text)
+		}
 	}
 }
 
-// addTexts moves a path from a span's own last frame into the list. A text outside what is repeated is not owed.
-func (o *owed) addTexts(repeat *Repeat, path Path, digests ...textDigest) {
-	if !path.hasPrefix(repeat.From) {
-		return
-	}
-	path = slices.Concat(repeat.To, Path{{Key: Each}}, path[len(repeat.From):])
-	i := slices.IndexFunc(o.texts, func(texts *owedTexts) bool { return slices.Equal(texts.path, path) })
-	if i < 0 {
-		i = len(o.texts)
-		o.texts = append(o.texts, &owedTexts{path: path})
-	}
-	o.texts[i].digests = append(o.texts[i].digests, digests...)
-}
-
-// lackedBy says what a frame fails to repeat. Where a list is short, the texts in it are not named as well.
-func (o *owed) lackedBy(frame any) (lacks []string) {
+// lackedBy says what a frame fails to repeat. It is empty if the frame has it all.
+func (o *owed) lackedBy(frame any) string {
 	for _, list := range o.lists {
-		if elements, _ := list.path.first(frame).([]any); len(elements) < list.closed {
-			lacks = append(lacks, "all that was in it, at "+list.path.String())
+		elements, _ := list.path.first(frame).([]any)
+		if list.closed > 0 && (len(elements) < list.closed || int64(len(elements)) > list.begun) {
+			return "one element for each span that was in it, at " + list.path.String()
 		}
 	}
-	if lacks != nil {
-		return lacks
-	}
-
-	for _, texts := range o.texts {
-		has := map[textDigest]bool{}
-		for _, value := range texts.path.Values(frame) {
-			text, _ := value.(string)
-			has[digestOf(text)] = true
-		}
-		if slices.ContainsFunc(texts.digests, func(digest textDigest) bool { return !has[digest] }) {
-			lacks = append(lacks, "its text, at "+texts.path.String())
+	for _, owed := range o.texts {
+		if text, _ := owed.path.first(frame).(string); digestOf(text) != owed.digest {
+			return "what came before, at " + owed.path.String()
 		}
 	}
-	return lacks
+	return ""
 }

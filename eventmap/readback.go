@@ -19,8 +19,9 @@ import "slices"
 type readBack struct {
 	codec       *Codec
 	history     *history
-	missing     []Event // the events that went in, and have not come out yet
-	mayEndEarly bool    // the event is a late one that the encoder can hold back
+	missing     []Event    // the events that went in, and have not come out yet
+	standIns    []Constant // they may be read as a late event that never went in
+	mayEndEarly bool       // the event is a late one that the encoder can hold back
 
 	sawTerminal    bool
 	unexpectedType string // the type of an event that came out and never went in, if there is one
@@ -65,9 +66,16 @@ func (r *readBack) observe(fired *Binding, payload map[string]any) {
 		r.missing = slices.Delete(r.missing, match, match+1)
 	case isTerminal && r.mayEndEarly:
 		// The encoder holds the event back.
+	case r.codec.Late(fired.Type) && fired.readsAnyOf(r.standIns):
 	default:
 		r.unexpectedType = fired.Type
 	}
+}
+
+func (b *Binding) readsAnyOf(constants []Constant) bool {
+	return slices.ContainsFunc(constants, func(constant Constant) bool {
+		return slices.ContainsFunc(b.Fields, func(f Field) bool { return slices.Equal(f.Path, constant.Path) })
+	})
 }
 
 // mayVanish reports whether nothing is lost if a reader never sees the event. A binding

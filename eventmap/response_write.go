@@ -5,7 +5,10 @@ import "net/http"
 // EncodeError returns the JSON body of an HTTP error, for an event that ends a run badly. It is
 // the reverse of [Codec.DecodeError], and needs the surface's HTTPError. The event needs only its type and payload.
 func (c *Codec) EncodeError(event Event) ([]byte, error) {
-	event, err := c.checkEvent(event)
+	event, err := c.knownEvent(event)
+	if err == nil {
+		err = c.checkPayload(event)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -130,6 +130,13 @@ func (s *Surface) checkSpans(surfaceName string) error {
 	return nil
 }
 
+func (b *Binding) describeFrame() string {
+	if b.When == nil {
+		return "the frame of " + b.Type
+	}
+	return "the frame with " + b.describe()
+}
+
 // describe names the frames that a binding selects, as in `type "start"`.
 func (b *Binding) describe() string {
 	var tests []string

@@ -55,8 +55,8 @@ func sketch(frames []any) (names []string) {
 	return names
 }
 
-func faultsOf(s *eventmap.Surface, frames []any) (faults []string) {
-	order := s.NewOrder()
+func faultsOf(c *eventmap.Codec, frames []any) (faults []string) {
+	order := c.NewOrder()
 	add := func(found []eventmap.OrderFault) {
 		for _, fault := range found {
 			faults = append(faults, fault.Span.Name+" "+fault.Kind)
@@ -111,6 +111,18 @@ func TestWhatAnEncoderWritesForSpans(t *testing.T) {
 			output: `["{ }","1"]`,
 		},
 		{
+			name: "a run that is cut short closes its text, and not half a call",
+			events: []string{
+				`tool_call_delta {"index":0,"id":"a","name":"f","arguments":"{"}`, `output_delta {"text":"a"}`,
+				`completed {"finish_reason":"length"}`,
+			},
+			want: []string{
+				"output_item.added 0", "output_item.added 1", "content_part.added 1 0", "output_text.delta 1 0 a",
+				"output_text.done 1 0 a", "content_part.done 1 0", "output_item.done 1",
+			},
+			output: `["a"]`,
+		},
+		{
 			name:   "a failure closes nothing",
 			events: []string{`tool_call_delta {"index":0,"id":"a","name":"f"}`, `failed {"code":"server_error","detail":"d"}`},
 			want:   []string{"output_item.added 0"},
@@ -123,7 +135,7 @@ func TestWhatAnEncoderWritesForSpans(t *testing.T) {
 			last := frames[len(frames)-1]
 
 			kit.Equal(t, sketch(frames[1:len(frames)-1]), c.want)
-			kit.Equal(t, faultsOf(server.Surface(), frames), nil)
+			kit.Equal(t, faultsOf(server, frames), nil)
 			texts := slices.Concat(
 				eventmap.FieldPath("response.output.*.content.*.text").Values(last),
 				eventmap.FieldPath("response.output.*.arguments").Values(last))
@@ -138,12 +150,64 @@ func TestUsageRidesInTheLastFrameWithItsTotal(t *testing.T) {
 	kit.Contains(t, doc.Compact(frames[len(frames)-1]), `"total_tokens":5`, fmt.Sprintf(`"sequence_number":%d`, len(frames)-1))
 }
 
+func TestAFailureGetsOutThoughItsFrameHasNoRoomForUsage(t *testing.T) {
+	frames := encoded(t, responsesServer(t), started, `usage {"input_tokens":2,"output_tokens":3}`, `failed {"code":"odd","detail":"d"}`)
+	kit.Equal(t, sketch(frames), []string{"created", "error"})
+}
+
+func TestTheCallsInTheLastFrameAreThoseThatCame(t *testing.T) {
+	server := responsesServer(t)
+	frames := encoded(t, server, started,
+		`tool_call {"id":"a","name":"f","arguments":1}`, `tool_call {"id":"b","name":"f","arguments":1}`, completed)
+	slices.Reverse(eventmap.FieldPath("response.output").Values(frames[len(frames)-1])[0].([]any))
+	frames[1] = parse(t, kit.Replace(t, doc.Compact(frames[1]), `"call_id":"a"`, `"call_id":"z"`))
+	kit.Equal(t, faultsOf(server, frames), []string{"call changed", "response unrepeated"})
+}
+
+// oneEnd has one kind of frame for both ends of a run, and a span that nothing closes.
+func oneEnd(t *testing.T) *eventmap.Codec {
+	const spec = `$defs: {Frame: {properties: {
+  type: {enum: [begin, start, piece, stop, end]}, ok: {type: boolean}, n: {type: integer}, role: {const: a}, text: {}}}}`
+	server, err := kit.Judge(t, kit.Files{"s.yaml": spec}, `
+role: server
+allow_unproven: true
+surfaces:
+  s:
+    event_schema: Frame
+    events:
+      output_delta: {when: {type: piece}, fields: {text: text}}
+      reasoning_delta: {when: {role: a}, fields: {text: text}}
+      failed: {when: {type: end, ok: false}}
+      completed: {when: {type: end, ok: true}}
+    spans:
+      reply: {open: {when: {type: begin}}, close: {when: {type: end}}}
+      block: {in: reply, open: {when: {type: start}}, inside: {when: {type: piece}}, close: {when: {type: stop}}}
+      voice: {in: reply, key: n, open: {when: {role: a}}, inside: {when: {role: a, text: {present: true}}}}
+`).Codec("s")
+	kit.Check(t, err)
+	return server
+}
+
+func TestAClosingFrameThatIsAFailureClosesNothing(t *testing.T) {
+	frames := encoded(t, oneEnd(t), `output_delta {"text":"a"}`, `failed {}`)
+	kit.Equal(t, sketch(frames), []string{"begin", "start", "piece a", "end"})
+	kit.Equal(t, faultsOf(oneEnd(t), frames), nil)
+
+	frames[3] = parse(t, `{"type":"end","ok":true}`)
+	kit.Equal(t, faultsOf(oneEnd(t), frames), []string{"block unclosed"})
+}
+
+func TestARepeatedOpeningFrameStaysInItsSpan(t *testing.T) {
+	frames := encoded(t, oneEnd(t), `reasoning_delta {"text":"a"}`, `reasoning_delta {"text":"b"}`, completed)
+	kit.Equal(t, doc.Compact(eventmap.FieldPath("*.n").Values(frames)), "[0,0]")
+}
+
 func TestARefusedEventLeavesTheSpansAsTheyWere(t *testing.T) {
 	text := `output_delta {"text":"a"}`
 	piece := `tool_call_delta {"index":0,"id":"a","name":"f","arguments":"[1]"}`
 	for _, c := range []struct{ name, before, refused, says string }{
 		{"a second start", text, started, "the span response is open already"},
-		{"a piece of no call", text, `tool_call_delta {"index":0,"arguments":"x"}`, "requires item.call_id"},
+		{"a piece of no call", text, `tool_call_delta {"index":0,"arguments":"x"}`, "requires it as item.call_id"},
 		{"other arguments than the pieces", piece, `tool_call {"id":"a","name":"f","arguments":[2]}`, "not what the pieces"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -165,7 +229,7 @@ func TestARefusedEventLeavesTheSpansAsTheyWere(t *testing.T) {
 	}
 
 	_, err := responsesServer(t).EncodeEvents(run(t, text, completed))
-	kit.Contains(t, fmt.Sprint(err), "upstream requires response.model", "no event so far has given it")
+	kit.Contains(t, fmt.Sprint(err), "upstream requires response.model", "no event so far in its spans has given it")
 }
 
 func TestHowAStreamCanBreakItsSpans(t *testing.T) {
@@ -203,8 +267,13 @@ func TestHowAStreamCanBreakItsSpans(t *testing.T) {
 		{"no end", drop(8), "response unclosed"},
 		{"a part that opens twice", twice(2), "text reopened"},
 		{"an item that closes twice", twice(7), "message unopened"},
+		{"a piece after the whole text", swap(4), "text text, text late, text text"},
+		{"a closing frame twice", twice(5), "text late"},
+		{"an end with an item too many", edit(8, 8, `}],"parallel`, `},{}],"parallel`), "response unrepeated"},
+		{"an item that starts with its content", edit(1, 1, `"content":[]`, `"content":[{}]`), "message prefilled"},
+		{"an end with another id", edit(8, 8, "message_r_1", "other"), "response unrepeated"},
 		{"a lost piece", drop(3), "text text, text text"},
-		{"another id", edit(3, 3, "message_r_1", "other"), "message renamed"},
+		{"another id", edit(3, 3, "message_r_1", "other"), "message changed"},
 		{"a count from 1", edit(1, 7, `"output_index":0`, `"output_index":1`), "message misnumbered"},
 		{"an end with no output", edit(8, 8, `"output":`, `"other":`), "response unrepeated"},
 		{"an end with another text", edit(8, 8, `"ab"`, `"a"`), "response unrepeated"},
@@ -213,7 +282,7 @@ func TestHowAStreamCanBreakItsSpans(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			server := responsesServer(t)
 			frames := c.change(encoded(t, server, started, `output_delta {"text":"a"}`, `output_delta {"text":"b"}`, completed))
-			kit.Equal(t, strings.Join(faultsOf(server.Surface(), frames), ", "), c.want)
+			kit.Equal(t, strings.Join(faultsOf(server, frames), ", "), c.want)
 		})
 	}
 }
@@ -224,9 +293,9 @@ func TestEachElementOfAnArrayIsInItsOwnSpan(t *testing.T) {
 	first := chunk(`{"tool_calls":[{"index":0,"function":{"name":"f"}}]}`)
 	both := chunk(`{"tool_calls":[{"index":0,"function":{"arguments":"1"}},{"index":1,"function":{"arguments":"2"}}]}`)
 
-	surface := codec(t, "openclaw/chat").Surface()
-	kit.Equal(t, faultsOf(surface, []any{role, first, role, both}), []string{"call unopened"})
-	kit.Equal(t, faultsOf(surface, []any{first}), []string{"choice unopened"})
+	chat := codec(t, "openclaw/chat")
+	kit.Equal(t, faultsOf(chat, []any{role, first, role, both}), []string{"call unopened"})
+	kit.Equal(t, faultsOf(chat, []any{first}), []string{"choice unopened"})
 }
 
 func TestTheMessagesOfSubagentsMayInterleave(t *testing.T) {
@@ -234,7 +303,7 @@ func TestTheMessagesOfSubagentsMayInterleave(t *testing.T) {
 		return parse(t, `{"type":"stream_event","parent_tool_use_id":`+parent+`,"event":{"type":"`+name+`","index":0}}`)
 	}
 	retry := parse(t, `{"type":"system","subtype":"api_retry"}`)
-	kit.Equal(t, faultsOf(codec(t, "claude-code/cli").Surface(), []any{
+	kit.Equal(t, faultsOf(codec(t, "claude-code/cli"), []any{
 		event("null", "message_start"), event("null", "content_block_start"), retry,
 		event("null", "message_start"), event(`"t"`, "message_start"), event(`"t"`, "content_block_start"),
 		event("null", "content_block_delta"), event(`"t"`, "content_block_stop"),
@@ -258,7 +327,7 @@ func TestWhateverIsEncodedKeepsItsSpansAndItsText(t *testing.T) {
 			var wire bytes.Buffer
 			sent := g.encodeRun(t, c.NewEncoder(&wire))
 
-			order := s.NewOrder()
+			order := c.NewOrder()
 			reader := s.NewFrameReader(bytes.NewReader(wire.Bytes()))
 			for frame, err := reader.Next(); err == nil; frame, err = reader.Next() {
 				kit.Equal(t, order.Push(parse(t, string(frame.Data))), nil)
@@ -284,4 +353,42 @@ func TestAMapWithBrokenSpansIsRefused(t *testing.T) {
 		_, err := eventmap.Load(strings.NewReader(kit.Replace(t, text, old, replacement)))
 		kit.Equal(t, eventmap.CodeOf(err), eventmap.InvalidMap)
 	}
+}
+
+// Here blocks of two kinds have one closing frame, and the frame that ends the run is not the last.
+func TestSpansThatShareAFrameAndCloseAfterTheEnd(t *testing.T) {
+	const spec = `$defs: {Frame: {oneOf: [
+  {properties: {type: {enum: [begin, end]}}},
+  {properties: {type: {const: start}, i: {type: integer}, kind: {enum: [say, think]}}},
+  {properties: {type: {enum: [say, think]}, i: {type: integer}, text: {type: string}}},
+  {properties: {type: {const: stop}, i: {type: integer}}},
+  {required: [tokens], properties: {type: {const: why}, tokens: {type: integer}}}]}}`
+	result := kit.Judge(t, kit.Files{"s.yaml": spec}, `
+role: server
+allow_unproven: true
+surfaces:
+  s:
+    event_schema: Frame
+    events:
+      reasoning_delta: {when: {type: think}, fields: {text: text}}
+      output_delta: {when: {type: say}, fields: {text: text}}
+      usage: {when: {type: why}, fields: {output_tokens: tokens}}
+      completed: {when: {type: why}, set: {tokens: 0}}
+    spans:
+      reply: {open: {when: {type: begin}}, close: [{when: {type: why}}, {when: {type: end}}]}
+      think: {<<: &block {in: reply, key: i, close: {when: {type: stop}}}, open: {when: {type: start, kind: think}}, inside: {when: {type: think}}}
+      say: {<<: *block, open: {when: {type: start, kind: say}}, inside: {when: {type: say}}}
+`)
+	kit.Equal(t, result.Findings.Holds(), true)
+	server, err := result.Codec("s")
+	kit.Check(t, err)
+
+	frames := encoded(t, server, `reasoning_delta {"text":"a"}`, `output_delta {"text":"b"}`, `usage {"output_tokens":7}`, completed)
+	kit.Equal(t, sketch(frames), []string{"begin", "start", "think a", "stop", "start", "say b", "stop", "why", "end"})
+	kit.Equal(t, doc.Compact(eventmap.FieldPath("*.i").Values(frames)), "[0,0,0,1,1,1]")
+	kit.Contains(t, doc.Compact(frames), `"tokens":7`)
+	kit.Contains(t, doc.Compact(encoded(t, server, completed)), `"tokens":0`)
+
+	kit.Equal(t, faultsOf(server, frames), nil)
+	kit.Equal(t, faultsOf(server, slices.Insert(frames, 7, frames[6])), []string{"think unopened"})
 }

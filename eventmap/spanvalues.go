@@ -3,6 +3,7 @@ package eventmap
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -15,25 +16,30 @@ type openSpan struct {
 	chosenBy any // the key as events give it; nil if they give none
 	key      any // the key on the wire
 	id       any
-	kept     []any  // for each of the span's Keep
-	text     []byte // it only grows, so that copies may share it
+	kept     []any // for each of the span's Keep
+
+	// These only grow, so that a copy of the writer may share them.
+	text  []byte
+	parts []part
+
+	counts map[string]int // of the spans in it, by the path of their key; it is replaced, and never changed
 }
 
 // part is what a closed span leaves for the frames that close its parent.
 type part struct {
-	begunSpan
+	list   Path
 	serial int
 	value  any
 }
 
 // begin adds a span, for the frame that is to be the first of an event's in it.
 func (w *SpanWriter) begin(parent int, span *Span, frame any) {
-	open := openSpan{span: span, serial: len(w.begun), parent: parent, chosenBy: span.firstKey(frame)}
-	madeUp := fmt.Sprintf("%s_%s_%d", span.Name, w.runID, open.serial)
+	open := openSpan{span: span, serial: w.begun, parent: parent, chosenBy: span.firstKey(frame)}
+	madeUp := span.MadeUpID(w.runID, open.serial)
 
 	open.key = open.chosenBy
 	if span.Numbered {
-		open.key = w.countBeside(parent, span)
+		open.key = w.find(parent).nextNumber(span.Key)
 	} else if open.key == nil && !span.Open.mayLeaveNull(span.Key) {
 		open.key = madeUp
 	}
@@ -45,17 +51,23 @@ func (w *SpanWriter) begin(parent int, span *Span, frame any) {
 	open.learn(frame)
 
 	w.open = append(w.open, open)
-	w.begun = append(w.begun, begunSpan{span: span, parent: parent})
+	w.begun++
 }
 
-// countBeside counts the spans so far, in one parent, that have their key where this one does.
-func (w *SpanWriter) countBeside(parent int, span *Span) (count int) {
-	for _, earlier := range w.begun {
-		if earlier.parent == parent && slices.Equal(earlier.span.Key, span.Key) {
-			count++
-		}
-	}
-	return count
+// MadeUpID is the id that a writer gives to a run's span with a serial number, if no event brings one.
+func (s *Span) MadeUpID(runID string, serial int) string {
+	return fmt.Sprintf("%s_%s_%d", s.Name, runID, serial)
+}
+
+// nextNumber counts from 0, for the spans in this one that have their key at one path.
+func (o *openSpan) nextNumber(key Path) int {
+	name := key.String()
+	number := o.counts[name]
+	counts := map[string]int{}
+	maps.Copy(counts, o.counts)
+	counts[name]++
+	o.counts = counts
+	return number
 }
 
 func (s *Span) firstKey(frame any) any {
@@ -122,7 +134,7 @@ func saysTheSame(a, b string) bool {
 // fill writes the values of a span, and of those around it, wherever the frame has a place for them.
 func (w *SpanWriter) fill(open *openSpan, role Role, b *Binding, frame any) error {
 	var err error
-	for level := open; level != nil; level = w.find(level.parent) {
+	for level := open; level.serial != outermost; level = w.find(level.parent) {
 		span := level.span
 		err = cmp.Or(err, b.fill(frame, level.key, span.Key), b.fill(frame, level.id, span.ID...))
 		for i, paths := range span.Keep {
@@ -148,10 +160,8 @@ func (w *SpanWriter) fillLists(open *openSpan, b *Binding, frame any) error {
 		if inner.In != open.span.Name || inner.Repeat == nil || b.place(inner.Repeat.To) == nil {
 			continue
 		}
-		isElsewhere := func(p part) bool {
-			return p.parent != open.serial || !slices.Equal(p.span.Repeat.To, inner.Repeat.To)
-		}
-		parts := slices.DeleteFunc(slices.Clone(w.parts), isElsewhere)
+		isElsewhere := func(p part) bool { return !slices.Equal(p.list, inner.Repeat.To) }
+		parts := slices.DeleteFunc(slices.Clone(open.parts), isElsewhere)
 		slices.SortFunc(parts, func(a, b part) int { return a.serial - b.serial })
 
 		list := []any{}
@@ -166,9 +176,9 @@ func (w *SpanWriter) fillLists(open *openSpan, b *Binding, frame any) error {
 }
 
 func (w *SpanWriter) keepPart(open *openSpan, lastFrame any) {
-	if open.span.Repeat != nil {
-		value := open.span.Repeat.From.first(lastFrame)
-		w.parts = append(w.parts, part{begunSpan: w.begun[open.serial], serial: open.serial, value: value})
+	if repeat := open.span.Repeat; repeat != nil {
+		parent := w.find(open.parent)
+		parent.parts = append(parent.parts, part{list: repeat.To, serial: open.serial, value: repeat.From.first(lastFrame)})
 	}
 }
 

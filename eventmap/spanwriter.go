@@ -18,11 +18,9 @@ type SpanWriter struct {
 	codec *Codec
 	runID string
 
-	open []openSpan // the outer ones first
-
-	// These only grow, so that a copy of the writer may share them.
-	begun []begunSpan // its index there is a span's serial
-	parts []part
+	open  []openSpan // the outer ones first
+	root  openSpan   // it stands for the run, and holds the spans that are in no other
+	begun int        // how many spans there have been, which is the next one's serial
 
 	ready []SpanFrame
 }
@@ -37,13 +35,10 @@ type SpanFrame struct {
 // outermost is the serial of the parent of a span that is in no other.
 const outermost = -1
 
-type begunSpan struct {
-	span   *Span
-	parent int
-}
-
 // NewSpanWriter starts on a run. The ids that it makes up have the run's id in them.
-func (c *Codec) NewSpanWriter(runID string) *SpanWriter { return &SpanWriter{codec: c, runID: runID} }
+func (c *Codec) NewSpanWriter(runID string) *SpanWriter {
+	return &SpanWriter{codec: c, runID: runID, root: openSpan{serial: outermost}}
+}
 
 // clone returns a writer to try a frame on. Only one of the two may go on to be used.
 func (w *SpanWriter) clone() *SpanWriter {
@@ -52,22 +47,45 @@ func (w *SpanWriter) clone() *SpanWriter {
 	return &copied
 }
 
-// Write returns the frames that must come before a binding's frame, and then that frame, to which
-// it adds the values of its spans. It changes the frame in place. After an error the writer is of no more use.
+// Write returns a binding's frame, to which it adds the values of its spans, among the frames that must come
+// with it. Those come first, unless it ends the run. It changes the frame in place. After an error the
+// writer is of no more use.
 func (w *SpanWriter) Write(b *Binding, frame any) ([]SpanFrame, error) {
 	w.ready = nil
-	span, role := w.codec.surface.SpanOf(frame)
+	span, role := w.spanOf(frame)
+	succeeds := w.codec.Succeeds(b.Type)
+	fails := w.codec.Terminal(b.Type) && !succeeds
 
 	var err error
 	switch {
-	case role.Aborts:
+	case role.Aborts, role.Closing > 0 && fails:
 		err = w.abort(span, b, frame)
 	case span != nil:
 		err = w.place(span, role, b, frame)
-	case w.codec.Succeeds(b.Type):
-		err = w.closeChildren(outermost)
+	case succeeds:
+		err = w.closeIn(outermost, anySpan)
 	}
-	return append(w.ready, SpanFrame{Binding: b, Frame: frame}), err
+	w.ready = append(w.ready, SpanFrame{Binding: b, Frame: frame})
+
+	// A span may have closing frames after the one that ends the run.
+	if err == nil && succeeds {
+		err = w.closeIn(outermost, anySpan)
+	}
+	return w.ready, err
+}
+
+// spanOf is [Surface.SpanOf], but a frame that several spans have in common is of one that is open.
+func (w *SpanWriter) spanOf(frame any) (*Span, Role) {
+	span, role := w.codec.surface.SpanOf(frame)
+	if span == nil || role.Opens {
+		return span, role
+	}
+	for _, open := range slices.Backward(w.open) {
+		if own := open.span.roleOf(frame, wholeFrame); open.span.In == span.In && own.belongs() {
+			return open.span, own
+		}
+	}
+	return span, role
 }
 
 // place makes way for a frame in its span.
@@ -88,7 +106,7 @@ func (w *SpanWriter) place(span *Span, role Role, b *Binding, frame any) error {
 	if err := w.find(serial).takeText(role, frame); err != nil {
 		return err
 	}
-	if role.Closing > 0 {
+	if role.Closing > 0 || w.codec.Succeeds(b.Type) {
 		if err := w.closeUpTo(serial, role.Closing-1); err != nil {
 			return err
 		}
@@ -100,7 +118,7 @@ func (w *SpanWriter) place(span *Span, role Role, b *Binding, frame any) error {
 // that one, and opens it if need be.
 func (w *SpanWriter) enter(parent int, span *Span, role Role, frame any) (int, error) {
 	found := w.match(parent, span, role, frame)
-	serial := len(w.begun)
+	serial := w.begun
 	if found != nil {
 		serial = found.serial
 		if role.Opens && !role.IsInside && span.Close != nil {
@@ -109,13 +127,9 @@ func (w *SpanWriter) enter(parent int, span *Span, role Role, frame any) (int, e
 		found.learn(frame)
 	}
 
-	for _, beside := range slices.Clone(w.open) {
-		if beside.parent != parent || beside.serial == serial || beside.chosenBy != nil {
-			continue
-		}
-		if err := w.close(beside.serial); err != nil {
-			return 0, err
-		}
+	isBeside := func(open openSpan) bool { return open.serial != serial && open.chosenBy == nil }
+	if err := w.closeIn(parent, isBeside); err != nil {
+		return 0, err
 	}
 	if found != nil {
 		return serial, nil
@@ -131,7 +145,10 @@ func (w *SpanWriter) enter(parent int, span *Span, role Role, frame any) (int, e
 // match returns the open span that a frame goes on with, or nil if it begins one.
 func (w *SpanWriter) match(parent int, span *Span, role Role, frame any) *openSpan {
 	key := span.firstKey(frame)
-	if key == nil && role.Opens && span.Key != nil {
+
+	// The opening frame of a span with no end may be repeated. But each element of an array is a span of its own.
+	beginsAnother := span.Close != nil || slices.ContainsFunc(span.Key, Step.isEach)
+	if key == nil && role.Opens && span.Key != nil && beginsAnother {
 		return nil
 	}
 	for i, open := range slices.Backward(w.open) {
@@ -147,6 +164,9 @@ func (w *SpanWriter) match(parent int, span *Span, role Role, frame any) *openSp
 
 // find returns nil if no open span has the serial. The result is good until one opens or closes.
 func (w *SpanWriter) find(serial int) *openSpan {
+	if serial == outermost {
+		return &w.root
+	}
 	i := slices.IndexFunc(w.open, func(open openSpan) bool { return open.serial == serial })
 	if i < 0 {
 		return nil
@@ -163,7 +183,7 @@ func (w *SpanWriter) close(serial int) error {
 
 // closeUpTo closes all that is in a span, and writes its own closing frames until that many are out.
 func (w *SpanWriter) closeUpTo(serial, count int) error {
-	if err := w.closeChildren(serial); err != nil {
+	if err := w.closeIn(serial, anySpan); err != nil {
 		return err
 	}
 	open := *w.find(serial)
@@ -175,9 +195,12 @@ func (w *SpanWriter) closeUpTo(serial, count int) error {
 	return nil
 }
 
-func (w *SpanWriter) closeChildren(parent int) error {
+func anySpan(openSpan) bool { return true }
+
+// closeIn closes those of the spans in a parent that pass a test.
+func (w *SpanWriter) closeIn(parent int, test func(openSpan) bool) error {
 	for _, open := range slices.Clone(w.open) {
-		if open.parent != parent {
+		if open.parent != parent || !test(open) {
 			continue
 		}
 		if err := w.close(open.serial); err != nil {
@@ -187,18 +210,22 @@ func (w *SpanWriter) closeChildren(parent int) error {
 	return nil
 }
 
-// abort ends a span where it stands. What is open in it stays unclosed: a client would
-// otherwise take half of a tool call for a whole one.
+// abort ends a span where it stands. What is open in it stays unclosed: a client would otherwise take
+// half of a tool call for a whole one. A run that ends well, only cut short, still closes its text.
 func (w *SpanWriter) abort(span *Span, b *Binding, frame any) error {
-	for _, open := range slices.Backward(w.open) {
-		if open.span == span {
-			err := w.fill(&open, Role{Aborts: true}, b, frame)
-			w.drop(open.serial)
+	i := slices.IndexFunc(w.open, func(open openSpan) bool { return open.span == span })
+	if i < 0 {
+		return w.fillLists(&openSpan{span: span}, b, frame)
+	}
+	serial := w.open[i].serial
+	if w.codec.Succeeds(b.Type) {
+		if err := w.closeIn(serial, func(open openSpan) bool { return open.chosenBy == nil }); err != nil {
 			return err
 		}
 	}
-	unopened := openSpan{span: span, serial: len(w.begun), parent: outermost}
-	return w.fillLists(&unopened, b, frame)
+	err := w.fill(w.find(serial), Role{Aborts: true}, b, frame)
+	w.drop(serial)
+	return err
 }
 
 // drop forgets a span, and those in it.

@@ -77,3 +77,26 @@ func TestImportLeavesOutOnlyWhatIsWrong(t *testing.T) {
 		})
 	}
 }
+
+func TestARecordThatWasImportedUncheckedCanStillBeMended(t *testing.T) {
+	w := withRecord(t)
+	sound := w.Read("my record.json")
+	w.Write(kit.Files{"my record.json": strings.Replace(sound, recorded(w.Project, "parrot").Commit[:12], "0123456789ab", 1)})
+	w.Cold()
+	w.Env = []string{"EVIDENCE_MIRROR=" + t.TempDir()}
+	w.Run(0, "import", "my record.json")
+	w.Edit(ledgerFile, `"mode": "one"`, `"mode": "mine"`)
+
+	w.Env = nil
+	out := w.Run(2, "import", "my record.json")
+	w.Write(kit.Files{"my record.json": sound})
+	runSuggested(w, out, "import")
+	w.Run(0, "verify", "--upstream")
+	kit.Contains(t, w.Read(ledgerFile), `"mode": "mine"`)
+}
+
+func TestImportDoesNotTakeAnotherPinOfTheSameUpstreamForItsOwn(t *testing.T) {
+	w := withRecord(t)
+	w.Run(0, "pin", "one", w.url, "docs", "--ref", "v1")
+	w.Unchanged(func() { kit.Contains(t, w.Run(1, "import", "my record.json"), "already has a pin one") })
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,13 +23,31 @@ func orderFindings(p *kit.Project, target string, files ...string) (messages []s
 	return messages
 }
 
-func TestNoRealStreamIsOutOfOrder(t *testing.T) {
+// unopenedSummary is the one real stream that is out of order.
+const unopenedSummary = "ollama/codex-responses/think.reply"
+
+func TestOpenAIsClientThrowsOnTheStreamThatIsOutOfOrder(t *testing.T) {
+	t.Parallel()
+	file := kit.Shared(t, "recordings/"+unopenedSummary)
+	kit.Contains(t, strings.Join(orderFindings(ownRecord(t), "codex/responses", file), ""), "the span summary is not open here")
+
+	node := exec.Command(kit.Program(t, "node"), "-e", `
+const fetch = async () => new Response(require("fs").readFileSync(process.argv[1]));
+const client = new (require("openai").OpenAI)({ baseURL: "http://127.0.0.1:1", apiKey: "dummy", fetch });
+client.responses.stream({ model: "m", input: "" }).finalResponse().catch((error) => console.log(error.message));`, file)
+	node.Env = []string{"NODE_PATH=" + kit.NodeModules(t, "openai")}
+	out, _ := node.CombinedOutput()
+	kit.Contains(t, string(out), "missing content at index 0")
+}
+
+func TestNoOtherRealStreamIsOutOfOrder(t *testing.T) {
 	t.Parallel()
 	p := ownRecord(t)
 	for _, surface := range []string{"responses", "chat"} {
 		published, _ := filepath.Glob(filepath.Join(kit.Shared(t, "captures"), surface+"-*"))
 		recorded, _ := filepath.Glob(filepath.Join(kit.Shared(t, "recordings"), "*", "*-"+surface, "*.reply"))
 		recorded = slices.DeleteFunc(recorded, func(file string) bool { return strings.Contains(file, "ollama-chat") })
+		recorded = slices.DeleteFunc(recorded, func(file string) bool { return strings.HasSuffix(file, unopenedSummary) })
 		kit.Equal(t, len(published) > 1 && len(recorded) > 10, true)
 		kit.Equal(t, orderFindings(p, "codex/"+surface, slices.Concat(published, recorded)...), nil)
 	}

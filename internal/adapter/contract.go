@@ -108,8 +108,8 @@ func readRoots(form *doc.Form, top doc.Entry, pin *source.Pin) (map[string]*shap
 	for _, name := range []string{RequestRoot, EventRoot} {
 		root, err := reader.Root(pin.Files[form.File], name)
 		if err != nil {
-			hint := fmt.Sprintf(`if it is in a file of its own, write "$defs": {%q: {"$ref": "../FILE"}}; or %s`, name, contractHint)
-			form.Fail(top.Line, hint, "the contract has no $defs/%s", name)
+			const hint = `if it is in a file of its own, write "$defs": {%q: {"$ref": "../FILE"}}; or ` + contractHint
+			form.Fail(top.Line, fmt.Sprintf(hint, name), "the contract has no $defs/%s", name)
 			return nil, false
 		}
 		if fault := root.FirstFault(); fault != nil {
@@ -168,6 +168,7 @@ func (c *Contract) addEvents(root *shape.Shape) {
 	for _, eventType := range types {
 		name, _ := eventType.V.(string)
 		event := shape.Narrow(root, typePath, eventmap.Match{Is: []any{eventType.V}})
+		event = shape.Intersection(append([]*shape.Shape{event}, branchesFor(root, name)...)...)
 		c.Events = append(c.Events, name)
 		c.variants[name] = event
 		if payload := shape.Lookup(event, eventmap.Keys(payloadKey)); payload.Declared() {
@@ -175,6 +176,23 @@ func (c *Contract) addEvents(root *shape.Shape) {
 		}
 		c.Payloads[name] = payloadFields(c.payloads[name])
 	}
+}
+
+// branchesFor lists the then or the else that holds for one type of event, of each if that tests the type alone.
+func branchesFor(s *shape.Shape, eventType string) (branches []*shape.Shape) {
+	isOtherField := func(field shape.Field) bool { return field.Name != typeKey }
+	for _, condition := range s.Constraints() {
+		tested := condition.Subject.Objects()
+		if condition.Keyword != shape.If || len(tested) != 1 || slices.ContainsFunc(tested[0].Fields, isOtherField) {
+			continue
+		}
+		branch := condition.Then
+		if (shape.Judge{}).Validate(condition.Subject, map[string]any{typeKey: eventType}).Verdict() == shape.No {
+			branch = condition.Else
+		}
+		branches = slices.Concat(branches, []*shape.Shape{branch}, branchesFor(branch, eventType))
+	}
+	return branches
 }
 
 // payloadFields is the fields of an event's payload, by key. It is never nil.

@@ -49,11 +49,14 @@ func (c *Contract) limitsIn(event string, inner []Field) []eventmap.Limit {
 }
 
 // Required lists the places in an event's payload, or in the request if the type is empty, that must
-// have a value other than null wherever the object that holds them is. The outer ones come first.
+// have a value wherever the object that holds them is, and do not name null as one.
+// The outer ones come first.
 func (c *Contract) Required(event string) []eventmap.Path {
 	var paths []eventmap.Path
 	for _, limit := range declaredLimits(c.Holder(event), nil, nil) {
-		if limit.Required && !limit.Nullable {
+		allowed := shape.Lookup(c.Holder(event), limit.Path).Shape
+		isMeantForNull := allowed.Nullable() && !allowed.HasAny()
+		if limit.Required && !isMeantForNull {
 			paths = append(paths, limit.Path)
 		}
 	}
@@ -83,11 +86,8 @@ func declaredLimits(holder *shape.Shape, prefix eventmap.Path, enclosing []*shap
 
 // boundsOf is nil for a shape that asks nothing but a type.
 func boundsOf(s *shape.Shape) []eventmap.Bound {
-	if slices.ContainsFunc(s.Alts(), (*shape.Alt).Untyped) {
-		return nil
-	}
 	var bounds []eventmap.Bound
-	for _, alt := range s.Alts() {
+	for _, alt := range typedAlts(s) {
 		bounds = append(bounds, boundOf(alt))
 	}
 
@@ -102,6 +102,36 @@ func boundsOf(s *shape.Shape) []eventmap.Bound {
 		return nil
 	}
 	return needed
+}
+
+// typedAlts is a shape's alternatives, with one for each type in place of any that has none.
+func typedAlts(s *shape.Shape) (alts []*shape.Alt) {
+	for _, alt := range s.Alts() {
+		if !alt.Untyped() {
+			alts = append(alts, alt)
+			continue
+		}
+		for _, t := range []shape.Type{shape.String, shape.Number, shape.Boolean, shape.Array, shape.Object} {
+			alts = append(alts, &shape.Alt{Type: t, Limits: alt.Limits, At: alt.At})
+		}
+	}
+	return alts
+}
+
+// IsEnforced reports whether a map's limits say all that a contract asks of a string or a number. The shape may be nil.
+func IsEnforced(s *shape.Shape) bool {
+	for _, alt := range typedAlts(s) {
+		if alt.Type != shape.String && family(string(alt.Type)) != string(shape.Number) {
+			continue
+		}
+		enforced := &shape.Alt{Type: alt.Type, Values: alt.Values, Limits: alt.Limits}
+		enforced.Limits.MultipleOf = ""
+		losesPattern := alt.Limits.Pattern != "" && shape.GoPattern(alt.Limits.Pattern) == ""
+		if losesPattern || !(shape.Judge{}).Fits(shape.Of(enforced), s).Holds() {
+			return false
+		}
+	}
+	return true
 }
 
 func family(typeName string) string {

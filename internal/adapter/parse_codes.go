@@ -20,11 +20,15 @@ func (p *parser) errorCodes(entry doc.Entry) map[eventmap.Code][]string {
 	names := map[eventmap.Code][]string{}
 	for _, pair := range p.Pairs(entry) {
 		if !slices.Contains(RefusalCodes, pair.Key) {
-			p.Fail(pair.Line, "write CODE: YOUR_NAME; "+suggest.Hint(pair.Key, RefusalCodes), "there is no code %q", pair.Key)
+			hint := "write CODE: YOUR_NAME; " + suggest.Hint(pair.Key, RefusalCodes)
+			p.Fail(pair.Line, hint, "there is no code %q", pair.Key)
 			continue
 		}
-		p.Require(entry, pair.Key)
-		names[eventmap.Code(pair.Key)] = p.Strings(pair)
+		own := p.Strings(pair)
+		if len(own) == 0 || slices.Contains(own, "") {
+			p.Fail(pair.Line, "write your adapter's name for it, or remove the line", "%s has no name", pair.Key)
+		}
+		names[eventmap.Code(pair.Key)] = own
 	}
 	return names
 }

@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"reflect"
 	"slices"
 
 	"evidence/internal/doc"
@@ -68,7 +69,11 @@ func (p *parser) span(entry doc.Entry, earlier []*Span) *Span {
 		span.Key = p.framePath(key)
 	}
 	for _, item := range p.Each(node.Entry("keep")) {
-		span.Keep = append(span.Keep, p.framePaths(item))
+		paths := p.framePaths(item)
+		if paths == nil && len(p.Faults) == faultsBefore {
+			p.Fail(item.Line, "write a path, or a list of the paths of one value", "keep has an empty item")
+		}
+		span.Keep = append(span.Keep, paths)
 	}
 	if witness := node.Entry("witness"); witness.Value != nil {
 		span.Witness = p.witness(witness)
@@ -93,6 +98,20 @@ func (p *parser) checkSpan(span *Span, earlier []*Span) {
 			"repeat takes a value from one closing frame to another")
 	case span.Witness != nil && span.Witness.Schema != nil:
 		p.Fail(span.Witness.At.Line, "cite a quote or a capture", "a schema cannot show the order of frames")
+	default:
+		p.checkFramesDiffer(span)
+	}
+}
+
+// checkFramesDiffer reports a frame that ends a span, and has the very tests of another of its frames.
+func (p *parser) checkFramesDiffer(span *Span) {
+	sameTest := func(a, b Condition) bool { return slices.Equal(a.Path, b.Path) && reflect.DeepEqual(a.Match, b.Match) }
+	frames := span.Frames()
+	for i := 1 + len(span.Inside); i < len(frames); i++ {
+		isSame := func(earlier *Binding) bool { return slices.EqualFunc(earlier.When, frames[i].When, sameTest) }
+		if k := slices.IndexFunc(frames[:i], isSame); k >= 0 {
+			p.Fail(frames[i].At.Line, "keep one of them", "line %d gives this frame another part in the span", frames[k].At.Line)
+		}
 	}
 }
 

@@ -51,6 +51,8 @@ func TestAFaultInTheKeysOfAServerOrASpan(t *testing.T) {
 		{"no opening frame", "        open: {when: {type: c}}\n", "", 15, "which frame opens it"},
 		{"only an opening frame", "        close: [{when: {type: d}}]\n", "", 15, "no stream could break it"},
 		{"a repeat into nothing", "        in: outer\n", "", 18, "put it in a span"},
+		{"nothing to keep", "in: outer", "in: outer\n        keep: [[]]", 17, "keep has an empty item"},
+		{"one frame in two parts", "[{when: {type: d}}]", "[{when: {type: c}}]", 18, "line 17 gives this frame another part"},
 		{"a repeat with one path", "{item: items}", "items", 19, "write one pair"},
 		{"a schema as the witness", "{capture: c}", "{schema: Other}", 20, "cannot show the order"},
 	} {

@@ -101,15 +101,21 @@ func (im *importing) adaptersToImport() ([]ledger.RecordAdapter, error) {
 		}
 		own := im.Ledger.Pins[name]
 		recorded := im.record.Ledger.Pins[name]
-		switch {
-		case own != nil && own.StandsInFor(recorded) && (im.isResumed || !im.HasAdapter(name)):
-			own.Notes = recorded.Notes
-			im.record.Ledger.Pins[name] = own
-		case own != nil && own.ComesFrom(recorded):
-			finished[name] = own.Commit != recorded.Commit || !own.LacksSizes()
-		default:
+		if !im.isOwnCopy(own, recorded) {
 			return nil, invalid("the ledger already has a pin %s", name).
 				Fix("remove it first, or import into an empty folder with -C")
+		}
+		lacksNotes := own.Notes == nil && recorded.Notes != nil
+		if lacksNotes {
+			own.Notes = recorded.Notes
+		}
+		finished[name] = im.isResumed && !lacksNotes && !own.LacksSizes()
+
+		// A pin that was never checked gives way to the record, which may have been mended since.
+		if own.LacksSizes() {
+			recorded.Notes = own.Notes
+		} else {
+			im.record.Ledger.Pins[name] = own
 		}
 	}
 
@@ -121,6 +127,18 @@ func (im *importing) adaptersToImport() ([]ledger.RecordAdapter, error) {
 		return nil, invalid("the ledger already has every pin of this record").Fix("import into an empty folder with -C")
 	}
 	return todo, nil
+}
+
+// isOwnCopy reports whether a pin of the project, which may be nil, stands for one of the record's. An
+// earlier import made it, or the user did so by hand in place of one that was left out.
+func (im *importing) isOwnCopy(own, recorded *ledger.Pin) bool {
+	switch {
+	case own == nil || own.Git != recorded.Git:
+		return false
+	case im.isResumed && ledger.HasNotes(own.Notes, recorded.Notes):
+		return true // it may have been moved since, and have other files
+	}
+	return own.HasFilesOf(recorded) && (im.isResumed || own.Notes == nil && !im.HasAdapter(own.Name))
 }
 
 // load fetches the adapters' pins, and returns what is wrong with each.
@@ -179,14 +197,15 @@ func (im *importing) withNextStep(faults finding.List, pin *ledger.Pin) finding.
 		case f.Severity == finding.Error:
 			faults[i].Hint = "mend the record, and run `" + im.again + "` again"
 			if command := pinCommand(f.Rule, pin); command != "" && !im.HasPin(pin.Name) {
-				faults[i].Hint += "; or take upstream's word, with `" + command + "`"
+				faults[i].Hint += "; or first pin what upstream has, with `" + command + "`"
 			}
 		}
 	}
 	return faults
 }
 
-// pinCommand pins the files that a record lists, without the part of the record that is wrong. It is empty if that cannot help.
+// pinCommand pins the files that a record lists, without the part of the record that is wrong. In place of
+// a commit that takes the default branch. It is empty if no such command can help.
 func pinCommand(fault finding.Rule, pin *ledger.Pin) string {
 	command := "evidence pin " + pin.Name + " " + phrase.ShellWord(pin.Git)
 	for _, file := range pin.Files {

@@ -15,7 +15,7 @@ type orderCheck struct {
 }
 
 func (s *stream) newOrderCheck() *orderCheck {
-	return &orderCheck{stream: s, spans: s.surface.Map.NewOrder()}
+	return &orderCheck{stream: s, spans: s.codec.NewOrder()}
 }
 
 // observe is told of each binding that fires in the run.

@@ -171,14 +171,11 @@ func parseNotes(form *doc.Form, entry doc.Entry, except ...string) map[string]an
 	return notes
 }
 
-// ComesFrom reports whether a pin was imported from a record's. It may have been moved since, which keeps its notes.
-func (p *Pin) ComesFrom(recorded *Pin) bool {
-	return p.Git == recorded.Git && (p.Commit == recorded.Commit || HasNotes(p.Notes, recorded.Notes))
-}
-
-// StandsInFor reports whether a pin was made by hand of a record's upstream, and so lacks the record's notes.
-func (p *Pin) StandsInFor(recorded *Pin) bool {
-	return p.Git == recorded.Git && p.Notes == nil && recorded.Notes != nil
+// HasFilesOf reports whether a pin has each path that another has.
+func (p *Pin) HasFilesOf(other *Pin) bool {
+	return !slices.ContainsFunc(other.Files, func(wanted File) bool {
+		return !slices.ContainsFunc(p.Files, func(file File) bool { return file.Path == wanted.Path })
+	})
 }
 
 // HasNotes reports whether some notes are those of a record, or have had those added.

@@ -38,6 +38,7 @@ func (j *judge) judgeFrames() {
 	s.SpanVariants = map[*eventmap.Binding]*shape.Shape{}
 	s.entries = map[*adapter.Binding]*eventmap.Binding{}
 	j.sketchSpans()
+	firstFinding := len(j.findings)
 	var selections []*selection
 	for _, binding := range s.Events {
 		sel := selectAll(s.Frames)
@@ -54,6 +55,7 @@ func (j *judge) judgeFrames() {
 		}
 	}
 	j.judgeSpans(marks)
+	j.dropConsequences(firstFinding)
 	j.listUnmapped(selections)
 }
 
@@ -114,6 +116,7 @@ func (j *judge) judgeBinding(sel *selection, marks markers) (*eventmap.Binding, 
 	}
 	entry.Message = j.judgeMessage(sel, &binding.Message)
 	entry.Fills = fillsAt(sel.shape, places)
+	j.checkRoomForFills(sel, places)
 	j.judgeOwnPaths(sel, entry)
 
 	// This check may change the grade of a test, so the grades are read after it. A span has its own witness.

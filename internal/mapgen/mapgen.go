@@ -22,7 +22,7 @@
 //     another upstream's.
 //   - message.go judges the set and the fields of a binding or a request.
 //     required.go reports what they lack.
-//   - spans.go judges the spans, with span_fills.go and span_witness.go.
+//   - spans.go judges the spans, with span_paths.go, span_fills.go and span_witness.go.
 //   - links.go and http_error.go judge a match, and the binding of an error's body.
 //   - own_route.go compares a borrowed root with what the route itself declares.
 //   - departures.go finds the exceptions that accept what captures show.

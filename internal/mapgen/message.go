@@ -98,6 +98,7 @@ func (j *judge) judgeField(sel *selection, field adapter.Field) eventmap.Field {
 		j.checkType(claim, field.Canonical, conversion)
 
 		if i == 0 {
+			j.warnIfUnenforced(claim)
 			entry.Wire = claim.mapWire()
 			entry.Conversion = conversion
 		} else {

@@ -5,6 +5,7 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/adapter"
+	"evidence/internal/finding"
 	"evidence/internal/shape"
 )
 
@@ -73,6 +74,11 @@ func (j *judge) spanPlaces(sel *selection) []eventmap.Path {
 	var places []eventmap.Path
 	for _, outline := range outlines {
 		span, role := m.SpanOf(outline)
+		if sel.span != nil {
+			// Other spans may have the same frame.
+			span = m.Spans[slices.Index(j.surface.Spans, sel.span)]
+			role = eventmap.Role{Opens: sel.binding == sel.span.Open, Closing: slices.Index(sel.span.Close, sel.binding) + 1}
+		}
 		for _, path := range valuePaths(m, span, role) {
 			isNew := !slices.ContainsFunc(places, func(place eventmap.Path) bool { return slices.Equal(place, path) })
 			if isNew && shape.Lookup(frames, path).Declared() {
@@ -117,6 +123,20 @@ func fillsAt(frames *shape.Shape, places []eventmap.Path) (fills []eventmap.Wire
 		fills = append(fills, wire)
 	}
 	return fills
+}
+
+// checkRoomForFills reports a constant that leaves no room for a span's value, as choices: [] does for choices.0.index.
+func (j *judge) checkRoomForFills(sel *selection, places []eventmap.Path) {
+	for _, constant := range sel.binding.Set {
+		_, isList := constant.Value.([]any)
+		isBelow := func(path eventmap.Path) bool {
+			return len(path) > len(constant.Path) && shape.HasPrefix(path, constant.Path)
+		}
+		if i := slices.IndexFunc(places, isBelow); i >= 0 && sel.side.Writes && (isList || constant.Value == nil) {
+			f := finding.New(finding.ValueAbsent, "%s is set, and the frame's span would write %s", constant.Path, places[i])
+			j.report(constant.At, constant.String(), f.Fix("take this frame out of the span that has that path"))
+		}
+	}
 }
 
 // sharedFrameWrites is for a late event, such as usage, whose frame also ends the run. That frame is

@@ -79,7 +79,7 @@ func (j *judge) checkSpanCapture(captures []string, span *eventmap.Span) error {
 	files := strings.Join(captures, " or ")
 
 	isShown := false
-	order := j.surface.Map.NewOrder()
+	order := j.surface.Map.NewOrder(j.Contract.Terminal)
 	order.Observe = func(whole *eventmap.Span) { isShown = isShown || whole == span }
 	for frame := range frames {
 		for _, fault := range order.Push(frame) {

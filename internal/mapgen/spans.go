@@ -126,109 +126,12 @@ func (j *judge) bindingOfFrame(selector *eventmap.Binding) *adapter.Binding {
 	return nil
 }
 
-// judgeSpanPaths judges the paths of a span's values. Its key must be in each of its frames, and in
-// those of the spans in it. Any other path need only be in one.
-func (j *judge) judgeSpanPaths(defined *adapter.Span, span *eventmap.Span) {
-	s := j.surface
-	own := s.variantsOf(span)
-	var within []*shape.Shape
-	for _, other := range s.Map.Spans {
-		if slices.Contains(s.Map.Chain(other), span) {
-			within = append(within, s.variantsOf(other))
-		}
-	}
-	all := shape.Union(within...)
-
-	if defined.Key != nil {
-		key := j.judgeSpanPath(defined, "key", *defined.Key, all, everyVariant)
-		span.Numbered = key.Shape != nil && key.Shape.Takes(shape.Integer) && !key.Shape.Takes(shape.String)
-	}
-	for _, ref := range defined.ID {
-		j.requireType(j.judgeSpanPath(defined, "id", ref, all, someVariant), shape.String)
-	}
-	for _, ref := range defined.Text {
-		j.requireType(j.judgeSpanPath(defined, "text", ref, own, someVariant), shape.String)
-	}
-	for _, kept := range defined.Keep {
-		for _, ref := range kept {
-			j.judgeSpanPath(defined, "keep", ref, all, someVariant)
-		}
-		j.checkKeptIsGiven(kept)
-	}
-	if defined.Repeat != nil {
-		j.judgeRepeat(defined, span)
-	}
-}
-
-// variantsOf is the frames that need a span to be open, or open it.
-func (s *Surface) variantsOf(span *eventmap.Span) *shape.Shape {
-	var variants []*shape.Shape
-	for _, frame := range span.Frames() {
-		if !slices.Contains(span.Abort, frame) {
-			variants = append(variants, s.SpanVariants[frame])
-		}
-	}
-	return shape.Union(variants...)
-}
-
-func (j *judge) judgeSpanPath(span *adapter.Span, name string, ref adapter.Ref, in *shape.Shape, need coverage) *Claim {
-	sel := &selection{side: j.surface.Frames, span: span, shape: in}
-	claim := j.newClaim(sel, KindField, ref)
-	claim.Name = name
-
-	before := len(j.findings)
-	j.checkPath(sel, claim, need)
-	for i, f := range j.findings[before:] {
-		switch {
-		case f.Rule != finding.FieldAbsent:
-		case claim.Lookup.Declared():
-			j.findings[before+i].Message = "not every frame of the span " + span.Name + ", or of one in it, has its key " + claim.Wire
-			j.findings[before+i].Hint = "the key is what ties those frames together"
-		default:
-			j.findings[before+i].Message += " in the frames that its span names for " + name
-		}
-	}
-	return claim
-}
-
-func (j *judge) requireType(claim *Claim, want shape.Type) {
-	if claim.Shape != nil && !claim.Shape.Takes(want) {
-		f := finding.New(finding.TypeMismatch, "%s is %s on the wire, and %s needs %s",
-			claim.Wire, claim.Shape.TypeName(), claim.Name, want)
-		j.fail(claim, f.From(claim.Upstream))
-	}
-}
-
-// checkKeptIsGiven reports a value that a server is to keep, and that none of its events can bring.
-func (j *judge) checkKeptIsGiven(kept []adapter.Ref) {
-	if !j.surface.Frames.Writes {
-		return
-	}
-	for _, binding := range j.surface.Events {
-		for _, write := range messageWrites(&binding.Message) {
-			if slices.ContainsFunc(kept, func(ref adapter.Ref) bool { return slices.Equal(ref.Path, write.Path) }) {
-				return
-			}
-		}
-	}
-	f := finding.New(finding.RequiredUnsent, "no binding writes %q, so there is nothing to keep", kept[0])
-	j.report(kept[0].At, kept[0].String(), f.Fix("bind it in the event that opens the span"))
-}
-
-func (j *judge) judgeRepeat(defined *adapter.Span, span *eventmap.Span) {
-	s := j.surface
-	chain := s.Map.Chain(span)
-	lastFrame := func(of *eventmap.Span) *shape.Shape { return s.SpanVariants[of.Close[len(of.Close)-1]] }
-
-	from := j.judgeSpanPath(defined, "repeat", defined.Repeat.From, lastFrame(span), someVariant)
-	to := j.judgeSpanPath(defined, "repeat", defined.Repeat.To, lastFrame(chain[len(chain)-2]), someVariant)
-	j.requireType(to, shape.Array)
-	if from.Shape == nil || to.Shape == nil || to.Failed() {
-		return
-	}
-	element := shape.Lookup(to.Shape, eventmap.Keys(eventmap.Each))
-	if (shape.Judge{}).Disjoint(from.Shape, element.Shape) {
-		f := finding.New(finding.TypeMismatch, "what is at %s cannot be an element of %s", from.Wire, to.Wire)
-		j.fail(to, f.From(to.Upstream))
+// dropConsequences is for a span with a wrong path or frame. Each frame that it should fill in then lacks
+// something, which says nothing new. Only the findings from an index on are looked at.
+func (j *judge) dropConsequences(first int) {
+	isCause := func(claim *Claim) bool { return claim.Span != nil && claim.Kind != KindSpan && claim.Failed() }
+	if slices.ContainsFunc(j.surface.Claims, isCause) {
+		isConsequence := func(f finding.Finding) bool { return f.Rule == finding.RequiredUnsent }
+		j.findings = append(j.findings[:first], slices.DeleteFunc(j.findings[first:], isConsequence)...)
 	}
 }

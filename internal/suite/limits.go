@@ -27,42 +27,61 @@ func breachesOf(sound any, limit eventmap.Limit, run func(any) error) (breaches 
 
 	lacking := without(sound, limit.Path)
 	if limit.Required && isRefused(lacking) {
-		breaches = append(breaches, breach{name: "without " + limit.Path.String() + ", which the contract requires", value: lacking})
+		name := "without " + limit.Path.String() + ", which the contract requires"
+		breaches = append(breaches, breach{name: name, value: lacking})
 	}
 	for _, outside := range valuesOutside(limit.AnyOf) {
-		changed, err := limit.Path.Put(jsonCopy(lacking), outside)
-		if err == nil && isRefused(changed) {
-			return append(breaches, breach{name: "with " + limit.Path.String() + " outside the contract's limits", value: changed})
+		name := "with " + limit.Path.String() + " " + outside.name + " for the contract"
+		changed, err := limit.Path.Put(jsonCopy(lacking), outside.value)
+		isNew := !slices.ContainsFunc(breaches, func(b breach) bool { return b.name == name })
+		if err == nil && isNew && isRefused(changed) {
+			breaches = append(breaches, breach{name: name, value: changed})
 		}
 	}
 	return breaches
 }
 
-// maxSampleLength keeps a case small enough to read.
-const maxSampleLength = 300
+// maxSampleLength keeps a case small enough to print.
+const maxSampleLength = 5000
 
-// valuesOutside proposes values that may break some bounds.
-func valuesOutside(bounds []eventmap.Bound) (values []any) {
+// valuesOutside proposes a value that may break each of some bounds, with a word for what is wrong with it.
+func valuesOutside(bounds []eventmap.Bound) (values []breach) {
+	add := func(name string, proposed ...any) {
+		for _, value := range proposed {
+			values = append(values, breach{name: name, value: value})
+		}
+	}
 	for _, bound := range bounds {
-		if bound.Type == "string" && (bound.Pattern != "" || bound.Enum != nil) {
-			values = append(values, "? not allowed\n?")
+		add("too small", beyond(bound.Minimum, -1, bound.ExclusiveMinimum)...)
+		add("too large", beyond(bound.Maximum, 1, bound.ExclusiveMaximum)...)
+		if bound.Type == "array" && bound.MinSize > 0 {
+			add("too short", []any{})
 		}
-		if bound.Type == "string" && bound.MaxSize != nil && *bound.MaxSize < maxSampleLength {
-			values = append(values, strings.Repeat("x", *bound.MaxSize+1))
+		if bound.Type != "string" {
+			continue
 		}
-		if bound.Type == "string" && bound.MinSize > 1 {
-			values = append(values, "x")
+		if bound.Pattern != "" || bound.Enum != nil {
+			add("in the wrong form", "? not allowed\n?")
 		}
-		values = slices.Concat(values, beyond(bound.Minimum, -1), beyond(bound.Maximum, 1))
+		if bound.MinSize > 0 && bound.MinSize <= maxSampleLength {
+			add("too short", strings.Repeat("x", bound.MinSize-1))
+		}
+		if bound.MaxSize != nil && *bound.MaxSize < maxSampleLength {
+			add("too long", strings.Repeat("x", *bound.MaxSize+1))
+		}
 	}
 	return values
 }
 
-// beyond is a whole number on the wrong side of a bound. There is none if the bound is absent, or too large to be one in practice.
-func beyond(bound json.Number, step int64) []any {
+// beyond is a number just on the wrong side of a bound. There is none if the bound is absent, or too
+// large to be one in practice.
+func beyond(bound json.Number, step int64, isExclusive bool) []any {
 	n, isNumber := new(big.Float).SetString(bound.String())
 	if !isNumber || n.MantExp(nil) > floatDigits {
 		return nil
+	}
+	if isExclusive {
+		return []any{bound}
 	}
 	whole, _ := n.Int64()
 	return []any{whole + step}

@@ -19,6 +19,7 @@ type runSample struct {
 
 	// idOnWire is set if the first frame carries the run's id. If it does not, a decoder chooses one.
 	idOnWire bool
+	madeUpID string // the one that the map's own decoder chooses
 
 	// allowsDefaults is set where a value is missing. An adapter may then put one of its own in its
 	// place, and may give or skip an event that is left with nothing to say.
@@ -59,7 +60,7 @@ func (s *Suite) decoded(frames []any, err error) (runSample, error) {
 	for i := range events {
 		events[i].RunID = s.runID
 	}
-	return runSample{frames: frames, events: events, idOnWire: decoder.ID == s.runID}, nil
+	return runSample{frames: frames, events: events, idOnWire: decoder.ID == s.runID, madeUpID: decoder.ID}, nil
 }
 
 // addRunCase asks the adapter to turn one form of a sample run into the other.
@@ -97,33 +98,55 @@ func (s *Suite) checkEncodedFrames(output any, want runSample) error {
 	if err != nil {
 		return fmt.Errorf("its frames cannot be decoded: %w", err)
 	}
-	if s.surface.Map.Spans != nil {
-		events = s.asGiven(events, want.events)
-		want.events = s.asGiven(want.events, want.events)
+	if s.surface.Map.Spans == nil {
+		return s.checkEvents(events, want)
 	}
+
+	// The frames of spans give events of their own, so it is the map's frames that say what a reader should get.
+	expected, err := s.decoded(want.frames, nil)
+	if err != nil {
+		return err
+	}
+	isFree := func(eventType string) bool {
+		return hasEvent(expected.events, eventType) && !hasEvent(want.events, eventType)
+	}
+	events = s.withoutOwnPieces(events, isFree)
+	want.events = s.withoutOwnPieces(expected.events, isFree)
 	return s.checkEvents(events, want)
 }
 
-// asGiven leaves out of some events what a server with spans adds to those it is given: the events that
-// only its spans bring, and its own numbers for them.
-func (s *Suite) asGiven(events, given []eventmap.Event) (kept []eventmap.Event) {
+func hasEvent(events []eventmap.Event, eventType string) bool {
+	return slices.ContainsFunc(events, func(event eventmap.Event) bool { return event.Type == eventType })
+}
+
+// withoutOwnPieces leaves out what is a server's own choice: the numbers of its spans, and the pieces into which
+// it cuts an event that it was given whole. That those add up is a matter of order.
+func (s *Suite) withoutOwnPieces(events []eventmap.Event, isFree func(eventType string) bool) (kept []eventmap.Event) {
 	for _, event := range events {
-		wasGiven := slices.ContainsFunc(given, func(other eventmap.Event) bool { return other.Type == event.Type })
-		if !wasGiven && s.comesWithSpans(event.Type) {
+		keys := s.renumberedFields(event.Type)
+		if keys != nil && isFree(event.Type) {
 			continue
 		}
 		event.Sequence = int64(len(kept))
 		event.Payload = maps.Clone(event.Payload)
-		for _, b := range s.surface.Map.Events {
-			for _, field := range b.Fields {
-				if b.Type == event.Type && s.surface.Map.Renumbers(field.Path) {
-					delete(event.Payload, field.Name)
-				}
-			}
+		for _, key := range keys {
+			delete(event.Payload, key)
 		}
 		kept = append(kept, event)
 	}
 	return kept
+}
+
+// renumberedFields names the fields of an event that only say which span it is a piece of.
+func (s *Suite) renumberedFields(eventType string) (names []string) {
+	for _, b := range s.surface.Map.Events {
+		for _, field := range b.Fields {
+			if b.Type == eventType && s.surface.Map.Renumbers(field.Path) {
+				names = append(names, field.Name)
+			}
+		}
+	}
+	return names
 }
 
 // checkEvents compares a list of events with a run's. A null or empty value
@@ -148,6 +171,9 @@ func (s *Suite) checkEvents(output any, run runSample) error {
 		return checkSame(output, run.events)
 	}
 
+	if err := s.checkChosenID(events[0].RunID, run); err != nil {
+		return err
+	}
 	for i, got := range events {
 		want := wanted[i]
 		if !run.idOnWire {
@@ -160,6 +186,18 @@ func (s *Suite) checkEvents(output any, run runSample) error {
 		if err := checkSame(got, want); err != nil {
 			return fmt.Errorf("event %d: %w", i, err)
 		}
+	}
+	return nil
+}
+
+// checkChosenID holds to the contract an id that a client has chosen itself. A client on
+// eventmap gets one from there, unless its caller, which the suite does not test, gives one.
+func (s *Suite) checkChosenID(id string, run runSample) error {
+	if run.idOnWire || s.isServer || id == run.madeUpID {
+		return nil
+	}
+	if faults := (shape.Judge{}).Validate(s.contract.RunID(), id).Faults(); len(faults) > 0 {
+		return fmt.Errorf("its run_id breaks the canonical contract: %s", faults[0])
 	}
 	return nil
 }

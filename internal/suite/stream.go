@@ -55,16 +55,36 @@ func (s *sampleStream) add(plan framePlan) error {
 	if err != nil {
 		return err
 	}
+	written := []eventmap.SpanFrame{{Binding: binding, Frame: draft.value}}
 	if s.spans != nil && !plan.isStray {
-		if err := s.makeWay(binding, draft); err != nil {
+		written, err = s.spans.Write(binding, draft.value)
+		if err != nil {
 			return err
+		}
+		if s.codec.Terminal(binding.Type) {
+			s.spans = nil // what follows the end is in no span
 		}
 	}
 
+	for _, frame := range written {
+		if frame.Binding == binding {
+			err = s.addPlanned(plan, draft, payload)
+		} else {
+			err = s.addSpanFrame(frame)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *sampleStream) addPlanned(plan framePlan, draft *draftFrame, payload map[string]any) error {
+	binding := s.surface.Map.Events[plan.binding]
 	if plan.afterGap {
 		s.sequence++
 	}
-	frame, err := s.complete(binding, s.surface.Variants[plan.binding], draft, plan.ofOtherRun)
+	frame, err := s.complete(binding, s.surface.Variants[plan.binding], draft)
 	if err != nil {
 		return err
 	}
@@ -78,33 +98,23 @@ func (s *sampleStream) add(plan framePlan) error {
 	return err
 }
 
-// makeWay adds the frames of spans that must come before a draft, and gives the draft their values.
-func (s *sampleStream) makeWay(binding *eventmap.Binding, draft *draftFrame) error {
-	written, err := s.spans.Write(binding, draft.value)
+func (s *sampleStream) addSpanFrame(written eventmap.SpanFrame) error {
+	variant := s.surface.SpanVariants[written.Binding]
+	draft := &draftFrame{value: written.Frame}
+	s.putLinks(draft, variant, false)
+	draft.satisfy(written.Binding.When, variant)
+	frame, err := s.complete(written.Binding, variant, draft)
 	if err != nil {
-		return err
+		return fmt.Errorf("the span %s: %w", written.Binding.Type, err)
 	}
-	for _, before := range written[:len(written)-1] {
-		variant := s.surface.SpanVariants[before.Binding]
-		own := &draftFrame{value: before.Frame}
-		s.putLinks(own, variant, false)
-		own.satisfy(before.Binding.When, variant)
-		frame, err := s.complete(before.Binding, variant, own, false)
-		if err != nil {
-			return fmt.Errorf("the span %s: %w", before.Binding.Type, err)
-		}
-		s.frames = append(s.frames, frame)
-	}
-	if s.codec.Terminal(binding.Type) {
-		s.spans = nil // what follows the end is in no span
-	}
+	s.frames = append(s.frames, frame)
 	return nil
 }
 
 // complete gives a draft its run id and its sequence number, and whatever else upstream requires.
-func (s *sampleStream) complete(b *eventmap.Binding, variant *shape.Shape, draft *draftFrame, ofOtherRun bool) (any, error) {
+func (s *sampleStream) complete(b *eventmap.Binding, variant *shape.Shape, draft *draftFrame) (any, error) {
 	if path := s.surface.Map.RunIDPath(b); path != nil {
-		draft.put(path, s.idOf(ofOtherRun))
+		draft.put(path, s.runID)
 	}
 	if b.Sequence {
 		draft.put(s.surface.Map.Sequence.Path, s.sequence)
@@ -168,19 +178,9 @@ func (s *Suite) openerOf(span *eventmap.Span) (framePlan, bool) {
 	return framePlan{binding: i, onlyOpens: true}, found
 }
 
-// comesWithSpans reports whether a reader may get an event of this type from frames that only
-// keep a span whole. So it may from the pieces of a tool call that was given in one event.
-func (s *Suite) comesWithSpans(eventType string) bool {
-	_, found := s.findBinding(func(i int, b *eventmap.Binding) bool {
-		span, role := s.spanOf(framePlan{binding: i})
-		return b.Type == eventType && span != nil && (role.Opens || role.Closing > 0)
-	})
-	return found && !s.codec.Terminal(eventType)
-}
-
 // checkOrder returns the first way in which the frames of a run break a span.
 func (s *Suite) checkOrder(frames []any, events []eventmap.Event) error {
-	order := s.surface.Map.NewOrder()
+	order := s.codec.NewOrder()
 	for i, frame := range frames {
 		if faults := order.Push(frame); len(faults) > 0 {
 			return fmt.Errorf("frame %d is out of order: %s", i, faults[0].Message)

@@ -108,7 +108,6 @@ surfaces:
       summary:
         in: reasoning
         key: summary_index
-        optional: true # compatible servers send the text alone
         open: {when: {type: response.reasoning_summary_part.added}}
         inside: {when: {type: response.reasoning_summary_text.delta}}
         close:

@@ -495,7 +495,7 @@ var guards = []guard{
 	{
 		name:      "a span keeps its id",
 		file:      "eventmap/order.go",
-		condition: `!Equal(id, w.id)`,
+		condition: `!Equal(value, *known)`,
 		tests:     "eventmap",
 		run:       "HowAStreamCanBreakItsSpans",
 	},

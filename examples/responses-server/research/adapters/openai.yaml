@@ -89,8 +89,8 @@ surfaces:
     spans:
       response:
         open: {when: {type: response.created}}
-        close: {when: {type: [response.completed, response.incomplete]}}
-        abort: {when: {type: [response.failed, error]}}
+        close: {when: {type: response.completed}}
+        abort: {when: {type: [response.incomplete, response.failed, error]}}
         keep: response.model
         witness: {file: openapi.yaml, under: &stream "/responses:", quote: "event: response.created"}
       reasoning:
