@@ -24,7 +24,8 @@ func (c Contract) payloadPath(eventType, name string) Path {
 // hasNestedFields reports whether any of the bindings has a field inside a key of its payload.
 func (c *Codec) hasNestedFields() bool {
 	return slices.ContainsFunc(c.surface.Bindings(), func(b *Binding) bool {
-		return slices.ContainsFunc(b.Fields, func(f Field) bool { return len(c.contract.payloadPath(b.Type, f.Name)) > 1 })
+		isNested := func(f Field) bool { return len(c.contract.payloadPath(b.Type, f.Name)) > 1 }
+		return slices.ContainsFunc(b.Fields, isNested)
 	})
 }
 

@@ -255,7 +255,8 @@ func (o *Order) checkStartsEmpty(span *Span, frame any) {
 			continue
 		}
 		if list, _ := inner.Repeat.To.first(frame).([]any); len(list) > 0 {
-			o.report(span, "prefilled", "the frame that opens the span %s already has elements at %s", span.Name, inner.Repeat.To)
+			o.report(span, "prefilled",
+				"the frame that opens the span %s already has elements at %s", span.Name, inner.Repeat.To)
 			return
 		}
 	}

@@ -26,7 +26,8 @@ func (c *Codec) DecodeRequest(r *Request) (map[string]any, error) {
 		var matches bool
 		reader.inPath, matches = c.template.Match(r.Path)
 		if !matches {
-			return nil, fail(InvalidRequest, "the path %s is not of the form %s", shortJSON(r.Path), c.surface.Route.Path)
+			return nil, fail(InvalidRequest,
+				"the path %s is not of the form %s", shortJSON(r.Path), c.surface.Route.Path)
 		}
 	}
 	if err := reader.checkConstants(message.Set); err != nil {

@@ -110,7 +110,8 @@ func (s *Surface) checkSpans(surfaceName string) error {
 		isNew := span.Name != "" && !slices.Contains(earlier, span.Name)
 		isPlaced := span.In == "" || slices.Contains(earlier, span.In)
 		if !isNew || !isPlaced {
-			return fail(InvalidMap, "the span %q needs a name of its own, and must follow the one that it is in", span.Name)
+			return fail(InvalidMap,
+				"the span %q needs a name of its own, and must follow the one that it is in", span.Name)
 		}
 		earlier = append(earlier, span.Name)
 

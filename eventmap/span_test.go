@@ -392,3 +392,18 @@ surfaces:
 	kit.Equal(t, faultsOf(server, frames), nil)
 	kit.Equal(t, faultsOf(server, slices.Insert(frames, 7, frames[6])), []string{"think unopened"})
 }
+
+// FuzzOrder requires that no stream makes the check of its order panic.
+func FuzzOrder(f *testing.F) {
+	server := responsesServer(f)
+	f.Add(doc.Compact(encoded(f, server, started, `reasoning_delta {"text":"a"}`, `tool_call {"id":"a","name":"f","arguments":1}`, completed)))
+	f.Add(`[{"choices":[{"index":0,"delta":{"role":"assistant","tool_calls":[{"index":9e9,"function":{"name":"f"}},3]}}]}]`)
+	codecs := []*eventmap.Codec{server, codec(f, "openclaw/chat"), codec(f, "claude-code/cli")}
+	f.Fuzz(func(_ *testing.T, text string) {
+		value, _ := eventmap.ParseJSON([]byte(text))
+		frames, _ := value.([]any)
+		for _, c := range codecs {
+			faultsOf(c, frames)
+		}
+	})
+}

@@ -178,7 +178,8 @@ func (w *SpanWriter) fillLists(open *openSpan, b *Binding, frame any) error {
 func (w *SpanWriter) keepPart(open *openSpan, lastFrame any) {
 	if repeat := open.span.Repeat; repeat != nil {
 		parent := w.find(open.parent)
-		parent.parts = append(parent.parts, part{list: repeat.To, serial: open.serial, value: repeat.From.first(lastFrame)})
+		value := repeat.From.first(lastFrame)
+		parent.parts = append(parent.parts, part{list: repeat.To, serial: open.serial, value: value})
 	}
 }
 

@@ -25,7 +25,8 @@ func answer(request map[string]any) []eventmap.Event {
 	text, isResult := lastInput(request)
 	events := []eventmap.Event{event("started", map[string]any{"model_ref": modelName})}
 	if text == "" {
-		return append(events, event("failed", map[string]any{"code": "invalid_prompt", "detail": "there is nothing to repeat"}))
+		failure := map[string]any{"code": "invalid_prompt", "detail": "there is nothing to repeat"}
+		return append(events, event("failed", failure))
 	}
 
 	lead := "You said: "
@@ -92,5 +93,6 @@ func call(function map[string]any, text string) eventmap.Event {
 	for _, name := range requiredNames.Values(function) {
 		arguments[fmt.Sprint(name)] = text
 	}
-	return event("tool_call", map[string]any{"id": "call_" + rand.Text(), "name": function["name"], "arguments": arguments})
+	id := "call_" + rand.Text()
+	return event("tool_call", map[string]any{"id": id, "name": function["name"], "arguments": arguments})
 }

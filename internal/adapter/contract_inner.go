@@ -60,7 +60,8 @@ func (c *Contract) lookUp(event, name string) (field Field, found bool) {
 	return field, field.Canonical != nil && !isDeclaredGroup
 }
 
-// namesNear lists the names that a wrong one may have been meant as: those that are listed, and those declared beside it.
+// namesNear lists the names that a wrong one may have been meant as: those that are listed, and those
+// declared beside it.
 func (c *Contract) namesNear(event, name string) []string {
 	names := slices.Collect(maps.Keys(c.listed(event)))
 	path := eventmap.FieldPath(name)

@@ -117,7 +117,8 @@ func (p *parser) canonicalField(pair doc.Entry, event string, before []Field) (f
 	for _, earlier := range before {
 		a, b := field.CanonicalPath, earlier.CanonicalPath
 		if shape.HasPrefix(a, b) || shape.HasPrefix(b, a) {
-			p.Fail(pair.Line, "keep one of them", "the canonical %s overlaps %s, which is bound too", field.Name, earlier.Name)
+			p.Fail(pair.Line, "keep one of them",
+				"the canonical %s overlaps %s, which is bound too", field.Name, earlier.Name)
 		}
 	}
 	return field, true

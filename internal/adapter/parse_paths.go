@@ -55,9 +55,8 @@ func (p *parser) wirePath(text string, line int, into side) (Ref, bool) {
 	return ref, true
 }
 
-// singleFramePath reads a path that leads to one value of a frame, and so has no *. It
-// returns nil if the entry is absent, or is no path into a frame.
-func (p *parser) singleFramePath(entry doc.Entry) *Ref {
+// framePath reads a path into a frame. It returns nil if the entry is absent, or is no such path.
+func (p *parser) framePath(entry doc.Entry) *Ref {
 	text := p.String(entry)
 	if text == "" {
 		return nil
@@ -66,8 +65,14 @@ func (p *parser) singleFramePath(entry doc.Entry) *Ref {
 	if !ok {
 		return nil
 	}
-	if slices.Contains(ref.Path, eachStep) {
+	return &ref
+}
+
+// singleFramePath is [parser.framePath] for a path that leads to one value, and so has no *.
+func (p *parser) singleFramePath(entry doc.Entry) *Ref {
+	ref := p.framePath(entry)
+	if ref != nil && slices.Contains(ref.Path, eachStep) {
 		p.Fail(entry.Line, "use an index", "%s cannot hold *", entry.Key)
 	}
-	return &ref
+	return ref
 }

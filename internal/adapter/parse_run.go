@@ -55,7 +55,8 @@ func (p *parser) checkLinks(s *Surface) {
 // runID reads the path of a run's id, for a surface or for one of its bindings.
 func (p *parser) runID(entry doc.Entry) *Ref {
 	if entry.Value.Is(doc.List) {
-		p.Fail(entry.Line, "name one here, and give a binding whose frames have another its own run_id", "run_id is one path")
+		p.Fail(entry.Line, "name one here, and give a binding whose frames have another its own run_id",
+			"run_id is one path")
 		return nil
 	}
 	return p.singleFramePath(entry)

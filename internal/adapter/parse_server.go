@@ -34,7 +34,8 @@ func (p *parser) ignored(entry doc.Entry, message *Message) []Ref {
 		case OutsideBody(ref.Path):
 			p.Fail(item.Line, "remove it", "%s is not in the body, and only bound parameters are read", ref)
 		case i >= 0:
-			p.Fail(item.Line, "keep one of them", "%s cannot be ignored, since line %d reads %s", ref, named[i].At.Line, named[i])
+			p.Fail(item.Line, "keep one of them",
+				"%s cannot be ignored, since line %d reads %s", ref, named[i].At.Line, named[i])
 		default:
 			refs = append(refs, ref)
 		}
@@ -54,7 +55,8 @@ func (p *parser) rest(entry doc.Entry, message *Message) *Field {
 		return nil
 	}
 	if !field.Canonical.Takes(shape.Object) {
-		p.Fail(entry.Line, "name a field that takes an object", "the canonical %s is %s", name, field.Canonical.TypeName())
+		p.Fail(entry.Line, "name a field that takes an object",
+			"the canonical %s is %s", name, field.Canonical.TypeName())
 	}
 	return &field
 }

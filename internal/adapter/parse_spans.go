@@ -92,7 +92,8 @@ func (p *parser) checkSpan(span *Span, earlier []*Span) {
 	case span.Open == nil:
 		p.Fail(line, "add open: {when: …}", "the span %s does not say which frame opens it", span.Name)
 	case span.Inside == nil && span.Close == nil:
-		p.Fail(line, "add inside or close", "the span %s has only its opening frame, so no stream could break it", span.Name)
+		p.Fail(line, "add inside or close",
+			"the span %s has only its opening frame, so no stream could break it", span.Name)
 	case span.Repeat != nil && (span.Close == nil || !slices.ContainsFunc(earlier, holderCloses)):
 		p.Fail(span.Repeat.From.At.Line, "give the span a close, and put it in a span that has one",
 			"repeat takes a value from one closing frame to another")
@@ -110,7 +111,8 @@ func (p *parser) checkFramesDiffer(span *Span) {
 	for i := 1 + len(span.Inside); i < len(frames); i++ {
 		isSame := func(earlier *Binding) bool { return slices.EqualFunc(earlier.When, frames[i].When, sameTest) }
 		if k := slices.IndexFunc(frames[:i], isSame); k >= 0 {
-			p.Fail(frames[i].At.Line, "keep one of them", "line %d gives this frame another part in the span", frames[k].At.Line)
+			p.Fail(frames[i].At.Line, "keep one of them",
+				"line %d gives this frame another part in the span", frames[k].At.Line)
 		}
 	}
 }
@@ -162,19 +164,6 @@ func (p *parser) spanFrame(span string, entry doc.Entry, keys ...string) *Bindin
 	return frame
 }
 
-// framePath returns nil after a fault.
-func (p *parser) framePath(entry doc.Entry) *Ref {
-	text := p.String(entry)
-	if text == "" {
-		return nil
-	}
-	ref, ok := p.wirePath(text, entry.Line, frameSide)
-	if !ok {
-		return nil
-	}
-	return &ref
-}
-
 // framePaths reads one path, or a list of them.
 func (p *parser) framePaths(entry doc.Entry) []Ref {
 	var refs []Ref
@@ -193,7 +182,8 @@ func (p *parser) repeat(entry doc.Entry) *Repeat {
 	}
 	pairs := entry.Value.Pairs()
 	if len(pairs) != 1 || pairs[0].Value.Str() == "" {
-		p.Fail(entry.Line, "write one pair, as in {item: response.output}", "repeat must name a value, and the list for it")
+		p.Fail(entry.Line, "write one pair, as in {item: response.output}",
+			"repeat must name a value, and the list for it")
 		return nil
 	}
 	from := p.singleFramePath(doc.Entry{Key: "repeat", Line: pairs[0].Line, Value: textNode(pairs[0].Key)})

@@ -151,6 +151,10 @@ func FuzzPath(f *testing.F) {
 // that one which holds gives a map that loads.
 func FuzzDefinition(f *testing.F) {
 	f.Add(good)
+	f.Add(goodServer)
+	f.Add(`{role: server, allow_unproven: true, surfaces: {s: {event_schema: E, events: {completed: {when: {type: a}}}, spans: {
+  o: {open: {when: {a: {present: true}}}, close: {when: {type: a}}, keep: type},
+  i: {in: o, key: a.*.type, open: {when: {a.*.type: a}}, close: {when: {a.0.a: {present: false}}}, text: a, repeat: {a: a}}}}}}`)
 	f.Add(`surfaces:
   s:
     event_schema: {.: E, a: [E]}

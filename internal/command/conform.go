@@ -108,8 +108,8 @@ func runSuite(
 	return &report.SuiteRun{Outcome: outcome, Cases: s.Cases, Tally: tally}, nil
 }
 
-// judgeTarget judges one surface, with the pins that it needs. Nothing can be checked against it unless its claims hold.
-// Findings under the tolerated rules do not count.
+// judgeTarget judges one surface, with the pins that it needs. Nothing can be checked against it unless
+// its claims hold. Findings under the tolerated rules do not count.
 func judgeTarget(
 	ctx context.Context, p *project.Project, target Target, tolerated ...finding.Rule,
 ) (*mapgen.Result, *mapgen.Surface, error) {

@@ -232,7 +232,8 @@ func (im *importing) stageDefinition(changes workspace.Changes, recorded ledger.
 		return nil
 	}
 
-	// An import that was interrupted may have written the very same file, and one that could not reach upstream another.
+	// An import that was interrupted may have written the very same file, and one that could not reach
+	// upstream another.
 	existing, _ := im.Folder.Read(file)
 	isOurs := bytes.Equal(existing, text) || bytes.Equal(existing, importedDefinition(recorded, &project.Snapshot{}))
 	switch {

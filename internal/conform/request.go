@@ -104,7 +104,8 @@ func (s *stream) checkSentRequest(sent *capture.Request) *eventmap.Request {
 	case err != nil && s.takesJSON():
 		s.addRequestNotJSON(line)
 	case err != nil:
-		s.add(finding.New(finding.CheckPartial, "a request's body is not JSON, so it is not checked"), line, shape.Place{})
+		s.add(finding.New(finding.CheckPartial,
+			"a request's body is not JSON, so it is not checked"), line, shape.Place{})
 	default:
 		fileLine := func(path eventmap.Path) int { return sent.Body.FileLine(lineOf(body, path)) }
 		s.checkRequest(sentRequest{Request: request, fileLine: fileLine})

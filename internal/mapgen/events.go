@@ -138,7 +138,8 @@ func (j *judge) judgeBinding(sel *selection, marks markers) (*eventmap.Binding, 
 	return entry, variant
 }
 
-// markerPaths lists where an encoder puts the run's id, the frame's number and a total, if the binding's frames have them.
+// markerPaths lists where an encoder puts the run's id, the frame's number and a total, if the binding's
+// frames have them.
 func (j *judge) markerPaths(binding *adapter.Binding, entry *eventmap.Binding) (paths []eventmap.Path) {
 	if entry.RunID {
 		paths = append(paths, cmp.Or(binding.RunID, j.surface.RunID).Path)

@@ -134,25 +134,33 @@ func (j *judge) warnIfUnreachable(sel *selection, entry *eventmap.Binding, claim
 	if sel.side.Writes || own == nil {
 		return
 	}
-	if frames, err := j.traffic(sel.side, nil); err == nil {
-		hasValue := func(frame any) bool {
-			return slices.ContainsFunc(entry.Paths(), func(path eventmap.Path) bool { return path.Values(frame) != nil })
-		}
-		for frame := range frames {
-			if entry.Selects(frame) && (entry.When != nil || hasValue(frame)) {
-				return
-			}
-		}
+	if j.isFiredByCapture(sel.side, entry) {
+		return
 	}
 
 	name := own.Wire
 	if own.Lookup.Declared() {
 		name += " " + doc.Compact(own.Values[0])
 	}
-	f := finding.New(finding.BindingUnreachable,
-		"%s can never fire: it needs %s, which is our own, in %s that upstream writes", sel.binding.Type, name, sel.side.Label)
-	j.report(own.At, own.Wire, f.Fix("bind what upstream sends, or add role: server if the adapter writes these frames; "+
-		"if your own server answers, add a capture of it"))
+	const format = "%s can never fire: it needs %s, which is our own, in %s that upstream writes"
+	const hint = "bind what upstream sends, or add role: server if the adapter writes these frames; " +
+		"if your own server answers, add a capture of it"
+	f := finding.New(finding.BindingUnreachable, format, sel.binding.Type, name, sel.side.Label)
+	j.report(own.At, own.Wire, f.Fix(hint))
+}
+
+func (j *judge) isFiredByCapture(side *Side, entry *eventmap.Binding) bool {
+	frames, err := j.traffic(side, nil)
+	if err != nil {
+		return false // the check of the captures reports it
+	}
+	for frame := range frames {
+		hasValue := func(path eventmap.Path) bool { return path.Values(frame) != nil }
+		if entry.Selects(frame) && (entry.When != nil || slices.ContainsFunc(entry.Paths(), hasValue)) {
+			return true
+		}
+	}
+	return false
 }
 
 // neededExtension returns a claim on a name of our own that the binding cannot fire without, or nil.

@@ -21,7 +21,8 @@ func (j *judge) reportUnsent(sel *selection, missing []shape.MissingField, at fi
 		paths = append(paths, field.Path)
 	}
 
-	f := finding.New(finding.RequiredUnsent, "%s require %s, which the adapter never writes", sel.side.Label, quotedList(paths))
+	f := finding.New(finding.RequiredUnsent,
+		"%s require %s, which the adapter never writes", sel.side.Label, quotedList(paths))
 	f.Hint = "bind it under fields, or give it a constant under set"
 	if len(paths) > 1 {
 		f.Hint = "bind each under fields, or give it a constant under set"
@@ -84,7 +85,8 @@ func (j *judge) reportUncarried(event, subject string, fields []adapter.Field, a
 			continue
 		}
 		// A request may have an object with nothing in it.
-		mayBeEmpty := event == "" && shape.Lookup(j.Contract.Holder(event), path).Shape.TypeName() == string(shape.Object)
+		allowed := shape.Lookup(j.Contract.Holder(event), path).Shape
+		mayBeEmpty := event == "" && allowed.TypeName() == string(shape.Object)
 		alwaysThere[path.String()] = mayBeEmpty
 		if !mayBeEmpty && !carries(path) && !j.isGrantedAnyway(event, path) {
 			lacking = append(lacking, path)

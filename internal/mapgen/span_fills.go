@@ -10,7 +10,8 @@ import (
 )
 
 // This file works out where in a binding's frames an encoder puts the values of their spans. A span
-// names several paths for one value, such as item.id and item_id, and each frame has those that upstream declares for it.
+// names several paths for one value, such as item.id and item_id, and each frame has those that upstream
+// declares for it.
 
 // outlines gives frames with just what a binding writes or tests for. The first has the first constant
 // of each test, as an encoder's has. Each of the others has a later constant of one.
@@ -77,7 +78,8 @@ func (j *judge) spanPlaces(sel *selection) []eventmap.Path {
 		if sel.span != nil {
 			// Other spans may have the same frame.
 			span = m.Spans[slices.Index(j.surface.Spans, sel.span)]
-			role = eventmap.Role{Opens: sel.binding == sel.span.Open, Closing: slices.Index(sel.span.Close, sel.binding) + 1}
+			role = eventmap.Role{Opens: sel.binding == sel.span.Open}
+			role.Closing = slices.Index(sel.span.Close, sel.binding) + 1
 		}
 		for _, path := range valuePaths(m, span, role) {
 			isNew := !slices.ContainsFunc(places, func(place eventmap.Path) bool { return slices.Equal(place, path) })
@@ -133,7 +135,8 @@ func (j *judge) checkRoomForFills(sel *selection, places []eventmap.Path) {
 			return len(path) > len(constant.Path) && shape.HasPrefix(path, constant.Path)
 		}
 		if i := slices.IndexFunc(places, isBelow); i >= 0 && sel.side.Writes && (isList || constant.Value == nil) {
-			f := finding.New(finding.ValueAbsent, "%s is set, and the frame's span would write %s", constant.Path, places[i])
+			f := finding.New(finding.ValueAbsent,
+				"%s is set, and the frame's span would write %s", constant.Path, places[i])
 			j.report(constant.At, constant.String(), f.Fix("take this frame out of the span that has that path"))
 		}
 	}

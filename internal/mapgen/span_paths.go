@@ -99,7 +99,8 @@ func (j *judge) requireType(claim *Claim, want shape.Type) {
 	}
 }
 
-// checkPiecesHaveText reports a text that none of the frames inside a span has. An encoder would close the span with none.
+// checkPiecesHaveText reports a text that none of the frames inside a span has. An encoder would close the
+// span with none.
 func (j *judge) checkPiecesHaveText(defined *adapter.Span, span *eventmap.Span) {
 	hasText := func(frame *eventmap.Binding) bool {
 		return slices.ContainsFunc(span.Text, func(path eventmap.Path) bool {

@@ -27,7 +27,8 @@ func (j *judge) judgeSpanWitness(defined *adapter.Span, span *eventmap.Span) {
 	var err error
 	switch cited := defined.Witness; {
 	case cited == nil:
-		f := finding.New(finding.ClaimUnproven, "nothing shows that the frames of the span %s come in this order", span.Name)
+		f := finding.New(finding.ClaimUnproven,
+			"nothing shows that the frames of the span %s come in this order", span.Name)
 		j.acceptUnproven(claim, defined.At, f.Fix("give the span a witness"))
 	case cited.File == nil:
 		claim.Grade = eventmap.Observed
@@ -89,8 +90,8 @@ func (j *judge) checkSpanCapture(captures []string, span *eventmap.Span) error {
 		}
 	}
 	if !isShown {
-		return finding.New(finding.WitnessAbsent, "%s does not show the span %s from its first frame to its last", files, span.Name).
-			Fix("record a reply that has one")
+		const format = "%s does not show the span %s from its first frame to its last"
+		return finding.New(finding.WitnessAbsent, format, files, span.Name).Fix("record a reply that has one")
 	}
 	return nil
 }

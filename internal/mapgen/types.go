@@ -210,7 +210,8 @@ func translatesEveryValue(wire *shape.Shape, pairs []eventmap.Pair) bool {
 // warnIfUnenforced says so if the contract asks more of a bound value than a map's limits can.
 func (j *judge) warnIfUnenforced(claim *Claim) {
 	if !adapter.IsEnforced(claim.Canonical) {
-		f := finding.New(finding.CheckPartial, "the canonical contract asks more of %s than a map can enforce", claim.Name)
+		f := finding.New(finding.CheckPartial,
+			"the canonical contract asks more of %s than a map can enforce", claim.Name)
 		j.report(claim.At, claim.Wire, f.Fix("a map has an enum, bounds, and one pattern with no lookaround"))
 	}
 }

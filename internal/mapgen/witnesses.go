@@ -123,7 +123,8 @@ func (j *judge) checkSchema(claim *Claim, exception *adapter.Exception) error {
 // claim's binding selects, and that holds the path, or the constant at that path.
 func (j *judge) checkCapture(claim *Claim, exception *adapter.Exception) error {
 	if claim.Kind == KindRoute || claim.Side.Request && claim.Side.Writes {
-		f := finding.New(finding.WitnessAbsent, "a capture shows what upstream sends, and no route or request that it takes")
+		f := finding.New(finding.WitnessAbsent,
+			"a capture shows what upstream sends, and no route or request that it takes")
 		return f.Fix("cite a quote")
 	}
 	captures := exception.Witness.Captures

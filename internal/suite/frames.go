@@ -147,7 +147,8 @@ func (s *Suite) spanWithText(binding int, path eventmap.Path) *eventmap.Span {
 	return span
 }
 
-// holdsJSON reports whether some binding reads the whole text of a span, which may be nil, as JSON. Its pieces must then add up to that.
+// holdsJSON reports whether some binding reads the whole text of a span, which may be nil, as JSON. Its
+// pieces must then add up to that.
 func (s *Suite) holdsJSON(span *eventmap.Span) bool {
 	_, found := s.findBinding(func(i int, b *eventmap.Binding) bool {
 		return slices.ContainsFunc(b.Fields, func(f eventmap.Field) bool {

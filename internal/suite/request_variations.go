@@ -46,7 +46,8 @@ func (s *Suite) tryWireRequest(name string, least requestSample, path eventmap.P
 // addNullFieldCase catches a server that refuses null where upstream allows it.
 func (s *Suite) addNullFieldCase(field eventmap.Field, least requestSample) {
 	if field.Nullable && !shape.IsParameter(field.Path[0].Key) {
-		_ = s.tryWireRequest("request with "+field.Path.String()+" null", least, field.Path, nil) // it may have a value there
+		// It fails where the least request has a value there.
+		_ = s.tryWireRequest("request with "+field.Path.String()+" null", least, field.Path, nil)
 	}
 }
 

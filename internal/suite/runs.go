@@ -35,7 +35,8 @@ func (s *Suite) addRunRuleCases(terminal framePlan) {
 	}
 }
 
-// repeated is a frame that comes a second time. If it opens a span that is then open, it can only stand outside the spans.
+// repeated is a frame that comes a second time. If it opens a span that is then open, it can only stand
+// outside the spans.
 func (s *Suite) repeated(plan framePlan) framePlan {
 	_, role := s.spanOf(plan)
 	plan.isStray = role.Opens

@@ -79,10 +79,13 @@ func (s *Suite) runCase(name string, run runSample) Case {
 		return Case{Name: name, Op: EncodeEvents, Input: run.events, Output: run.frames, check: check}
 	}
 	check := func(output any) error { return s.checkEvents(output, run) }
-	return Case{Name: name, Op: DecodeEvents, Input: run.frames, Output: run.events, freeRunID: !run.idOnWire, check: check}
+	c := Case{Name: name, Op: DecodeEvents, Input: run.frames, Output: run.events, check: check}
+	c.freeRunID = !run.idOnWire
+	return c
 }
 
-// checkEncodedFrames accepts any frames from a server that are valid upstream, keep their spans, and decode to the run's events.
+// checkEncodedFrames accepts any frames from a server that are valid upstream, keep their spans, and
+// decode to the run's events.
 func (s *Suite) checkEncodedFrames(output any, want runSample) error {
 	frames, _ := output.([]any)
 	for i, frame := range frames {

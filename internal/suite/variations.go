@@ -65,7 +65,8 @@ func (s *Suite) tryRunCase(name string, plan, terminal framePlan) {
 	}
 }
 
-// maxOpenValues is how many names an open enum may have, for each to get a case. A longer one is a list of models or the like.
+// maxOpenValues is how many names an open enum may have, for each to get a case. A longer one is a list of
+// models or the like.
 const maxOpenValues = 20
 
 // namedValues lists the constants that a shape names, and both booleans. Null is not among them.
@@ -109,7 +110,8 @@ func (s *Suite) addValueCases(index int, terminal framePlan) {
 	try := func(path eventmap.Path, values []any) {
 		for _, value := range values {
 			name := s.bindingName(index) + " with " + path.String() + " " + doc.Spell(value)
-			s.tryRunCase(name, framePlan{binding: index, preset: &eventmap.Constant{Path: path, Value: value}}, terminal)
+			preset := &eventmap.Constant{Path: path, Value: value}
+			s.tryRunCase(name, framePlan{binding: index, preset: preset}, terminal)
 		}
 	}
 
@@ -123,7 +125,8 @@ func (s *Suite) addValueCases(index int, terminal framePlan) {
 	}
 }
 
-// addEmptyFieldCases catches an adapter that counts on a field, or on an object that holds one, which may be null or absent.
+// addEmptyFieldCases catches an adapter that counts on a field, or on an object that holds one, which may
+// be null or absent.
 func (s *Suite) addEmptyFieldCases(index int, terminal framePlan) {
 	for _, field := range s.surface.Map.Events[index].Fields {
 		for i, step := range slices.Backward(field.Path) {
@@ -141,7 +144,8 @@ func (s *Suite) addEmptyFieldCases(index int, terminal framePlan) {
 			s.tryRunCase(name+" without "+path.String(),
 				framePlan{binding: index, edit: &frameEdit{path: path, removes: true}}, terminal)
 			if declared.Shape.Nullable() && !declared.Shape.HasAny() {
-				s.tryRunCase(name+" with "+path.String()+" null", framePlan{binding: index, edit: &frameEdit{path: path}}, terminal)
+				s.tryRunCase(name+" with "+path.String()+" null",
+					framePlan{binding: index, edit: &frameEdit{path: path}}, terminal)
 			}
 		}
 	}
@@ -170,14 +174,17 @@ func (s *Suite) addUnknownEventCases(terminal framePlan) {
 	}
 	tried := map[string]bool{}
 	for i, b := range s.surface.Map.Events {
+		if s.codec.Terminal(b.Type) || s.isOpening(b) {
+			continue
+		}
 		for _, test := range b.When {
-			isTag := len(test.Is) > 0 && eventmap.TypeOf(test.Is[0]) == "string" && test.Path[len(test.Path)-1].Key != ""
-			if !isTag || tried[test.Path.String()] || s.codec.Terminal(b.Type) {
+			if !isTag(test) || tried[test.Path.String()] {
 				continue
 			}
-			stray := framePlan{binding: i, isStray: true, edit: &frameEdit{path: test.Path, value: laterValue, isAhead: true}}
+			edit := &frameEdit{path: test.Path, value: laterValue, isAhead: true}
+			stray := framePlan{binding: i, isStray: true, edit: edit}
 			run, err := s.sampleRun(append(s.openersBefore(terminal), stray, terminal)...)
-			if err == nil && sameJSON(run.events, plain.events) && !s.isOpening(b) {
+			if err == nil && sameJSON(run.events, plain.events) {
 				tried[test.Path.String()] = true
 				s.add(s.runCase("a frame with an unknown "+test.Path.String()+" is skipped", run))
 			}
@@ -187,6 +194,11 @@ func (s *Suite) addUnknownEventCases(terminal framePlan) {
 	added := terminal
 	added.edit = &frameEdit{path: eventmap.Keys(laterKey), value: true, isAhead: true}
 	s.tryRunCase("a frame with an unknown key is read all the same", added, terminal)
+}
+
+// isTag reports whether a test asks for a text under some key.
+func isTag(test eventmap.Condition) bool {
+	return len(test.Is) > 0 && eventmap.TypeOf(test.Is[0]) == "string" && test.Path[len(test.Path)-1].Key != ""
 }
 
 func (s *Suite) isOpening(b *eventmap.Binding) bool { return s.codec.Opening(b.Type) }
@@ -213,7 +225,8 @@ func (s *Suite) addWholeRunCase(terminal framePlan) {
 	}
 
 	for _, event := range s.middleEvents() {
-		if i, found := s.findBinding(func(i int, b *eventmap.Binding) bool { return b.Type == event && !s.endsRun(i) }); found {
+		i, found := s.findBinding(func(i int, b *eventmap.Binding) bool { return b.Type == event && !s.endsRun(i) })
+		if found {
 			add(i)
 		}
 	}
