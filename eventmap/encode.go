@@ -45,8 +45,8 @@ func (e *Encoder) Encode(event Event) error {
 	}
 
 	err = e.encodeWithAnyBinding(event)
-	fails := e.codec.Terminal(event.Type) && !e.codec.Succeeds(event.Type)
-	if CodeOf(err) == "" || !fails || e.held == nil || e.codec.surface.Spans == nil {
+	mayDropHeld := e.held != nil && e.codec.fails(event.Type) && e.codec.surface.Spans != nil
+	if CodeOf(err) == "" || !mayDropHeld {
 		return err
 	}
 

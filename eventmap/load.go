@@ -93,6 +93,8 @@ func (c *Codec) Succeeds(eventType string) bool {
 	return slices.Index(c.contract.Terminal, eventType) == 0
 }
 
+func (c *Codec) fails(eventType string) bool { return c.Terminal(eventType) && !c.Succeeds(eventType) }
+
 // BindsTerminal reports whether any frame can end a run. If none can,
 // a whole stream looks just like one that was cut off.
 func (c *Codec) BindsTerminal() bool {

@@ -236,32 +236,6 @@ func spellKey(key any) string {
 	return string(text)
 }
 
-// checkNumber is for a span that goes into a list. Clients take its key for its place there.
-func (o *Order) checkNumber(parent *watched, span *Span, key any) {
-	number, isNumber := asInt64(key)
-	if !isNumber || span.Repeat == nil || parent.isImplied {
-		return
-	}
-	if want := parent.owed.list(span).begun; number != want {
-		o.report(span, "misnumbered", "the span %s has %s %d, and is element %d of %s",
-			span.Name, span.Key, number, want, span.Repeat.To)
-	}
-}
-
-// checkStartsEmpty reports an opening frame that already lists what is yet to come. A client would add it again.
-func (o *Order) checkStartsEmpty(span *Span, frame any) {
-	for _, inner := range o.surface.Spans {
-		if inner.In != span.Name || inner.Repeat == nil {
-			continue
-		}
-		if list, _ := inner.Repeat.To.first(frame).([]any); len(list) > 0 {
-			o.report(span, "prefilled",
-				"the frame that opens the span %s already has elements at %s", span.Name, inner.Repeat.To)
-			return
-		}
-	}
-}
-
 // checkSame remembers the value that a frame has at one of some paths, or compares it with the one remembered.
 func (o *Order) checkSame(w *watched, known *any, frame any, e element, paths []Path) {
 	switch value := e.firstOf(frame, paths...); {

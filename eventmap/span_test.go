@@ -407,3 +407,14 @@ func FuzzOrder(f *testing.F) {
 		}
 	})
 }
+
+func TestAnEventCannotChangeAKeptValue(t *testing.T) {
+	m := load(t, kit.Repository("generated", "openclaw.map.json"))
+	chat := m.Surfaces["chat"]
+	chat.Spans[1].Keep = [][]eventmap.Path{{{{Key: "choices"}, {}, {Key: "delta"}, {Key: "tool_calls"}, {Key: "*"}, {Key: "id"}}}}
+	c, err := m.Codec("chat")
+	kit.Check(t, err)
+
+	_, err = c.EncodeEvents(run(t, `tool_call_delta {"index":0,"id":"a","name":"f"}`, `tool_call_delta {"index":0,"id":"b","name":"f"}`))
+	kit.Contains(t, fmt.Sprint(err), "another id or kept value than the span call")
+}

@@ -54,11 +54,10 @@ func (w *SpanWriter) Write(b *Binding, frame any) ([]SpanFrame, error) {
 	w.ready = nil
 	span, role := w.spanOf(frame)
 	succeeds := w.codec.Succeeds(b.Type)
-	fails := w.codec.Terminal(b.Type) && !succeeds
 
 	var err error
 	switch {
-	case role.Aborts, role.Closing > 0 && fails:
+	case role.Aborts, role.Closing > 0 && w.codec.fails(b.Type):
 		err = w.abort(span, b, frame)
 	case span != nil:
 		err = w.place(span, role, b, frame)
@@ -123,6 +122,9 @@ func (w *SpanWriter) enter(parent int, span *Span, role Role, frame any) (int, e
 		serial = found.serial
 		if role.Opens && !role.IsInside && span.Close != nil {
 			return 0, fail(CapabilityMismatch, "the span %s is open already", span.Name)
+		}
+		if found.contradicts(frame) {
+			return 0, fail(CapabilityMismatch, "it has another id or kept value than the span %s at its key", span.Name)
 		}
 		found.learn(frame)
 	}

@@ -71,7 +71,7 @@ func TestImportLeavesOutOnlyWhatIsWrong(t *testing.T) {
 			runSuggested(w, out, "verify")
 
 			runSuggested(w, out, "pin one")
-			runSuggested(w, out, "import")
+			kit.Contains(t, runSuggested(w, out, "import"), "kept as you pinned it")
 			kit.Contains(t, w.Read(ledgerFile), `"mode": "one"`)
 			kit.Contains(t, w.Run(0, "verify", "one"), "1 claim")
 		})

@@ -117,6 +117,9 @@ func (im *importing) adaptersToImport() ([]ledger.RecordAdapter, error) {
 		} else {
 			im.record.Ledger.Pins[name] = own
 		}
+		if lacksNotes && !own.LacksSizes() {
+			im.result.OwnPins = append(im.result.OwnPins, name)
+		}
 	}
 
 	todo := slices.DeleteFunc(slices.Clone(im.record.Adapters), func(recorded ledger.RecordAdapter) bool {

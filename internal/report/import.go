@@ -12,6 +12,8 @@ type Import struct {
 	Unchecked []string `json:"unchecked,omitempty"` // entered as the record has them, since upstream did not answer
 	LeftOut   []string `json:"left_out,omitempty"`
 
+	OwnPins []string `json:"own_pins,omitempty"` // those whose pin the project had made itself
+
 	Again string `json:"-"` // the command that takes up the last two
 }
 
@@ -26,6 +28,9 @@ func (r *Import) Layout() Layout {
 		return l
 	}
 
+	if r.OwnPins != nil {
+		l.addClosing("kept as you pinned it, whatever commit and digests the record has: %s", strings.Join(r.OwnPins, ", "))
+	}
 	if r.Unchecked != nil {
 		l.addClosing("not reached: %s; to finish, run `%s` again", strings.Join(r.Unchecked, ", "), r.Again)
 	}

@@ -487,7 +487,7 @@ var guards = []guard{
 	},
 	{
 		name:      "repeated spans are counted from 0",
-		file:      "eventmap/order.go",
+		file:      "eventmap/order_repeat.go",
 		condition: `number != want`,
 		tests:     "eventmap",
 		run:       "HowAStreamCanBreakItsSpans",
