@@ -150,3 +150,10 @@ func TestAnAdapterThatDoesNotAnswer(t *testing.T) {
 		`{"name":"event output_delta","op":"decode_events","input":[{"text":"sample text é","type":"word"}`,
 		`"skip":"the map lacks the capability event.usage"`)
 }
+
+func TestTheSuiteNeedsOnlyItsOwnSurfaceToHold(t *testing.T) {
+	w := pinned(t)
+	w.Edit(definitionFile, "surfaces:\n", "surfaces:\n  broken: {route: POST /v1/shout}\n")
+	w.Fails(finding.RouteAbsent, "conform", "parrot/broken", "--samples")
+	kit.Contains(t, w.Run(0, "conform", "parrot/say", "--exec", "evidence translate parrot/say --exchange"), ", 0 failed")
+}
