@@ -64,7 +64,7 @@ func (p *parser) set(entry doc.Entry, into side) []Constant {
 
 	for i, constant := range constants {
 		for _, earlier := range constants[:i] {
-			if shape.HasPrefix(constant.Path, earlier.Path) || shape.HasPrefix(earlier.Path, constant.Path) {
+			if shape.Overlaps(constant.Path, earlier.Path) {
 				p.Fail(constant.At.Line, "keep one of them",
 					"%s overlaps %s, which line %d sets", constant.Path, earlier.Path, earlier.At.Line)
 			}
@@ -116,7 +116,7 @@ func (p *parser) canonicalField(pair doc.Entry, event string, before []Field) (f
 	}
 	for _, earlier := range before {
 		a, b := field.CanonicalPath, earlier.CanonicalPath
-		if shape.HasPrefix(a, b) || shape.HasPrefix(b, a) {
+		if shape.Overlaps(a, b) {
 			p.Fail(pair.Line, "keep one of them",
 				"the canonical %s overlaps %s, which is bound too", field.Name, earlier.Name)
 		}

@@ -73,7 +73,7 @@ func mattersTo(message []*mapgen.Claim, c change) (change, bool) {
 	if !side.Writes {
 		departs := c.departurePath()
 		return c, c.isUndecided() || slices.ContainsFunc(inside, func(claim *mapgen.Claim) bool {
-			return shape.HasPrefix(claim.Lookup.Path, departs) || shape.HasPrefix(departs, claim.Lookup.Path)
+			return shape.Overlaps(claim.Lookup.Path, departs)
 		})
 	}
 

@@ -73,7 +73,7 @@ func (j *judge) checkContractsRequired() {
 func (j *judge) reportUncarried(event, subject string, fields []adapter.Field, at finding.Place) {
 	carries := func(path eventmap.Path) bool {
 		return slices.ContainsFunc(fields, func(field adapter.Field) bool {
-			return shape.HasPrefix(field.CanonicalPath, path) || shape.HasPrefix(path, field.CanonicalPath)
+			return shape.Overlaps(field.CanonicalPath, path)
 		})
 	}
 

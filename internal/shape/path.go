@@ -45,6 +45,9 @@ func HasPrefix(path, prefix eventmap.Path) bool {
 	return len(path) >= len(prefix) && SamePath(path[:len(prefix)], prefix)
 }
 
+// Overlaps reports whether one of two paths is at or below the other.
+func Overlaps(a, b eventmap.Path) bool { return HasPrefix(a, b) || HasPrefix(b, a) }
+
 // WithoutIndexes puts * for each index, so that choices.0.text and choices.1.text group together.
 func WithoutIndexes(path eventmap.Path) eventmap.Path {
 	general := slices.Clone(path)

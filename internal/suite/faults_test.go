@@ -47,9 +47,12 @@ func (f fixture) runWith(t *testing.T, q quirk) (suite.Tally, string) {
 	tally, found := f.Run(t.Context(), suite.Exec{Command: replay, Dir: dir, Timeout: time.Minute})
 
 	var failures strings.Builder
+	failed := 0
 	for _, failure := range found {
 		failures.WriteString(failure.Message + "\n")
+		failed += max(failure.Count, 1)
 	}
+	kit.Equal(t, tally.Failed, failed)
 	return tally, failures.String()
 }
 
@@ -190,9 +193,8 @@ func TestAFaultyClientFailsTheCaseForItsFault(t *testing.T) {
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			tally, failures := build(t, spec, client).runWith(t, c.quirk)
+			_, failures := build(t, spec, client).runWith(t, c.quirk)
 			kit.Contains(t, failures, c.want)
-			kit.Equal(t, tally.Failed >= strings.Count(failures, "\n"), true)
 		})
 	}
 }

@@ -174,7 +174,7 @@ func (s *Suite) addUnknownEventCases(terminal framePlan) {
 	}
 	tried := map[string]bool{}
 	for i, b := range s.surface.Map.Events {
-		if s.codec.Terminal(b.Type) || s.isOpening(b) {
+		if s.codec.Terminal(b.Type) || s.codec.Opening(b.Type) {
 			continue
 		}
 		for _, test := range b.When {
@@ -200,8 +200,6 @@ func (s *Suite) addUnknownEventCases(terminal framePlan) {
 func isTag(test eventmap.Condition) bool {
 	return len(test.Is) > 0 && eventmap.TypeOf(test.Is[0]) == "string" && test.Path[len(test.Path)-1].Key != ""
 }
-
-func (s *Suite) isOpening(b *eventmap.Binding) bool { return s.codec.Opening(b.Type) }
 
 func (s *Suite) openersBefore(plan framePlan) []framePlan {
 	plans := s.withOpeners([]framePlan{plan})
@@ -231,7 +229,7 @@ func (s *Suite) addWholeRunCase(terminal framePlan) {
 		}
 	}
 	for _, plan := range plans {
-		if !s.isOpening(s.surface.Map.Events[plan.binding]) && add(plan.binding) {
+		if !s.codec.Opening(s.surface.Map.Events[plan.binding].Type) && add(plan.binding) {
 			break
 		}
 	}

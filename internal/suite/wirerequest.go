@@ -45,7 +45,7 @@ func (s *Suite) sampleRequest(wanted ...string) (requestSample, error) {
 func (s *Suite) fieldsAround(path eventmap.Path) (names []string) {
 	for _, field := range s.surface.Map.Request.Fields {
 		own := eventmap.FieldPath(field.Name)
-		if shape.HasPrefix(own, path) || shape.HasPrefix(path, own) {
+		if shape.Overlaps(own, path) {
 			names = append(names, field.Name)
 		}
 	}
