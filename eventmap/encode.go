@@ -155,7 +155,7 @@ func (e *Encoder) accept(b *Binding, event *Event, built builtEvent) error {
 }
 
 func (e *Encoder) writeFrame(frame any) error {
-	text, err := e.codec.surface.spell(frame)
+	text, err := e.codec.surface.Spell(frame)
 	if err != nil {
 		return err
 	}
@@ -166,8 +166,8 @@ func (e *Encoder) writeFrame(frame any) error {
 	return err
 }
 
-// spell gives a frame as it stands in the surface's stream.
-func (s *Surface) spell(frame any) (string, error) {
+// Spell gives a frame as it stands in the surface's stream.
+func (s *Surface) Spell(frame any) (string, error) {
 	if s.Stream == SSE && s.SSE.Envelope {
 		return s.outOfEnvelope(frame)
 	}
@@ -176,6 +176,14 @@ func (s *Surface) spell(frame any) (string, error) {
 		return s.SSE.eventLine(frame) + sseDataPrefix + string(data) + "\n\n", err
 	}
 	return string(data) + "\n", err
+}
+
+// Trailer is what follows the last frame of a whole stream. Most surfaces have none.
+func (s *Surface) Trailer() string {
+	if s.Stream == SSE && s.SSE.Done {
+		return sseDataPrefix + sseDone + "\n\n"
+	}
+	return ""
 }
 
 // eventLine returns the event: line for a frame, or nothing if the frame has no name that fits on a line.
@@ -192,13 +200,12 @@ func (e *Encoder) Close() error {
 	if e.last == nil || !e.codec.Terminal(e.last.Type) {
 		return fail(StreamTruncated, "the events end with no terminal one")
 	}
-	surface := e.codec.surface
-	endsWithDone := surface.Stream == SSE && surface.SSE.Done
-	if !endsWithDone || e.output == nil {
+	trailer := e.codec.surface.Trailer()
+	if trailer == "" || e.output == nil {
 		return nil
 	}
 
-	_, err := io.WriteString(e.output, sseDataPrefix+sseDone+"\n\n")
+	_, err := io.WriteString(e.output, trailer)
 	e.output = nil // so that a second Close writes nothing
 	return err
 }

@@ -16,12 +16,12 @@ import (
 // layers is the order of the internal packages: each imports only from its own
 // layer and those before it. One that is not listed is in the layer of its parent.
 var layers = [][]string{
-	{"finding", "doc", "subprocess", "digest", "ledger", "shape", "fetch/address", "report/textdiff"},
+	{"finding", "doc", "subprocess", "listen", "digest", "ledger", "shape", "fetch/address", "report/textdiff"},
 	{"fetch", "project/workspace", "mapgen/witness"},
 	{"read"},
 	{"adapter", "capture"},
 	{"mapgen"},
-	{"impact", "conform", "suite", "clihelp", "code", "baseline", "record"},
+	{"impact", "conform", "suite", "clihelp", "code", "baseline", "record", "mock"},
 	{"project"},
 	{"report"},
 	{"command"},

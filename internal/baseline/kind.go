@@ -14,6 +14,7 @@ const (
 	Code    Kind = "code"    // the user's own wire types
 	Capture Kind = "capture" // one recorded stream
 	Case    Kind = "case"    // the suite, against the user's program
+	Mock    Kind = "mock"    // the mock's cases, against the user's client
 )
 
 type traits struct {
@@ -48,6 +49,11 @@ var kinds = map[Kind]traits{
 		noun:  "the suite",
 		rules: []finding.Rule{finding.CaseFailed},
 		flags: "--exec CMD",
+	},
+	Mock: {
+		noun:  "the client",
+		rules: []finding.Rule{finding.ClientFails, finding.FailureIgnored, finding.RequestInvalid},
+		flags: "--mock --exec CMD",
 	},
 }
 

@@ -53,6 +53,12 @@ func (r *Run) MayAccept(scope Scope) bool {
 	return r.mode == Accepting || slices.ContainsFunc(r.File.Entries, func(e Entry) bool { return e.Scope == scope })
 }
 
+// WouldAccept reports whether a finding of a scope is one that the run accepts. It changes nothing.
+func (r *Run) WouldAccept(scope Scope, f finding.Finding) bool {
+	key, ok := keyOf(scope, f)
+	return ok && (r.mode == Accepting || r.allowed[key] > 0)
+}
+
 // Ran reports whether a scope was checked, in whole or in part.
 func (r *Run) Ran(scope Scope) bool {
 	_, ran := r.ran[scope]

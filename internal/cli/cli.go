@@ -145,6 +145,7 @@ Exit codes: 0 holds, 1 wrong usage or unreadable input, 2 an error finding, 3 co
 		a.translateCommand(),
 		a.recordCommand(),
 		a.conformCommand(),
+		a.mockCommand(),
 		a.cliHelpCommand(),
 		a.importCommand(),
 		a.schemaCommand(),

@@ -37,7 +37,7 @@ record writes. With no FILE, check the surface's own captures.
 	flags.BoolVar(&req.Request, "request", false, "check only requests; a FILE may be one in JSON")
 	flags.StringVar(&req.For, "for", "", "check only the run that the wire request in the file `REQUEST` started")
 	a.addVerbose(cmd)
-	addExecFlags(cmd, &req.Exec)
+	addExecFlags(cmd, &req.Exec, suiteUsage)
 	flags.BoolVar(&req.Samples, "samples", false, "print the suite's cases as JSON Lines")
 	cmd.MarkFlagsMutuallyExclusive("exec", "samples", "request", "for")
 	return cmd

@@ -12,7 +12,9 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/command"
-	"evidence/internal/suite"
+	"evidence/internal/listen"
+	"evidence/internal/mock"
+	"evidence/internal/subprocess"
 )
 
 const unlimited = math.MaxInt
@@ -70,9 +72,19 @@ func addMoveFlags(cmd *cobra.Command, move *command.Move) {
 	flags.StringArrayVar(&move.Follow, "path", nil, "follow a file or folder that upstream moved, as `OLD=NEW`")
 }
 
-func addExecFlags(cmd *cobra.Command, exec *suite.Exec) {
+const suiteUsage = "run the suite against the shell command `CMD`"
+
+// addClientFlags adds what the mock's test of a client takes besides [addExecFlags].
+func addClientFlags(cmd *cobra.Command, options *mock.Options) {
 	flags := cmd.Flags()
-	flags.StringVar(&exec.Command, "exec", "", "run the suite against the shell command `CMD`")
+	flags.BoolVar(&options.PrintsText, "prints-text", false, "CMD must also print the reply's text")
+	flags.StringVar(&options.Listen, "listen", listen.AnyLoopbackPort, "listen at `ADDR`, where the port 0 is any free one")
+	flags.IntVar(&options.Jobs, "jobs", 0, "run CMD `N` times side by side (default: once on each processor)")
+}
+
+func addExecFlags(cmd *cobra.Command, exec *subprocess.Exec, usage string) {
+	flags := cmd.Flags()
+	flags.StringVar(&exec.Command, "exec", "", usage)
 	flags.DurationVar(&exec.Timeout, "timeout", 20*time.Second, "the time limit for each case of --exec")
 	flags.StringArrayVar(&exec.Env, "env", nil, "pass the variable `NAME` on to the command of --exec")
 }

@@ -81,6 +81,17 @@ func (a *app) progress(message string) {
 	}
 }
 
+// announce tells of something as it happens, in a log too.
+func (a *app) announce(message string) { _, _ = fmt.Fprintln(a.stderr, report.Plain(message)) }
+
+// showStatus keeps one line on a terminal up to date. An empty text clears it.
+func (a *app) showStatus(text string) {
+	const clearLine = "\r\x1b[K"
+	if isTerminal(a.stderr) && os.Getenv("TERM") != "dumb" {
+		_, _ = fmt.Fprint(a.stderr, clearLine+report.Plain(text))
+	}
+}
+
 func wantsColour(w io.Writer) bool {
 	return isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }

@@ -2,13 +2,14 @@ package cli
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"evidence/internal/command"
+	"evidence/internal/listen"
 	"evidence/internal/project"
 	"evidence/internal/report"
+	"evidence/internal/subprocess"
 )
 
 func (a *app) recordCommand() *cobra.Command {
@@ -20,7 +21,7 @@ func (a *app) recordCommand() *cobra.Command {
 surface's is saved in research/captures, with its credentials taken out, and checked.
 
 --to is a proxy for HTTP and WebSocket. It runs until Ctrl-C or, with --exec, until CMD ends.
-CMD gets the proxy's address in ` + command.URLVariable + `.
+CMD gets the proxy's address in ` + subprocess.URLVariable + `.
 
 --stdio wraps a program that speaks on standard input and output. The report goes to standard error.`,
 		Example: `  evidence record parrot/say --to https://parrot.example --exec 'npm test' --env PARROT_API_KEY
@@ -38,13 +39,13 @@ CMD gets the proxy's address in ` + command.URLVariable + `.
 			if isForProgram && req.Stdio == "" {
 				req.Stdout = a.stderr // so that standard output is the report alone
 			}
-			req.Announce = func(message string) { _, _ = fmt.Fprintln(a.stderr, report.Plain(message)) }
+			req.Announce = a.announce
 			return command.Record(ctx, p, req)
 		}),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&req.To, "to", "", "be a proxy for the server at `URL`")
-	flags.StringVar(&req.Listen, "listen", "127.0.0.1:0", "listen at `ADDR`, where the port 0 is any free one")
+	flags.StringVar(&req.Listen, "listen", listen.AnyLoopbackPort, "listen at `ADDR`, where the port 0 is any free one")
 	flags.StringVar(&req.Exec, "exec", "", "run the shell command `CMD` as the client")
 	flags.StringVar(&req.Stdio, "stdio", "", "record the standard input and output of the shell command `CMD`")
 	flags.StringArrayVar(&req.Env, "env", nil, "pass the variable `NAME` on to CMD")

@@ -7,9 +7,11 @@ import (
 
 	"evidence/internal/baseline"
 	"evidence/internal/finding"
+	"evidence/internal/mapgen"
+	"evidence/internal/mock"
 	"evidence/internal/project"
 	"evidence/internal/report"
-	"evidence/internal/suite"
+	"evidence/internal/subprocess"
 )
 
 // BaselineRequest says whose findings to accept.
@@ -17,7 +19,10 @@ type BaselineRequest struct {
 	Names  []string // adapters and pins; with Exec, one ADAPTER/SURFACE
 	Strict bool     // also accept what only --strict makes an error of
 	Prune  bool     // only drop stale entries
-	Exec   suite.Exec
+	Exec   subprocess.Exec
+
+	Mock   bool         // Exec is a client, for the mock's cases
+	Client mock.Options // how to run it, besides Exec
 }
 
 func (req BaselineRequest) mode() baseline.Mode {
@@ -45,8 +50,13 @@ func Baseline(ctx context.Context, p *project.Project, req BaselineRequest) (*re
 	}
 
 	check := inspectProject
-	if req.Exec.Command != "" {
-		check = inspectSuite
+	switch {
+	case req.Mock && req.Exec.Command == "":
+		return nil, invalid("--mock needs the client to run").Fix("give --exec CMD")
+	case req.Client.PrintsText && !req.Mock:
+		return nil, invalid("--prints-text is for the mock's cases").Fix("give --mock")
+	case req.Exec.Command != "":
+		check = inspectProgram
 	}
 	s, err := check(ctx, p, req)
 	if err != nil {
@@ -97,8 +107,15 @@ func inspectProject(ctx context.Context, p *project.Project, req BaselineRequest
 	return inspection{run: v.baseline, findings: v.findings, missed: v.missedScopes()}, nil
 }
 
-// inspectSuite runs the suite against the user's program, as conform --exec does.
-func inspectSuite(ctx context.Context, p *project.Project, req BaselineRequest) (inspection, error) {
+// programRun is what a test of the user's program has found.
+type programRun struct {
+	scope    baseline.Scope
+	findings finding.List
+	isWhole  bool // it came to every case
+}
+
+// inspectProgram tests the user's program, as conform --exec or mock --exec does.
+func inspectProgram(ctx context.Context, p *project.Project, req BaselineRequest) (inspection, error) {
 	if len(req.Names) != 1 {
 		return inspection{}, invalid("--exec takes one ADAPTER/SURFACE")
 	}
@@ -107,8 +124,11 @@ func inspectSuite(ctx context.Context, p *project.Project, req BaselineRequest) 
 		return inspection{}, err
 	}
 
-	p.Unlock() // the user's program may run this tool itself
-	ran, err := runSuite(ctx, p, judged, surface, req.Exec)
+	run := req.runSuite
+	if req.Mock {
+		run = req.runClient
+	}
+	ran, err := run(ctx, p, judged, surface)
 	if err != nil {
 		return inspection{}, err
 	}
@@ -120,11 +140,37 @@ func inspectSuite(ctx context.Context, p *project.Project, req BaselineRequest) 
 		return inspection{}, faults.Err()
 	}
 
-	scope := suiteScope(judged, surface)
 	s := inspection{run: baseline.NewRun(file, req.mode())}
-	s.findings = underStrict(req.Strict, s.run.Accept(scope, ran.Findings))
-	if ran.Tally.Reached() < len(ran.Cases) {
-		s.missed = append(s.missed, scope)
+	s.findings = underStrict(req.Strict, s.run.Accept(ran.scope, ran.findings))
+	if !ran.isWhole {
+		s.missed = append(s.missed, ran.scope)
 	}
 	return s, nil
+}
+
+func (req BaselineRequest) runSuite(
+	ctx context.Context, p *project.Project, judged *mapgen.Result, surface *mapgen.Surface,
+) (programRun, error) {
+	p.Unlock() // the user's program may run this tool itself
+	ran, err := runSuite(ctx, p, judged, surface, req.Exec)
+	if err != nil {
+		return programRun{}, err
+	}
+	isWhole := ran.Tally.Reached() == len(ran.Cases)
+	return programRun{scope: suiteScope(judged, surface), findings: ran.Findings, isWhole: isWhole}, nil
+}
+
+func (req BaselineRequest) runClient(
+	ctx context.Context, p *project.Project, judged *mapgen.Result, surface *mapgen.Surface,
+) (programRun, error) {
+	file, _ := p.Baseline() // it has been read without a fault
+	scope := mockScope(judged, surface)
+	m, err := newMock(p, judged, surface, baseline.NewRun(file, req.mode()), req.Strict)
+	if err != nil {
+		return programRun{}, err
+	}
+	req.Client.Exec = req.Exec
+	ran, err := testClient(ctx, p, m, req.Client)
+	isWhole := ran.Tally.Cases > 0 && ran.Tally.Reached() == ran.Tally.Cases
+	return programRun{scope: scope, findings: ran.Findings, isWhole: isWhole}, err
 }

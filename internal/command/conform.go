@@ -11,6 +11,7 @@ import (
 	"evidence/internal/mapgen"
 	"evidence/internal/project"
 	"evidence/internal/report"
+	"evidence/internal/subprocess"
 	"evidence/internal/suite"
 )
 
@@ -22,7 +23,7 @@ type ConformRequest struct {
 	Strict  bool
 	Request bool   // the files hold requests, and only those are checked
 	For     string // the file of the request that the replies answer
-	Exec    suite.Exec
+	Exec    subprocess.Exec
 	Samples bool
 }
 
@@ -92,7 +93,7 @@ func buildSuite(
 }
 
 func runSuite(
-	ctx context.Context, p *project.Project, judged *mapgen.Result, surface *mapgen.Surface, exec suite.Exec,
+	ctx context.Context, p *project.Project, judged *mapgen.Result, surface *mapgen.Surface, exec subprocess.Exec,
 ) (*report.SuiteRun, error) {
 	s, outcome, err := buildSuite(p, judged, surface)
 	if err != nil {

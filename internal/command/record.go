@@ -38,9 +38,6 @@ type RecordRequest struct {
 	Announce       func(message string) // tells the user what is going on, as it happens
 }
 
-// URLVariable is the variable in which a client gets the proxy's address.
-const URLVariable = "EVIDENCE_URL"
-
 // lastRepliesGrace is how long exchanges get to end after their client has.
 const lastRepliesGrace = 2 * time.Second
 
@@ -115,7 +112,7 @@ func nothingRecorded(selector *capture.Selector, others map[string]int) finding.
 	f := finding.New(finding.CheckIncomplete, "nothing was recorded, since nothing that passed was %s", selector.Wanted())
 	if len(others) == 0 {
 		f.Message = "nothing was recorded, since no traffic came"
-		return f.Fix("point the client at the proxy's address; with --exec, that is in %s", URLVariable)
+		return f.Fix("point the client at the proxy's address; with --exec, that is in %s", subprocess.URLVariable)
 	}
 	return f.Fix("what passed was %s", phrase.List(slices.Sorted(maps.Keys(others)), maxListed))
 }
@@ -145,7 +142,7 @@ func (req RecordRequest) proxy(ctx context.Context, p *project.Project, recorder
 	stdout := recorder.Cleaned(req.Stdout)
 	stderr := recorder.Cleaned(req.Stderr)
 	cmd := req.command(running, p, req.Exec)
-	cmd.Env = append(cmd.Env, URLVariable+"="+proxy.URL)
+	cmd.Env = append(cmd.Env, subprocess.URLVariable+"="+proxy.URL)
 	cmd.Stdout = stdout
 	cmd.Stderr = stderr
 	err = cmd.Run()

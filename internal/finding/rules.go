@@ -153,6 +153,12 @@ var (
 		"A request or an event cannot be put in the other form exactly")
 	CaseFailed = rule("case-failed", Error,
 		"An adapter fails a case of the contract suite")
+	ClientFails = rule("client-fails", Error,
+		"A client fails on a reply that upstream allows")
+	FailureIgnored = rule("failure-ignored", Error,
+		"A client takes a reply that is a failure for a success")
+	MockUnanswered = rule("mock-unanswered", Note,
+		"A client asked the mock for something that the surface does not have")
 )
 
 // Rules about the baseline.

@@ -25,6 +25,7 @@
 //   - spans.go judges the spans, with span_paths.go, span_fills.go and span_witness.go.
 //   - links.go and http_error.go judge a match, and the binding of an error's body.
 //   - own_route.go compares a borrowed root with what the route itself declares.
+//   - replies.go finds the replies that are no frames, for the mock.
 //   - departures.go finds the exceptions that accept what captures show.
 //
 // Those steps share the checks of a single claim: paths.go for its path, marks.go and

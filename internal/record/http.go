@@ -11,6 +11,7 @@ import (
 	"evidence/eventmap"
 	"evidence/internal/capture"
 	"evidence/internal/finding"
+	"evidence/internal/listen"
 	"evidence/internal/shape"
 )
 
@@ -47,7 +48,7 @@ func (p *Proxy) serveExchange(w http.ResponseWriter, request *http.Request) {
 		FlushInterval:  -1, // after every write
 		ModifyResponse: x.startCapture,
 		ErrorHandler:   p.refuse,
-		ErrorLog:       silent,
+		ErrorLog:       listen.Silent,
 	}
 	proxy.ServeHTTP(w, request)
 }

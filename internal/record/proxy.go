@@ -3,9 +3,6 @@ package record
 import (
 	"context"
 	"errors"
-	"io"
-	"log"
-	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -13,6 +10,7 @@ import (
 	"time"
 
 	"evidence/internal/finding"
+	"evidence/internal/listen"
 )
 
 // Proxy is a recorder that listens for clients, and sends all that they ask to one upstream.
@@ -48,8 +46,6 @@ func parseTarget(text string) (*url.URL, error) {
 	return target, nil
 }
 
-var silent = log.New(io.Discard, "", 0) // net/http would log addresses, with their queries
-
 // Listen starts a proxy for the upstream at an address. The caller must stop it.
 func (r *Recorder) Listen(address, to string) (*Proxy, error) {
 	target, err := parseTarget(to)
@@ -57,35 +53,18 @@ func (r *Recorder) Listen(address, to string) (*Proxy, error) {
 		return nil, err
 	}
 	r.redactor.Address(target)
-	listener, err := net.Listen("tcp", address)
+	listener, own, err := listen.At(address, strings.HasPrefix(target.Scheme, "ws"))
 	if err != nil {
-		return nil, finding.New(finding.InputInvalid, "%v", err).Fix("give --listen a free HOST:PORT, as in 127.0.0.1:8080")
+		return nil, err
 	}
 
-	p := &Proxy{Recorder: r, URL: ownURL(listener, target), target: target}
+	p := &Proxy{Recorder: r, URL: own, target: target}
 	target.Scheme = httpSchemes[target.Scheme]
 	p.transport = http.DefaultTransport.(*http.Transport).Clone()
 	p.transport.DisableCompression = true // the client chooses
 	p.stopping, p.interrupt = context.WithCancel(context.Background())
-	p.server = &http.Server{
-		Handler:           p,
-		ErrorLog:          silent,
-		ReadHeaderTimeout: time.Minute,
-		BaseContext:       func(net.Listener) context.Context { return p.stopping },
-	}
-	go func() { _ = p.server.Serve(listener) }() // it ends when the proxy is stopped
+	p.server = listen.Serve(p.stopping, listener, p)
 	return p, nil
-}
-
-func ownURL(listener net.Listener, target *url.URL) string {
-	address := *listener.Addr().(*net.TCPAddr)
-	if address.IP.IsUnspecified() {
-		address.IP = net.IPv4(127, 0, 0, 1)
-	}
-	if strings.HasPrefix(target.Scheme, "ws") {
-		return "ws://" + address.String()
-	}
-	return "http://" + address.String()
 }
 
 // Stop gives open exchanges some time to end, and then cuts them short. It returns once their captures are written.
@@ -110,7 +89,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 
 	p.redactor.Header(request.Header)
 	p.redactor.Address(request.URL)
-	if strings.EqualFold(request.Header.Get("Upgrade"), "websocket") {
+	if listen.IsWebSocket(request) {
 		p.serveWebSocket(w, request)
 	} else {
 		p.serveExchange(w, request)

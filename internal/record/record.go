@@ -10,8 +10,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
-	"strings"
 	"sync"
 
 	"evidence/eventmap"
@@ -62,14 +60,8 @@ func New(codec *eventmap.Codec, parameters []string, store Store) *Recorder {
 	return r
 }
 
-// LearnVariables takes the values of those variables for credentials whose names say so.
-func (r *Recorder) LearnVariables(names []string) {
-	for _, name := range names {
-		if redact.IsCredential(name) || strings.HasSuffix(strings.ToUpper(name), "_KEY") {
-			r.redactor.Learn(os.Getenv(name))
-		}
-	}
-}
+// LearnVariables is [redact.Redactor.LearnVariables].
+func (r *Recorder) LearnVariables(names []string) { r.redactor.LearnVariables(names) }
 
 // Clean takes the credentials that the traffic has shown out of a text.
 func (r *Recorder) Clean(text string) string { return r.redactor.Text(text) }

@@ -12,6 +12,7 @@ import (
 	"github.com/coder/websocket"
 
 	"evidence/internal/capture"
+	"evidence/internal/listen"
 )
 
 // maxMessage is the size up to which a message is passed on. One is recorded only up to eventmap.MaxFrame.
@@ -25,7 +26,7 @@ func (p *Proxy) serveWebSocket(w http.ResponseWriter, request *http.Request) {
 	upstream, response, err := websocket.Dial(request.Context(), address.String(), &websocket.DialOptions{
 		HTTPClient:   &http.Client{Transport: p.transport, CheckRedirect: noRedirect},
 		HTTPHeader:   endToEnd(request.Header),
-		Subprotocols: strings.FieldsFunc(strings.Join(request.Header.Values(protocolHeader), ","), isSeparator),
+		Subprotocols: listen.Subprotocols(request),
 	})
 	if response == nil || err != nil && response.StatusCode == http.StatusSwitchingProtocols {
 		p.refuse(w, request, err)
@@ -60,10 +61,6 @@ func (p *Proxy) serveWebSocket(w http.ResponseWriter, request *http.Request) {
 }
 
 func noMessages(func(capture.Message, error) bool) {}
-
-const protocolHeader = "Sec-Websocket-Protocol"
-
-func isSeparator(r rune) bool { return r == ',' || r == ' ' }
 
 // endToEnd is the headers that are not about one of the two connections.
 func endToEnd(header http.Header) http.Header {

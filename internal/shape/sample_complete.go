@@ -49,7 +49,7 @@ func (s Sampler) Complete(of *Shape, given any) any {
 // keeps reports whether a value has all that a partial one has.
 func keeps(value, partial any) bool {
 	return !slices.ContainsFunc(writesOf(partial, nil), func(write Write) bool {
-		kept := valueAt(value, write.Path)
+		kept := ValueAt(value, write.Path)
 		return write.Constant && !typeOf(write.Value).isContainer() && !eventmap.Equal(kept, write.Value)
 	})
 }

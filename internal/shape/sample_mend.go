@@ -43,10 +43,10 @@ func (s Sampler) mend(of *Shape, guess any) (any, bool) {
 				return nil, false
 			}
 			if d.Kind == Forbidden {
-				guess = editAt(guess, d.Path, nil)
+				guess = EditAt(guess, d.Path, nil)
 				changed = true
 			} else if value, ok := s.replacement(of, d); ok {
-				guess = editAt(guess, d.Path, &value)
+				guess = EditAt(guess, d.Path, &value)
 				changed = true
 			}
 		}

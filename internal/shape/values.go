@@ -9,9 +9,9 @@ import (
 
 // This file has ways to read and change a JSON value. Values are shared, so each change makes a copy.
 
-// editAt is a copy of a value with another at a path, or with that key removed if the other is nil.
+// EditAt is a copy of a value with another at a path, or with that key removed if the other is nil.
 // If the value has no such place, it stays as it is.
-func editAt(value any, path eventmap.Path, other *any) any {
+func EditAt(value any, path eventmap.Path, other *any) any {
 	if len(path) == 0 {
 		return *other
 	}
@@ -22,21 +22,21 @@ func editAt(value any, path eventmap.Path, other *any) any {
 		if len(path) == 1 && other == nil {
 			return WithoutKey(parent, name)
 		}
-		return WithKey(parent, name, editAt(parent[name], path[1:], other))
+		return WithKey(parent, name, EditAt(parent[name], path[1:], other))
 	case []any:
 		index, isIndex := parseIndex(name)
 		removesElement := len(path) == 1 && other == nil
 		if isIndex && index < len(parent) && !removesElement {
 			list := slices.Clone(parent)
-			list[index] = editAt(parent[index], path[1:], other)
+			list[index] = EditAt(parent[index], path[1:], other)
 			return list
 		}
 	}
 	return value
 }
 
-// valueAt follows a path in which an index is a key of digits. It gives nil if the path leads nowhere.
-func valueAt(value any, path eventmap.Path) any {
+// ValueAt follows a path in which an index is a key of digits. It gives nil if the path leads nowhere.
+func ValueAt(value any, path eventmap.Path) any {
 	for _, step := range path {
 		object, _ := value.(map[string]any)
 		list, _ := value.([]any)
@@ -48,6 +48,12 @@ func valueAt(value any, path eventmap.Path) any {
 		}
 	}
 	return value
+}
+
+// DeepCopy is a value that shares nothing with the given one, as plain JSON.
+func DeepCopy(value any) any {
+	copied, _ := eventmap.Path{}.Put(nil, value) // it fails only for what JSON cannot carry
+	return copied
 }
 
 // copyOf is a copy of an object's top level. It is empty for any other value.

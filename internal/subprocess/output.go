@@ -1,6 +1,7 @@
 package subprocess
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 )
@@ -57,4 +58,15 @@ func LastLine(output []byte) string {
 	line := text[strings.LastIndexByte(text, '\n')+1:]
 	line = line[:min(len(line), maxLineBytes)]
 	return strings.ToValidUTF8(line, "") // the cut may have split a character
+}
+
+// errorLine is how Node, Python and Go start the line that says what was thrown.
+var errorLine = regexp.MustCompile(`(?m)^(panic|[\w.]*(Error|Exception))\b.*`)
+
+// Cause picks the line of a crash's output that says most. The last one may be only a stack frame, or Node's version.
+func Cause(stderr []byte) string {
+	if lines := errorLine.FindAll(stderr, -1); lines != nil {
+		return LastLine(lines[len(lines)-1])
+	}
+	return LastLine(stderr)
 }

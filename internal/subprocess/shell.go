@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
+	"time"
 )
 
 // interpreters is what programs in common languages need to find their own packages.
@@ -15,6 +16,17 @@ var interpreters = []string{
 	"GOPATH", "GOCACHE", "GOMODCACHE",
 	"JAVA_HOME",
 }
+
+// Exec is a program of the user's that is under test.
+type Exec struct {
+	Command string // for the shell
+	Dir     string
+	Env     []string      // variables to pass on, besides the usual
+	Timeout time.Duration // for each case
+}
+
+// URLVariable is the variable in which a client gets the address that stands for its upstream.
+const URLVariable = "EVIDENCE_URL"
 
 // Shell prepares a command line of the user's own. It gets their home folder, what
 // interpreters need, and the variables that they have named.

@@ -79,9 +79,3 @@ func checkSame(got, want any) error {
 	}
 	return fmt.Errorf("got %s, want %s", doc.Compact(got), doc.Compact(want))
 }
-
-// jsonCopy is a deep copy of a value, as JSON would carry it.
-func jsonCopy(value any) any {
-	copied, _ := eventmap.Path{}.Put(nil, value) // it fails only for what JSON cannot carry
-	return copied
-}

@@ -5,19 +5,11 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"evidence/internal/doc"
 	"evidence/internal/finding"
+	"evidence/internal/subprocess"
 )
-
-// Exec is the user's adapter, as a command for the shell.
-type Exec struct {
-	Command string
-	Dir     string
-	Env     []string      // variables to pass on, besides the usual
-	Timeout time.Duration // for each case
-}
 
 // Tally counts the cases of a run. Those that are in none were not reached.
 type Tally struct {
@@ -37,7 +29,7 @@ const maxRestarts = 30
 // Run asks one process each case in turn, and goes on after a wrong answer. If a case ends an adapter
 // that has answered before, as a thrown exception does, another is started. After any other case
 // that gets no answer it stops, since later replies could not be told apart.
-func (s *Suite) Run(ctx context.Context, e Exec) (tally Tally, found finding.List) {
+func (s *Suite) Run(ctx context.Context, e subprocess.Exec) (tally Tally, found finding.List) {
 	r := &runner{Suite: s, exec: e}
 	defer r.stop()
 
@@ -78,7 +70,7 @@ func addFailure(found finding.List, c Case, failure finding.Finding) finding.Lis
 // runner is one call of [Suite.Run].
 type runner struct {
 	*Suite
-	exec Exec
+	exec subprocess.Exec
 
 	adapter     *process // nil while none runs
 	hasAnswered bool

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"evidence/internal/finding"
+	"evidence/internal/subprocess"
 	"evidence/internal/suite"
 	kit "evidence/internal/testkit"
 )
@@ -19,43 +20,43 @@ func TestARunStopsAtACaseWithNoAnswer(t *testing.T) {
 
 	for _, c := range []struct {
 		name string
-		exec suite.Exec
+		exec subprocess.Exec
 		rule finding.Rule
 		says string
 	}{
 		{
 			name: "the command is not found",
-			exec: suite.Exec{Command: "./no-such-adapter", Timeout: time.Minute},
+			exec: subprocess.Exec{Command: "./no-such-adapter", Timeout: time.Minute},
 			rule: finding.CheckIncomplete,
 			says: "could not start the adapter: ",
 		},
 		{
 			name: "the folder is not there",
-			exec: suite.Exec{Command: "true", Dir: "no-such-folder", Timeout: time.Minute},
+			exec: subprocess.Exec{Command: "true", Dir: "no-such-folder", Timeout: time.Minute},
 			rule: finding.CheckIncomplete,
 			says: "could not start a shell for the adapter",
 		},
 		{
 			name: "it ends",
-			exec: suite.Exec{Command: "echo first >&2; echo last >&2; exit 3", Timeout: time.Minute},
+			exec: subprocess.Exec{Command: "echo first >&2; echo last >&2; exit 3", Timeout: time.Minute},
 			rule: finding.CaseFailed,
 			says: "the adapter ended (exit status 3) with no answer: last",
 		},
 		{
 			name: "it gets only the variables that are named",
-			exec: suite.Exec{Command: `echo "[$PASSED_ON][$HELD_BACK]"`, Env: []string{"PASSED_ON"}, Timeout: time.Minute},
+			exec: subprocess.Exec{Command: `echo "[$PASSED_ON][$HELD_BACK]"`, Env: []string{"PASSED_ON"}, Timeout: time.Minute},
 			rule: finding.CaseFailed,
 			says: "(logs go to standard error): [yes][]",
 		},
 		{
 			name: "it answers another question",
-			exec: suite.Exec{Command: `echo '{"id": 7}'`, Timeout: time.Minute},
+			exec: subprocess.Exec{Command: `echo '{"id": 7}'`, Timeout: time.Minute},
 			rule: finding.CaseFailed,
 			says: "the reply is not a JSON object with the id 0",
 		},
 		{
 			name: "it never answers",
-			exec: suite.Exec{Command: "read -r first; read -r never", Timeout: time.Millisecond},
+			exec: subprocess.Exec{Command: "read -r first; read -r never", Timeout: time.Millisecond},
 			rule: finding.CaseFailed,
 			says: "no answer in 1ms; is each reply flushed?",
 		},
@@ -81,7 +82,7 @@ func TestAFailureHasItsQuestion(t *testing.T) {
 	kit.Program(t, "sh")
 	f := build(t, spec, client)
 
-	_, found := f.Run(t.Context(), suite.Exec{Command: "exit 1", Timeout: time.Minute})
+	_, found := f.Run(t.Context(), subprocess.Exec{Command: "exit 1", Timeout: time.Minute})
 	kit.Equal(t, found[0].At, f.surface.At)
 	kit.Equal(t, kit.ParseJSON(t, found[0].Detail),
 		kit.ParseJSON(t, `{"id": 0, "surface": "say", "op": "encode_request", "input": {"model_ref": "sample model_ref é"}}`))
@@ -104,7 +105,7 @@ func TestAnInterruptedRunIsIncomplete(t *testing.T) {
 	}()
 	defer cancel()
 
-	tally, found := build(t, spec, client).Run(ctx, suite.Exec{Command: hangs, Dir: dir, Timeout: time.Minute})
+	tally, found := build(t, spec, client).Run(ctx, subprocess.Exec{Command: hangs, Dir: dir, Timeout: time.Minute})
 	kit.Equal(t, tally, suite.Tally{})
 	kit.Equal(t, found, finding.List{finding.New(finding.CheckIncomplete, "interrupted")})
 }

@@ -7,6 +7,7 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
+	"evidence/internal/subprocess"
 	"evidence/internal/suite"
 	kit "evidence/internal/testkit"
 )
@@ -44,7 +45,7 @@ func (f fixture) runWith(t *testing.T, q quirk) (suite.Tally, string) {
 
 	dir := t.TempDir()
 	kit.Write(t, dir, kit.Files{"replies": q.reply.apply(replies.String())})
-	tally, found := f.Run(t.Context(), suite.Exec{Command: replay, Dir: dir, Timeout: time.Minute})
+	tally, found := f.Run(t.Context(), subprocess.Exec{Command: replay, Dir: dir, Timeout: time.Minute})
 
 	var failures strings.Builder
 	failed := 0

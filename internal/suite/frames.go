@@ -214,7 +214,7 @@ func (s *Suite) putIfValid(frame any, path eventmap.Path, value any) any {
 	if len(path.Values(frame)) > 0 {
 		return frame
 	}
-	changed, err := path.Put(jsonCopy(frame), value)
+	changed, err := path.Put(shape.DeepCopy(frame), value)
 	if err != nil || s.validateFrame(changed) != nil {
 		return frame
 	}

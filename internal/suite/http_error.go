@@ -7,6 +7,7 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
+	"evidence/internal/shape"
 )
 
 // addHTTPErrorCases catches an adapter that loses an error's message, and a client that reads its body as a stream.
@@ -66,7 +67,7 @@ func (s *Suite) addHTTPErrorCase(name string, status int, body string, payload m
 	}
 	want.RunID = s.runID
 	check := func(output any) error {
-		list, _ := jsonCopy(output).([]any)
+		list, _ := shape.DeepCopy(output).([]any)
 		if len(list) != 1 {
 			return checkSame(output, []eventmap.Event{want})
 		}
@@ -93,7 +94,7 @@ func (s *Suite) addWrittenErrorCase(name string, body any) {
 	event.RunID = s.runID
 	var want any
 	if err == nil {
-		want, err = Answer(s.codec, EncodeError, jsonCopy(event))
+		want, err = Answer(s.codec, EncodeError, shape.DeepCopy(event))
 	}
 	if err != nil {
 		s.addUnbuilt(name, err)

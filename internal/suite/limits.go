@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"evidence/eventmap"
+	"evidence/internal/shape"
 )
 
 // This file has the cases for what a contract of the user's own requires, and for its patterns and bounds.
@@ -32,7 +33,7 @@ func breachesOf(sound any, limit eventmap.Limit, run func(any) error) (breaches 
 	}
 	for _, outside := range valuesOutside(limit.AnyOf) {
 		name := "with " + limit.Path.String() + " " + outside.name + " for the contract"
-		changed, err := limit.Path.Put(jsonCopy(lacking), outside.value)
+		changed, err := limit.Path.Put(shape.DeepCopy(lacking), outside.value)
 		isNew := !slices.ContainsFunc(breaches, func(b breach) bool { return b.name == name })
 		if err == nil && isNew && isRefused(changed) {
 			breaches = append(breaches, breach{name: name, value: changed})
@@ -116,7 +117,7 @@ func (s *Suite) addEventLimitCases(terminal framePlan) {
 			continue
 		}
 		inRun := func(event any) []any {
-			events, _ := jsonCopy(run.events).([]any)
+			events, _ := shape.DeepCopy(run.events).([]any)
 			events[at] = event
 			return events
 		}
@@ -130,7 +131,7 @@ func (s *Suite) addEventLimitCases(terminal framePlan) {
 			if len(limit.Path) == 1 {
 				subject = "an event "
 			}
-			for _, broken := range breachesOf(jsonCopy(run.events[at]), limit, encode) {
+			for _, broken := range breachesOf(shape.DeepCopy(run.events[at]), limit, encode) {
 				if name := subject + broken.name; !tried[name] && (at == 0 || len(limit.Path) > 1) {
 					tried[name] = true
 					s.addRefusal(name, EncodeEvents, inRun(broken.value), eventmap.InvalidRequest)

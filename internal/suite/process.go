@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
-	"regexp"
 	"time"
 
 	"evidence/eventmap"
@@ -30,7 +29,7 @@ type process struct {
 }
 
 // startProcess starts the adapter in a shell. The caller must close it.
-func startProcess(ctx context.Context, e Exec) (*process, error) {
+func startProcess(ctx context.Context, e subprocess.Exec) (*process, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	stderr := &subprocess.Output{Limit: maxStderr}
 	cmd := subprocess.Shell(ctx, e.Command, e.Env)
@@ -116,18 +115,7 @@ func (p *process) whyEnded() error {
 	if subprocess.NeverRan(err) {
 		return finding.New(finding.CheckIncomplete, "could not start the adapter: %s", lastLine)
 	}
-	return fmt.Errorf("%w (%s) with no answer: %s", errEnded, p.cmd.ProcessState, causeIn(p.stderr.Bytes()))
+	return fmt.Errorf("%w (%s) with no answer: %s", errEnded, p.cmd.ProcessState, subprocess.Cause(p.stderr.Bytes()))
 }
 
 var errEnded = errors.New("the adapter ended")
-
-// errorLine is how Node, Python and Go start the line that says what was thrown.
-var errorLine = regexp.MustCompile(`(?m)^(panic|[\w.]*(Error|Exception))\b.*`)
-
-// causeIn picks the line of a crash's output that says most. The last one may be only a stack frame, or Node's version.
-func causeIn(stderr []byte) string {
-	if lines := errorLine.FindAll(stderr, -1); lines != nil {
-		return subprocess.LastLine(lines[len(lines)-1])
-	}
-	return subprocess.LastLine(stderr)
-}

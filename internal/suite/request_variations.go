@@ -19,7 +19,7 @@ func (s *Suite) addRequestValueCases(field eventmap.Field, sample requestSample)
 		if err != nil || !s.requestSampler.isValid(claim.Canonical, value) || eventmap.Contains(field.Omit, value) {
 			continue
 		}
-		canonical, err := path.Put(without(jsonCopy(sample.canonical), path), value)
+		canonical, err := path.Put(without(shape.DeepCopy(sample.canonical), path), value)
 		if err != nil {
 			continue
 		}
@@ -32,7 +32,7 @@ func (s *Suite) addRequestValueCases(field eventmap.Field, sample requestSample)
 // tryWireRequest gives a server the least request with one more value in its body, if the map takes that.
 func (s *Suite) tryWireRequest(name string, least requestSample, path eventmap.Path, value any) (err error) {
 	wire := *least.wire
-	wire.Body, err = path.Put(jsonCopy(least.wire.Body), value)
+	wire.Body, err = path.Put(shape.DeepCopy(least.wire.Body), value)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"evidence/internal/adapter"
 	"evidence/internal/capture"
 	"evidence/internal/doc"
+	"evidence/internal/shape"
 )
 
 // sampleCredential is sent to a server, which must not let it into the canonical request.
@@ -76,7 +77,7 @@ func (s *Suite) addOmittedValueCases(field eventmap.Field, least requestSample) 
 	path := eventmap.FieldPath(field.Name)
 	for _, value := range field.Omit {
 		name := "request with " + field.Name + " " + doc.Spell(value) + ", which is left out"
-		canonical, err := path.Put(without(jsonCopy(least.canonical), path), value)
+		canonical, err := path.Put(without(shape.DeepCopy(least.canonical), path), value)
 		wire, encodeErr := s.codec.EncodeRequest(canonical)
 		if err = cmp.Or(err, encodeErr); err != nil {
 			s.addUnbuilt(name, err)
@@ -115,7 +116,7 @@ func (s *Suite) checkDecodedRequest(output, want any) error {
 		return checkSame(output, want)
 	}
 	for _, path := range s.contract.Required("") {
-		if path.Values(jsonCopy(want)) != nil && path.Values(output) == nil {
+		if path.Values(shape.DeepCopy(want)) != nil && path.Values(output) == nil {
 			return fmt.Errorf("it lacks %s, which the canonical contract requires", path)
 		}
 	}
@@ -124,7 +125,7 @@ func (s *Suite) checkDecodedRequest(output, want any) error {
 
 // withoutNulls is a canonical request without its fields that are null, which is the same as absent.
 func (s *Suite) withoutNulls(request any) any {
-	request = jsonCopy(request)
+	request = shape.DeepCopy(request)
 	for _, field := range s.surface.Map.Request.Fields {
 		if path := eventmap.FieldPath(field.Name); path.Values(request) == nil {
 			dropEmpty(request, path)
@@ -196,7 +197,7 @@ func (s *Suite) addUnboundFieldCases(least requestSample) {
 			value = false // a surface that streams has no need to carry "stream: true"
 		}
 
-		input, err := eventmap.FieldPath(name).Put(jsonCopy(least.canonical), value)
+		input, err := eventmap.FieldPath(name).Put(shape.DeepCopy(least.canonical), value)
 		if err != nil || !s.requestSampler.isValid(s.contract.Roots[adapter.RequestRoot], input) {
 			continue
 		}

@@ -120,7 +120,7 @@ func (s *Suite) addSharedConnectionCases(terminal framePlan) {
 	last := len(run.frames) - 1
 	frames := slices.Concat(foreign, run.frames[:last], foreign, run.frames[last:])
 	input := map[string]any{"request": request, "frames": frames}
-	answer, err := Answer(s.codec, DecodeRun, jsonCopy(input))
+	answer, err := Answer(s.codec, DecodeRun, shape.DeepCopy(input))
 	run.idOnWire = false
 	check := func(output any) error { return s.checkEvents(output, run) }
 	if err = cmp.Or(err, check(answer)); err != nil {

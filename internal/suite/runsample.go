@@ -155,7 +155,7 @@ func (s *Suite) renumberedFields(eventType string) (names []string) {
 // checkEvents compares a list of events with a run's. A null or empty value
 // in a payload counts as no value.
 func (s *Suite) checkEvents(output any, run runSample) error {
-	output = jsonCopy(output)
+	output = shape.DeepCopy(output)
 	list, _ := output.([]any)
 	var events []eventmap.Event
 	for i, item := range list {

@@ -124,7 +124,7 @@ func (s *sampleStream) complete(b *eventmap.Binding, variant *shape.Shape, draft
 		return nil, draft.err
 	}
 
-	frame := jsonCopy(s.frameSampler.fill(variant, draft.value, noWord))
+	frame := shape.DeepCopy(s.frameSampler.fill(variant, draft.value, noWord))
 	if err := s.validateFrame(frame); err != nil {
 		return nil, fmt.Errorf("no valid frame was found: %w", err)
 	}

@@ -8,6 +8,7 @@ import (
 	"evidence/eventmap"
 	"evidence/internal/adapter"
 	"evidence/internal/baseline"
+	"evidence/internal/shape"
 )
 
 // subject names a wrong reply for a baseline, as in "event completed: its output differs at
@@ -22,7 +23,7 @@ func (c Case) subject(reply map[string]any) string {
 	}
 
 	got := reply["output"]
-	want := jsonCopy(c.Output)
+	want := shape.DeepCopy(c.Output)
 	if c.freeRunID {
 		adoptRunID(want, got)
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"evidence/internal/doc"
+	"evidence/internal/subprocess"
 	"evidence/internal/suite"
 	kit "evidence/internal/testkit"
 )
@@ -51,7 +52,7 @@ func endsOn(t *testing.T, text string) (suite.Tally, string) {
 		case $line in *"$poison"*) printf 'TypeError: no\n    at main\n' >&2; exit 1;; esac
 		id=${line#*:}; cat "${id%%,*}"
 	done`
-	tally, found := f.Run(t.Context(), suite.Exec{Command: adapter, Dir: dir, Timeout: time.Minute})
+	tally, found := f.Run(t.Context(), subprocess.Exec{Command: adapter, Dir: dir, Timeout: time.Minute})
 	kit.Equal(t, tally.Reached(), len(f.Cases))
 	if len(found) == 0 {
 		return tally, ""

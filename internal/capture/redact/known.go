@@ -3,6 +3,7 @@ package redact
 import (
 	"bytes"
 	"net/url"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -111,4 +112,13 @@ func (k *known) findCutIn(message []byte) []span {
 		}
 	}
 	return found
+}
+
+// LearnVariables takes the values of those variables for credentials whose names say so.
+func (r *Redactor) LearnVariables(names []string) {
+	for _, name := range names {
+		if IsCredential(name) || strings.HasSuffix(strings.ToUpper(name), "_KEY") {
+			r.Learn(os.Getenv(name))
+		}
+	}
 }

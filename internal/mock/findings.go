@@ -1,0 +1,185 @@
+package mock
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"evidence/internal/baseline"
+	"evidence/internal/doc"
+	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
+	"evidence/internal/mock/script"
+	"evidence/internal/shape"
+	"evidence/internal/subprocess"
+)
+
+// findings words the failures, in the order of the cases.
+func (s *search) findings() (found finding.List) {
+	position := func(f failure) int { return slices.Index(s.cases, f.cases[0]) }
+	slices.SortFunc(s.failures, func(a, b failure) int { return cmp.Compare(position(a), position(b)) })
+	for _, f := range s.failures {
+		if f.log.Refused == 0 { // or else the fault is the request's, which has its own finding
+			found = append(found, s.about(s.word(f)))
+		}
+	}
+	if s.isAll {
+		for _, why := range s.play.Unbuilt {
+			found = append(found, s.about(finding.New(finding.CheckPartial, "no legal reply could be made with %s", why)))
+		}
+	}
+	return found
+}
+
+// maxNamed is how many cases a message names.
+const maxNamed = 3
+
+func (s *search) word(f failure) finding.Finding {
+	c := f.cases[0]
+	var names, says []string
+	class := c.Class
+	for _, each := range f.cases {
+		names = append(names, each.Name)
+		says = append(says, each.Says)
+		if each.Class == script.Later {
+			class = script.Later
+		}
+	}
+	what := c.Says
+	if len(f.cases) > 1 {
+		what = "these together, though on none alone: " + phrase.List(says, maxNamed)
+	}
+
+	found := s.rate(f, class, what).From(c.Upstream)
+	found.Wire = c.Wire
+	found.Subject = baseline.Join(names, " with ")
+	found.Detail = s.clean(subprocess.Cause(f.stderr))
+	if found.Detail == "" && !f.succeeds {
+		found.Detail = s.clean(subprocess.LastLine(f.stdout))
+	}
+	if example := c.Example(); example != nil {
+		found.Example = finding.JSON(doc.Compact(example))
+	}
+
+	repeat := "repeat it with"
+	for _, name := range names {
+		repeat += " --case " + phrase.ShellWord(name)
+	}
+	found.Hint = strings.TrimPrefix(found.Hint+"; "+repeat, "; ")
+	return found
+}
+
+func (s *search) rate(f failure, class script.Class, what string) finding.Finding {
+	how := f.state
+	if f.timedOut {
+		how = fmt.Sprintf("it did not end in %s", s.Exec.Timeout)
+	}
+	isRetrying := f.timedOut && f.log.served > 1
+
+	var found finding.Finding
+	switch {
+	case f.isFlaky:
+		return finding.New(finding.CheckPartial, "the client was wrong once, and then right, on %s (%s)", what, how).
+			Fix("if its runs get in each other's way, give --jobs 1")
+	case class == script.Failure && isRetrying:
+		return finding.New(finding.CheckPartial, "after %s the client was still trying again on %s", s.Exec.Timeout, what).
+			Fix("turn its retries off, or raise --timeout")
+	case class == script.Failure && f.timedOut:
+		return finding.New(finding.FailureIgnored, "the client does not fail on %s: %s", what, how)
+	case class == script.Failure:
+		return finding.New(finding.FailureIgnored, "the client exits with 0 on %s", what)
+	case f.cases[0].IsUnplaced:
+		return finding.New(finding.CheckPartial, "the client fails on %s (%s), which may have come out of order", what, how).
+			Fix("state the span that the event belongs in")
+	case f.succeeds:
+		found = finding.New(finding.ClientFails, "the client loses text on %s: its output lacks %s",
+			what, shape.Excerpt(f.lacksText))
+	default:
+		found = finding.New(finding.ClientFails, "the client fails on %s (%s)", what, how)
+	}
+
+	if class == script.Later {
+		found = found.Rated(finding.Warning)
+	}
+	if class == script.Later && s.strict {
+		return found.Raised()
+	}
+	return found
+}
+
+// cannotCheck says why a run on the plain reply leaves nothing to compare the others with.
+func (t *tester) cannotCheck(o outcome) finding.Finding {
+	var f finding.Finding
+	switch {
+	case o.neverRan:
+		f = finding.New(finding.CheckIncomplete, "could not start the client")
+	case o.log.Refused > 0 && o.log.served == 0:
+		f = finding.New(finding.CheckIncomplete, "the client's request is refused, so no reply was tried").
+			Fix("mend the request, or accept it with `evidence baseline`")
+	case o.log.served == 0:
+		return t.neverAsked(o)
+	case o.timedOut:
+		f = finding.New(finding.CheckIncomplete, "the client did not end in %s on the plainest reply", t.Exec.Timeout).
+			Fix("it must take one turn and exit; --timeout gives it longer")
+	case o.succeeds:
+		f = finding.New(finding.CheckIncomplete, "on the plainest reply the client's output lacks %s",
+			shape.Excerpt(o.lacksText)).Fix("have it write the text to standard output as it is, or leave out --prints-text")
+	default:
+		f = finding.New(finding.CheckIncomplete, "the client fails on the plainest reply (%s)", o.state).
+			Fix("to see that reply, run the mock without --exec; a capture or spans make it more like upstream's")
+	}
+	return t.withOutput(f, o)
+}
+
+// neverAsked is for a run in which the client did not get the reply that it was to be tried on.
+func (t *tester) neverAsked(o outcome) finding.Finding {
+	how := o.state
+	if o.timedOut {
+		how = fmt.Sprintf("it was stopped after %s", t.Exec.Timeout)
+	}
+	f := finding.New(finding.CheckIncomplete, "the client never sent the surface's request (%s)", how)
+	if !o.log.isReached {
+		f = finding.New(finding.CheckIncomplete, "the client never connected (%s)", how).
+			Fix("have it use the address in %s; --env NAME passes on another variable", subprocess.URLVariable)
+	}
+	return t.withOutput(f, o)
+}
+
+// maxShownLines is how much of each of the client's streams a finding has.
+const maxShownLines = 15
+
+// withOutput adds the end of the client's output, and what it has asked for in vain.
+func (t *tester) withOutput(f finding.Finding, o outcome) finding.Finding {
+	var lines []string
+	for _, output := range [][]byte{o.stdout, o.stderr} {
+		all := slices.Collect(strings.Lines(strings.TrimSpace(t.clean(string(output)))))
+		for _, line := range all[max(len(all)-maxShownLines, 0):] {
+			if short := subprocess.LastLine([]byte(line)); short != "" {
+				lines = append(lines, short)
+			}
+		}
+	}
+	f.Detail = strings.Join(lines, "\n")
+	if asked := slices.Sorted(maps.Keys(o.log.unanswered)); asked != nil {
+		f = f.Fix("it sent %s; %s", asked[0], o.log.unanswered[asked[0]])
+	}
+	return f
+}
+
+// clean takes the credentials out of what the client has printed.
+func (m *Mock) clean(text string) string { return m.redactor.Text(text) }
+
+func (m *Mock) unansweredNotes(unanswered map[string]string) (notes finding.List) {
+	for _, what := range slices.Sorted(maps.Keys(unanswered)) {
+		f := finding.New(finding.MockUnanswered, "the mock did not answer %s", what).Fix("%s", unanswered[what])
+		notes = append(notes, m.about(f))
+	}
+	return notes
+}
+
+// Notes is the findings of a server's log, with a note for each thing that it was asked for in vain.
+func (m *Mock) Notes(log Log) finding.List {
+	return slices.Concat(log.Findings, m.unansweredNotes(log.unanswered))
+}

@@ -1,0 +1,154 @@
+package script
+
+import (
+	"slices"
+	"strconv"
+
+	"evidence/eventmap"
+	"evidence/internal/shape"
+)
+
+// Class says what a client should make of a case.
+type Class string
+
+// The classes.
+const (
+	Legal   Class = "legal"   // upstream allows it
+	Later   Class = "later"   // it has something that upstream may add
+	Failure Class = "failure" // it is no success
+)
+
+// Case is one change to a reply.
+type Case struct {
+	Name     string      `json:"name"`
+	Class    Class       `json:"class"`
+	Says     string      `json:"says"` // what it is, as in "note null in the event tool"
+	Wire     string      `json:"wire,omitempty"`
+	Upstream shape.Place `json:"upstream,omitzero"`
+
+	// Parent is the case that it changes, and Also one that it repeats elsewhere. Either may be nil. A
+	// client that fails on one of those would fail on this one too.
+	Parent, Also *Case `json:"-"`
+
+	// IsUnplaced marks an event that points to something by its number, where no span says what must come first.
+	IsUnplaced bool `json:"-"`
+
+	// Delivery is how it is sent.
+	Delivery Delivery `json:"-"`
+
+	// A case is a scene with one frame changed, or else a reply that is ready.
+	scene *scene
+	index int // of that frame, in the scene
+	frame any
+	ready *Reply
+
+	// anchor is where the frame departs from the scene's own. If it adds an element, that is the list's first.
+	anchor     eventmap.Path
+	addsToList bool
+
+	// These say what the case itself has changed, for the count of what was covered.
+	field shape.Field
+	path  eventmap.Path
+}
+
+// scene is some frames, and how they go into the plain reply.
+type scene struct {
+	frames []any
+	place  placement
+	index  eventmap.Path // where its frames say which call they are a piece of
+}
+
+type placement int
+
+const (
+	asPlain    placement = iota // they are the plain reply's own
+	asEnd                       // the one frame ends the run, in place of the usual one
+	asFailure                   // the one frame breaks the run off
+	asRefusal                   // the one frame is the whole run
+	afterHead                   // they come as soon as the run is open
+	beforeText                  // they open spans of their own, and so come after those
+	afterEnd
+)
+
+func (s *scene) isFailure() bool { return s != nil && (s.place == asFailure || s.place == asRefusal) }
+
+// Example is the frame that the case is about, or nil if it is about no one frame.
+func (c *Case) Example() any { return c.frame }
+
+// IsAlone reports whether the case needs a reply of its own.
+func (c *Case) IsAlone() bool { return c.scene == nil || c.Class == Failure }
+
+// CanShare reports whether two cases can be in one reply, and each still be what it says.
+func (p *Play) CanShare(a, b *Case) bool {
+	if a.IsAlone() || b.IsAlone() {
+		return false
+	}
+	slot, isInPlace := p.slotOf(a)
+	other, isOtherInPlace := p.slotOf(b)
+	switch {
+	case !isInPlace || !isOtherInPlace || slot != other:
+		return true
+	case a.scene != b.scene:
+		return false
+	case a.addsToList && b.addsToList && slices.Equal(a.anchor, b.anchor):
+		return true
+	}
+	return !shape.Overlaps(a.anchor, b.anchor)
+}
+
+// slotOf finds the frame of the plain reply that a case changes. It reports false if the case brings its own.
+func (p *Play) slotOf(c *Case) (int, bool) {
+	switch c.scene.place {
+	case asPlain:
+		return c.index, true
+	case asEnd:
+		return p.end, true
+	}
+	return 0, false
+}
+
+// applyTo makes the case's change in a frame, which other cases may have changed elsewhere.
+func (c *Case) applyTo(frame any) any {
+	value, isPresent := valueAt(c.frame, c.anchor)
+	switch {
+	case len(c.anchor) == 0:
+		return c.frame
+	case !isPresent:
+		return without(frame, c.anchor)
+	case c.addsToList:
+		return withElement(frame, c.anchor, value.([]any)[0])
+	}
+	return with(frame, c.anchor, value)
+}
+
+// add gives a case a name of its own, and enters it. With no parent, it is a change to the plain reply.
+func (p *Play) add(c *Case) *Case {
+	if c.Parent == nil {
+		c.Parent = p.Plain
+	}
+	if p.isWhole {
+		c.Name = wholeName + ":" + c.Name
+	}
+	stem := c.Name
+	for n := 2; p.names[c.Name]; n++ {
+		c.Name = stem + "," + strconv.Itoa(n)
+	}
+	p.names[c.Name] = true
+	p.cases = append(p.cases, c)
+	return c
+}
+
+// Find gives the cases with some names, or nil if it lacks one. A reply in one piece needs no prefix in them.
+func (p *Play) Find(names []string) (found []*Case) {
+	all := append([]*Case{p.Plain}, p.Cases()...)
+	for _, name := range names {
+		i := slices.IndexFunc(all, func(c *Case) bool { return c.Name == name || c.Name == wholeName+":"+name })
+		if i < 0 {
+			return nil
+		}
+		if !slices.Contains(found, all[i]) {
+			found = append(found, all[i])
+		}
+	}
+	return found
+}

@@ -1,0 +1,184 @@
+package script
+
+import (
+	"fmt"
+	"slices"
+
+	"evidence/eventmap"
+	"evidence/internal/shape"
+)
+
+// varyPlain changes the first frame of each kind in the plain reply, the one that ends the run before the others.
+func (p *Play) varyPlain() {
+	if p.isWhole {
+		p.vary(p.Plain, 0, p.wholeKind())
+		return
+	}
+	seen := map[string]bool{}
+	for i := range p.frames {
+		index := (p.end + i) % len(p.frames)
+		k := p.script.kindOf(p.frames[index])
+		if !seen[k.name] {
+			seen[k.name] = true
+			p.vary(p.Plain, index, k)
+		}
+	}
+}
+
+// addKinds adds each kind of frame that the plain reply lacks, and its changes.
+func (p *Play) addKinds() {
+	s := p.script
+	for _, k := range s.kinds {
+		e, err := s.sketch(k)
+		if err == nil && !p.mayAdd(k, e) {
+			continue
+		}
+		var c *Case
+		if err == nil {
+			c, err = p.kindCase(k, e)
+		}
+		if err == nil {
+			err = p.checkCase(c)
+		}
+		if err != nil {
+			p.Unbuilt = append(p.Unbuilt, fmt.Sprintf("%s: %v", k.name, err))
+			continue
+		}
+		p.vary(p.add(c), c.index, k)
+	}
+}
+
+// errorWords end the names of events that are likely to be failures.
+var errorWords = []string{errorKey, usualFailure}
+
+// mayAdd reports whether a kind is new to the plain reply, and may be part of a run that ends well.
+func (p *Play) mayAdd(k *kind, e effect) bool {
+	s := p.script
+	isInPlain := func(frame any) bool {
+		return k.describes(frame) && k.binding == nil || (k.tags == nil || k.describes(frame)) &&
+			slices.Contains(s.effectOf(frame).fired, k.binding)
+	}
+	endsBadly := func(eventType string) bool { return s.codec.Terminal(eventType) && !s.codec.Succeeds(eventType) }
+	isOnlyForAnEnd := k.binding != nil && !s.codec.Terminal(k.binding.Type) && e.gives(s.codec.Terminal)
+	belongsToRun := e.span != nil && p.isOpen(e.span) && (e.role.Opens || e.role.Closing > 0 || e.role.Aborts)
+
+	switch {
+	case slices.ContainsFunc(p.frames, isInPlain), e.gives(endsBadly), isOnlyForAnEnd && !s.isDocument():
+		return false
+	case e.gives(s.codec.Succeeds):
+		return true
+	case belongsToRun, e.gives(s.codec.Opening):
+		return false
+	case k.binding != nil:
+		return true
+	}
+	// Of an unbound event, only a map that binds both ends of a run says that it is neither.
+	bindsFailure := s.firstBound(is(s.failure)) != nil
+	return !s.isDocument() && s.codec.BindsTerminal() && (bindsFailure || !slices.Contains(errorWords, k.lastWord()))
+}
+
+func (p *Play) kindCase(k *kind, e effect) (*Case, error) {
+	s := p.script
+	c := &Case{Name: k.name, Class: Legal, Says: k.words(), Upstream: k.at, scene: &scene{place: afterHead}}
+	var err error
+	switch {
+	case s.isDocument():
+		c.scene.place = asEnd
+		end := s.firstBound(s.codec.Succeeds)
+		if s.codec.Succeeds(k.binding.Type) {
+			end = k
+		}
+		c.frame, err = s.documentFrame(end, k)
+		c.scene.frames = []any{c.frame}
+	case e.gives(s.codec.Succeeds):
+		c.scene.place = asEnd
+		w := &passage{script: s, chain: s.chainOf(k)}
+		w.add(w.endDraft(k, e.span))
+		c.scene.frames, err = w.frames, w.err
+	default:
+		c.scene.frames, c.index, err = p.passageOf(k, e)
+		c.scene.place = p.placementOf(k, c.scene.frames)
+		c.scene.index = indexPath(k.binding)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	c.frame = c.scene.frames[c.index]
+	if len(c.scene.frames) == 1 && e.span == nil && c.scene.index == nil {
+		c.IsUnplaced = pointsByNumber(c.frame)
+	}
+	return c, nil
+}
+
+func (p *Play) placementOf(k *kind, frames []any) placement {
+	isLate := k.binding != nil && p.script.codec.Late(k.binding.Type) && k.binding.Merge == nil
+	switch {
+	case isLate && k.tags == nil && !p.script.codec.Shared():
+		return afterEnd
+	case len(frames) > 1:
+		return beforeText
+	}
+	return afterHead
+}
+
+// pointsByNumber reports whether a frame has a key such as output_index.
+func pointsByNumber(frame any) bool {
+	object, _ := frame.(map[string]any)
+	for key := range object {
+		if isIndexKey(key) {
+			return true
+		}
+	}
+	return false
+}
+
+// checkCase holds the reply with just this case in it to conform.
+func (p *Play) checkCase(c *Case) error {
+	reply, err := p.Reply([]*Case{c})
+	if err != nil {
+		return err
+	}
+	return p.script.check(reply.Frames, c.Class, strict)
+}
+
+// laterName is what upstream is taken to call a key or an event that it adds.
+const laterName = "x_added_later"
+
+// addLater adds an event that upstream does not have yet. It is the frame of some text, under another name.
+func (p *Play) addLater() {
+	text := p.script.text
+	if p.isWhole || p.script.isDocument() || text == nil || text.tags == nil {
+		return
+	}
+	i := slices.IndexFunc(p.frames, text.describes)
+	if i < 0 {
+		return
+	}
+
+	tag := p.eventTag(text)
+	frame := with(p.frames[i], tag.Path, laterName)
+	if e := p.script.effectOf(frame); e.fired != nil || e.span != nil {
+		return
+	}
+	p.add(&Case{
+		Name:     "later:event",
+		Class:    Later,
+		Says:     "an event that upstream may add later",
+		Wire:     tag.Path.String(),
+		Upstream: shape.Lookup(text.shape, tag.Path).At(),
+		scene:    &scene{frames: []any{frame}, place: afterHead},
+		frame:    frame,
+	})
+}
+
+// eventTag is the innermost of the tags by which upstream itself tells a kind's event from the others.
+func (p *Play) eventTag(k *kind) shape.Tag {
+	for _, event := range shape.EvidentEvents(p.root) {
+		sameTag := func(a, b shape.Tag) bool { return shape.SamePath(a.Path, b.Path) && eventmap.Equal(a.Value, b.Value) }
+		if n := len(event.Tags); n > 0 && n <= len(k.tags) && slices.EqualFunc(event.Tags, k.tags[:n], sameTag) {
+			return event.Tags[n-1]
+		}
+	}
+	return k.tags[0]
+}

@@ -1,0 +1,123 @@
+package script
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"evidence/eventmap"
+	"evidence/internal/shape"
+)
+
+// errorStatuses are one of each sort that clients treat differently.
+var errorStatuses = []int{
+	http.StatusBadRequest, http.StatusUnauthorized, http.StatusTooManyRequests, http.StatusInternalServerError,
+}
+
+const failureDetail = "the mock fails on purpose"
+
+func (p *Play) addFailures() {
+	s := p.script
+	if !s.IsConnection() {
+		p.addStatuses()
+	}
+	p.addCuts()
+	if p.isWhole {
+		return
+	}
+	for _, k := range s.kinds {
+		if k.binding != nil && k.binding.Type == s.failure {
+			p.addFailureFrame(k)
+		}
+	}
+}
+
+func (p *Play) addStatuses() {
+	var at shape.Place
+	if route := p.script.surface.RequestRoute; route != nil {
+		at = route.At
+	}
+	add := func(reply *Reply, more string) {
+		status := strconv.Itoa(reply.Status)
+		p.add(&Case{Name: "status:" + status, Class: Failure, Says: "the status " + status + more, Upstream: at, ready: reply})
+	}
+	for _, status := range errorStatuses {
+		add(p.script.Error(status, failureDetail), "")
+	}
+	add(&Reply{Status: http.StatusBadGateway, Page: "<h1>Bad Gateway</h1>\n"}, " with a body that is not JSON")
+}
+
+// addFailureFrame breaks the run off after its first text.
+func (p *Play) addFailureFrame(k *kind) {
+	s := p.script
+	e, _ := s.sketch(k) // its error comes again below
+	w := &passage{script: s, chain: s.chainOf(k)}
+	d := w.draft(k, e.span, "")
+	d.bind(k.binding, "")
+	w.add(d)
+
+	frames := w.frames
+	c := &Case{Name: k.name, Class: Failure, Says: k.words(), Upstream: k.at, frame: frames[0]}
+	c.scene = &scene{frames: frames, place: asFailure}
+	err := w.err
+	if err == nil {
+		err = p.checkCase(c)
+	}
+	if err != nil && w.err == nil {
+		c.scene.place = asRefusal // it may be a frame that only ever comes first
+		err = p.checkCase(c)
+	}
+	if err != nil {
+		p.Unbuilt = append(p.Unbuilt, fmt.Sprintf("%s: %v", k.name, err))
+		return
+	}
+
+	isFirst := !slices.ContainsFunc(p.cases, func(other *Case) bool { return other.scene.isFailure() })
+	p.vary(p.add(c), 0, k)
+	if isFirst && s.codec.Shared() {
+		p.addOtherRun(c.frame)
+	}
+}
+
+// Error is a reply with an error status. Its body has upstream's shape, with a message where the map reads one.
+func (s *Script) Error(status int, message string) *Reply {
+	body := s.errorBody(message)
+	return &Reply{Status: status, Frames: []any{body}, IsDocument: true, surface: s.surface.Map}
+}
+
+func (s *Script) errorBody(message string) any {
+	b := s.surface.Map.HTTPError
+	if b == nil {
+		return s.unboundErrorBody(message)
+	}
+	d := &draft{kind: &kind{name: errorKey, shape: s.surface.Errors.Shape, binding: b}, value: map[string]any{}}
+	d.filler = &filler{script: s, words: usualWords}
+
+	// The message is the last text that the binding has. An error's code comes before it.
+	for _, field := range slices.Backward(b.Fields) {
+		if isFreeText(field) {
+			d.put(field.Path, message)
+			break
+		}
+	}
+	d.bind(b, "")
+	if d.err != nil {
+		return s.unboundErrorBody(message)
+	}
+	return d.complete(d.kind.shape, d.value)
+}
+
+// unboundErrorBody is for a surface with no http_error. It takes upstream's shape, or else a capture's word.
+func (s *Script) unboundErrorBody(message string) any {
+	body := s.recorded.errorBody
+	if route := s.surface.RequestRoute; route != nil && route.LoadErrors != nil && route.LoadErrors() != nil {
+		body = (&filler{script: s, words: usualWords, keepsErrors: true}).complete(route.LoadErrors(), nil)
+	}
+	for _, path := range []eventmap.Path{eventmap.Keys(errorKey, "message"), eventmap.Keys(errorKey), eventmap.Keys("message")} {
+		if _, isText := shape.ValueAt(body, path).(string); isText {
+			return with(body, path, message)
+		}
+	}
+	return firstKnown(body, map[string]any{errorKey: map[string]any{"message": message}})
+}

@@ -1,0 +1,273 @@
+package script
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"evidence/eventmap"
+	"evidence/internal/shape"
+)
+
+// The values that are made up.
+const (
+	// IDPrefix starts each id and each tool's name. A request that has one is an answer to an earlier reply.
+	IDPrefix = "mock_"
+
+	madeUpRunID = "run-mock"
+	someText    = "mock" // it is valid base64 too
+	someJSON    = `{"note":"mock"}`
+)
+
+// usualWords are the constants that a real reply is likely to have, where upstream lists them.
+var usualWords = []any{"assistant", "stop", "end_turn"}
+
+// usualTexts is for keys that upstream may leave open, and that clients take to be narrower.
+var usualTexts = map[string]string{"role": "assistant", argumentsField: someJSON}
+
+const (
+	maxOptionalDepth = 4  // below it, an object has only what it requires
+	maxFillDepth     = 24 // a shape that requires itself ends here
+)
+
+// filler makes the usual value of a shape. That has what is required, and is not null. It also has each
+// optional key whose value takes no choice. So {id: string | null, size?: integer, by?: A | B} gives
+//
+//	{"id": "mock_id", "size": 1}
+//
+// A client that needs size then fails on the case that leaves out just that, and not on this value.
+type filler struct {
+	limits
+	script *Script
+
+	words []any // the constants to prefer, the best first
+
+	// keepsToSure leaves out an optional enum too. A client that refuses the plain reply can be told nothing more.
+	keepsToSure bool
+	// fillsLists gives an element to each list that is a key of the value itself.
+	fillsLists bool
+	// keepsErrors is for the body of an error, which may well have an optional key of that name.
+	keepsErrors bool
+}
+
+func (s *Script) fillerFor(k *kind) *filler {
+	return &filler{limits: s.limitsOf(k), script: s, words: slices.Concat([]any{k.lastWord()}, usualWords)}
+}
+
+// complete fills in a whole frame or document. The caller must still check it.
+func (f *filler) complete(of *shape.Shape, given any) any {
+	value, _ := f.fill(of, given, nil)
+	if len(shape.Judge{}.Validate(of, value).Faults()) > 0 {
+		return shape.Sampler{Formats: true}.Complete(of, value) // some constraint asks for more
+	}
+	return value
+}
+
+// plainestFirst is the order in which the alternatives of a union are tried.
+var plainestFirst = []shape.Type{
+	shape.String, shape.Integer, shape.Number, shape.Boolean, shape.Object, shape.Array, shape.Any, shape.Unknown,
+	shape.Null,
+}
+
+// fill completes a value, or makes one if it is given nil. It takes the first alternative that it can make valid.
+func (f *filler) fill(of *shape.Shape, given any, path eventmap.Path) (any, bool) {
+	alts := slices.Clone(of.KnownAlts())
+	if of == nil {
+		alts = []*shape.Alt{{Type: shape.Any}}
+	}
+	slices.SortStableFunc(alts, func(a, b *shape.Alt) int {
+		return cmp.Compare(slices.Index(plainestFirst, a.Type), slices.Index(plainestFirst, b.Type))
+	})
+
+	first, found := given, given != nil
+	hasTried := false
+	for _, alt := range alts {
+		if given != nil && !mayBe(alt, given) || len(path) > maxFillDepth {
+			continue
+		}
+		value, ok := f.fillAlt(alt, given, path)
+		if ok && (len(alts) == 1 || isValid(of, value)) {
+			return value, true
+		}
+		if ok && !hasTried {
+			first, found, hasTried = value, true, true
+		}
+	}
+	return first, found
+}
+
+func (f *filler) fillAlt(alt *shape.Alt, given any, path eventmap.Path) (any, bool) {
+	switch {
+	case alt.Type == shape.Object:
+		return f.fillObject(alt, given, path)
+	case alt.Type == shape.Array:
+		return f.fillList(alt, given, path)
+	case given != nil:
+		return given, true
+	case alt.Type == shape.Null:
+		return nil, true
+	case alt.Untyped():
+		return map[string]any{}, true
+	case alt.Values != nil:
+		return f.constant(alt, path), true
+	}
+
+	value := f.scalar(alt.Type, path)
+	hasFormat := alt.Type == shape.String && alt.Limits.Format != ""
+	if hasFormat || alt.Violation(value) != "" || hasNoRoomToGrow(alt, value) {
+		value = shape.Sampler{Formats: true, Word: someText}.Complete(shape.Of(alt), nil)
+	}
+	return value, value != nil
+}
+
+// hasNoRoomToGrow reports whether an id could not take the number that a reply adds to it.
+func hasNoRoomToGrow(alt *shape.Alt, value any) bool {
+	text, _ := value.(string)
+	return strings.HasPrefix(text, IDPrefix) && alt.Violation(numbered(text, 9999)) != ""
+}
+
+func keyOf(path eventmap.Path) string {
+	if len(path) == 0 {
+		return ""
+	}
+	return path[len(path)-1].Name()
+}
+
+func (f *filler) scalar(t shape.Type, path eventmap.Path) any {
+	key := keyOf(path)
+	switch {
+	case t == shape.Boolean:
+		return false
+	case t != shape.String && isIndexKey(key):
+		return json.Number("0")
+	case t != shape.String:
+		return json.Number("1")
+	case key == "id" || strings.HasSuffix(key, "_id") || strings.HasSuffix(key, "Id"):
+		return IDPrefix + key
+	}
+	return cmp.Or(usualTexts[key], someText)
+}
+
+func isIndexKey(key string) bool { return strings.HasSuffix(strings.ToLower(key), indexField) }
+
+func (f *filler) constant(alt *shape.Alt, path eventmap.Path) any {
+	words := f.words
+	isEcho := isAmong(f.echoes, path)
+	if isEcho {
+		words = words[:1]
+	}
+	for _, word := range words {
+		if value, isListed := alt.FindValue(word); isListed {
+			return value.V
+		}
+	}
+	goesOn := func(value shape.Value) bool { return isEcho && !f.script.isEndWord(value.V) }
+	return alt.Values[max(slices.IndexFunc(alt.Values, goesOn), 0)].V
+}
+
+func (f *filler) fillList(alt *shape.Alt, given any, path eventmap.Path) (any, bool) {
+	elements, _ := given.([]any)
+	if elements == nil && f.fillsLists && len(path) <= 1 {
+		elements = []any{nil}
+	}
+	if elements == nil {
+		return shape.Sampler{Formats: true}.Complete(shape.Of(alt), []any{}), true // as short as it may be
+	}
+
+	list := make([]any, len(elements))
+	for i, element := range elements {
+		var ok bool
+		list[i], ok = f.fill(alt.Items, element, path.Child(eventmap.Each))
+		if !ok {
+			return nil, false
+		}
+	}
+	return list, true
+}
+
+func (f *filler) fillObject(alt *shape.Alt, given any, path eventmap.Path) (any, bool) {
+	object := shape.WithoutKey(given, "")
+	for _, field := range alt.Fields {
+		at := path.Child(field.Name)
+		value, isGiven := object[field.Name]
+		isRequired := field.Required && !field.WriteOnly
+		if isGiven && value == nil || !isGiven && !isRequired && !f.wants(field, at) {
+			continue
+		}
+
+		if blank, mustBeBlank := f.blank(field, at); !isGiven && mustBeBlank {
+			object[field.Name] = blank
+			continue
+		}
+		if !isGiven && field.Default != nil && f.suitsDefault(field, at) {
+			value = field.Default.V
+		}
+		filled, ok := f.fill(alt.ValueOf(field.Name), value, at)
+		switch {
+		case ok:
+			object[field.Name] = filled
+		case isRequired:
+			return nil, false
+		}
+	}
+	return object, true
+}
+
+func (f *filler) suitsDefault(field shape.Field, path eventmap.Path) bool {
+	_, isEnum := field.Shape.Constants()
+	return isEnum && !isAmong(f.echoes, path) && isValid(field.Shape, field.Default.V)
+}
+
+// errorKey names what would make any reply look like a failure.
+const errorKey = "error"
+
+// blank gives the value that says nothing, for a field that must not say anything.
+func (f *filler) blank(field shape.Field, path eventmap.Path) (value any, mustBeBlank bool) {
+	isSilent := isAmong(f.quiet, path) && !isAmong(f.echoes, path) || isAmong(f.taken, path) && !field.Required
+	isDeep := len(path) > 2*maxOptionalDepth
+	switch {
+	case f.isOthersText(path):
+		return "", true
+	case field.Shape.Nullable() && !field.Shape.HasAny() && (isSilent || isDeep):
+		return nil, true
+	}
+	return nil, false
+}
+
+// isOthersText reports whether the text of a reply would be read at a path, though the frame is of another kind.
+func (f *filler) isOthersText(path eventmap.Path) bool {
+	text := f.script.text
+	if text == nil || text.binding.When != nil {
+		return false
+	}
+	return isAmong(f.taken, path) && shape.SamePath(textField(text.binding).Path, path)
+}
+
+// wants reports whether the usual value has an optional field.
+func (f *filler) wants(field shape.Field, path eventmap.Path) bool {
+	if isAmong(f.echoes, path) || f.isOthersText(path) {
+		return true
+	}
+	isUnusual := field.Deprecated || field.WriteOnly || field.Tentative || field.Name == errorKey && !f.keepsErrors
+	if isUnusual || isAmong(f.quiet, path) || len(path) > maxOptionalDepth {
+		return false
+	}
+
+	alts := slices.DeleteFunc(slices.Clone(field.Shape.KnownAlts()), func(alt *shape.Alt) bool { return alt.Type == shape.Null })
+	if len(alts) != 1 || alts[0].Untyped() {
+		return false
+	}
+	only := alts[0]
+	switch {
+	case leadsTo(f.taken, path):
+		return only.Type == shape.Boolean || only.Type == shape.Object && f.holdsOthersText(only, path)
+	case only.Type == shape.Object:
+		return len(only.Fields) > 0
+	}
+	return len(only.Values) < 2 || !f.keepsToSure
+}
+
+func (f *filler) holdsOthersText(object *shape.Alt, path eventmap.Path) bool {
+	return slices.ContainsFunc(object.Fields, func(field shape.Field) bool { return f.isOthersText(path.Child(field.Name)) })
+}

@@ -1,0 +1,184 @@
+package script
+
+import (
+	"slices"
+
+	"evidence/eventmap"
+	"evidence/internal/shape"
+)
+
+// A schema allows frames that no server would send, such as a run that has completed with the status
+// "failed". A client may rightly stumble on those. This file finds, from the map, what a frame must keep.
+
+// effect is what a frame does, by the map.
+type effect struct {
+	fired     []*eventmap.Binding
+	isRefused bool
+	span      *eventmap.Span
+	role      eventmap.Role
+}
+
+func (s *Script) effectOf(frame any) effect {
+	var e effect
+	err := s.codec.Fire(frame, func(b *eventmap.Binding, _ map[string]any) { e.fired = append(e.fired, b) })
+	e.isRefused = err != nil
+	e.span, e.role = s.surface.Map.SpanOf(frame)
+	return e
+}
+
+func (e effect) gives(test func(eventType string) bool) bool {
+	return slices.ContainsFunc(e.fired, func(b *eventmap.Binding) bool { return test(b.Type) })
+}
+
+func is(eventType string) func(string) bool {
+	return func(other string) bool { return other == eventType }
+}
+
+// keepsMeaning reports whether a changed frame may stand where the old one did. It may say less, short
+// of not ending the run. It may not give another event, or do something else to a span.
+func (s *Script) keepsMeaning(old, changed effect) bool {
+	isNew := func(eventType string) bool { return !old.gives(is(eventType)) }
+	isLostEnd := func(eventType string) bool { return s.codec.Terminal(eventType) && !changed.gives(is(eventType)) }
+	if changed.isRefused || changed.gives(isNew) || old.gives(isLostEnd) {
+		return false
+	}
+	onlyLeavesSpan := old.role == eventmap.Role{IsInside: true} && changed.span == nil
+	return onlyLeavesSpan || changed.span == old.span && changed.role == old.role
+}
+
+// echoDepth is how far down in a frame an echo is looked for.
+const echoDepth = 2
+
+// findEchoes finds the fields that repeat how the run stands. The event run.failed shows one, if
+// it has a status with "failed" among its values.
+func (s *Script) findEchoes() {
+	for _, k := range s.kinds {
+		if k.binding == nil || k.binding.Type != s.failure {
+			continue
+		}
+		shape.Walk(k.shape, func(path eventmap.Path, field shape.Field) bool {
+			values, _ := field.Shape.Constants()
+			isWord := func(value shape.Value) bool { return value.V == k.lastWord() }
+			if len(values) > 1 && slices.ContainsFunc(values, isWord) {
+				s.echoes = append(s.echoes, shape.Lookup(k.shape, path))
+			}
+			return len(path) < echoDepth
+		})
+	}
+}
+
+// isEndWord reports whether a constant is the name of some way in which a run ends.
+func (s *Script) isEndWord(value any) bool {
+	word, _ := value.(string)
+	ends := func(k *kind) bool {
+		return k.binding != nil && s.codec.Terminal(k.binding.Type) && k.lastWord() == word
+	}
+	return s.codec.Terminal(word) || slices.ContainsFunc(s.kinds, ends)
+}
+
+// limits is what the frames of one kind must keep, as paths.
+type limits struct {
+	echoes []eventmap.Path // they agree with the kind's name
+	quiet  []eventmap.Path // they tell of another end of the run, and stay null or absent
+	taken  []eventmap.Path // other bindings and spans name them, so a value there would mean something
+	ties   []eventmap.Path // they hold the frames of a run together
+}
+
+func (s *Script) limitsOf(k *kind) limits {
+	var l limits
+	for _, echo := range s.echoes {
+		if own := shape.Lookup(k.shape, echo.Path); own.Declared() && own.At() == echo.At() {
+			l.echoes = append(l.echoes, echo.Path)
+		}
+	}
+
+	l.ties = s.surface.Map.NamingPaths()
+	for _, wire := range []*eventmap.Wire{s.surface.Map.RunID, s.surface.Map.Sequence} {
+		if wire != nil {
+			l.ties = append(l.ties, wire.Path)
+		}
+	}
+	for _, tag := range k.tags {
+		l.ties = append(l.ties, tag.Path)
+	}
+
+	var own []eventmap.Path
+	if k.binding != nil {
+		own = k.binding.Paths()
+	}
+	for _, b := range s.namers() {
+		if b != k.binding && k.mayFire(b) {
+			l.taken = slices.Concat(l.taken, b.Paths(), testedPaths(b))
+		}
+	}
+	for _, other := range s.kinds {
+		if other.binding != nil && other.binding != k.binding && s.codec.Terminal(other.binding.Type) {
+			l.quiet = append(l.quiet, quietPaths(k, other, slices.Concat(own, l.ties))...)
+		}
+	}
+	return l
+}
+
+func testedPaths(b *eventmap.Binding) (paths []eventmap.Path) {
+	for _, test := range b.When {
+		paths = append(paths, test.Path)
+	}
+	return paths
+}
+
+// quietPaths finds where a kind's frames could say what belongs in the frame of some end. For that one's
+// field run.error.code it is run.error, the first step that may be empty and that the kind does not need.
+func quietPaths(k, end *kind, needed []eventmap.Path) (paths []eventmap.Path) {
+	for _, path := range end.binding.Paths() {
+		found := shape.Lookup(k.shape, path)
+		if !found.Declared() || found.At() != shape.Lookup(end.shape, path).At() {
+			continue
+		}
+		for i, step := range found.Steps {
+			if (step.Optional || step.Nullable) && !leadsTo(needed, path[:i+1]) {
+				paths = append(paths, path[:i+1])
+				break
+			}
+		}
+	}
+	return paths
+}
+
+// spanTies lists the paths at which a frame has the values of its spans. One that is in none may have any span's.
+func (s *Script) spanTies(frame any) (paths []eventmap.Path) {
+	own, _ := s.surface.Map.SpanOf(frame)
+	for _, span := range s.surface.Map.Spans {
+		if own == nil || slices.Contains(s.surface.Map.Chain(own), span) {
+			paths = slices.Concat(paths, []eventmap.Path{span.Key}, span.ID, slices.Concat(span.Keep...))
+		}
+		if span == own {
+			paths = append(paths, span.Text...)
+		}
+		if span.Repeat != nil && (own == nil || span.In == own.Name) {
+			paths = append(paths, span.Repeat.To)
+		}
+	}
+	return slices.DeleteFunc(paths, func(path eventmap.Path) bool { return path == nil })
+}
+
+// indexPath is where a binding's frames say which call they are a piece of. It is nil for any other binding.
+func indexPath(b *eventmap.Binding) eventmap.Path {
+	if b == nil {
+		return nil
+	}
+	if i := slices.IndexFunc(b.Fields, func(f eventmap.Field) bool { return f.Name == indexField }); i >= 0 {
+		return b.Fields[i].Path
+	}
+	return nil
+}
+
+// departures counts what conform --strict would have against a frame.
+func (p *Play) departures(frame any) (count int) {
+	side := p.script.surface.Frames
+	for _, d := range p.script.surface.Judge(side).Validate(p.root, frame) {
+		if (shape.Departures{d}).Verdict() != shape.Yes && !p.script.surface.Excuses(side, d) {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,349 @@
+package script
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"evidence/eventmap"
+	"evidence/internal/doc"
+	"evidence/internal/shape"
+)
+
+// varier makes the cases that change one frame. For {size?: integer | null, by?: Cat | Dog} and {"size": 1} they are
+//
+//	size=absent   size=null   by@cat   by@dog
+//
+// and then, from the last two, the cases that change one value of a cat or of a dog.
+type varier struct {
+	*filler
+	play *Play
+	kind *kind
+
+	scene      *scene
+	index      int
+	effect     effect
+	departures int // those that the frame has already, as a recorded one may
+
+	inList  bool                // the case so far has added an element to a list
+	entered map[*shape.Alt]bool // the objects that are being varied and, within a list, all that have been
+}
+
+const (
+	maxVariedDepth = 12
+
+	// maxOpenValues is how many names of an open enum get a case. A longer one is a list of models or the like.
+	maxOpenValues = 20
+
+	// maxKindsForAList is how many kinds of frame get elements in one list. Many events may repeat one large object.
+	maxKindsForAList = 2
+)
+
+// vary adds the changes of one frame in a case's scene.
+func (p *Play) vary(parent *Case, index int, k *kind) {
+	frame := parent.scene.frames[index]
+	v := &varier{
+		filler:     p.script.fillerFor(k),
+		play:       p,
+		kind:       k,
+		scene:      parent.scene,
+		index:      index,
+		departures: p.departures(frame),
+		entered:    map[*shape.Alt]bool{},
+	}
+	if p.isWhole {
+		v.limits = p.wholeLimits()
+	} else {
+		v.effect = p.script.effectOf(frame)
+		v.ties = append(v.ties, p.script.spanTies(frame)...)
+	}
+	if index := indexPath(k.binding); index != nil {
+		v.ties = append(v.ties, index[:max(len(index)-1, 1)]) // the first piece of a call must have all of it
+	}
+
+	start := place{parent: parent, frame: frame}
+	v.below(start, k.shape)
+	if parent.Class != Failure {
+		v.addLaterKey(start)
+	}
+}
+
+// place is a value in a frame, as some case has it.
+type place struct {
+	parent *Case
+	frame  any
+	path   eventmap.Path
+	label  string // the path without its indexes, and with the variants on the way
+
+	isAdded bool // the parent has put it there
+}
+
+func (at place) child(key string) place {
+	at.path = at.path.Child(key)
+	if !shape.IsElement(key) {
+		at.label = strings.TrimPrefix(at.label+"."+key, ".")
+	}
+	return at
+}
+
+// below changes what is inside a value.
+func (v *varier) below(at place, of *shape.Shape) {
+	value := shape.ValueAt(at.frame, at.path)
+	alt := altOf(of, value)
+	if alt == nil || v.entered[alt] || len(at.path) > maxVariedDepth {
+		return
+	}
+	v.entered[alt] = true
+	defer func() { v.entered[alt] = v.inList && alt.Type == shape.Object }()
+
+	switch alt.Type {
+	case shape.Array:
+		v.varyList(at, alt)
+	case shape.Object:
+		for _, field := range alt.Fields {
+			if !field.WriteOnly && !field.NameOnly {
+				v.varyKey(at.child(field.Name), field)
+			}
+		}
+		if object, _ := value.(map[string]any); alt.Extra != nil && len(object) == 0 && !alt.Extra.HasAny() {
+			v.varyKey(at.child("key"), shape.Field{Shape: alt.Extra, At: alt.At})
+		}
+	}
+}
+
+// varyKey leaves a key out, gives it each other value, and goes on inside the one that it has.
+func (v *varier) varyKey(at place, field shape.Field) {
+	isTied := slices.ContainsFunc(v.ties, func(tie eventmap.Path) bool { return shape.HasPrefix(at.path, tie) })
+	if isTied || v.scene.isFailure() && !leadsTo(v.kind.binding.Paths(), at.path) {
+		return
+	}
+	current, isPresent := valueAt(at.frame, at.path)
+
+	if !v.holdsTie(at) {
+		if isPresent && !field.Required {
+			v.add(at, field, without(at.frame, at.path), "=absent", "absent")
+		}
+		for _, alt := range field.Shape.KnownAlts() {
+			v.varyValue(at, field, alt)
+		}
+	}
+	if current != nil {
+		v.below(at, field.Shape)
+	}
+}
+
+// holdsTie reports whether a value has something in it that ties the run together.
+func (v *varier) holdsTie(at place) bool {
+	return slices.ContainsFunc(v.ties, func(tie eventmap.Path) bool {
+		return shape.HasPrefix(tie, at.path) && has(at.frame, tie)
+	})
+}
+
+// mayOnlyEmpty reports whether a key may be given no value but null.
+func (v *varier) mayOnlyEmpty(at place, field shape.Field) bool {
+	isRunsError := field.Name == errorKey && len(at.path) == 1
+	return isRunsError || field.Deprecated || v.scene.isFailure() ||
+		isAmong(v.quiet, at.path) || isAmong(v.echoes, at.path)
+}
+
+// varyValue gives a key the values of one alternative.
+func (v *varier) varyValue(at place, field shape.Field, alt *shape.Alt) {
+	current, isPresent := valueAt(at.frame, at.path)
+	if alt.Type != shape.Null && v.mayOnlyEmpty(at, field) {
+		return
+	}
+	isCurrent := isPresent && altOf(field.Shape, current) == alt
+
+	for _, value := range v.valuesOf(field.Shape, alt, at.path, isCurrent) {
+		if isPresent && eventmap.Equal(value, current) {
+			continue
+		}
+		suffix, says := describe(field.Shape, alt, value)
+		c := v.add(at, field, with(at.frame, at.path, value), suffix, says)
+		if c != nil {
+			v.below(at.madeBy(c, suffix), shape.Of(alt))
+		}
+	}
+}
+
+// madeBy is the place of the value that a case has put there.
+func (at place) madeBy(c *Case, suffix string) place {
+	at.parent = c
+	at.frame = c.frame
+	at.isAdded = true
+	if strings.HasPrefix(suffix, "@") {
+		at.label += suffix
+	}
+	return at
+}
+
+// valuesOf lists the values of an alternative that are worth a case.
+func (v *varier) valuesOf(of *shape.Shape, alt *shape.Alt, path eventmap.Path, isCurrent bool) (values []any) {
+	switch {
+	case alt.Values != nil:
+		_, isClosed := of.Constants()
+		for i, value := range alt.Values {
+			if isClosed || len(alt.Values) <= maxOpenValues || i == 0 {
+				values = append(values, value.V)
+			}
+		}
+		return values
+	case alt.Type == shape.Boolean:
+		return []any{false, true}
+	case alt.Type == shape.Number && !isIndexKey(keyOf(path)):
+		values = append(values, json.Number("0.5"))
+	case alt.Type == shape.Unknown:
+		return nil
+	}
+	if value, ok := v.fillAlt(alt, nil, path); ok && !isCurrent && values == nil {
+		values = append(values, value)
+	}
+	return values
+}
+
+// describe words a value, for a case's name and for a sentence.
+func describe(of *shape.Shape, alt *shape.Alt, value any) (suffix, says string) {
+	if variant := variantName(of, alt); variant != "" {
+		return "@" + variant, "as the variant " + variant
+	}
+	text, isText := value.(string)
+	switch {
+	case isText && alt.Values != nil:
+		return "=" + text, doc.Spell(value)
+	case isText, alt.Type == shape.Integer && alt.Values == nil:
+		return "=" + string(alt.Type), "as " + withArticle(string(alt.Type))
+	case alt.Type == shape.Array, alt.Type == shape.Object, alt.Untyped():
+		return "=" + eventmap.TypeOf(value), "as " + withArticle(eventmap.TypeOf(value))
+	}
+	return "=" + doc.Compact(value), doc.Compact(value)
+}
+
+func withArticle(noun string) string {
+	if strings.ContainsAny(noun[:1], "aeiou") {
+		return "an " + noun
+	}
+	return "a " + noun
+}
+
+// variantName tells an object from the others in a union. It is "" if there are none.
+func variantName(of *shape.Shape, alt *shape.Alt) string {
+	variants := of.Objects()
+	if alt.Type != shape.Object || len(variants) < 2 {
+		return ""
+	}
+	if values := alt.TagValues(shape.TagOf(variants)); len(values) > 0 {
+		return fmt.Sprint(values[0].V)
+	}
+	if alt.Name != "" {
+		return alt.Name
+	}
+	return fmt.Sprint(slices.Index(variants, alt) + 1)
+}
+
+// varyList empties a list, changes its first element, and adds one of each variant.
+func (v *varier) varyList(at place, list *shape.Alt) {
+	elements, _ := shape.ValueAt(at.frame, at.path).([]any)
+	field := shape.Field{Shape: list.Items, At: list.At}
+	if len(elements) > 0 {
+		if !v.holdsTie(at) && !at.isAdded {
+			v.add(at, field, with(at.frame, at.path, []any{}), "=empty", "empty")
+		}
+		v.below(at.child("0"), list.Items)
+	}
+
+	mayGrow := len(elements) == 0 || len(list.Items.Objects()) > 1
+	if list.Items == nil || !mayGrow || v.scene.isFailure() {
+		return
+	}
+	if !v.inList {
+		v.play.lists[list.At]++
+		if v.play.lists[list.At] > maxKindsForAList {
+			return
+		}
+		outer := v.entered
+		v.entered = maps.Clone(outer)
+		v.inList = true
+		defer func() {
+			v.entered = outer
+			v.inList = false
+		}()
+	}
+	for _, alt := range list.Items.KnownAlts() {
+		v.addElements(at, field, alt)
+	}
+}
+
+func (v *varier) addElements(at place, field shape.Field, alt *shape.Alt) {
+	if v.entered[alt] {
+		return
+	}
+	for _, value := range v.valuesOf(field.Shape, alt, at.path.Child("0"), false) {
+		suffix, says := describe(field.Shape, alt, value)
+		c := v.change(at, field, withElement(at.frame, at.path, value), "+"+suffix[1:], "with an element "+says)
+		if c == nil {
+			continue
+		}
+		c.addsToList = c.addsToList || !at.isAdded
+		v.play.add(c)
+		v.below(at.madeBy(c, suffix).child("0"), shape.Of(alt))
+	}
+}
+
+func (v *varier) add(at place, field shape.Field, frame any, suffix, says string) *Case {
+	c := v.change(at, field, frame, suffix, says)
+	if c == nil {
+		return nil
+	}
+	return v.play.add(c)
+}
+
+// change makes the case for a changed frame. It is nil if upstream does not allow that, or its meaning has changed.
+func (v *varier) change(at place, field shape.Field, frame any, suffix, says string) *Case {
+	p := v.play
+	keepsMeaning := p.isWhole || p.script.keepsMeaning(v.effect, p.script.effectOf(frame))
+	if !keepsMeaning || p.departures(frame) > v.departures {
+		return nil
+	}
+	c := v.newCase(at, frame, at.label+suffix)
+	c.Wire = shape.WithoutIndexes(at.path).String()
+	c.Says = fmt.Sprintf("%s %s in %s", c.Wire, says, v.words())
+	c.Upstream = field.At
+	c.field = field
+	c.path = at.path
+	return c
+}
+
+func (v *varier) words() string {
+	if v.play.isWhole {
+		return "a reply that is not streamed"
+	}
+	return v.kind.words()
+}
+
+func (v *varier) newCase(at place, frame any, name string) *Case {
+	c := &Case{Name: name, Class: at.parent.Class, Parent: at.parent, scene: v.scene, index: v.index, frame: frame}
+	if !v.play.isWhole {
+		c.Name = v.kind.name + ":" + name
+	}
+	c.anchor = at.path
+	if at.isAdded {
+		c.anchor = at.parent.anchor
+		c.addsToList = at.parent.addsToList
+	}
+	return c
+}
+
+// addLaterKey gives the frame a key that upstream may add. A client that fails on the first such case is spared the rest.
+func (v *varier) addLaterKey(start place) {
+	p := v.play
+	c := v.newCase(start.child(laterName), with(start.frame, eventmap.Keys(laterName), true), "later")
+	c.Class = Later
+	c.Says = "a key that upstream may add later to " + v.words()
+	c.Wire = laterName
+	c.Upstream = v.kind.at
+	c.Also = p.laterKey
+	p.laterKey = cmp.Or(p.laterKey, p.add(c))
+}

@@ -1,0 +1,179 @@
+package mock
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"net/http"
+	"slices"
+	"sync"
+
+	"evidence/internal/finding"
+	"evidence/internal/listen"
+	"evidence/internal/mock/script"
+)
+
+// Server answers clients with one choice of cases.
+type Server struct {
+	// URL is the address that clients are to use in place of upstream's.
+	URL string
+
+	mock      *Mock
+	replies   map[*script.Play]*script.Reply // those that have the chosen cases
+	isFailure bool
+	options   serverOptions
+
+	server    *http.Server
+	interrupt context.CancelFunc
+	stopping  context.Context
+
+	mu  sync.Mutex
+	log Log
+}
+
+type serverOptions struct {
+	address string
+
+	// isPaced leaves a pause between frames, so that each arrives by itself as a real service's would.
+	isPaced bool
+	// maxRepeats is how many requests get a legal case. A client that answers each tool call would never end. 0 is no limit.
+	maxRepeats int
+	// announce, if set, is told of each request that is not answered as it asked.
+	announce func(message string)
+}
+
+// Log is what a server has seen.
+type Log struct {
+	Requests int // the surface's own
+	Refused  int // of those
+	Findings finding.List
+
+	unanswered map[string]string     // what was asked for that the mock does not have, with a hint
+	asked      map[*script.Play]bool // the kinds of reply
+	served     int                   // how often the chosen cases were sent
+	isReached  bool
+}
+
+// maxRemembered bounds a log, since a server may run for days.
+const maxRemembered = 100
+
+// Serve starts a server that gives the named cases, or the plain reply if there are none. The caller must stop it.
+func (m *Mock) Serve(address string, names []string, announce func(message string)) (*Server, error) {
+	chosen, err := m.choose(names)
+	if err != nil {
+		return nil, err
+	}
+	return m.serve(chosen, serverOptions{address: address, isPaced: true, announce: announce})
+}
+
+func (m *Mock) serve(chosen choice, options serverOptions) (*Server, error) {
+	s := &Server{mock: m, options: options, replies: map[*script.Play]*script.Reply{}}
+	s.log = Log{unanswered: map[string]string{}, asked: map[*script.Play]bool{}}
+	if err := s.prepare(chosen); err != nil {
+		return nil, err
+	}
+
+	listener, url, err := listen.At(options.address, m.script.IsConnection())
+	if err != nil {
+		return nil, err
+	}
+	s.URL = url
+	s.stopping, s.interrupt = context.WithCancel(context.Background())
+	s.server = listen.Serve(s.stopping, listener, s)
+	return s, nil
+}
+
+func (s *Server) prepare(chosen choice) error {
+	s.mock.mu.Lock()
+	defer s.mock.mu.Unlock()
+	for play, cases := range chosen {
+		reply, err := play.Reply(cases)
+		if err != nil {
+			return finding.New(finding.CheckIncomplete, "could not make the reply for %s: %v", cases[0].Name, err)
+		}
+		s.replies[play] = reply
+		s.isFailure = cases[0].Class == script.Failure
+	}
+	return nil
+}
+
+// Stop ends every exchange, and returns what the server has seen.
+func (s *Server) Stop() Log {
+	s.interrupt()
+	_ = s.server.Close() // nothing is left to be said
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	log := s.log
+	log.Findings = slices.Clone(log.Findings)
+	log.unanswered = maps.Clone(log.unanswered)
+	log.asked = maps.Clone(log.asked)
+	return log
+}
+
+// ServeHTTP answers one request.
+func (s *Server) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	s.note(func(log *Log) { log.isReached = true })
+	s.mock.redactor.Header(request.Header)
+	s.mock.redactor.Address(request.URL)
+	if listen.IsWebSocket(request) {
+		s.serveWebSocket(w, request)
+	} else {
+		s.serveExchange(w, request)
+	}
+}
+
+func (s *Server) note(change func(*Log)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change(&s.log)
+}
+
+func (s *Server) noteUnanswered(what, hint string) {
+	what = s.mock.redactor.Text(what)
+	s.note(func(log *Log) {
+		if len(log.unanswered) < maxRemembered {
+			log.unanswered[what] = hint
+		}
+	})
+	if s.options.announce != nil {
+		s.options.announce("not answered: " + what + "; " + hint)
+	}
+}
+
+// replyTo picks the reply for a request, given its body. One that goes on from a made-up tool call
+// gets the plain reply, so that the turn ends. A failure is given every time, so that a retry does not hide it.
+func (s *Server) replyTo(play *script.Play, body []byte) (*script.Reply, error) {
+	reply := s.replies[play]
+	s.note(func(log *Log) {
+		log.asked[play] = true
+		isPastLimit := s.options.maxRepeats > 0 && log.served >= s.options.maxRepeats
+		goesOn := log.served > 0 && bytes.Contains(body, []byte(script.IDPrefix))
+		if !s.isFailure && (isPastLimit || goesOn) {
+			reply = nil
+		}
+		if reply != nil {
+			log.served++
+		}
+	})
+	if reply != nil {
+		return reply, nil
+	}
+	return s.mock.plainReply(play)
+}
+
+func (m *Mock) plainReply(play *script.Play) (reply *script.Reply, err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.plain[play] == nil {
+		m.plain[play], err = play.Reply(nil)
+	}
+	return m.plain[play], err
+}
+
+// locked calls a function of the script.
+func locked[T any](m *Mock, ask func(*script.Script) T) T {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return ask(m.script)
+}
