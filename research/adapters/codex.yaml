@@ -103,8 +103,17 @@ surfaces:
       reasoning:
         <<: *item
         open: {when: {type: response.output_item.added, item.type: reasoning}}
-        inside: {when: {type: response.reasoning_text.delta}}
         close: {when: {type: response.output_item.done, item.type: reasoning}}
+      thought:
+        <<: *part
+        in: reasoning
+        optional: true # compatible servers send the pieces with no part around them
+        open: {when: {type: response.content_part.added, part.type: reasoning_text}}
+        inside: {when: {type: response.reasoning_text.delta}}
+        close:
+          - when: {type: response.reasoning_text.done}
+          - when: {type: response.content_part.done, part.type: reasoning_text}
+        text: [delta, text, part.text]
       summary:
         in: reasoning
         key: summary_index

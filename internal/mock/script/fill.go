@@ -27,7 +27,7 @@ var usualWords = []any{"assistant", "stop", "end_turn"}
 var usualTexts = map[string]string{"role": "assistant", argumentsField: someJSON}
 
 const (
-	maxOptionalDepth = 4  // below it, an object has only what it requires
+	maxOptionalDepth = 4  // further than this from what was given, an object has only what it requires
 	maxFillDepth     = 24 // a shape that requires itself ends here
 )
 
@@ -42,6 +42,7 @@ type filler struct {
 	script *Script
 
 	words []any // the constants to prefer, the best first
+	given int // the length of the path to the nearest object that was not made up
 
 	// keepsToSure leaves out an optional enum too. A client that refuses the plain reply can be told nothing more.
 	keepsToSure bool
@@ -187,6 +188,10 @@ func (f *filler) fillList(alt *shape.Alt, given any, path eventmap.Path) (any, b
 }
 
 func (f *filler) fillObject(alt *shape.Alt, given any, path eventmap.Path) (any, bool) {
+	if given != nil {
+		defer func(outer int) { f.given = outer }(f.given)
+		f.given = len(path)
+	}
 	object := shape.WithoutKey(given, "")
 	for _, field := range alt.Fields {
 		at := path.Child(field.Name)
@@ -225,7 +230,7 @@ const errorKey = "error"
 // blank gives the value that says nothing, for a field that must not say anything.
 func (f *filler) blank(field shape.Field, path eventmap.Path) (value any, mustBeBlank bool) {
 	isSilent := isAmong(f.quiet, path) && !isAmong(f.echoes, path) || isAmong(f.taken, path) && !field.Required
-	isDeep := len(path) > 2*maxOptionalDepth
+	isDeep := len(path)-f.given > 2*maxOptionalDepth
 	switch {
 	case f.isOthersText(path):
 		return "", true
@@ -250,7 +255,7 @@ func (f *filler) wants(field shape.Field, path eventmap.Path) bool {
 		return true
 	}
 	isUnusual := field.Deprecated || field.WriteOnly || field.Tentative || field.Name == errorKey && !f.keepsErrors
-	if isUnusual || isAmong(f.quiet, path) || len(path) > maxOptionalDepth {
+	if isUnusual || mayRepeatText(field) || isAmong(f.quiet, path) || len(path)-f.given > maxOptionalDepth {
 		return false
 	}
 
@@ -266,6 +271,11 @@ func (f *filler) wants(field shape.Field, path eventmap.Path) bool {
 		return len(only.Fields) > 0
 	}
 	return len(only.Values) < 2 || !f.keepsToSure
+}
+
+// mayRepeatText reports whether a field has a name such as output_text. A client may show it in place of the pieces.
+func mayRepeatText(field shape.Field) bool {
+	return strings.HasSuffix(field.Name, "_text") && field.Shape.Takes(shape.String)
 }
 
 func (f *filler) holdsOthersText(object *shape.Alt, path eventmap.Path) bool {

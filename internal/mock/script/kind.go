@@ -53,6 +53,16 @@ func (k *kind) tagAt(path eventmap.Path) (any, bool) {
 	return k.tags[i].Value, true
 }
 
+// rank is how far down its binding's lists the kind's tags are. The first that is listed is the usual one.
+func (k *kind) rank() (rank int) {
+	for _, test := range k.binding.When {
+		if value, isTag := k.tagAt(test.Path); isTag {
+			rank += slices.IndexFunc(test.Is, func(listed any) bool { return eventmap.Equal(listed, value) })
+		}
+	}
+	return rank
+}
+
 func (k *kind) describes(frame any) bool {
 	isOther := func(tag shape.Tag) bool { return !eventmap.Equal(shape.ValueAt(frame, tag.Path), tag.Value) }
 	return k.tags != nil && !slices.ContainsFunc(k.tags, isOther)
@@ -72,6 +82,10 @@ func (s *Script) findKinds() {
 		}
 	}
 
+	if len(s.variants) == 1 {
+		s.variants = nil // its tag tells nothing apart
+	}
+
 	isBound := map[*kind]bool{}
 	for i, b := range s.surface.Map.Events {
 		before := len(s.kinds)
@@ -81,6 +95,7 @@ func (s *Script) findKinds() {
 				isBound[variant] = true
 			}
 		}
+		slices.SortStableFunc(s.kinds[before:], func(a, b *kind) int { return cmp.Compare(a.rank(), b.rank()) })
 		if len(s.kinds) == before {
 			selected := s.surface.Variants[i]
 			s.kinds = append(s.kinds, &kind{name: b.Type, shape: selected, at: selected.At(), binding: b})

@@ -79,7 +79,7 @@ func (s *Script) isEndWord(value any) bool {
 // limits is what the frames of one kind must keep, as paths.
 type limits struct {
 	echoes []eventmap.Path // they agree with the kind's name
-	quiet  []eventmap.Path // they tell of another end of the run, and stay null or absent
+	quiet  []eventmap.Path // they tell of its start or of another end, and stay null or absent
 	taken  []eventmap.Path // other bindings and spans name them, so a value there would mean something
 	ties   []eventmap.Path // they hold the frames of a run together
 }
@@ -110,6 +110,9 @@ func (s *Script) limitsOf(k *kind) limits {
 		if b != k.binding && k.mayFire(b) {
 			l.taken = slices.Concat(l.taken, b.Paths(), testedPaths(b))
 		}
+		if b != k.binding && k.mayFire(b) && s.opens(b) {
+			l.quiet = append(l.quiet, testedPaths(b)...)
+		}
 	}
 	for _, other := range s.kinds {
 		if other.binding != nil && other.binding != k.binding && s.codec.Terminal(other.binding.Type) {
@@ -117,6 +120,12 @@ func (s *Script) limitsOf(k *kind) limits {
 		}
 	}
 	return l
+}
+
+// opens reports whether a binding's frames open the run or a span.
+func (s *Script) opens(b *eventmap.Binding) bool {
+	isOpener := func(span *eventmap.Span) bool { return span.Open == b }
+	return s.codec.Opening(b.Type) || slices.ContainsFunc(s.surface.Map.Spans, isOpener)
 }
 
 func testedPaths(b *eventmap.Binding) (paths []eventmap.Path) {

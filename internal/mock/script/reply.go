@@ -165,7 +165,15 @@ func (s *Script) placeOf(frame any) *eventmap.Binding {
 	if e.gives(s.codec.Terminal) {
 		candidates = slices.DeleteFunc(e.fired, func(b *eventmap.Binding) bool { return !s.codec.Terminal(b.Type) })
 	}
-	return candidates[slices.IndexFunc(candidates, func(b *eventmap.Binding) bool { return b.Selects(frame) })]
+	b := *candidates[slices.IndexFunc(candidates, func(b *eventmap.Binding) bool { return b.Selects(frame) })]
+
+	// A map has no places for the frames that it only ever reads.
+	for _, span := range s.surface.Map.Chain(e.span) {
+		if has(frame, span.Key) {
+			b.Fills = append(slices.Clip(b.Fills), eventmap.Wire{Path: span.Key})
+		}
+	}
+	return &b
 }
 
 // inheritKeys gives the last frame, which no span names, the keys of the frame before it.

@@ -145,7 +145,7 @@ func (v *varier) holdsTie(at place) bool {
 // mayOnlyEmpty reports whether a key may be given no value but null.
 func (v *varier) mayOnlyEmpty(at place, field shape.Field) bool {
 	isRunsError := field.Name == errorKey && len(at.path) == 1
-	return isRunsError || field.Deprecated || v.scene.isFailure() ||
+	return isRunsError || field.Deprecated || mayRepeatText(field) || v.scene.isFailure() ||
 		isAmong(v.quiet, at.path) || isAmong(v.echoes, at.path)
 }
 
@@ -198,6 +198,7 @@ func (v *varier) valuesOf(of *shape.Shape, alt *shape.Alt, path eventmap.Path, i
 	case alt.Type == shape.Unknown:
 		return nil
 	}
+	v.given = len(path)
 	if value, ok := v.fillAlt(alt, nil, path); ok && !isCurrent && values == nil {
 		values = append(values, value)
 	}
@@ -286,7 +287,7 @@ func (v *varier) addElements(at place, field shape.Field, alt *shape.Alt) {
 		if c == nil {
 			continue
 		}
-		c.addsToList = c.addsToList || !at.isAdded
+		c.addsToList = c.addsToList || len(at.path) == len(c.anchor)
 		v.play.add(c)
 		v.below(at.madeBy(c, suffix).child("0"), shape.Of(alt))
 	}
