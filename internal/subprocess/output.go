@@ -61,7 +61,7 @@ func LastLine(output []byte) string {
 }
 
 // errorLine is how Node, Python and Go start the line that says what was thrown.
-var errorLine = regexp.MustCompile(`(?m)^(panic|[\w.]*(Error|Exception))\b.*`)
+var errorLine = regexp.MustCompile(`(?m)^(panic|[\w.]*(Error|Exception))( \[.*?\])?(:.*|$)`)
 
 // Cause picks the line of a crash's output that says most. The last one may be only a stack frame, or Node's version.
 func Cause(stderr []byte) string {

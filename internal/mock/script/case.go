@@ -54,6 +54,7 @@ type Case struct {
 // scene is some frames, and how they go into the plain reply.
 type scene struct {
 	frames []any
+	kinds  []string // their names, if they are a passage
 	place  placement
 	index  eventmap.Path // where its frames say which call they are a piece of
 }
@@ -107,8 +108,9 @@ func (p *Play) slotOf(c *Case) (int, bool) {
 	return 0, false
 }
 
-// applyTo makes the case's change in a frame, which other cases may have changed elsewhere.
-func (c *Case) applyTo(frame any) any {
+// applyTo makes the case's change in a frame, which other cases may have changed elsewhere. The
+// number goes into the ids of an element, since a list may get several.
+func (c *Case) applyTo(frame any, number int) any {
 	value, isPresent := valueAt(c.frame, c.anchor)
 	switch {
 	case len(c.anchor) == 0:
@@ -116,7 +118,7 @@ func (c *Case) applyTo(frame any) any {
 	case !isPresent:
 		return without(frame, c.anchor)
 	case c.addsToList:
-		return withElement(frame, c.anchor, value.([]any)[0])
+		return withElement(frame, c.anchor, withNumberedIDs(value.([]any)[0], number))
 	}
 	return with(frame, c.anchor, value)
 }

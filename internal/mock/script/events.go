@@ -44,8 +44,26 @@ func (p *Play) addKinds() {
 			p.Unbuilt = append(p.Unbuilt, fmt.Sprintf("%s: %v", k.name, err))
 			continue
 		}
+		c.Also = p.firstWithin(c)
 		p.vary(p.add(c), c.index, k)
 	}
+}
+
+// firstWithin finds an earlier passage that has no kind of frame which a new one lacks. It is nil if there is none.
+func (p *Play) firstWithin(c *Case) *Case {
+	if len(c.scene.frames) < 2 {
+		return nil
+	}
+	for _, frame := range c.scene.frames {
+		c.scene.kinds = append(c.scene.kinds, p.script.kindOf(frame).name)
+	}
+	isLacking := func(name string) bool { return !slices.Contains(c.scene.kinds, name) }
+	for _, other := range p.cases {
+		if other.scene != nil && other.scene.kinds != nil && !slices.ContainsFunc(other.scene.kinds, isLacking) {
+			return other
+		}
+	}
+	return nil
 }
 
 // errorWords end the names of events that are likely to be failures.
@@ -105,6 +123,9 @@ func (p *Play) kindCase(k *kind, e effect) (*Case, error) {
 	}
 
 	c.frame = c.scene.frames[c.index]
+	if len(c.scene.frames) > 1 && k.tags != nil {
+		c.Says += ", among the frames of its span"
+	}
 	if len(c.scene.frames) == 1 && e.span == nil && c.scene.index == nil {
 		c.IsUnplaced = pointsByNumber(c.frame)
 	}

@@ -42,7 +42,7 @@ type filler struct {
 	script *Script
 
 	words []any // the constants to prefer, the best first
-	given int // the length of the path to the nearest object that was not made up
+	given int   // the length of the path to the nearest object that was not made up
 
 	// keepsToSure leaves out an optional enum too. A client that refuses the plain reply can be told nothing more.
 	keepsToSure bool

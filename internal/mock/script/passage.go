@@ -139,6 +139,11 @@ func (p *Play) passageOf(k *kind, e effect) (frames []any, own int, err error) {
 	if e.role.Opens && !e.role.IsInside {
 		d = w.draft(k, span, "")
 	}
+	if e.span == nil && span != nil {
+		for _, sibling := range s.surface.Map.Spans {
+			d.putIfDeclared(IDPrefix+span.Name, sibling.ID...) // its own span may not know that it has the id there
+		}
+	}
 	if k.binding != nil {
 		d.bind(k.binding, "")
 	}

@@ -54,7 +54,7 @@ func (p *Play) Reply(cases []*Case) (*Reply, error) {
 		switch {
 		case c == p.Plain:
 		case isInPlace:
-			frames[slot] = c.applyTo(frames[slot])
+			frames[slot] = c.applyTo(frames[slot], n+1)
 		default:
 			added[c.scene.place] = append(added[c.scene.place], c.ownFrames(n+1)...)
 		}
@@ -96,10 +96,13 @@ func (c *Case) ownFrames(number int) []any {
 	frames := slices.Clone(c.scene.frames)
 	frames[c.index] = c.frame
 	for i, frame := range frames {
-		frames[i] = withTexts(frame, func(text string) string { return numbered(text, number) })
-		frames[i] = replaced(frames[i], c.scene.index, callMark(number))
+		frames[i] = replaced(withNumberedIDs(frame, number), c.scene.index, callMark(number))
 	}
 	return frames
+}
+
+func withNumberedIDs(value any, number int) any {
+	return withTexts(value, func(text string) string { return numbered(text, number) })
 }
 
 func numbered(text string, number int) string {
