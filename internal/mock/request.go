@@ -62,10 +62,12 @@ func (m *Mock) judge(write func(*capture.Writer)) (findings finding.List) {
 	m.mu.Unlock()
 
 	for _, f := range found {
-		switch f.Rule {
-		case finding.CaptureSecret, finding.CaptureSkipped:
-			continue // nothing is captured
-		case finding.InputInvalid:
+		switch {
+		case f.Rule == finding.CaptureSecret:
+			continue // nothing is stored
+		case f.Severity == finding.Note:
+			continue // a request that fits several branches of a oneOf is no fault of the client's
+		case f.Rule == finding.InputInvalid:
 			f.Rule = finding.RequestInvalid // it is the client's input, and not the user's
 		}
 		f.At = finding.Place{}

@@ -172,14 +172,12 @@ func (p *Play) wholeLimits() limits {
 		return own
 	}
 
-	l := limits{echoes: inDocument(inFrame.echoes), quiet: inDocument(inFrame.quiet), ties: inDocument(inFrame.ties)}
-	// What other bindings read in a frame, such as a refusal, has the same key beside the document's text.
-	for _, path := range inFrame.taken {
-		if last := len(p.textPath) - 1; last >= 0 && keyOf(path) != keyOf(p.textPath) {
-			l.taken = append(l.taken, p.textPath[:last].Child(keyOf(path)))
-		}
+	return limits{
+		echoes: inDocument(inFrame.echoes),
+		quiet:  inDocument(inFrame.quiet),
+		ties:   inDocument(inFrame.ties),
+		text:   p.textPath,
 	}
-	return l
 }
 
 // The names of the routes whose replies are more than their shapes say.

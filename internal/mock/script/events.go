@@ -66,9 +66,6 @@ func (p *Play) firstWithin(c *Case) *Case {
 	return nil
 }
 
-// errorWords end the names of events that are likely to be failures.
-var errorWords = []string{errorKey, usualFailure}
-
 // mayAdd reports whether a kind is new to the plain reply, and may be part of a run that ends well.
 func (p *Play) mayAdd(k *kind, e effect) bool {
 	s := p.script
@@ -90,9 +87,8 @@ func (p *Play) mayAdd(k *kind, e effect) bool {
 	case k.binding != nil:
 		return true
 	}
-	// Of an unbound event, only a map that binds both ends of a run says that it is neither.
-	bindsFailure := s.firstBound(is(s.failure)) != nil
-	return !s.isDocument() && s.codec.BindsTerminal() && (bindsFailure || !slices.Contains(errorWords, k.lastWord()))
+	mayEndRun := slices.Contains(endWords, k.lastWord()) && isAboutRun(k, s.firstBound(s.codec.Succeeds))
+	return !s.isDocument() && s.codec.BindsTerminal() && !mayEndRun
 }
 
 func (p *Play) kindCase(k *kind, e effect) (*Case, error) {

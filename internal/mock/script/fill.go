@@ -17,6 +17,7 @@ const (
 
 	madeUpRunID = "run-mock"
 	someText    = "mock" // it is valid base64 too
+	someTime    = "2026-01-02T03:04:05Z"
 	someJSON    = `{"note":"mock"}`
 )
 
@@ -44,7 +45,8 @@ type filler struct {
 	words []any // the constants to prefer, the best first
 	given int   // the length of the path to the nearest object that was not made up
 
-	// keepsToSure leaves out an optional enum too. A client that refuses the plain reply can be told nothing more.
+	// keepsToSure does without an optional enum, and without an object that may be null. That is for the plain
+	// reply, since a client that refuses it can be told nothing more.
 	keepsToSure bool
 	// fillsLists gives an element to each list that is a key of the value itself.
 	fillsLists bool
@@ -146,6 +148,8 @@ func (f *filler) scalar(t shape.Type, path eventmap.Path) any {
 		return json.Number("1")
 	case key == "id" || strings.HasSuffix(key, "_id") || strings.HasSuffix(key, "Id"):
 		return IDPrefix + key
+	case strings.HasSuffix(key, "_at"):
+		return someTime
 	}
 	return cmp.Or(usualTexts[key], someText)
 }
@@ -229,15 +233,25 @@ const errorKey = "error"
 
 // blank gives the value that says nothing, for a field that must not say anything.
 func (f *filler) blank(field shape.Field, path eventmap.Path) (value any, mustBeBlank bool) {
-	isSilent := isAmong(f.quiet, path) && !isAmong(f.echoes, path) || isAmong(f.taken, path) && !field.Required
-	isDeep := len(path)-f.given > 2*maxOptionalDepth
-	switch {
-	case f.isOthersText(path):
+	if f.isOthersText(path) {
 		return "", true
-	case field.Shape.Nullable() && !field.Shape.HasAny() && (isSilent || isDeep):
-		return nil, true
 	}
-	return nil, false
+	if !field.Shape.Nullable() || field.Shape.HasAny() || isAmong(f.echoes, path) {
+		return nil, false
+	}
+	isDeep := len(path)-f.given > 2*maxOptionalDepth
+	isUnsure := f.keepsToSure && (f.isError(field) || len(field.Shape.Objects()) > 0)
+	return nil, isAmong(f.quiet, path) || isAmong(f.taken, path) || f.isBesideText(field, path) || isDeep || isUnsure
+}
+
+func (f *filler) isError(field shape.Field) bool { return field.Name == errorKey && !f.keepsErrors }
+
+// isBesideText reports whether a field is in the object that holds a reply's text, as a refusal or a thought may be.
+func (f *filler) isBesideText(field shape.Field, path eventmap.Path) bool {
+	last := len(path) - 1
+	isSibling := last > 0 && len(f.text) == len(path) && shape.SamePath(f.text[:last], path[:last]) &&
+		!shape.SamePath(f.text, path)
+	return isSibling && usualTexts[field.Name] == "" && !field.Shape.Takes(shape.Boolean)
 }
 
 // isOthersText reports whether the text of a reply would be read at a path, though the frame is of another kind.
@@ -254,8 +268,9 @@ func (f *filler) wants(field shape.Field, path eventmap.Path) bool {
 	if isAmong(f.echoes, path) || f.isOthersText(path) {
 		return true
 	}
-	isUnusual := field.Deprecated || field.WriteOnly || field.Tentative || field.Name == errorKey && !f.keepsErrors
-	if isUnusual || mayRepeatText(field) || isAmong(f.quiet, path) || len(path)-f.given > maxOptionalDepth {
+	isUnusual := field.Deprecated || field.WriteOnly || field.Tentative || f.isError(field)
+	maySaySomething := mayRepeatText(field) || f.isBesideText(field, path) || isAmong(f.quiet, path)
+	if isUnusual || maySaySomething || len(path)-f.given > maxOptionalDepth {
 		return false
 	}
 
@@ -268,7 +283,7 @@ func (f *filler) wants(field shape.Field, path eventmap.Path) bool {
 	case leadsTo(f.taken, path):
 		return only.Type == shape.Boolean || only.Type == shape.Object && f.holdsOthersText(only, path)
 	case only.Type == shape.Object:
-		return len(only.Fields) > 0
+		return len(only.Fields) > 0 && (!f.keepsToSure || !field.Shape.Nullable())
 	}
 	return len(only.Values) < 2 || !f.keepsToSure
 }

@@ -2,6 +2,7 @@ package script
 
 import (
 	"slices"
+	"strings"
 
 	"evidence/eventmap"
 	"evidence/internal/shape"
@@ -53,7 +54,8 @@ const echoDepth = 2
 // it has a status with "failed" among its values.
 func (s *Script) findEchoes() {
 	for _, k := range s.kinds {
-		if k.binding == nil || k.binding.Type != s.failure {
+		isFailure := k.binding != nil && k.binding.Type == s.failure
+		if !isFailure && (k.lastWord() != usualFailure || !isAboutRun(k, s.firstBound(s.codec.Succeeds))) {
 			continue
 		}
 		shape.Walk(k.shape, func(path eventmap.Path, field shape.Field) bool {
@@ -67,13 +69,22 @@ func (s *Script) findEchoes() {
 	}
 }
 
+// isAboutRun reports whether an event is named like the one that ends a run well, but for its last word. The end may be nil.
+func isAboutRun(k, end *kind) bool {
+	stem := func(of *kind) string { return strings.TrimSuffix(of.name, of.lastWord()) }
+	return stem(k) == "" || end != nil && stem(k) == stem(end)
+}
+
+// endWords end the names of events that are likely to end a run, whether or not the map binds them.
+var endWords = []string{errorKey, usualFailure, "incomplete", "cancelled", "canceled", "aborted"}
+
 // isEndWord reports whether a constant is the name of some way in which a run ends.
 func (s *Script) isEndWord(value any) bool {
 	word, _ := value.(string)
 	ends := func(k *kind) bool {
 		return k.binding != nil && s.codec.Terminal(k.binding.Type) && k.lastWord() == word
 	}
-	return s.codec.Terminal(word) || slices.ContainsFunc(s.kinds, ends)
+	return s.codec.Terminal(word) || slices.Contains(endWords, word) || slices.ContainsFunc(s.kinds, ends)
 }
 
 // limits is what the frames of one kind must keep, as paths.
@@ -82,6 +93,8 @@ type limits struct {
 	quiet  []eventmap.Path // they tell of its start or of another end, and stay null or absent
 	taken  []eventmap.Path // other bindings and spans name them, so a value there would mean something
 	ties   []eventmap.Path // they hold the frames of a run together
+
+	text eventmap.Path // where a frame like these has the reply's text; it may be nil
 }
 
 func (s *Script) limitsOf(k *kind) limits {
@@ -90,6 +103,10 @@ func (s *Script) limitsOf(k *kind) limits {
 		if own := shape.Lookup(k.shape, echo.Path); own.Declared() && own.At() == echo.At() {
 			l.echoes = append(l.echoes, echo.Path)
 		}
+	}
+
+	if s.text != nil && k.mayFire(s.text.binding) {
+		l.text = textField(s.text.binding).Path
 	}
 
 	l.ties = s.surface.Map.NamingPaths()

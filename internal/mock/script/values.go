@@ -81,8 +81,30 @@ func altOf(of *shape.Shape, value any) *shape.Alt {
 	if len(candidates) == 0 {
 		return nil
 	}
-	fits := func(alt *shape.Alt) bool { return len(candidates) == 1 || isValid(shape.Of(alt), value) }
-	return candidates[max(slices.IndexFunc(candidates, fits), 0)]
+	if len(candidates) == 1 {
+		return candidates[0]
+	}
+
+	// A recorded value may have more keys than its variant allows, and still be plainly of that one.
+	misfit := func(alt *shape.Alt) (weight int) {
+		for _, d := range (shape.Judge{}).Validate(shape.Of(alt), value).Faults() {
+			weight += weightOf(d)
+		}
+		return weight
+	}
+	weights := make([]int, len(candidates))
+	for i, alt := range candidates {
+		weights[i] = misfit(alt)
+	}
+	return candidates[slices.Index(weights, slices.Min(weights))]
+}
+
+func weightOf(d shape.Departure) int {
+	const graver = 100
+	if d.IsExtraKey() {
+		return 1
+	}
+	return graver
 }
 
 // mayBe reports whether a value has an alternative's type, and none of its keys goes against a tag.

@@ -144,7 +144,7 @@ func (v *varier) holdsTie(at place) bool {
 
 // mayOnlyEmpty reports whether a key may be given no value but null.
 func (v *varier) mayOnlyEmpty(at place, field shape.Field) bool {
-	isRunsError := field.Name == errorKey && len(at.path) == 1
+	isRunsError := field.Name == errorKey && (len(at.path) == 1 || len(v.echoes) > 0 && len(at.path) <= echoDepth)
 	return isRunsError || field.Deprecated || mayRepeatText(field) || v.scene.isFailure() ||
 		isAmong(v.quiet, at.path) || isAmong(v.echoes, at.path)
 }
