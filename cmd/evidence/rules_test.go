@@ -54,6 +54,14 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 	probe := func(terms string) scene {
 		return write("research/contracts/c.yaml", "binary: evidence\n"+terms, "contract check")
 	}
+	client := func(then string) scene {
+		return func(w *world) string {
+			kit.Program(w.T, "curl")
+			const turn = `curl -s -d '{"bird":"b","prompt":"p"}' -o reply $EVIDENCE_URL/v1/say; `
+			kit.Check(w.T, os.WriteFile(filepath.Join(w.Dir, "client"), []byte(turn+then), 0o700))
+			return "mock parrot --jobs 1 --exec ./client"
+		}
+	}
 	broken := func(spec string) scene {
 		return func(w *world) string {
 			w.upstream.Commit(kit.Files{"openapi.yaml": spec})
@@ -170,6 +178,9 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 		finding.CaptureOrphan:      write("research/captures/a", "", "verify"),
 		finding.TranslationRefused: write("r.json", `{"tools": []}`, "translate parrot --request --encode r.json"),
 		finding.CaseFailed:         run("conform parrot --exec exit"),
+		finding.ClientFails:        client("! grep -q squawk reply"),
+		finding.FailureIgnored:     client("true"),
+		finding.MockUnanswered:     client("curl -s $EVIDENCE_URL/v1/sing"),
 
 		finding.BaselineStale:    accepted(write(capture, sse(word, done), "verify")),
 		finding.BaselineAccepted: accepted(run("verify")),

@@ -78,7 +78,8 @@ type place struct {
 	path   eventmap.Path
 	label  string // the path without its indexes, and with the variants on the way
 
-	isAdded bool // the parent has put it there
+	variant string // the innermost of those
+	isAdded bool   // the parent has put it there
 }
 
 func (at place) child(key string) place {
@@ -176,6 +177,7 @@ func (at place) madeBy(c *Case, suffix string) place {
 	at.isAdded = true
 	if strings.HasPrefix(suffix, "@") {
 		at.label += suffix
+		at.variant = suffix[1:]
 	}
 	return at
 }
@@ -213,13 +215,16 @@ func describe(of *shape.Shape, alt *shape.Alt, value any) (suffix, says string) 
 	text, isText := value.(string)
 	switch {
 	case isText && alt.Values != nil:
-		return "=" + text, doc.Spell(value)
+		return "=" + text, "set to " + doc.Spell(value)
 	case isText, alt.Type == shape.Integer && alt.Values == nil:
 		return "=" + string(alt.Type), "as " + withArticle(string(alt.Type))
 	case alt.Type == shape.Array, alt.Type == shape.Object, alt.Untyped():
 		return "=" + eventmap.TypeOf(value), "as " + withArticle(eventmap.TypeOf(value))
 	}
-	return "=" + doc.Compact(value), doc.Compact(value)
+	if value == nil {
+		return "=null", "null"
+	}
+	return "=" + doc.Compact(value), "set to " + doc.Compact(value)
 }
 
 func withArticle(noun string) string {
@@ -311,6 +316,11 @@ func (v *varier) change(at place, field shape.Field, frame any, suffix, says str
 	c := v.newCase(at, frame, at.label+suffix)
 	c.Wire = shape.WithoutIndexes(at.path).String()
 	c.Says = fmt.Sprintf("%s %s in %s", c.Wire, says, v.words())
+	if at.variant != "" {
+		c.Says += ", in the variant " + at.variant
+	}
+	// Another variant at the top of such a frame may be what needs a span, as much as the frame itself.
+	c.IsUnplaced = at.parent.IsUnplaced && !at.isAdded && len(at.path) == 1 && strings.HasPrefix(suffix, "@")
 	c.Upstream = field.At
 	c.field = field
 	c.path = at.path
