@@ -10,8 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
-
 	"evidence/internal/doc"
 	"evidence/internal/finding"
 	"evidence/internal/subprocess"
@@ -40,13 +38,12 @@ console.log(JSON.stringify(await Promise.all(JSON.parse(readFileSync(0, "utf8"))
 
 func TestTheNullsThatBreakARealSDK(t *testing.T) {
 	t.Parallel()
-	const revision = "f85dbe223d40e1a31cba812ab2d755c7e98a92a3"
 	modules := kit.NodeModules(t, "@ai-sdk/openai", "zod")
 	p := realProject(t)
 	kit.Check(t, os.CopyFS(filepath.Join(p.Dir, "src"), os.DirFS(filepath.Join(modules, "@ai-sdk/openai/src"))))
 	p.Write(kit.Files{"research/adapters/openai.yaml": `surfaces: {responses: {route: POST /v1/responses, stream: sse,
   code: {events: src/responses/openai-responses-api.ts#openaiResponsesChunkSchema}}}`})
-	p.Run(0, "pin", "openai", "github.com/openai/openai-openapi", "openapi.yaml", "--ref", revision)
+	p.Run(0, "pin", "openai", "github.com/openai/openai-openapi", "openapi.yaml", "--ref", laterOpenAI)
 	findings := p.Findings(2, "verify")
 
 	var frames []string
@@ -60,17 +57,7 @@ func TestTheNullsThatBreakARealSDK(t *testing.T) {
 		frames = append(frames, string(findings[i].Example))
 	}
 
-	repository := &kit.Repo{T: t, Dir: kit.Shared(t, "upstream/github.com/openai/openai-openapi.git")}
-	// The library refuses this keyword of an older draft, which none of the examples meets.
-	text := strings.ReplaceAll(repository.Git("show", revision+":openapi.yaml"), "$recursiveAnchor", "x-recursiveAnchor")
-	spec, fault := doc.Parse("openapi.yaml", []byte(text))
-	if fault != nil {
-		t.Fatal(fault)
-	}
-	compiler := jsonschema.NewCompiler()
-	kit.Check(t, compiler.AddResource("spec.json", spec.Value()))
-	schema, err := compiler.Compile("spec.json#/components/schemas/ResponseOutputItemDoneEvent/properties/item")
-	kit.Check(t, err)
+	schema := openAISchema(t, laterOpenAI, "ResponseOutputItemDoneEvent/properties/item")
 	for i, frame := range frames {
 		value := kit.ParseJSON(t, frame)
 		kit.Check(t, schema.Validate(value.(map[string]any)["item"]))

@@ -25,6 +25,8 @@ func (s *search) findings() (found finding.List) {
 			found = append(found, s.about(s.word(f)))
 		}
 	}
+	isSame := func(a, b finding.Finding) bool { return a.Subject == b.Subject }
+	found = slices.CompactFunc(found, isSame) // several replies may have shrunk to the same cases
 	if s.isAll {
 		for _, why := range s.play.Unbuilt {
 			found = append(found, s.about(finding.New(finding.CheckPartial, "no legal reply could be made with %s", why)))

@@ -195,6 +195,29 @@ func (s *search) shrink(ctx context.Context, worst outcome) error {
 			}
 		}
 	}
+	return s.simplify(ctx, worst)
+}
+
+// simplify puts in the place of each case the one that it changes, for as long as the client still fails.
+func (s *search) simplify(ctx context.Context, worst outcome) error {
+	for i := 0; i < len(worst.cases) && len(worst.cases) > 1 && len(worst.cases) <= maxNamed; {
+		simpler := slices.Clone(worst.cases)
+		simpler[i] = simpler[i].Parent
+		clashes := func(other *script.Case) bool { return other == simpler[i] || !s.play.CanShare(other, simpler[i]) }
+		if simpler[i] == s.play.Plain || slices.ContainsFunc(slices.Delete(slices.Clone(simpler), i, i+1), clashes) {
+			i++
+			continue
+		}
+		o, err := s.try(ctx, simpler)
+		switch {
+		case err != nil:
+			return err
+		case o.isRight(simpler[0].Class):
+			i++
+		default:
+			worst = o
+		}
+	}
 	s.fail(failure{outcome: worst})
 	return nil
 }

@@ -35,10 +35,30 @@ func (s *Script) newDraft(k *kind) *draft {
 	}
 	for _, path := range append(m.NamingPaths(), runID) {
 		if s.isOwnName(k, path) {
-			d.put(path, s.runID)
+			d.put(path, s.nameAt(path))
 		}
 	}
 	return d
+}
+
+// nameAt is what the run's frames have at a path that says whose they are.
+func (s *Script) nameAt(path eventmap.Path) any {
+	if i := slices.IndexFunc(s.recordedPlain, func(frame any) bool { return has(frame, path) }); i >= 0 {
+		return shape.ValueAt(s.recordedPlain[i], firstOf(path))
+	}
+	found := shape.Lookup(s.surface.Frames.Shape, path)
+	if !found.Declared() {
+		return madeUpRunID
+	}
+	if isValid(found.Shape, madeUpRunID) && !hasFormat(found.Shape) {
+		return madeUpRunID
+	}
+	name, _ := (&filler{script: s}).fill(found.Shape, nil, path)
+	return name
+}
+
+func hasFormat(of *shape.Shape) bool {
+	return slices.ContainsFunc(of.KnownAlts(), func(alt *shape.Alt) bool { return alt.Limits.Format != "" })
 }
 
 // isOwnName reports whether a kind has a place for one of the run's names. An exception may vouch for it.

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"encoding/json"
 	"slices"
 
 	"evidence/eventmap"
@@ -124,8 +125,8 @@ func (s *Script) acknowledgement(message any) []any {
 	return nil
 }
 
-// othersPrefix starts the names in the frames of another run.
-const othersPrefix = "another-"
+// othersNames are what the frames of another run have where frames say whose they are, as a text and as a number.
+var othersNames = []any{"another-run", json.Number("987654321")}
 
 // Addressed is a reply whose frames have the values that tie them to a request. It needs no shape, so
 // any goroutine may call it.
@@ -140,7 +141,7 @@ func (s *Script) addressed(frames []any, request any) []any {
 	frames = slices.Clone(frames)
 	for _, link := range s.surface.Map.Links {
 		for i, frame := range frames {
-			if has(request, link.Request) && !isOthers(shape.ValueAt(frame, link.Frame)) {
+			if has(request, link.Request) && !eventmap.Contains(othersNames, shape.ValueAt(frame, link.Frame)) {
 				frames[i] = replaced(frame, link.Frame, shape.ValueAt(request, link.Request))
 			}
 		}
@@ -148,12 +149,14 @@ func (s *Script) addressed(frames []any, request any) []any {
 	return frames
 }
 
-func isOthers(name any) bool { return name == othersPrefix+madeUpRunID }
-
 // addOtherRun catches a client that takes the end of another's run, on a shared connection, for that of its own.
 func (p *Play) addOtherRun(failure any) {
 	for _, path := range p.script.surface.Map.NamingPaths() {
-		failure = replaced(failure, path, othersPrefix+madeUpRunID)
+		for _, name := range othersNames {
+			if eventmap.TypeOf(name) == eventmap.TypeOf(shape.ValueAt(failure, path)) {
+				failure = with(failure, path, name)
+			}
+		}
 	}
 	reply, err := p.Reply(nil)
 	if err != nil || p.departures(failure) > 0 {

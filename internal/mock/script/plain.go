@@ -33,11 +33,7 @@ func (s *Script) plainStream() (*Play, error) {
 }
 
 func (s *Script) recordedPlay(run *recordedRun) *Play {
-	if wire := s.surface.Map.RunID; wire != nil {
-		if i := slices.IndexFunc(run.frames, func(frame any) bool { return has(frame, wire.Path) }); i >= 0 {
-			s.runID = wire.Path.Values(run.frames[i])[0]
-		}
-	}
+	s.recordedPlain = run.frames
 	p := s.newPlay(run.frames)
 	p.Source = run.file
 	return p

@@ -36,8 +36,8 @@ type Script struct {
 	checker *conform.Checker
 	failure string // the type of the event for a run that fails; "" if the contract has none
 
-	recorded recordings
-	runID    any
+	recorded      recordings
+	recordedPlain []any // the frames of the plain reply, if that is one of them
 
 	variants []*kind // upstream's events, whether or not they are bound
 	kinds    []*kind // one for each binding of each variant, and one for each variant that has none
@@ -85,7 +85,7 @@ func New(result *mapgen.Result, surface *mapgen.Surface, captures []Capture) (*S
 	}
 	checker.Strict = true
 
-	s := &Script{surface: surface, codec: codec, checker: checker, runID: madeUpRunID}
+	s := &Script{surface: surface, codec: codec, checker: checker}
 	s.failure = failureType(result.Map.Canonical, surface.Map)
 	s.findKinds()
 	s.findEchoes()
@@ -122,7 +122,12 @@ const (
 )
 
 // RunID is the id that the frames give their run.
-func (s *Script) RunID() any { return s.runID }
+func (s *Script) RunID() any {
+	if wire := s.surface.Map.RunID; wire != nil {
+		return s.nameAt(wire.Path)
+	}
+	return madeUpRunID
+}
 
 // IsConnection reports whether clients reach the surface over a WebSocket, and not with an HTTP request.
 func (s *Script) IsConnection() bool {
