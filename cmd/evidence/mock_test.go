@@ -49,7 +49,7 @@ const client = new OpenAI({ baseURL: process.env.EVIDENCE_URL + "/v1", apiKey: "
 	responsesClient = openAIStart + `
 client.responses.stream({ model: "m", input: "Hi" }).finalResponse().then((response) => {
   console.log(response.output_text);
-  process.exitCode = ["completed", "incomplete"].includes(response.status) ? 0 : 1;
+  process.exitCode = Number(response.status === "failed");
 });`
 	chatClient = openAIStart + `
 client.chat.completions.stream({ model: "m", messages: [{ role: "user", content: "Hi" }] })
@@ -150,19 +150,44 @@ func openAISchema(t *testing.T, revision, pointer string) *jsonschema.Schema {
 	return schema
 }
 
-// strictClient fails on any reply that conform --strict has something against, or that is no success by the
-// map. It keeps the others, but for those with something that upstream may add later.
-const strictClient = `reply=$(mktemp replies/XXXXXX)
-curl -sf -o "$reply" -d @request.json "$EVIDENCE_URL$2" || { rm "$reply"; exit 1; }
-if grep -q x_added_later "$reply"; then rm "$reply"; exit 0; fi
-evidence conform "$1" --strict "$reply" >&2 && evidence translate "$1" "$reply" | tail -n 1 | grep -q '"type":"completed"' ||
-	{ rm "$reply"; exit 1; }
-`
+// keepingClient saves each reply that arrives whole, and takes any for a success.
+const keepingClient = `reply=$(mktemp replies/XXXXXX)
+curl -sf -o "$reply" -d @request.json "$EVIDENCE_URL$1" || { rm "$reply"; exit 1; }`
 
-func runStrictClient(t *testing.T, p *kit.Project, target, path string) mockReport {
+// legalReplies runs all cases. It returns the replies that end well, less the frames that upstream does not have yet.
+func legalReplies(p *kit.Project, m *eventmap.Map, surface, request string) kit.Files {
+	t := p.T
 	kit.Program(t, "curl")
-	p.Write(kit.Files{"client.sh": strictClient, "replies/.keep": ""})
-	return runMock(p, 0, target, "sh client.sh "+target+" "+path, "--strict", "--env", "EVIDENCE_CACHE", "--env", "EVIDENCE_MIRROR")
+	codec, err := m.Codec(surface)
+	kit.Check(t, err)
+	path := "/"
+	if route := codec.Surface().Route; route != nil {
+		path = route.Path
+	}
+	p.Write(kit.Files{"client.sh": keepingClient, "request.json": request, "replies/.keep": ""})
+	r := runMock(p, 2, m.Adapter+"/"+surface, "sh client.sh "+path)
+	for _, f := range r.Findings {
+		kit.Equal(t, f.Rule, finding.FailureIgnored)
+	}
+
+	p.Remove("replies/.keep")
+	replies := kit.Tree(t, filepath.Join(p.Dir, "replies"))
+	count := len(replies)
+	maps.DeleteFunc(replies, func(_, reply string) bool {
+		decoder := codec.NewDecoder(strings.NewReader(reply))
+		for {
+			event, err := decoder.Next()
+			if err != nil || codec.Terminal(event.Type) {
+				return err != nil || !codec.Succeeds(event.Type)
+			}
+		}
+	})
+	kit.Equal(t, count-len(replies), 2*len(r.Findings)) // only a failure does not end well, and each is sent twice
+	maps.DeleteFunc(replies, func(_, reply string) bool { return strings.Contains(reply, `:"x_added_later"`) })
+	for name, reply := range replies {
+		replies[name] = strings.ReplaceAll(reply, `,"x_added_later":true`, "")
+	}
+	return replies
 }
 
 func TestEveryLegalCaseOfOurOwnSurfacesConforms(t *testing.T) {
@@ -189,35 +214,31 @@ func TestEveryLegalCaseOfOurOwnSurfacesConforms(t *testing.T) {
 					return
 				}
 
-				path := "/"
+				request := ""
 				if surface.Route != nil {
-					path = surface.Route.Path
+					request = requests[surface.Route.Path]
 				}
-				p.Write(kit.Files{"request.json": requests[path]})
-				r := runStrictClient(t, p, target, path)
-				kit.Equal(t, kit.Rules(r.Findings), "")
-				kit.Equal(t, r.Tally.Passed, r.Tally.Cases)
+				replies := legalReplies(p, m, name, request)
+				kit.Write(t, filepath.Join(p.Dir, "legal"), replies)
+				args := []string{"conform", target, "--strict"}
+				for file := range replies {
+					args = append(args, "legal/"+file)
+				}
+				p.Run(0, args...)
+				if target == "codex/responses" {
+					checkWithAnotherValidator(t, m.Pin.Commit, replies)
+				}
 			})
 		}
 	}
 }
 
-func TestAnotherValidatorTakesEveryLegalFrame(t *testing.T) {
-	t.Parallel()
-	kit.Program(t, "curl")
-	p := responsesAt(t, laterOpenAI)
-	p.Write(kit.Files{"replies/.keep": "", "client.sh": `reply=$(mktemp replies/XXXXXX)
-curl -sf -o "$reply" -d '{"model":"m","input":"Hi","stream":true}' "$EVIDENCE_URL/v1/responses" &&
-	tail -n 2 "$reply" | tr -d '\r' | grep -q '"type":"response.\(completed\|incomplete\)"\(,"x_added_later":true\)\?}$' ||
-	{ rm "$reply"; exit 1; }`})
-	runMock(p, 0, "openai", "sh client.sh")
-
-	schema := openAISchema(t, laterOpenAI, "ResponseStreamEvent")
+func checkWithAnotherValidator(t *testing.T, revision string, replies kit.Files) {
+	schema := openAISchema(t, revision, "ResponseStreamEvent")
 	seen := map[string]bool{}
-	for _, reply := range kit.Tree(t, filepath.Join(p.Dir, "replies")) {
+	for _, reply := range replies {
 		for line := range strings.Lines(reply) {
-			data, isFrame := strings.CutPrefix(line, "data: ")
-			if isFrame && !seen[data] && !strings.Contains(data, `"type":"x_added_later"`) {
+			if data, isFrame := strings.CutPrefix(line, "data: "); isFrame && !seen[data] {
 				seen[data] = true
 				kit.Check(t, schema.Validate(kit.ParseJSON(t, data)))
 			}

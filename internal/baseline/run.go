@@ -24,11 +24,12 @@ type Run struct {
 	File File
 
 	mode    Mode
-	allowed map[Key]int      // by the file
-	found   map[Key]int      // in this run
-	fresh   map[Key]bool     // accepted in this run, whatever the file says
-	ran     map[Scope]bool   // true if it ran to its end, and false if only in part
-	gone    map[Scope]string // why it can never run again
+	allowed map[Key]int                         // by the file
+	found   map[Key]int                         // in this run
+	fresh   map[Key]bool                        // accepted in this run, whatever the file says
+	ran     map[Scope]bool                      // true if it ran to its end, and false if only in part
+	open    map[Scope]func(subject string) bool // see [Run.LeaveOpen]
+	gone    map[Scope]string                    // why it can never run again
 }
 
 // NewRun starts a run in which nothing has been checked.
@@ -40,6 +41,7 @@ func NewRun(file File, mode Mode) *Run {
 		found:   map[Key]int{},
 		fresh:   map[Key]bool{},
 		ran:     map[Scope]bool{},
+		open:    map[Scope]func(string) bool{},
 		gone:    map[Scope]string{},
 	}
 	for _, entry := range file.Entries {
@@ -93,6 +95,9 @@ func (r *Run) Accept(scope Scope, findings finding.List) finding.List {
 
 // CutShort records that a scope was checked only in part, for a reason that is not among its own findings.
 func (r *Run) CutShort(scope Scope) { r.ran[scope] = false }
+
+// LeaveOpen records which subjects a scope's check has not come to, though it ran to its end.
+func (r *Run) LeaveOpen(scope Scope, isOpen func(subject string) bool) { r.open[scope] = isOpen }
 
 // mayHideOthers holds for a finding that may have ended its check early. An entry
 // that such a check did not find may well still occur.
@@ -156,6 +161,8 @@ func (r *Run) StateOf(entry Entry) State {
 	switch {
 	case r.found[entry.Key] >= entry.Count:
 		return Occurs
+	case r.open[entry.Scope] != nil && r.open[entry.Scope](entry.Subject):
+		return Unchecked
 	case r.ran[entry.Scope] || r.gone[entry.Scope] != "":
 		return Stale
 	}

@@ -112,6 +112,8 @@ type programRun struct {
 	scope    baseline.Scope
 	findings finding.List
 	isWhole  bool // it came to every case
+
+	leavesOpen func(subject string) bool // as for [baseline.Run.LeaveOpen]; it may be nil
 }
 
 // inspectProgram tests the user's program, as conform --exec or mock --exec does.
@@ -142,6 +144,7 @@ func inspectProgram(ctx context.Context, p *project.Project, req BaselineRequest
 
 	s := inspection{run: baseline.NewRun(file, req.mode())}
 	s.findings = underStrict(req.Strict, s.run.Accept(ran.scope, ran.findings))
+	s.run.LeaveOpen(ran.scope, ran.leavesOpen)
 	if !ran.isWhole {
 		s.missed = append(s.missed, ran.scope)
 	}
@@ -172,5 +175,5 @@ func (req BaselineRequest) runClient(
 	req.Client.Exec = req.Exec
 	ran, err := testClient(ctx, p, m, req.Client)
 	isWhole := ran.Tally.Cases > 0 && ran.Tally.Reached() == ran.Tally.Cases
-	return programRun{scope: scope, findings: ran.Findings, isWhole: isWhole}, err
+	return programRun{scope: scope, findings: ran.Findings, isWhole: isWhole, leavesOpen: ran.LeavesOpen}, err
 }

@@ -55,6 +55,7 @@ func Mock(ctx context.Context, p *project.Project, req MockRequest) (report.Resu
 	}
 	scope := mockScope(judged, surface)
 	found := accepted.Accept(scope, ran.Findings)
+	accepted.LeaveOpen(scope, ran.LeavesOpen)
 	if req.Cases != nil {
 		accepted.CutShort(scope)
 	}

@@ -35,6 +35,9 @@ func (s *search) findings() (found finding.List) {
 	return found
 }
 
+// subjectSeparator stands between the cases of a subject, if they fail only together.
+const subjectSeparator = " with "
+
 // maxNamed is how many cases a message names.
 const maxNamed = 3
 
@@ -42,24 +45,30 @@ func (s *search) word(f failure) finding.Finding {
 	c := f.cases[0]
 	var names, says []string
 	class := c.Class
+	if class == script.Later && len(f.cases) > maxNamed {
+		class = script.Legal // they were not shrunk far enough to show that it matters
+	}
 	for _, each := range f.cases {
 		names = append(names, each.Name)
 		says = append(says, each.Says)
-		if each.Class == script.Later {
+		if each.Class == script.Later && len(f.cases) <= maxNamed {
 			class = script.Later
 		}
 	}
 	what := c.Says
-	if len(f.cases) > 1 {
+	switch {
+	case len(f.cases) > 1 && f.isFlaky:
+		what = "a reply with " + phrase.Count(len(f.cases), "change")
+	case len(f.cases) > 1:
 		what = "these together, though on none alone: " + phrase.List(says, maxNamed)
 	}
 
 	found := s.rate(f, class, what).From(c.Upstream)
 	found.Wire = c.Wire
-	found.Subject = baseline.Join(names, " with ")
-	found.Detail = s.clean(subprocess.Cause(f.stderr))
+	found.Subject = baseline.Join(names, subjectSeparator)
+	found.Detail = subprocess.Cause(s.clean(f.stderr))
 	if found.Detail == "" && !f.succeeds {
-		found.Detail = s.clean(subprocess.LastLine(f.stdout))
+		found.Detail = subprocess.LastLine(s.clean(f.stdout))
 	}
 	if example := c.Example(); example != nil {
 		found.Example = finding.JSON(doc.Compact(example))
@@ -85,6 +94,9 @@ func (s *search) rate(f failure, class script.Class, what string) finding.Findin
 	case f.isFlaky:
 		return finding.New(finding.CheckPartial, "the client was wrong once, and then right, on %s (%s)", what, how).
 			Fix("if its runs get in each other's way, give --jobs 1")
+	case f.log.gaveUp:
+		return finding.New(finding.CheckPartial, "the client sent more than %d different requests on %s", maxRequests, what).
+			Fix("it then gets the plain reply, so its exit code shows nothing; have it take one turn")
 	case class == script.Failure && isRetrying:
 		return finding.New(finding.CheckPartial, "after %s the client was still trying again on %s", s.Exec.Timeout, what).
 			Fix("turn its retries off, or raise --timeout")
@@ -156,7 +168,7 @@ const maxShownLines = 15
 func (t *tester) withOutput(f finding.Finding, o outcome) finding.Finding {
 	var lines []string
 	for _, output := range [][]byte{o.stdout, o.stderr} {
-		all := slices.Collect(strings.Lines(strings.TrimSpace(t.clean(string(output)))))
+		all := slices.Collect(strings.Lines(strings.TrimSpace(string(t.clean(output)))))
 		for _, line := range all[max(len(all)-maxShownLines, 0):] {
 			if short := subprocess.LastLine([]byte(line)); short != "" {
 				lines = append(lines, short)
@@ -170,8 +182,8 @@ func (t *tester) withOutput(f finding.Finding, o outcome) finding.Finding {
 	return f
 }
 
-// clean takes the credentials out of what the client has printed.
-func (m *Mock) clean(text string) string { return m.redactor.Text(text) }
+// clean takes the credentials out of what the client has printed. That must come before a cut, which may split one.
+func (m *Mock) clean(output []byte) []byte { return []byte(m.redactor.Text(string(output))) }
 
 func (m *Mock) unansweredNotes(unanswered map[string]string) (notes finding.List) {
 	for _, what := range slices.Sorted(maps.Keys(unanswered)) {

@@ -10,6 +10,7 @@ package mock
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"evidence/eventmap"
@@ -108,14 +109,17 @@ func (m *Mock) choose(names []string) (choice, error) {
 	}
 
 	for play, cases := range chosen {
-		for i, c := range cases {
-			if j := slices.IndexFunc(cases[:i], func(other *script.Case) bool { return !play.CanShare(c, other) }); j >= 0 {
-				return nil, finding.New(finding.InputInvalid, "one reply cannot be both %s and %s", cases[j].Name, c.Name).
-					Fix("give one of them")
-			}
+		if !canShare(play, cases) {
+			return nil, finding.New(finding.InputInvalid, "one reply cannot be both %s", strings.Join(names, " and ")).
+				Fix("give one of them")
 		}
 	}
 	return chosen, nil
+}
+
+func canShare(play *script.Play, cases []*script.Case) bool {
+	batch := play.NewBatch()
+	return !slices.ContainsFunc(cases, func(c *script.Case) bool { return !batch.Add(c) })
 }
 
 func (m *Mock) unknownCase(names []string) finding.Finding {

@@ -72,6 +72,7 @@ func (m *Mock) judge(write func(*capture.Writer)) (findings finding.List) {
 		}
 		f.At = finding.Place{}
 		f.Count = 0
+		f.Message = m.redactor.Message(f.Message)
 		findings = append(findings, m.about(f))
 	}
 	return findings

@@ -20,6 +20,7 @@ type outcome struct {
 	timedOut bool
 	neverRan bool
 
+	hasText        bool   // some text was looked for
 	lacksText      string // the first piece of the reply's text that its output does not have
 	stdout, stderr []byte
 }
@@ -27,8 +28,8 @@ type outcome struct {
 const (
 	maxOutput = 16 << 20 // of each of the client's two streams
 
-	// maxRepeats is how many of one client's requests get a legal case.
-	maxRepeats = 10
+	// maxRequests is how many different requests of one client get a legal case.
+	maxRequests = 10
 )
 
 // run starts a server with some cases, and the client against it.
@@ -39,7 +40,7 @@ func (t *tester) run(ctx context.Context, chosen choice, isPaced bool) (outcome,
 	case <-ctx.Done():
 		return outcome{}, context.Cause(ctx)
 	}
-	server, err := t.serve(chosen, serverOptions{address: t.Listen, isPaced: isPaced, maxRepeats: maxRepeats})
+	server, err := t.serve(chosen, serverOptions{address: t.Listen, isPaced: isPaced, maxRequests: maxRequests})
 	if err != nil {
 		return outcome{}, err
 	}
@@ -52,6 +53,7 @@ func (t *tester) run(ctx context.Context, chosen choice, isPaced bool) (outcome,
 	for play, reply := range server.replies {
 		if t.PrintsText && o.succeeds && o.log.asked[play] && o.lacksText == "" {
 			o.lacksText = firstLacking(string(o.stdout), reply.Text)
+			o.hasText = o.hasText || len(reply.Text) > 0
 		}
 	}
 	t.count(o)
@@ -100,5 +102,5 @@ func (o outcome) isRight(class script.Class) bool {
 	if class == script.Failure {
 		return !o.succeeds && !o.timedOut
 	}
-	return o.succeeds && o.lacksText == ""
+	return o.succeeds && o.lacksText == "" && !o.log.gaveUp
 }

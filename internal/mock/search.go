@@ -40,6 +40,7 @@ const (
 	untried state = iota
 	passed
 	failed
+	failedInCompany // it has passed without the others, so what builds on it is still tried
 	hidden
 )
 
@@ -107,14 +108,16 @@ func (s *search) ready() (ready []*script.Case) {
 
 // pack puts each case in the first reply that has room for it.
 func (s *search) pack(cases []*script.Case) (replies [][]*script.Case) {
+	var batches []*script.Batch
 	for _, c := range cases {
-		clashes := func(other *script.Case) bool { return !s.play.CanShare(c, other) }
-		hasRoom := func(reply []*script.Case) bool { return len(reply) < maxShared && !slices.ContainsFunc(reply, clashes) }
-		if i := slices.IndexFunc(replies, hasRoom); i >= 0 {
-			replies[i] = append(replies[i], c)
-		} else {
-			replies = append(replies, []*script.Case{c})
+		takes := func(batch *script.Batch) bool { return len(batch.Cases) < maxShared && batch.Add(c) }
+		if !slices.ContainsFunc(batches, takes) {
+			batches = append(batches, s.play.NewBatch())
+			batches[len(batches)-1].Add(c)
 		}
+	}
+	for _, batch := range batches {
+		replies = append(replies, batch.Cases)
 	}
 	return replies
 }
@@ -141,10 +144,6 @@ func (s *search) narrow(ctx context.Context, cases []*script.Case, mustFail bool
 			s.settleUnlessError(err, passed, cases...)
 			return false, err
 		}
-	}
-	if len(cases) == 1 && mustFail {
-		s.fail(failure{outcome: first})
-		return true, nil
 	}
 
 	if len(cases) > 1 {
@@ -203,8 +202,8 @@ func (s *search) simplify(ctx context.Context, worst outcome) error {
 	for i := 0; i < len(worst.cases) && len(worst.cases) > 1 && len(worst.cases) <= maxNamed; {
 		simpler := slices.Clone(worst.cases)
 		simpler[i] = simpler[i].Parent
-		clashes := func(other *script.Case) bool { return other == simpler[i] || !s.play.CanShare(other, simpler[i]) }
-		if simpler[i] == s.play.Plain || slices.ContainsFunc(slices.Delete(slices.Clone(simpler), i, i+1), clashes) {
+		isPossible := locked(s.Mock, func(*script.Script) bool { return canShare(s.play, simpler) })
+		if simpler[i] == s.play.Plain || !isPossible {
 			i++
 			continue
 		}
@@ -240,9 +239,10 @@ func (s *search) fail(f failure) {
 	s.failures = append(s.failures, f)
 	s.mu.Unlock()
 
-	// Of several that fail only together, each has passed without the others. What builds on them is still tried.
 	if len(f.cases) == 1 {
 		s.settle(failed, f.cases...)
+	} else if !f.isFlaky {
+		s.settle(failedInCompany, f.cases[0])
 	}
 }
 
@@ -255,18 +255,24 @@ func (s *search) settleUnlessError(err error, to state, cases ...*script.Case) {
 func (s *search) settle(to state, cases ...*script.Case) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	counts := map[state]*int{passed: &s.tally.Passed, failed: &s.tally.Failed, hidden: &s.tally.Hidden}
+	counts := map[state]*int{
+		passed: &s.tally.Passed, failed: &s.tally.Failed, failedInCompany: &s.tally.Failed, hidden: &s.tally.Hidden,
+	}
 	for _, c := range cases {
-		if s.states[c] == untried {
-			s.states[c] = to
-			*counts[to]++
+		from := s.states[c]
+		if from == passed && to == failedInCompany {
+			s.tally.Passed--
+		} else if from != untried {
+			continue
 		}
+		s.states[c] = to
+		*counts[to]++
 	}
 }
 
 // covered counts what the cases that were tried have sent.
 func (s *search) covered() Covered {
-	wasNotSent := func(c *script.Case) bool { return s.states[c] != passed && s.states[c] != failed }
+	wasNotSent := func(c *script.Case) bool { return s.states[c] == untried || s.states[c] == hidden }
 	sent := append(slices.DeleteFunc(slices.Clone(s.cases), wasNotSent), s.play.Plain)
 	covered := Covered{Reply: "whole", From: s.play.Source, Coverage: s.play.Coverage(sent)}
 	if s.play == s.script.Stream {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"evidence/internal/digest"
 	"evidence/internal/finding"
 	"evidence/internal/listen"
 	"evidence/internal/mock/script"
@@ -18,17 +19,20 @@ type Server struct {
 	// URL is the address that clients are to use in place of upstream's.
 	URL string
 
-	mock      *Mock
-	replies   map[*script.Play]*script.Reply // those that have the chosen cases
-	isFailure bool
-	options   serverOptions
+	mock               *Mock
+	replies            map[*script.Play]*script.Reply // those that have the chosen cases
+	isPlain, isFailure bool
+	options            serverOptions
 
 	server    *http.Server
 	interrupt context.CancelFunc
 	stopping  context.Context
 
-	mu  sync.Mutex
-	log Log
+	handlers sync.RWMutex // each holds it for reading, so that Stop can wait for them
+
+	mu    sync.Mutex
+	given []string // digests of the requests that got the cases
+	log   Log
 }
 
 type serverOptions struct {
@@ -36,8 +40,8 @@ type serverOptions struct {
 
 	// isPaced leaves a pause between frames, so that each arrives by itself as a real service's would.
 	isPaced bool
-	// maxRepeats is how many requests get a legal case. A client that answers each tool call would never end. 0 is no limit.
-	maxRepeats int
+	// maxRequests is how many different requests get a legal case, or 0 for any number. An agent might never end.
+	maxRequests int
 	// announce, if set, is told of each request that is not answered as it asked.
 	announce func(message string)
 }
@@ -51,6 +55,7 @@ type Log struct {
 	unanswered map[string]string     // what was asked for that the mock does not have, with a hint
 	asked      map[*script.Play]bool // the kinds of reply
 	served     int                   // how often the chosen cases were sent
+	gaveUp     bool                  // a request got the plain reply only because so many had come before
 	isReached  bool
 }
 
@@ -93,6 +98,7 @@ func (s *Server) prepare(chosen choice) error {
 		}
 		s.replies[play] = reply
 		s.isFailure = cases[0].Class == script.Failure
+		s.isPlain = cases[0] == play.Plain
 	}
 	return nil
 }
@@ -101,6 +107,8 @@ func (s *Server) prepare(chosen choice) error {
 func (s *Server) Stop() Log {
 	s.interrupt()
 	_ = s.server.Close() // nothing is left to be said
+	s.handlers.Lock()
+	defer s.handlers.Unlock()
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -113,6 +121,12 @@ func (s *Server) Stop() Log {
 
 // ServeHTTP answers one request.
 func (s *Server) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	s.handlers.RLock()
+	defer s.handlers.RUnlock()
+	if s.stopping.Err() != nil {
+		return
+	}
+
 	s.note(func(log *Log) { log.isReached = true })
 	s.mock.redactor.Header(request.Header)
 	s.mock.redactor.Address(request.URL)
@@ -141,25 +155,41 @@ func (s *Server) noteUnanswered(what, hint string) {
 	}
 }
 
-// replyTo picks the reply for a request, given its body. One that goes on from a made-up tool call
-// gets the plain reply, so that the turn ends. A failure is given every time, so that a retry does not hide it.
+// replyTo picks the reply for a request, given its body.
 func (s *Server) replyTo(play *script.Play, body []byte) (*script.Reply, error) {
 	reply := s.replies[play]
 	s.note(func(log *Log) {
 		log.asked[play] = true
-		isPastLimit := s.options.maxRepeats > 0 && log.served >= s.options.maxRepeats
-		goesOn := log.served > 0 && bytes.Contains(body, []byte(script.IDPrefix))
-		if !s.isFailure && (isPastLimit || goesOn) {
-			reply = nil
-		}
-		if reply != nil {
+		if reply != nil && s.getsCases(reply, body) {
 			log.served++
+		} else {
+			reply = nil
 		}
 	})
 	if reply != nil {
 		return reply, nil
 	}
 	return s.mock.plainReply(play)
+}
+
+// getsCases is false for a request that goes on from the reply, as with the result of its tool call. That gets
+// the plain one, so that the turn ends. A retry gets the same again, and so cannot hide a fault.
+func (s *Server) getsCases(reply *script.Reply, body []byte) bool {
+	isQuoted := func(name string) bool { return bytes.Contains(body, []byte(name)) }
+	sum := digest.SHA256(body)
+	switch {
+	case s.isFailure, slices.Contains(s.given, sum):
+		return true
+	case s.log.served > 0 && slices.ContainsFunc(reply.Quotable, isQuoted):
+		return false
+	case s.options.maxRequests == 0:
+		return true
+	case len(s.given) == s.options.maxRequests:
+		s.log.gaveUp = !s.isPlain
+		return false
+	}
+	s.given = append(s.given, sum)
+	return true
 }
 
 func (m *Mock) plainReply(play *script.Play) (reply *script.Reply, err error) {

@@ -57,7 +57,7 @@ func TestTheServerHonoursTheRequest(t *testing.T) {
 		{"a stream", "POST /say", streamed, []any{"200 text/event-stream data: ", `"type":"run.completed"`}},
 		{"no stream", "POST /say", `{"prompt":"","stream":false}`, []any{`200 application/json {"blocks":[`, text}},
 		{"upstream's default", "POST /say", `{"prompt":""}`, []any{"200 application/json "}},
-		{"the models", "GET /models", "", []any{`{"models":[{"name":"mock"}]}`}},
+		{"the models", "GET /models", "", []any{`{"models":[{"name":"mock_name"}]}`}},
 		{"a cancel", "POST /runs/r%2F1/stop", "", []any{`"error":null,"id":"r/1","status":"cancelled"`}},
 		{"another route", "GET /modles", "", []any{"404 ", "the nearest route is GET /models"}},
 		{"another method", "GET /say", "", []any{"404 ", "the nearest route is POST /say"}},
@@ -83,10 +83,10 @@ func TestACaseIsGivenToEitherKindOfRequest(t *testing.T) {
 }
 
 func TestARequestThatGoesOnFromAReplyGetsThePlainOne(t *testing.T) {
-	server := serve(t, newMock(t, spec, definition), "ping")
-	kit.Contains(t, ask(server, "POST /say", streamed), `"ping"`)
-	kit.Lacks(t, ask(server, "POST /say", `{"prompt":"mock_id_1 gave 5","stream":true}`), `"ping"`)
-	kit.Contains(t, ask(server, "POST /say", streamed), `"ping"`)
+	server := serve(t, newMock(t, spec, definition), "search.going")
+	kit.Contains(t, ask(server, "POST /say", streamed), `"mock_search_1"`)
+	kit.Lacks(t, ask(server, "POST /say", `{"prompt":"mock_search_1 gave 5","stream":true}`), "search.going")
+	kit.Contains(t, ask(server, "POST /say", `{"prompt":"mock_name","stream":true}`), "search.going")
 }
 
 func TestManyStreamsAtOnceBesideClientsThatMisbehave(t *testing.T) {
@@ -170,7 +170,7 @@ func TestAReplyInOneDocument(t *testing.T) {
 	surface := strings.Replace(linesSurface, "ndjson", "json", 1)
 	m := newMock(t, linesSpec, surface+linesEvents)
 	kit.Equal(t, ask(serve(t, m), "POST /say", ""), `200 application/json {"done":true,"run":"mock","text":"`+text+`"}`+"\n")
-	kit.Contains(t, ask(serve(t, m, "tool_call"), "POST /say", ""), `"done":true`, `"tool":"mock_name"`)
+	kit.Contains(t, ask(serve(t, m, "tool_call"), "POST /say", ""), `"done":true`, `"tool":"mock_tool"`)
 	kit.Contains(t, ask(serve(t, newMock(t, linesSpec, surface)), "POST /say", ""), "200 application/json {")
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"evidence/internal/finding"
@@ -50,6 +51,16 @@ type Result struct {
 	Tally    Tally
 	Covered  []Covered
 	Findings finding.List
+
+	mock   *Mock
+	passed map[string]bool // by the names of the cases
+}
+
+// LeavesOpen reports whether a subject of a baseline is of a case that the test has not seen pass.
+func (r Result) LeavesOpen(subject string) bool {
+	names := strings.Split(subject, subjectSeparator)
+	isOpen := func(c *script.Case) bool { return slices.Contains(names, c.Name) && !r.passed[c.Name] }
+	return slices.ContainsFunc(r.mock.Cases(), isOpen)
 }
 
 // tester is one call of [Mock.Test].
@@ -78,7 +89,7 @@ func (m *Mock) Test(ctx context.Context, options Options) (Result, error) {
 	m.redactor.LearnVariables(options.Exec.Env)
 
 	t := &tester{Mock: m, Options: options, slots: make(chan struct{}, jobs), unanswered: map[string]string{}}
-	var result Result
+	result := Result{mock: m, passed: map[string]bool{}}
 	err = t.testPlays(ctx, chosen, &result)
 	switch {
 	case finding.Is(err, finding.InputInvalid):
@@ -109,6 +120,12 @@ func (t *tester) testPlays(ctx context.Context, chosen choice, result *Result) e
 		return t.cannotCheck(first)
 	}
 
+	if t.PrintsText && !first.hasText {
+		result.Findings = append(result.Findings, t.about(finding.New(finding.CheckIncomplete,
+			"--prints-text has no text to look for, since nothing says where this kind of reply has it").
+			Fix("bind the event of the text, or leave out the flag")))
+	}
+
 	var searches []*search
 	for _, play := range t.plays() {
 		if first.log.asked[play] && (len(chosen) == 0 || chosen[play] != nil) {
@@ -122,6 +139,9 @@ func (t *tester) testPlays(ctx context.Context, chosen choice, result *Result) e
 
 	for _, s := range searches {
 		err = s.runAll(ctx)
+		for c, state := range s.states {
+			result.passed[c.Name] = state == passed
+		}
 		result.Findings = append(result.Findings, s.findings()...)
 		result.Covered = append(result.Covered, s.covered())
 		if err != nil {

@@ -45,6 +45,7 @@ type Case struct {
 	// anchor is where the frame departs from the scene's own. If it adds an element, that is the list's first.
 	anchor     eventmap.Path
 	addsToList bool
+	mayMute    bool // a client may skip the frame for it
 
 	// These say what the case itself has changed, for the count of what was covered.
 	field shape.Field
@@ -57,6 +58,8 @@ type scene struct {
 	kinds  []string // their names, if they are a passage
 	place  placement
 	index  eventmap.Path // where its frames say which call they are a piece of
+
+	originals map[int]original // of those frames that several cases have changed at once
 }
 
 type placement int
@@ -78,35 +81,6 @@ func (c *Case) Example() any { return c.frame }
 
 // IsAlone reports whether the case needs a reply of its own.
 func (c *Case) IsAlone() bool { return c.scene == nil || c.Class == Failure }
-
-// CanShare reports whether two cases can be in one reply, and each still be what it says.
-func (p *Play) CanShare(a, b *Case) bool {
-	if a.IsAlone() || b.IsAlone() {
-		return false
-	}
-	slot, isInPlace := p.slotOf(a)
-	other, isOtherInPlace := p.slotOf(b)
-	switch {
-	case !isInPlace || !isOtherInPlace || slot != other:
-		return true
-	case a.scene != b.scene:
-		return false
-	case a.addsToList && b.addsToList && slices.Equal(a.anchor, b.anchor):
-		return true
-	}
-	return !shape.Overlaps(a.anchor, b.anchor)
-}
-
-// slotOf finds the frame of the plain reply that a case changes. It reports false if the case brings its own.
-func (p *Play) slotOf(c *Case) (int, bool) {
-	switch c.scene.place {
-	case asPlain:
-		return c.index, true
-	case asEnd:
-		return p.end, true
-	}
-	return 0, false
-}
 
 // applyTo makes the case's change in a frame, which other cases may have changed elsewhere. The
 // number goes into the ids of an element, since a list may get several.

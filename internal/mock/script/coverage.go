@@ -74,7 +74,7 @@ func (p *Play) Coverage(cases []*Case) Coverage {
 	coverage := Coverage{Fields: c.fields.share(), Values: c.values.share(), Unsent: []string{}}
 	for _, event := range shape.EvidentEvents(p.root) {
 		k := &kind{tags: event.Tags}
-		isOfEvent := func(frame any) bool { return k.describes(frame) || k.tags == nil && altOf(event.Shape, frame) != nil }
+		isOfEvent := func(frame any) bool { return k.describes(frame) || k.tags == nil && isOf(event.Shape, frame) }
 		coverage.Events.Declared++
 		if slices.ContainsFunc(frames, isOfEvent) {
 			coverage.Events.Sent++
@@ -83,6 +83,12 @@ func (p *Play) Coverage(cases []*Case) Coverage {
 		}
 	}
 	return coverage
+}
+
+// isOf reports whether a frame has all that an event with no tag requires.
+func isOf(event *shape.Shape, frame any) bool {
+	isGrave := func(d shape.Departure) bool { return !d.IsExtraKey() }
+	return !slices.ContainsFunc(shape.Judge{}.Validate(event, frame).Faults(), isGrave)
 }
 
 func newCounter(root *shape.Shape) counter {

@@ -189,7 +189,7 @@ func (d *draft) canonicalValue(field eventmap.Field) any {
 	case !canonical.Takes(shape.String):
 		return json.Number("1")
 	case field.Name == "id" || field.Name == "name":
-		return IDPrefix + field.Name
+		return idPrefix + keyOf(field.Path) // as the other frames of its span have it
 	case strings.HasSuffix(field.Name, "reason"):
 		return "stop"
 	}

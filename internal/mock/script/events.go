@@ -123,7 +123,7 @@ func (p *Play) kindCase(k *kind, e effect) (*Case, error) {
 		c.Says += ", among the frames of its span"
 	}
 	if len(c.scene.frames) == 1 && e.span == nil && c.scene.index == nil {
-		c.IsUnplaced = pointsByNumber(c.frame)
+		c.IsUnplaced = s.pointsByNumber(k, c.frame)
 	}
 	return c, nil
 }
@@ -139,11 +139,14 @@ func (p *Play) placementOf(k *kind, frames []any) placement {
 	return afterHead
 }
 
-// pointsByNumber reports whether a frame has a key such as output_index.
-func pointsByNumber(frame any) bool {
+// pointsByNumber reports whether a frame has a key such as output_index, which frames of another kind have too.
+func (s *Script) pointsByNumber(k *kind, frame any) bool {
 	object, _ := frame.(map[string]any)
 	for key := range object {
-		if isIndexKey(key) {
+		hasKey := func(other *kind) bool {
+			return other.name != k.name && shape.Lookup(other.shape, eventmap.Keys(key)).Declared()
+		}
+		if isIndexKey(key) && slices.ContainsFunc(s.variants, hasKey) {
 			return true
 		}
 	}

@@ -3,6 +3,7 @@ package script
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,8 +13,8 @@ import (
 
 // The values that are made up.
 const (
-	// IDPrefix starts each id and each tool's name. A request that has one is an answer to an earlier reply.
-	IDPrefix = "mock_"
+	// idPrefix starts each id and each name.
+	idPrefix = "mock_"
 
 	madeUpRunID = "run-mock"
 	someText    = "mock" // it is valid base64 too
@@ -28,8 +29,9 @@ var usualWords = []any{"assistant", "stop", "end_turn"}
 var usualTexts = map[string]string{"role": "assistant", argumentsField: someJSON}
 
 const (
-	maxOptionalDepth = 4  // further than this from what was given, an object has only what it requires
-	maxFillDepth     = 24 // a shape that requires itself ends here
+	maxOptionalDepth = 4      // further than this from what was given, an object has only what it requires
+	maxFillDepth     = 24     // a shape that requires itself ends here
+	maxFillSteps     = 20_000 // alternatives tried for one value
 )
 
 // filler makes the usual value of a shape. That has what is required, and is not null. It also has each
@@ -43,7 +45,11 @@ type filler struct {
 	script *Script
 
 	words []any // the constants to prefer, the best first
-	given int   // the length of the path to the nearest object that was not made up
+
+	// These are about the value that is being made.
+	given int                 // the length of the path to the nearest object that was not made up
+	made  map[*shape.Alt]bool // the objects that it has
+	steps int
 
 	// keepsToSure does without an optional enum, and without an object that may be null. That is for the plain
 	// reply, since a client that refuses it can be told nothing more.
@@ -58,8 +64,16 @@ func (s *Script) fillerFor(k *kind) *filler {
 	return &filler{limits: s.limitsOf(k), script: s, words: slices.Concat([]any{k.lastWord()}, usualWords)}
 }
 
+// start begins another value, at a path.
+func (f *filler) start(path eventmap.Path) {
+	f.given = len(path)
+	f.made = nil
+	f.steps = 0
+}
+
 // complete fills in a whole frame or document. The caller must still check it.
 func (f *filler) complete(of *shape.Shape, given any) any {
+	f.start(nil)
 	value, _ := f.fill(of, given, nil)
 	if len(shape.Judge{}.Validate(of, value).Faults()) > 0 {
 		return shape.Sampler{Formats: true}.Complete(of, value) // some constraint asks for more
@@ -76,17 +90,17 @@ var plainestFirst = []shape.Type{
 // fill completes a value, or makes one if it is given nil. It takes the first alternative that it can make valid.
 func (f *filler) fill(of *shape.Shape, given any, path eventmap.Path) (any, bool) {
 	alts := slices.Clone(of.KnownAlts())
-	if of == nil {
-		alts = []*shape.Alt{{Type: shape.Any}}
-	}
-	slices.SortStableFunc(alts, func(a, b *shape.Alt) int {
-		return cmp.Compare(slices.Index(plainestFirst, a.Type), slices.Index(plainestFirst, b.Type))
-	})
+	slices.SortStableFunc(alts, func(a, b *shape.Alt) int { return cmp.Compare(f.rank(a, given), f.rank(b, given)) })
 
-	first, found := given, given != nil
+	first := given
+	found := given != nil
 	hasTried := false
 	for _, alt := range alts {
-		if given != nil && !mayBe(alt, given) || len(path) > maxFillDepth {
+		f.steps++
+		if len(path) > maxFillDepth || f.steps > maxFillSteps {
+			break
+		}
+		if given != nil && !mayBe(alt, given) {
 			continue
 		}
 		value, ok := f.fillAlt(alt, given, path)
@@ -94,10 +108,20 @@ func (f *filler) fill(of *shape.Shape, given any, path eventmap.Path) (any, bool
 			return value, true
 		}
 		if ok && !hasTried {
-			first, found, hasTried = value, true, true
+			first = value
+			found = true
+			hasTried = true
 		}
 	}
 	return first, found
+}
+
+// rank puts last an object that the value has already, so that a shape which holds itself comes to an end.
+func (f *filler) rank(alt *shape.Alt, given any) int {
+	if given == nil && f.made[alt] {
+		return len(plainestFirst)
+	}
+	return slices.Index(plainestFirst, alt.Type)
 }
 
 func (f *filler) fillAlt(alt *shape.Alt, given any, path eventmap.Path) (any, bool) {
@@ -127,7 +151,7 @@ func (f *filler) fillAlt(alt *shape.Alt, given any, path eventmap.Path) (any, bo
 // hasNoRoomToGrow reports whether an id could not take the number that a reply adds to it.
 func hasNoRoomToGrow(alt *shape.Alt, value any) bool {
 	text, _ := value.(string)
-	return strings.HasPrefix(text, IDPrefix) && alt.Violation(numbered(text, 9999)) != ""
+	return strings.HasPrefix(text, idPrefix) && alt.Violation(numbered(text, 9999)) != ""
 }
 
 func keyOf(path eventmap.Path) string {
@@ -146,8 +170,8 @@ func (f *filler) scalar(t shape.Type, path eventmap.Path) any {
 		return json.Number("0")
 	case t != shape.String:
 		return json.Number("1")
-	case key == "id" || strings.HasSuffix(key, "_id") || strings.HasSuffix(key, "Id"):
-		return IDPrefix + key
+	case key == "id" || key == "name" || strings.HasSuffix(key, "_id") || strings.HasSuffix(key, "Id"):
+		return idPrefix + key
 	case strings.HasSuffix(key, "_at"):
 		return someTime
 	}
@@ -196,7 +220,14 @@ func (f *filler) fillObject(alt *shape.Alt, given any, path eventmap.Path) (any,
 		defer func(outer int) { f.given = outer }(f.given)
 		f.given = len(path)
 	}
-	object := shape.WithoutKey(given, "")
+	if f.made == nil {
+		f.made = map[*shape.Alt]bool{}
+	}
+	f.made[alt] = true
+
+	object := map[string]any{}
+	own, _ := given.(map[string]any)
+	maps.Copy(object, own)
 	for _, field := range alt.Fields {
 		at := path.Child(field.Name)
 		value, isGiven := object[field.Name]
@@ -283,7 +314,7 @@ func (f *filler) wants(field shape.Field, path eventmap.Path) bool {
 	case leadsTo(f.taken, path):
 		return only.Type == shape.Boolean || only.Type == shape.Object && f.holdsOthersText(only, path)
 	case only.Type == shape.Object:
-		return len(only.Fields) > 0 && (!f.keepsToSure || !field.Shape.Nullable())
+		return len(only.Fields) > 0 && !f.made[only] && (!f.keepsToSure || !field.Shape.Nullable())
 	}
 	return len(only.Values) < 2 || !f.keepsToSure
 }

@@ -159,7 +159,7 @@ func (p *Play) addOtherRun(failure any) {
 		}
 	}
 	reply, err := p.Reply(nil)
-	if err != nil || p.departures(failure) > 0 {
+	if err != nil || p.departures(failure) != nil {
 		return
 	}
 	reply.Frames = slices.Insert(reply.Frames, p.head, failure)

@@ -198,13 +198,38 @@ func indexPath(b *eventmap.Binding) eventmap.Path {
 	return nil
 }
 
-// departures counts what conform --strict would have against a frame.
-func (p *Play) departures(frame any) (count int) {
+// departures words what conform --strict would have against a frame.
+func (p *Play) departures(frame any) (found []string) {
 	side := p.script.surface.Frames
 	for _, d := range p.script.surface.Judge(side).Validate(p.root, frame) {
 		if (shape.Departures{d}).Verdict() != shape.Yes && !p.script.surface.Excuses(side, d) {
-			count++
+			d.Path = shape.WithoutIndexes(d.Path)
+			found = append(found, d.String())
 		}
 	}
-	return count
+	return found
+}
+
+// original is a frame before any change. A recorded one may depart from its shape in ways that are accepted.
+type original struct {
+	effect     effect
+	departures []string
+}
+
+func (p *Play) originalOf(frame any) original {
+	return original{effect: p.effectOf(frame), departures: p.departures(frame)}
+}
+
+// effectOf is empty for a reply in one piece, which no binding describes.
+func (p *Play) effectOf(frame any) effect {
+	if p.isWhole {
+		return effect{}
+	}
+	return p.script.effectOf(frame)
+}
+
+// allows reports whether a changed frame is legal, and may stand where the original did.
+func (p *Play) allows(o original, changed any) bool {
+	isNew := func(departure string) bool { return !slices.Contains(o.departures, departure) }
+	return p.script.keepsMeaning(o.effect, p.effectOf(changed)) && !slices.ContainsFunc(p.departures(changed), isNew)
 }

@@ -38,9 +38,9 @@ func (w *passage) draft(k *kind, span *eventmap.Span, text string) *draft {
 	d := w.script.newDraft(k)
 	for _, level := range w.chain[:slices.Index(w.chain, span)+1] {
 		w.putKey(d, level)
-		d.putIfDeclared(IDPrefix+level.Name, level.ID...)
+		d.putIfDeclared(idPrefix+level.Name, level.ID...)
 		for _, paths := range level.Keep {
-			d.putIfDeclared(IDPrefix+keyOf(paths[0]), paths...)
+			d.putIfDeclared(idPrefix+keyOf(paths[0]), paths...)
 		}
 	}
 	if span != nil {
@@ -58,7 +58,7 @@ func (w *passage) putKey(d *draft, span *eventmap.Span) {
 	case found.Shape.Nullable():
 		d.put(span.Key, nil)
 	default:
-		d.put(span.Key, IDPrefix+span.Name)
+		d.put(span.Key, idPrefix+span.Name)
 	}
 }
 
@@ -141,7 +141,7 @@ func (p *Play) passageOf(k *kind, e effect) (frames []any, own int, err error) {
 	}
 	if e.span == nil && span != nil {
 		for _, sibling := range s.surface.Map.Spans {
-			d.putIfDeclared(IDPrefix+span.Name, sibling.ID...) // its own span may not know that it has the id there
+			d.putIfDeclared(idPrefix+span.Name, sibling.ID...) // its own span may not know that it has the id there
 		}
 	}
 	if k.binding != nil {

@@ -20,6 +20,9 @@ type Reply struct {
 	// Text is the pieces of the plain reply's text that it has, in order.
 	Text []string
 
+	// Quotable is the ids and names that it has and the plain reply lacks. A request with one goes on from this reply.
+	Quotable []string
+
 	// IsDocument marks one frame that is sent as plain JSON, whatever the surface's stream is.
 	IsDocument bool
 
@@ -35,8 +38,35 @@ func (p *Play) newReply(frames []any) *Reply {
 	}
 }
 
-// Reply is the plain reply with some cases in it, any two of which can share one.
+// Reply is the plain reply with some cases in it, which must be able to share one. See [Batch].
 func (p *Play) Reply(cases []*Case) (*Reply, error) {
+	reply, err := p.reply(cases)
+	if err == nil && len(cases) > 0 {
+		plain := p.namesIn(p.frames)
+		reply.Quotable = slices.DeleteFunc(p.namesIn(reply.Frames), func(name string) bool { return slices.Contains(plain, name) })
+	}
+	return reply, err
+}
+
+// namesIn lists the made-up ids and names in some frames, and the ids of their tool calls.
+func (p *Play) namesIn(frames []any) (names []string) {
+	for _, frame := range frames {
+		withTexts(frame, func(text string) string {
+			if strings.HasPrefix(text, idPrefix) {
+				names = append(names, text)
+			}
+			return text
+		})
+		_ = p.script.codec.Fire(frame, func(_ *eventmap.Binding, payload map[string]any) { // any that it gives will do
+			if id, _ := payload["id"].(string); id != "" {
+				names = append(names, id)
+			}
+		})
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+func (p *Play) reply(cases []*Case) (*Reply, error) {
 	if len(cases) == 1 && cases[0].ready != nil {
 		reply := *cases[0].ready
 		return &reply, nil
@@ -106,7 +136,7 @@ func withNumberedIDs(value any, number int) any {
 }
 
 func numbered(text string, number int) string {
-	if !strings.HasPrefix(text, IDPrefix) {
+	if !strings.HasPrefix(text, idPrefix) {
 		return text
 	}
 	return text + "_" + strconv.Itoa(number)

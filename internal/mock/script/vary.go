@@ -23,13 +23,13 @@ type varier struct {
 	play *Play
 	kind *kind
 
-	scene      *scene
-	index      int
-	effect     effect
-	departures int // those that the frame has already, as a recorded one may
+	scene    *scene
+	index    int
+	original original
 
 	inList  bool                // the case so far has added an element to a list
 	entered map[*shape.Alt]bool // the objects that are being varied and, within a list, all that have been
+	visits  map[*shape.Alt]int  // outside lists
 }
 
 const (
@@ -37,6 +37,9 @@ const (
 
 	// maxOpenValues is how many names of an open enum get a case. A longer one is a list of models or the like.
 	maxOpenValues = 20
+
+	// maxPlacesForAnObject is in how many places of one frame a declaration is varied. Objects may all refer to each other.
+	maxPlacesForAnObject = 2
 
 	// maxKindsForAList is how many kinds of frame get elements in one list. Many events may repeat one large object.
 	maxKindsForAList = 2
@@ -46,18 +49,18 @@ const (
 func (p *Play) vary(parent *Case, index int, k *kind) {
 	frame := parent.scene.frames[index]
 	v := &varier{
-		filler:     p.script.fillerFor(k),
-		play:       p,
-		kind:       k,
-		scene:      parent.scene,
-		index:      index,
-		departures: p.departures(frame),
-		entered:    map[*shape.Alt]bool{},
+		filler:   p.script.fillerFor(k),
+		play:     p,
+		kind:     k,
+		scene:    parent.scene,
+		index:    index,
+		original: p.originalOf(frame),
+		visits:   map[*shape.Alt]int{},
+		entered:  map[*shape.Alt]bool{},
 	}
 	if p.isWhole {
 		v.limits = p.wholeLimits()
 	} else {
-		v.effect = p.script.effectOf(frame)
 		v.ties = append(v.ties, p.script.spanTies(frame)...)
 	}
 	if index := indexPath(k.binding); index != nil {
@@ -66,7 +69,7 @@ func (p *Play) vary(parent *Case, index int, k *kind) {
 
 	start := place{parent: parent, frame: frame}
 	v.below(start, k.shape)
-	if parent.Class != Failure {
+	if _, isObject := frame.(map[string]any); isObject && parent.Class != Failure {
 		v.addLaterKey(start)
 	}
 }
@@ -84,9 +87,12 @@ type place struct {
 
 func (at place) child(key string) place {
 	at.path = at.path.Child(key)
-	if !shape.IsElement(key) {
-		at.label = strings.TrimPrefix(at.label+"."+key, ".")
-	}
+	at.label = strings.TrimPrefix(at.label+"."+key, ".")
+	return at
+}
+
+func (at place) firstElement() place {
+	at.path = at.path.Child("0")
 	return at
 }
 
@@ -96,6 +102,12 @@ func (v *varier) below(at place, of *shape.Shape) {
 	alt := altOf(of, value)
 	if alt == nil || v.entered[alt] || len(at.path) > maxVariedDepth {
 		return
+	}
+	if !v.inList && alt.Type == shape.Object {
+		v.visits[alt]++
+		if v.visits[alt] > maxPlacesForAnObject {
+			return
+		}
 	}
 	v.entered[alt] = true
 	defer func() { v.entered[alt] = v.inList && alt.Type == shape.Object }()
@@ -200,7 +212,7 @@ func (v *varier) valuesOf(of *shape.Shape, alt *shape.Alt, path eventmap.Path, i
 	case alt.Type == shape.Unknown:
 		return nil
 	}
-	v.given = len(path)
+	v.start(path)
 	if value, ok := v.fillAlt(alt, nil, path); ok && !isCurrent && values == nil {
 		values = append(values, value)
 	}
@@ -257,7 +269,7 @@ func (v *varier) varyList(at place, list *shape.Alt) {
 		if !v.holdsTie(at) && !at.isAdded {
 			v.add(at, field, with(at.frame, at.path, []any{}), "=empty", "empty")
 		}
-		v.below(at.child("0"), list.Items)
+		v.below(at.firstElement(), list.Items)
 	}
 
 	mayGrow := len(elements) == 0 || len(list.Items.Objects()) > 1
@@ -294,7 +306,7 @@ func (v *varier) addElements(at place, field shape.Field, alt *shape.Alt) {
 		}
 		c.addsToList = c.addsToList || len(at.path) == len(c.anchor)
 		v.play.add(c)
-		v.below(at.madeBy(c, suffix).child("0"), shape.Of(alt))
+		v.below(at.madeBy(c, suffix).firstElement(), shape.Of(alt))
 	}
 }
 
@@ -308,9 +320,7 @@ func (v *varier) add(at place, field shape.Field, frame any, suffix, says string
 
 // change makes the case for a changed frame. It is nil if upstream does not allow that, or its meaning has changed.
 func (v *varier) change(at place, field shape.Field, frame any, suffix, says string) *Case {
-	p := v.play
-	keepsMeaning := p.isWhole || p.script.keepsMeaning(v.effect, p.script.effectOf(frame))
-	if !keepsMeaning || p.departures(frame) > v.departures {
+	if !v.play.allows(v.original, frame) {
 		return nil
 	}
 	c := v.newCase(at, frame, at.label+suffix)
@@ -322,9 +332,22 @@ func (v *varier) change(at place, field shape.Field, frame any, suffix, says str
 	// Another variant at the top of such a frame may be what needs a span, as much as the frame itself.
 	c.IsUnplaced = at.parent.IsUnplaced && !at.isAdded && len(at.path) == 1 && strings.HasPrefix(suffix, "@")
 	c.Upstream = field.At
+	c.mayMute = v.mayMute(at, frame)
 	c.field = field
 	c.path = at.path
 	return c
+}
+
+// mayMute reports whether a change is at or around what a client reads, or makes the frame give less. The
+// client may then skip the frame, and so miss any other change in it.
+func (v *varier) mayMute(at place, frame any) bool {
+	read := []eventmap.Path{v.play.textPath}
+	for _, b := range v.original.effect.fired {
+		read = slices.Concat(read, b.Paths(), testedPaths(b))
+	}
+	_, isPresent := valueAt(frame, at.path)
+	isGrowing := isPresent && at.isAdded || len(at.path) > 0 && v.inList
+	return leadsTo(read, at.path) && !isGrowing || len(v.play.effectOf(frame).fired) != len(v.original.effect.fired)
 }
 
 func (v *varier) words() string {
