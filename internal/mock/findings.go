@@ -70,7 +70,7 @@ func (s *search) word(f failure) finding.Finding {
 	if found.Detail == "" && !f.succeeds {
 		found.Detail = subprocess.LastLine(s.clean(f.stdout))
 	}
-	if example := c.Example(); example != nil {
+	if example := s.play.Example(c); example != nil {
 		found.Example = finding.JSON(doc.Compact(example))
 	}
 
@@ -185,7 +185,12 @@ func (t *tester) withOutput(f finding.Finding, o outcome) finding.Finding {
 // clean takes the credentials out of what the client has printed. That must come before a cut, which may split one.
 func (m *Mock) clean(output []byte) []byte { return []byte(m.redactor.Text(string(output))) }
 
-func (m *Mock) unansweredNotes(unanswered map[string]string) (notes finding.List) {
+// notes tells of the captures that the mock has done without, and of what it was asked for in vain.
+func (m *Mock) notes(unanswered map[string]string) (notes finding.List) {
+	for _, file := range m.script.Unreadable {
+		f := finding.New(finding.CaptureSkipped, "the mock cannot read all of this capture").In(finding.Place{File: file})
+		notes = append(notes, m.about(f.Fix("`evidence conform` says why")))
+	}
 	for _, what := range slices.Sorted(maps.Keys(unanswered)) {
 		f := finding.New(finding.MockUnanswered, "the mock did not answer %s", what).Fix("%s", unanswered[what])
 		notes = append(notes, m.about(f))
@@ -195,5 +200,5 @@ func (m *Mock) unansweredNotes(unanswered map[string]string) (notes finding.List
 
 // Notes is the findings of a server's log, with a note for each thing that it was asked for in vain.
 func (m *Mock) Notes(log Log) finding.List {
-	return slices.Concat(log.Findings, m.unansweredNotes(log.unanswered))
+	return slices.Concat(log.Findings, m.notes(log.unanswered))
 }

@@ -44,7 +44,7 @@ func (s *Server) serveExchange(w http.ResponseWriter, request *http.Request) {
 		s.serveDocument(w, request, r, values)
 	case s.isRefused(w, request, body):
 	case hasEventsRoute:
-		s.serveDocument(w, request, r, nil)
+		s.serveStart(w, request, r, body)
 	default:
 		s.serveRequest(w, request, body)
 	}
@@ -130,6 +130,15 @@ func (s *Server) serveRequest(w http.ResponseWriter, request *http.Request, body
 		const hint = "upstream gives such a reply no shape"
 		s.noteUnanswered("a request that asks for no stream", hint)
 		s.serveError(w, request, http.StatusNotImplemented, "the request asks for no stream, and "+hint, nil)
+	}
+}
+
+// serveStart answers the request that starts a run, whose events come from another route.
+func (s *Server) serveStart(w http.ResponseWriter, request *http.Request, r route, body []byte) {
+	if whole := locked(s.mock, (*script.Script).Whole); whole != nil {
+		s.serveReply(w, request, whole, body)
+	} else {
+		s.serveDocument(w, request, r, nil)
 	}
 }
 

@@ -101,7 +101,7 @@ func (m *Mock) Test(ctx context.Context, options Options) (Result, error) {
 	}
 
 	result.Tally = t.tally
-	result.Findings = slices.Concat(t.requests, result.Findings, m.unansweredNotes(t.unanswered))
+	result.Findings = slices.Concat(t.requests, result.Findings, m.notes(t.unanswered))
 	return result, nil
 }
 

@@ -76,9 +76,6 @@ const (
 
 func (s *scene) isFailure() bool { return s != nil && (s.place == asFailure || s.place == asRefusal) }
 
-// Example is the frame that the case is about, or nil if it is about no one frame.
-func (c *Case) Example() any { return c.frame }
-
 // IsAlone reports whether the case needs a reply of its own.
 func (c *Case) IsAlone() bool { return c.scene == nil || c.Class == Failure }
 

@@ -7,7 +7,6 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/finding"
-	"evidence/internal/shape"
 )
 
 // rigour says which of conform's findings rule a reply out.
@@ -63,19 +62,4 @@ func (s *Script) classOf(frames []any) (class Class, isKnown bool) {
 		return Failure, true
 	}
 	return "", false
-}
-
-// textOf lists the pieces of text in some frames. It goes by their path alone, so it needs no whole run.
-func (s *Script) textOf(frames []any) (pieces []string) {
-	if s.text == nil {
-		return nil
-	}
-	field := textField(s.text.binding)
-	for _, frame := range frames {
-		piece, _ := shape.ValueAt(frame, firstOf(field.Path)).(string)
-		if piece != "" && s.text.binding.Selects(frame) && (s.text.tags == nil || s.text.describes(frame)) {
-			pieces = append(pieces, piece)
-		}
-	}
-	return pieces
 }

@@ -12,26 +12,21 @@ import (
 // wholeName starts the names of the cases for a reply that is not streamed.
 const wholeName = "whole"
 
-// Whole answers a request that asks for no stream. It is nil if upstream gives that reply no shape.
+// Whole answers a request that asks for no stream, or whose events come from another route. It is nil if
+// upstream gives that reply no shape.
 //
 // No binding describes the reply. It has what the stream's last frame has, wherever its shape takes that, and the text.
 func (s *Script) Whole() *Play {
 	root := s.surface.JSONReply("")
-	if s.whole != nil || root == nil || s.isDocument() {
+	if s.whole != nil || root == nil || s.isDocument() && !s.hasEventsRoute() {
 		return s.whole
 	}
-	stream, err := s.Stream.Reply(nil)
-	if err != nil {
+	p := &Play{script: s, root: root, isWhole: true}
+	if s.hasEventsRoute() {
+		p.frames = s.Document("", s.RunID()).Frames
+	} else if p.frames = p.fromStream(); p.frames == nil {
 		return nil
 	}
-
-	p := &Play{script: s, root: root, isWhole: true, Source: s.Stream.Source}
-	last := stream.Frames[s.Stream.end]
-	p.mount = mountOf(root, last)
-	document := p.withText(overlap(root, shape.ValueAt(last, p.mount)), strings.Join(stream.Text, ""))
-
-	f := &filler{script: s, limits: p.wholeLimits(), words: append([]any{s.successWord()}, usualWords...), keepsToSure: true}
-	p.frames = []any{f.complete(root, document)}
 	p.Plain = &Case{
 		Name:  wholeName + ":" + PlainName,
 		Class: Legal,
@@ -41,6 +36,25 @@ func (s *Script) Whole() *Play {
 	}
 	s.whole = p
 	return p
+}
+
+func (s *Script) hasEventsRoute() bool { return s.surface.Map.Routes[eventmap.EventsRoute] != nil }
+
+// fromStream makes the one frame of a reply that is not streamed. It is nil if there is no stream to make it from.
+func (p *Play) fromStream() []any {
+	s := p.script
+	stream, err := s.Stream.Reply(nil)
+	if err != nil {
+		return nil
+	}
+	p.Source = s.Stream.Source
+	last := stream.Frames[s.Stream.end]
+	p.mount = mountOf(p.root, last)
+	document := p.withText(overlap(p.root, shape.ValueAt(last, p.mount)), strings.Join(stream.Text, ""))
+
+	words := append([]any{s.successWord()}, usualWords...)
+	f := &filler{script: s, limits: p.wholeLimits(), words: words, keepsToSure: true}
+	return []any{f.complete(p.root, document)}
 }
 
 // mountOf finds a key of a frame that holds a whole document. It is nil if there is none.
@@ -158,11 +172,10 @@ func (p *Play) wholeKind() *kind { return &kind{name: wholeName, shape: p.root, 
 // wholeLimits is what the stream's last frame must keep, as paths of the document.
 func (p *Play) wholeLimits() limits {
 	s := p.script
-	end := s.kindOf(s.Stream.frames[s.Stream.end])
-	inFrame := s.limitsOf(end)
-	if end.binding != nil {
-		inFrame.ties = append(inFrame.ties, testedPaths(end.binding)...)
+	if s.hasEventsRoute() {
+		return limits{ties: []eventmap.Path{eventmap.Keys(s.runKey())}}
 	}
+	inFrame := s.limitsOf(s.kindOf(s.Stream.frames[s.Stream.end]))
 	inDocument := func(paths []eventmap.Path) (own []eventmap.Path) {
 		for _, path := range paths {
 			if len(path) > len(p.mount) && shape.HasPrefix(path, p.mount) {
@@ -178,34 +191,4 @@ func (p *Play) wholeLimits() limits {
 		ties:   inDocument(inFrame.ties),
 		text:   p.textPath,
 	}
-}
-
-// The names of the routes whose replies are more than their shapes say.
-const cancelRoute = "cancel"
-
-// Document is the reply of one of the surface's other routes, such as that of its models. The name is "" for
-// the route that starts a run whose events come from another. It is about the run with the given id.
-func (s *Script) Document(route string, runID any) *Reply {
-	f := &filler{script: s, words: slices.Concat([]any{"cancelled"}, usualWords), keepsToSure: route != cancelRoute}
-	f.fillsLists = route != cancelRoute && route != ""
-	of := s.surface.JSONReply(route)
-
-	var body any = map[string]any{}
-	if wire := s.surface.Map.RunID; wire != nil && !f.fillsLists {
-		body = shape.WithKey(body, keyOf(wire.Path), runID) // frames may have at run.id what the reply has at id
-	}
-	if of != nil {
-		if whole := s.Whole(); whole != nil && route == cancelRoute {
-			f.quiet = slices.DeleteFunc(whole.wholeLimits().quiet, func(path eventmap.Path) bool {
-				return isAmong(whole.wholeLimits().echoes, path)
-			})
-		}
-		if len(of.Objects()) == 0 {
-			body = nil
-		}
-		body = f.complete(of, body)
-	}
-	reply := s.Stream.newReply([]any{body})
-	reply.IsDocument = true
-	return reply
 }

@@ -23,13 +23,30 @@ func (p *Play) addFailures() {
 		p.addStatuses()
 	}
 	p.addCuts()
-	if p.isWhole {
-		return
-	}
 	for _, k := range s.kinds {
-		if k.binding != nil && k.binding.Type == s.failure {
+		switch {
+		case k.binding == nil || k.binding.Type != s.failure:
+		case p.isWhole:
+			p.addFailedDocument(k)
+		default:
 			p.addFailureFrame(k)
 		}
+	}
+}
+
+// addFailedDocument is for a failure that the map tells by a constant, which a reply in one piece has too.
+func (p *Play) addFailedDocument(k *kind) {
+	document := p.frames[0]
+	for _, test := range k.binding.When {
+		if len(test.Is) == 0 || !shape.HasPrefix(test.Path, p.mount) {
+			return
+		}
+		document = replaced(document, test.Path[len(p.mount):], test.Is[0])
+	}
+	e := p.effectOf(document)
+	if e.gives(is(p.script.failure)) && !e.gives(p.script.codec.Succeeds) && p.departures(document) == nil {
+		says := "a reply that says that its run has failed"
+		p.add(&Case{Name: k.name, Class: Failure, Says: says, Upstream: k.at, frame: document, ready: p.newReply([]any{document})})
 	}
 }
 
@@ -76,7 +93,7 @@ func (p *Play) addFailureFrame(k *kind) {
 	isFirst := !slices.ContainsFunc(p.cases, func(other *Case) bool { return other.scene.isFailure() })
 	p.vary(p.add(c), 0, k)
 	if isFirst && s.codec.Shared() {
-		p.addOtherRun(c.frame)
+		p.addOtherRuns(c.frame)
 	}
 }
 

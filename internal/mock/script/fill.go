@@ -181,17 +181,12 @@ func (f *filler) scalar(t shape.Type, path eventmap.Path) any {
 func isIndexKey(key string) bool { return strings.HasSuffix(strings.ToLower(key), indexField) }
 
 func (f *filler) constant(alt *shape.Alt, path eventmap.Path) any {
-	words := f.words
-	isEcho := isAmong(f.echoes, path)
-	if isEcho {
-		words = words[:1]
-	}
-	for _, word := range words {
+	for _, word := range f.words {
 		if value, isListed := alt.FindValue(word); isListed {
 			return value.V
 		}
 	}
-	goesOn := func(value shape.Value) bool { return isEcho && !f.script.isEndWord(value.V) }
+	goesOn := func(value shape.Value) bool { return !f.script.isEndWord(value.V) }
 	return alt.Values[max(slices.IndexFunc(alt.Values, goesOn), 0)].V
 }
 

@@ -1,7 +1,6 @@
 package script
 
 import (
-	"encoding/json"
 	"slices"
 
 	"evidence/eventmap"
@@ -123,45 +122,4 @@ func (s *Script) acknowledgement(message any) []any {
 		}
 	}
 	return nil
-}
-
-// othersNames are what the frames of another run have where frames say whose they are, as a text and as a number.
-var othersNames = []any{"another-run", json.Number("987654321")}
-
-// Addressed is a reply whose frames have the values that tie them to a request. It needs no shape, so
-// any goroutine may call it.
-func (s *Script) Addressed(reply *Reply, request any) *Reply {
-	addressed := *reply
-	addressed.Frames = s.addressed(reply.Frames, request)
-	return &addressed
-}
-
-// addressed leaves the frames of another run as they are.
-func (s *Script) addressed(frames []any, request any) []any {
-	frames = slices.Clone(frames)
-	for _, link := range s.surface.Map.Links {
-		for i, frame := range frames {
-			if has(request, link.Request) && !eventmap.Contains(othersNames, shape.ValueAt(frame, link.Frame)) {
-				frames[i] = replaced(frame, link.Frame, shape.ValueAt(request, link.Request))
-			}
-		}
-	}
-	return frames
-}
-
-// addOtherRun catches a client that takes the end of another's run, on a shared connection, for that of its own.
-func (p *Play) addOtherRun(failure any) {
-	for _, path := range p.script.surface.Map.NamingPaths() {
-		for _, name := range othersNames {
-			if eventmap.TypeOf(name) == eventmap.TypeOf(shape.ValueAt(failure, path)) {
-				failure = with(failure, path, name)
-			}
-		}
-	}
-	reply, err := p.Reply(nil)
-	if err != nil || p.departures(failure) != nil {
-		return
-	}
-	reply.Frames = slices.Insert(reply.Frames, p.head, failure)
-	p.add(&Case{Name: "another-run", Class: Legal, Says: "another run that fails meanwhile", ready: reply, frame: failure})
 }

@@ -29,7 +29,10 @@ func (k *kind) lastWord() string {
 
 // words names the kind in a sentence.
 func (k *kind) words() string {
-	if k.tags == nil {
+	switch {
+	case k.tags == nil && k.binding == nil:
+		return "a frame"
+	case k.tags == nil:
 		return "the frame of " + k.name
 	}
 	return "the event " + k.name

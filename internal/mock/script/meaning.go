@@ -220,12 +220,18 @@ func (p *Play) originalOf(frame any) original {
 	return original{effect: p.effectOf(frame), departures: p.departures(frame)}
 }
 
-// effectOf is empty for a reply in one piece, which no binding describes.
+// effectOf reads a reply in one piece only for how its run ends. It does so in the place that it has in the last frame.
 func (p *Play) effectOf(frame any) effect {
-	if p.isWhole {
+	s := p.script
+	if !p.isWhole {
+		return s.effectOf(frame)
+	}
+	if s.hasEventsRoute() {
 		return effect{}
 	}
-	return p.script.effectOf(frame)
+	inFrame := with(s.Stream.frames[s.Stream.end], p.mount, frame)
+	isMiddle := func(b *eventmap.Binding) bool { return !s.codec.Terminal(b.Type) }
+	return effect{fired: slices.DeleteFunc(s.effectOf(inFrame).fired, isMiddle)}
 }
 
 // allows reports whether a changed frame is legal, and may stand where the original did.

@@ -162,29 +162,46 @@ func (p *Play) passageOf(k *kind, e effect) (frames []any, own int, err error) {
 	w.addEach(span, span.Close[:closed], text)
 	own = len(w.frames)
 	w.add(d)
+	if e.role.IsInside && !e.role.Opens {
+		w.splitArguments(k)
+	}
 	w.addEach(span, span.Close[e.role.Closing:], text)
 	w.close(outer, "")
 	return w.frames, own, w.err
 }
 
+// halveArguments leaves the latest frame with the first half of a call's arguments, if it is a piece of one.
+// It returns where it has them, and the other half.
+func (w *passage) halveArguments(k *kind) (path eventmap.Path, rest string) {
+	if indexPath(k.binding) == nil || w.err != nil {
+		return nil, ""
+	}
+	last := len(w.frames) - 1
+	for _, field := range k.binding.Fields {
+		arguments, _ := shape.ValueAt(w.frames[last], firstOf(field.Path)).(string)
+		if field.Name == argumentsField && arguments != "" {
+			half := len(arguments) / 2
+			w.frames[last] = replaced(w.frames[last], field.Path, arguments[:half])
+			return field.Path, arguments[half:]
+		}
+	}
+	return nil, ""
+}
+
+// splitArguments makes two pieces of one inside a span.
+func (w *passage) splitArguments(k *kind) {
+	if path, rest := w.halveArguments(k); path != nil {
+		w.frames = append(w.frames, replaced(w.frames[len(w.frames)-1], path, rest))
+	}
+}
+
 // addNextPiece follows the first piece of a call with one that has only more of its arguments.
 func (w *passage) addNextPiece(k *kind) {
-	index := indexPath(k.binding)
-	if index == nil || w.err != nil {
-		return
-	}
-	for _, field := range k.binding.Fields {
-		arguments, _ := shape.ValueAt(w.frames[0], firstOf(field.Path)).(string)
-		if field.Name != argumentsField || arguments == "" {
-			continue
-		}
-		half := len(arguments) / 2
-		w.frames[0] = replaced(w.frames[0], field.Path, arguments[:half])
-
+	if path, rest := w.halveArguments(k); path != nil {
 		d := w.draft(k, nil, "")
 		d.taken = append(d.taken, k.binding.Paths()...)
-		d.put(index, 0)
-		d.put(field.Path, arguments[half:])
+		d.put(indexPath(k.binding), 0)
+		d.put(path, rest)
 		w.add(d)
 	}
 }

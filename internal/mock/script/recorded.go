@@ -18,7 +18,7 @@ type Capture struct {
 	Open func() (io.ReadCloser, error)
 }
 
-// recordings is what a surface's captures hold that a mock can use. What cannot be read is left to verify.
+// recordings is what a surface's captures hold that a mock can use.
 type recordings struct {
 	runs      []*recordedRun // whole and valid, and no two with the same kinds of frame
 	errorBody any            // the first that came with an error status
@@ -44,10 +44,13 @@ func (s *Script) read(captures []Capture) {
 	for _, c := range captures {
 		file, err := c.Open()
 		if err != nil {
+			s.Unreadable = append(s.Unreadable, c.File)
 			continue
 		}
 		for x, err := range capture.Read(file) {
-			if err == nil && selector.PartOf(x).Reply {
+			if err != nil {
+				s.Unreadable = append(s.Unreadable, c.File)
+			} else if selector.PartOf(x).Reply {
 				s.readExchange(c.File, x)
 			}
 		}

@@ -86,7 +86,7 @@ func (p *Play) reply(cases []*Case) (*Reply, error) {
 		case isInPlace:
 			frames[slot] = c.applyTo(frames[slot], n+1)
 		default:
-			added[c.scene.place] = append(added[c.scene.place], c.ownFrames(n+1)...)
+			added[c.scene.place] = append(added[c.scene.place], p.ownFrames(c, n+1)...)
 		}
 	}
 
@@ -122,13 +122,35 @@ func (p *Play) firstPieces() int {
 }
 
 // ownFrames is a case's scene, with its change, and with ids that no other scene in the reply has.
-func (c *Case) ownFrames(number int) []any {
+func (p *Play) ownFrames(c *Case, number int) []any {
 	frames := slices.Clone(c.scene.frames)
 	frames[c.index] = c.frame
 	for i, frame := range frames {
-		frames[i] = replaced(withNumberedIDs(frame, number), c.scene.index, callMark(number))
+		frames[i] = replaced(p.withSharedValues(withNumberedIDs(frame, number)), c.scene.index, callMark(number))
 	}
 	return frames
+}
+
+// withSharedValues replaces each made-up text that all frames of the plain reply have alike, as they may its id.
+func (p *Play) withSharedValues(frame any) any {
+	first, _ := p.frames[0].(map[string]any)
+	for key, value := range first {
+		path := eventmap.Keys(key)
+		own, _ := shape.ValueAt(frame, path).(string)
+		differs := func(other any) bool { return !eventmap.Equal(shape.ValueAt(other, path), value) }
+		if strings.HasPrefix(own, someText) && len(p.frames) > 1 && !slices.ContainsFunc(p.frames, differs) {
+			frame = with(frame, path, value)
+		}
+	}
+	return frame
+}
+
+// Example is the frame that a case is about, as it is sent alone but for its numbers. It is nil if it is about no one frame.
+func (p *Play) Example(c *Case) any {
+	if _, isInPlace := p.slotOf(c); isInPlace || c.scene == nil {
+		return c.frame
+	}
+	return p.withSharedValues(withNumberedIDs(c.frame, 1))
 }
 
 func withNumberedIDs(value any, number int) any {

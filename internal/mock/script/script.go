@@ -11,7 +11,8 @@
 //
 // Cases that do not touch the same value can share one reply (reply.go). fill.go makes the values that
 // nothing else decides, and meaning.go knows which values may not be touched. document.go has the replies
-// that are no stream, handshake.go what a connection says besides, and coverage.go counts what was sent.
+// that are no stream, and routes.go those of other routes. handshake.go and shared.go have what else passes
+// on a connection. check.go holds a reply to conform, and coverage.go counts what was sent.
 //
 // A script works shapes out as it goes, so it is not safe for concurrent use.
 package script
@@ -30,6 +31,8 @@ import (
 type Script struct {
 	// Stream answers a request for the surface's own frames.
 	Stream *Play
+	// Unreadable names the captures that could not be read to their end.
+	Unreadable []string
 
 	surface *mapgen.Surface
 	codec   *eventmap.Codec
@@ -93,9 +96,10 @@ func New(result *mapgen.Result, surface *mapgen.Surface, captures []Capture) (*S
 
 	s.Stream, err = s.plainStream()
 	if err != nil {
-		return nil, finding.New(finding.CheckIncomplete, "no whole reply can be made: %v", err).
+		return nil, finding.New(finding.CheckIncomplete, "the mock cannot make a stream: %v", err).
 			In(surface.At).
-			Fix("bind the event that ends a run well, or save a real reply with `evidence record`")
+			Fix("bind the event that ends a run well, or save a real reply with `evidence record`; " +
+				"for a client that does not stream, write `stream: json`")
 	}
 	return s, nil
 }
@@ -153,6 +157,7 @@ func (p *Play) Cases() []*Case {
 	p.addLater()
 	p.varyPlain()
 	if !p.isWhole {
+		p.addTexts()
 		p.addKinds()
 		p.addRecorded()
 	}

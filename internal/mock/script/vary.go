@@ -171,7 +171,7 @@ func (v *varier) varyValue(at place, field shape.Field, alt *shape.Alt) {
 	isCurrent := isPresent && altOf(field.Shape, current) == alt
 
 	for _, value := range v.valuesOf(field.Shape, alt, at.path, isCurrent) {
-		if isPresent && eventmap.Equal(value, current) {
+		if isPresent && eventmap.Equal(value, current) || v.mayTellOfFailure(value) {
 			continue
 		}
 		suffix, says := describe(field.Shape, alt, value)
@@ -180,6 +180,15 @@ func (v *varier) varyValue(at place, field shape.Field, alt *shape.Alt) {
 			v.below(at.madeBy(c, suffix), shape.Of(alt))
 		}
 	}
+}
+
+// mayTellOfFailure reports whether a constant is a word such as "failed", at the end of a run whose failures the map cannot tell.
+func (v *varier) mayTellOfFailure(value any) bool {
+	word, _ := value.(string)
+	s := v.play.script
+	isEnd := v.scene.place == asEnd || v.scene.place == asPlain && v.index == v.play.end
+	isTold := s.firstBound(is(s.failure)) != nil && v.original.effect.gives(s.codec.Succeeds)
+	return isEnd && !isTold && !v.inList && slices.Contains(endWords, word)
 }
 
 // madeBy is the place of the value that a case has put there.
@@ -351,8 +360,13 @@ func (v *varier) mayMute(at place, frame any) bool {
 }
 
 func (v *varier) words() string {
-	if v.play.isWhole {
+	switch {
+	case v.play.isWhole && v.script.hasEventsRoute():
+		return "the reply that starts the run"
+	case v.play.isWhole:
 		return "a reply that is not streamed"
+	case v.script.isDocument():
+		return "the reply"
 	}
 	return v.kind.words()
 }
