@@ -32,8 +32,9 @@ dist:
 bench: build
 	go build -o bin/bareparse ./bench/bareparse
 	test -x bin/oasdiff || GOBIN=$(CURDIR)/bin go install github.com/oasdiff/oasdiff@v1.39.0
-	npm install --prefix bin --ignore-scripts --silent openapi-typescript@7.13.0 typescript@5.9.3 @ai-sdk/openai@3.0.141
-	go test ./bench -run '^$$' -bench . -benchtime 1x -timeout 30m
+	npm install --prefix bin --ignore-scripts --silent openapi-typescript@7.13.0 typescript@5.9.3 @ai-sdk/openai@3.0.141 \
+		openai@7.79.0 @stoplight/prism-cli@5.16.0
+	go test ./bench -run '^$$' -bench . -benchtime 1x -timeout 45m
 
 # With UPDATE=1, the new recordings replace those in research/captures.
 live: build

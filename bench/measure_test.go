@@ -5,7 +5,7 @@
 // measure_test.go runs and measures programs. The benchmarks are on real specs
 // (specs_test.go), on every revision of one (revisions_test.go), on generated
 // loads (scale_test.go, readers_test.go), on a real client's types (code_test.go),
-// on a long stream (decode_test.go), and on recorded traffic (record_test.go).
+// on a long stream (decode_test.go), on recorded traffic (record_test.go), and on the mock (mock_test.go).
 //
 // If EVIDENCE_BENCH_BASE is the path of an earlier build, absolute or from the top
 // of the checkout, each run of evidence is paired with a run of that build. The

@@ -97,6 +97,8 @@ func firstLacking(output string, pieces []string) string {
 	return ""
 }
 
+func (o outcome) wasNotServed() bool { return o.log.served == 0 }
+
 // isRight reports whether the client has done what a class of case calls for.
 func (o outcome) isRight(class script.Class) bool {
 	if class == script.Failure {

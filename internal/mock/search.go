@@ -224,14 +224,18 @@ func (s *search) simplify(ctx context.Context, worst outcome) error {
 // try runs the client on one reply. A run in which it does not ask for that shows nothing, and may be had once more.
 func (s *search) try(ctx context.Context, cases []*script.Case) (o outcome, err error) {
 	isPaced := s.isPaced || cases[0].IsAlone()
-	for range 2 {
+	o, err = s.run(ctx, choice{s.play: cases}, isPaced)
+	if o.wasNotServed() && err == nil {
 		o, err = s.run(ctx, choice{s.play: cases}, isPaced)
-		o.cases = cases
-		if err != nil || o.log.served > 0 {
-			return o, err
-		}
 	}
-	return o, s.neverAsked(o)
+	o.cases = cases
+	if err != nil {
+		return o, err
+	}
+	if o.wasNotServed() {
+		return o, s.neverAsked(o)
+	}
+	return o, nil
 }
 
 func (s *search) fail(f failure) {

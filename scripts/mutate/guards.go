@@ -548,4 +548,55 @@ var guards = []guard{
 		tests:     endToEnd,
 		run:       "AServerThatLeavesOut",
 	},
+
+	// The mock.
+	{
+		name:      "a client is right on the plainest reply",
+		file:      "internal/mock/test.go",
+		condition: `!first.isRight(script.Legal) || first.log.served == 0`,
+		tests:     "internal/mock",
+		run:       "FailsFromTheStart",
+	},
+	{
+		name:      "a run that asks for nothing shows nothing",
+		file:      "internal/mock/search.go",
+		condition: `o.wasNotServed() {`,
+		tests:     "internal/mock",
+		run:       "StopsAsking",
+	},
+	{
+		name:      "a client prints the text",
+		file:      "internal/mock/run.go",
+		condition: `!isThere`,
+		tests:     "internal/mock",
+		run:       "OneChange/toneless",
+	},
+	{
+		name:      "there is text to look for",
+		file:      "internal/mock/test.go",
+		condition: `t.PrintsText && !first.hasText`,
+		tests:     "internal/mock",
+		run:       "TextThatIsNotKnown",
+	},
+	{
+		name:      "a faulty request is refused",
+		file:      "internal/mock/request.go",
+		condition: `f.Lenient() == finding.Error && !isAccepted`,
+		tests:     "internal/mock",
+		run:       "HonoursTheRequest",
+	},
+	{
+		name:      "changes that share a frame are legal together",
+		file:      "internal/mock/script/batch.go",
+		condition: `hasOthers && !p.allowsTogether(c, unchanged, frame)`,
+		tests:     "internal/mock",
+		run:       "TwoChangesShare",
+	},
+	{
+		name:      "a changed frame is legal",
+		file:      "internal/mock/script/vary.go",
+		condition: `!v.play.allows(v.original, frame)`,
+		tests:     "internal/mock",
+		run:       "TwoChangesShare|AReplyInOneDocument|NoCaseMakes",
+	},
 }

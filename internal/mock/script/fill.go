@@ -47,9 +47,10 @@ type filler struct {
 	words []any // the constants to prefer, the best first
 
 	// These are about the value that is being made.
-	given int                 // the length of the path to the nearest object that was not made up
-	made  map[*shape.Alt]bool // the objects that it has
-	steps int
+	given  int                 // the length of the path to the nearest object that was not made up
+	made   map[*shape.Alt]bool // the objects that it has
+	within []*shape.Alt        // those that are not finished
+	steps  int
 
 	// keepsToSure does without an optional enum, and without an object that may be null. That is for the plain
 	// reply, since a client that refuses it can be told nothing more.
@@ -116,9 +117,9 @@ func (f *filler) fill(of *shape.Shape, given any, path eventmap.Path) (any, bool
 	return first, found
 }
 
-// rank puts last an object that the value has already, so that a shape which holds itself comes to an end.
+// rank puts last an object that the value is already inside, so that a shape which holds itself comes to an end.
 func (f *filler) rank(alt *shape.Alt, given any) int {
-	if given == nil && f.made[alt] {
+	if given == nil && slices.Contains(f.within, alt) {
 		return len(plainestFirst)
 	}
 	return slices.Index(plainestFirst, alt.Type)
@@ -219,6 +220,8 @@ func (f *filler) fillObject(alt *shape.Alt, given any, path eventmap.Path) (any,
 		f.made = map[*shape.Alt]bool{}
 	}
 	f.made[alt] = true
+	f.within = append(f.within, alt)
+	defer func() { f.within = f.within[:len(f.within)-1] }()
 
 	object := map[string]any{}
 	own, _ := given.(map[string]any)
