@@ -109,7 +109,8 @@ func declaredParameters(surface *mapgen.Surface) []string {
 
 func nothingRecorded(selector *capture.Selector, others map[string]int) finding.Finding {
 	const maxListed = 4
-	f := finding.New(finding.CheckIncomplete, "nothing was recorded, since nothing that passed was %s", selector.Wanted())
+	f := finding.New(finding.CheckIncomplete,
+		"nothing was recorded, since nothing that passed was %s", selector.Wanted())
 	if len(others) == 0 {
 		f.Message = "nothing was recorded, since no traffic came"
 		return f.Fix("point the client at the proxy's address; with --exec, that is in %s", subprocess.URLVariable)
@@ -153,7 +154,8 @@ func (req RecordRequest) proxy(ctx context.Context, p *project.Project, recorder
 	case ctx.Err() != nil:
 		return finding.New(finding.CheckIncomplete, "interrupted")
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-		return finding.New(finding.CheckIncomplete, "the command of --exec failed (%v), so traffic may be missing", err).
+		return finding.New(finding.CheckIncomplete,
+			"the command of --exec failed (%v), so traffic may be missing", err).
 			Fix("it gets only an allow-list of variables; pass on another with --env NAME")
 	}
 	return nil

@@ -29,7 +29,8 @@ func (s *search) findings() (found finding.List) {
 	found = slices.CompactFunc(found, isSame) // several replies may have shrunk to the same cases
 	if s.isAll {
 		for _, why := range s.play.Unbuilt {
-			found = append(found, s.about(finding.New(finding.CheckPartial, "no legal reply could be made with %s", why)))
+			found = append(found, s.about(finding.New(finding.CheckPartial,
+				"no legal reply could be made with %s", why)))
 		}
 	}
 	return found
@@ -95,17 +96,20 @@ func (s *search) rate(f failure, class script.Class, what string) finding.Findin
 		return finding.New(finding.CheckPartial, "the client was wrong once, and then right, on %s (%s)", what, how).
 			Fix("if its runs get in each other's way, give --jobs 1")
 	case f.log.gaveUp:
-		return finding.New(finding.CheckPartial, "the client sent more than %d different requests on %s", maxRequests, what).
+		return finding.New(finding.CheckPartial,
+			"the client sent more than %d different requests on %s", maxRequests, what).
 			Fix("it then gets the plain reply, so its exit code shows nothing; have it take one turn")
 	case class == script.Failure && isRetrying:
-		return finding.New(finding.CheckPartial, "after %s the client was still trying again on %s", s.Exec.Timeout, what).
+		return finding.New(finding.CheckPartial,
+			"after %s the client was still trying again on %s", s.Exec.Timeout, what).
 			Fix("turn its retries off, or raise --timeout")
 	case class == script.Failure && f.timedOut:
 		return finding.New(finding.FailureIgnored, "the client does not fail on %s: %s", what, how)
 	case class == script.Failure:
 		return finding.New(finding.FailureIgnored, "the client exits with 0 on %s", what)
 	case f.cases[0].IsUnplaced:
-		return finding.New(finding.CheckPartial, "the client fails on %s (%s), which may have come out of order", what, how).
+		return finding.New(finding.CheckPartial,
+			"the client fails on %s (%s), which may have come out of order", what, how).
 			Fix("state the span that the event belongs in")
 	case f.succeeds:
 		found = finding.New(finding.ClientFails, "the client loses text on %s: its output lacks %s",
@@ -188,7 +192,8 @@ func (m *Mock) clean(output []byte) []byte { return []byte(m.redactor.Text(strin
 // notes tells of the captures that the mock has done without, and of what it was asked for in vain.
 func (m *Mock) notes(unanswered map[string]string) (notes finding.List) {
 	for _, file := range m.script.Unreadable {
-		f := finding.New(finding.CaptureSkipped, "the mock cannot read all of this capture").In(finding.Place{File: file})
+		f := finding.New(finding.CaptureSkipped,
+			"the mock cannot read all of this capture").In(finding.Place{File: file})
 		notes = append(notes, m.about(f.Fix("`evidence conform` says why")))
 	}
 	for _, what := range slices.Sorted(maps.Keys(unanswered)) {

@@ -25,7 +25,8 @@ func (s *Server) checkMessage(data []byte) finding.List {
 	})
 }
 
-// check gives conform a request as a capture that is never stored. So its verdict is the one that a recording would get.
+// check gives conform a request as a capture that is never stored. So its verdict is the one that a
+// recording would get.
 func (s *Server) check(write func(*capture.Writer)) (refusals finding.List) {
 	found := s.mock.judge(write)
 	for _, f := range found {

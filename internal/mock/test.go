@@ -133,7 +133,8 @@ func (t *tester) testPlays(ctx context.Context, chosen choice, result *Result) e
 		}
 	}
 	if searches == nil {
-		return finding.New(finding.CheckIncomplete, "the client does not ask for the kind of reply that the case is for").
+		return finding.New(finding.CheckIncomplete,
+			"the client does not ask for the kind of reply that the case is for").
 			Fix("the cases for a reply that is not streamed start with whole:")
 	}
 

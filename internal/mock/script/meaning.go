@@ -69,7 +69,8 @@ func (s *Script) findEchoes() {
 	}
 }
 
-// isAboutRun reports whether an event is named like the one that ends a run well, but for its last word. The end may be nil.
+// isAboutRun reports whether an event is named like the one that ends a run well, but for its last word.
+// The end may be nil.
 func isAboutRun(k, end *kind) bool {
 	stem := func(of *kind) string { return strings.TrimSuffix(of.name, of.lastWord()) }
 	return stem(k) == "" || end != nil && stem(k) == stem(end)

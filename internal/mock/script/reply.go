@@ -145,7 +145,8 @@ func (p *Play) withSharedValues(frame any) any {
 	return frame
 }
 
-// Example is the frame that a case is about, as it is sent alone but for its numbers. It is nil if it is about no one frame.
+// Example is the frame that a case is about, as it is sent alone but for its numbers. It is nil if it is
+// about no one frame.
 func (p *Play) Example(c *Case) any {
 	if _, isInPlace := p.slotOf(c); isInPlace || c.scene == nil {
 		return c.frame

@@ -35,7 +35,8 @@ func (s *Script) addressed(frames []any, request any) []any {
 	return frames
 }
 
-// addOtherRuns catches a client that takes the end of another's run for that of its own. It is given a frame that fails one.
+// addOtherRuns catches a client that takes the end of another's run for that of its own. It is given a
+// frame that fails one.
 func (p *Play) addOtherRuns(failure any) {
 	p.addOtherRun("another-run", "another run that fails meanwhile", []any{failure})
 

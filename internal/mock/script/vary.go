@@ -38,7 +38,8 @@ const (
 	// maxOpenValues is how many names of an open enum get a case. A longer one is a list of models or the like.
 	maxOpenValues = 20
 
-	// maxPlacesForAnObject is in how many places of one frame a declaration is varied. Objects may all refer to each other.
+	// maxPlacesForAnObject is in how many places of one frame a declaration is varied. Objects may all
+	// refer to each other.
 	maxPlacesForAnObject = 2
 
 	// maxKindsForAList is how many kinds of frame get elements in one list. Many events may repeat one large object.
@@ -182,7 +183,8 @@ func (v *varier) varyValue(at place, field shape.Field, alt *shape.Alt) {
 	}
 }
 
-// mayTellOfFailure reports whether a constant is a word such as "failed", at the end of a run whose failures the map cannot tell.
+// mayTellOfFailure reports whether a constant is a word such as "failed", at the end of a run whose
+// failures the map cannot tell.
 func (v *varier) mayTellOfFailure(value any) bool {
 	word, _ := value.(string)
 	s := v.play.script
@@ -384,7 +386,8 @@ func (v *varier) newCase(at place, frame any, name string) *Case {
 	return c
 }
 
-// addLaterKey gives the frame a key that upstream may add. A client that fails on the first such case is spared the rest.
+// addLaterKey gives the frame a key that upstream may add. A client that fails on the first such case is
+// spared the rest.
 func (v *varier) addLaterKey(start place) {
 	p := v.play
 	c := v.newCase(start.child(laterName), with(start.frame, eventmap.Keys(laterName), true), "later")
