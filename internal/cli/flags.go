@@ -78,7 +78,8 @@ const suiteUsage = "run the suite against the shell command `CMD`"
 func addClientFlags(cmd *cobra.Command, options *mock.Options) {
 	flags := cmd.Flags()
 	flags.BoolVar(&options.PrintsText, "prints-text", false, "CMD must also print the reply's text")
-	flags.StringVar(&options.Listen, "listen", listen.AnyLoopbackPort, "listen at `ADDR`, where the port 0 is any free one")
+	flags.StringVar(&options.Listen, "listen", listen.AnyLoopbackPort,
+		"listen at `ADDR`, where the port 0 is any free one")
 	flags.IntVar(&options.Jobs, "jobs", 0, "run CMD `N` times side by side (default: once on each processor)")
 }
 

@@ -21,8 +21,10 @@ func (s *search) findings() (found finding.List) {
 	position := func(f failure) int { return slices.Index(s.cases, f.cases[0]) }
 	slices.SortFunc(s.failures, func(a, b failure) int { return cmp.Compare(position(a), position(b)) })
 	for _, f := range s.failures {
-		if f.log.Refused == 0 { // or else the fault is the request's, which has its own finding
+		if f.log.Refused == 0 {
 			found = append(found, s.about(s.word(f)))
+		} else {
+			s.blameRequests(f)
 		}
 	}
 	isSame := func(a, b finding.Finding) bool { return a.Subject == b.Subject }
@@ -45,15 +47,13 @@ const maxNamed = 3
 func (s *search) word(f failure) finding.Finding {
 	c := f.cases[0]
 	var names, says []string
-	class := c.Class
-	if class == script.Later && len(f.cases) > maxNamed {
-		class = script.Legal // they were not shrunk far enough to show that it matters
-	}
+	class := script.Legal
 	for _, each := range f.cases {
 		names = append(names, each.Name)
 		says = append(says, each.Says)
-		if each.Class == script.Later && len(f.cases) <= maxNamed {
-			class = script.Later
+		// Among many, nothing shows that it is the one that matters.
+		if each.Class != script.Legal && len(f.cases) <= maxNamed {
+			class = each.Class
 		}
 	}
 	what := c.Says
@@ -75,12 +75,26 @@ func (s *search) word(f failure) finding.Finding {
 		found.Example = finding.JSON(doc.Compact(example))
 	}
 
+	return withRepeat(found, f)
+}
+
+func withRepeat(found finding.Finding, f failure) finding.Finding {
 	repeat := "repeat it with"
-	for _, name := range names {
-		repeat += " --case " + phrase.ShellWord(name)
+	for _, c := range f.cases {
+		repeat += " --case " + phrase.ShellWord(c.Name)
 	}
 	found.Hint = strings.TrimPrefix(found.Hint+"; "+repeat, "; ")
 	return found
+}
+
+// blameRequests is for a case that led the client to a request which was refused. That has its own finding.
+func (s *search) blameRequests(f failure) {
+	for i, known := range s.requests {
+		isSame := func(other finding.Finding) bool { return other == known }
+		if slices.ContainsFunc(f.log.Findings, isSame) {
+			s.requests[i] = withRepeat(known, f)
+		}
+	}
 }
 
 func (s *search) rate(f failure, class script.Class, what string) finding.Finding {
@@ -143,7 +157,8 @@ func (t *tester) cannotCheck(o outcome) finding.Finding {
 			Fix("it must take one turn and exit; --timeout gives it longer")
 	case o.succeeds:
 		f = finding.New(finding.CheckIncomplete, "on the plainest reply the client's output lacks %s",
-			shape.Excerpt(o.lacksText)).Fix("have it write the text to standard output as it is, or leave out --prints-text")
+			shape.Excerpt(o.lacksText)).
+			Fix("have it write the text to standard output as it is, or leave out --prints-text")
 	default:
 		f = finding.New(finding.CheckIncomplete, "the client fails on the plainest reply (%s)", o.state).
 			Fix("to see that reply, run the mock without --exec; a capture or spans make it more like upstream's")

@@ -3,6 +3,7 @@ package mock_test
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -301,7 +302,7 @@ func (c client) readStream(body io.Reader) error {
 	if c.has("cut") && lines.Err() == nil {
 		return nil
 	}
-	return fmt.Errorf("the stream is cut off: %v", lines.Err())
+	return errors.Join(errors.New("the stream is cut off"), lines.Err())
 }
 
 func (c client) take(blocks []block, f frame) ([]block, error) {

@@ -103,7 +103,9 @@ func refusalText(refusals finding.List) string {
 }
 
 // serveError gives a message in upstream's own form, which a client can show. Findings go beside it.
-func (s *Server) serveError(w http.ResponseWriter, request *http.Request, status int, message string, found finding.List) {
+func (s *Server) serveError(
+	w http.ResponseWriter, request *http.Request, status int, message string, found finding.List,
+) {
 	reply := locked(s.mock, func(own *script.Script) *script.Reply { return own.Error(status, message) })
 	if _, isObject := reply.Frames[0].(map[string]any); isObject && found != nil {
 		reply.Frames = []any{shape.WithKey(reply.Frames[0], "findings", found)}

@@ -140,9 +140,12 @@ func (s *search) narrow(ctx context.Context, cases []*script.Case, mustFail bool
 	isRun := !mustFail || len(cases) == 1
 	if isRun {
 		first, err = s.try(ctx, cases)
-		if err != nil || first.isRight(cases[0].Class) {
-			s.settleUnlessError(err, passed, cases...)
+		if err != nil {
 			return false, err
+		}
+		if first.isRight(cases[0].Class) {
+			s.settle(passed, cases...)
+			return false, nil
 		}
 	}
 
@@ -171,56 +174,6 @@ func (s *search) narrow(ctx context.Context, cases []*script.Case, mustFail bool
 	return isRun, nil
 }
 
-// maxShrinkingRuns bounds the search for the fewest cases that fail together. A reply may simply be too long.
-const maxShrinkingRuns = 40
-
-// shrink leaves out stretches of cases, ever shorter ones, for as long as the client still fails.
-func (s *search) shrink(ctx context.Context, worst outcome) error {
-	runs := 0
-	for length := len(worst.cases) / 2; length > 0; length /= 2 {
-		for start := 0; start < len(worst.cases) && len(worst.cases) > 2 && runs < maxShrinkingRuns; runs++ {
-			fewer := slices.Delete(slices.Clone(worst.cases), start, min(start+length, len(worst.cases)))
-			if len(fewer) == 0 {
-				break
-			}
-			o, err := s.try(ctx, fewer)
-			if err != nil {
-				return err
-			}
-			if o.isRight(fewer[0].Class) {
-				start += length
-			} else {
-				worst = o
-			}
-		}
-	}
-	return s.simplify(ctx, worst)
-}
-
-// simplify puts in the place of each case the one that it changes, for as long as the client still fails.
-func (s *search) simplify(ctx context.Context, worst outcome) error {
-	for i := 0; i < len(worst.cases) && len(worst.cases) > 1 && len(worst.cases) <= maxNamed; {
-		simpler := slices.Clone(worst.cases)
-		simpler[i] = simpler[i].Parent
-		isPossible := locked(s.Mock, func(*script.Script) bool { return canShare(s.play, simpler) })
-		if simpler[i] == s.play.Plain || !isPossible {
-			i++
-			continue
-		}
-		o, err := s.try(ctx, simpler)
-		switch {
-		case err != nil:
-			return err
-		case o.isRight(simpler[0].Class):
-			i++
-		default:
-			worst = o
-		}
-	}
-	s.fail(failure{outcome: worst})
-	return nil
-}
-
 // try runs the client on one reply. A run in which it does not ask for that shows nothing, and may be had once more.
 func (s *search) try(ctx context.Context, cases []*script.Case) (o outcome, err error) {
 	isPaced := s.isPaced || cases[0].IsAlone()
@@ -247,12 +200,6 @@ func (s *search) fail(f failure) {
 		s.settle(failed, f.cases...)
 	} else if !f.isFlaky {
 		s.settle(failedInCompany, f.cases[0])
-	}
-}
-
-func (s *search) settleUnlessError(err error, to state, cases ...*script.Case) {
-	if err == nil {
-		s.settle(to, cases...)
 	}
 }
 

@@ -239,3 +239,14 @@ func TestANameThatIsNoCaseIsRefused(t *testing.T) {
 		kit.Contains(t, err.Error(), want)
 	}
 }
+
+func TestARequestThatOnlyACaseLeadsToNamesThatCase(t *testing.T) {
+	kit.Program(t, "curl")
+	o := options(t, `say() { curl -sf -d "$1" $EVIDENCE_URL/say; }; r=$(say '{"prompt":"","stream":true}') && `+
+		`case "$r" in *ping*) say '{"prompt":5}';; esac`)
+	o.PrintsText = false
+	o.Cases = []string{"ping"}
+	found := test(t, newMock(t, spec, definition), o).Findings
+	kit.Equal(t, kit.Rules(found), "request-invalid prompt")
+	kit.Equal(t, found[0].Hint, "repeat it with --case ping")
+}

@@ -100,3 +100,15 @@ func TestNoCaseMakesAFrameAnotherEvent(t *testing.T) {
 	kit.Contains(t, names, "output_delta:done=absent")
 	kit.Lacks(t, names, "output_delta:tool=string", "completed:done=false", "output_delta:done=true")
 }
+
+func TestAKeyMayComeLaterInsideAFrameToo(t *testing.T) {
+	spec := withLine(t, "cost: {type: object, properties: {sum: {type: integer}}}", "")
+	found := findingsOn(t, spec, linesSurface+linesEvents, linesClient(t, `"sum":1,"x_`))
+	kit.Equal(t, found, []string{"warning client-fails completed:cost+later"})
+}
+
+func TestEachListOfASpecOnOneLineIsVaried(t *testing.T) {
+	const list = "{type: array, items: {enum: [x]}}"
+	spec := withLine(t, "a: "+list+", b: "+list+", c: "+list, "")
+	kit.Contains(t, strings.Join(caseNames(newMock(t, spec, linesSurface+linesEvents)), " "), ":a+x", ":b+x", ":c+x")
+}

@@ -67,7 +67,8 @@ func (c *connection) take(ctx context.Context, data []byte) bool {
 
 	if refusals := c.checkMessage(data); refusals != nil {
 		reason := refusalText(refusals)
-		_ = c.socket.Close(websocket.StatusPolicyViolation, strings.ToValidUTF8(reason[:min(len(reason), maxCloseReason)], ""))
+		reason = strings.ToValidUTF8(reason[:min(len(reason), maxCloseReason)], "")
+		_ = c.socket.Close(websocket.StatusPolicyViolation, reason)
 		return false
 	}
 	if err != nil {

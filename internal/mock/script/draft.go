@@ -89,7 +89,8 @@ func (d *draft) putEnvelope() {
 	isNeighbour := func(other *kind) bool {
 		samePath := func(a, b shape.Tag) bool { return shape.SamePath(a.Path, b.Path) }
 		shared := min(len(other.tags), len(d.kind.tags))
-		return other.binding != nil && shared > 0 && slices.EqualFunc(other.tags[:shared], d.kind.tags[:shared], samePath)
+		isAlike := slices.EqualFunc(other.tags[:shared], d.kind.tags[:shared], samePath)
+		return other.binding != nil && shared > 0 && isAlike
 	}
 	neighbour := d.script.firstKind(isNeighbour)
 	if neighbour == nil {
@@ -106,7 +107,7 @@ func (d *draft) putEnvelope() {
 
 // bind writes what makes the frame fire a binding. The text is for its text field, unless it is "".
 func (d *draft) bind(b *eventmap.Binding, text string) {
-	d.limits.taken = slices.DeleteFunc(d.limits.taken, func(path eventmap.Path) bool { return isAmong(b.Paths(), path) })
+	d.taken = slices.DeleteFunc(d.taken, func(path eventmap.Path) bool { return isAmong(b.Paths(), path) })
 	for _, constant := range b.Set {
 		d.put(constant.Path, constant.Value)
 	}

@@ -27,26 +27,28 @@ func (p *Play) varyPlain() {
 
 // addKinds adds each kind of frame that the plain reply lacks, and its changes.
 func (p *Play) addKinds() {
-	s := p.script
-	for _, k := range s.kinds {
-		e, err := s.sketch(k)
-		if err == nil && !p.mayAdd(k, e) {
-			continue
-		}
-		var c *Case
-		if err == nil {
-			c, err = p.kindCase(k, e)
-		}
-		if err == nil {
-			err = p.checkCase(c)
-		}
-		if err != nil {
+	for _, k := range p.script.kinds {
+		if err := p.addKind(k); err != nil {
 			p.Unbuilt = append(p.Unbuilt, fmt.Sprintf("%s: %v", k.name, err))
-			continue
 		}
-		c.Also = p.firstWithin(c)
-		p.vary(p.add(c), c.index, k)
 	}
+}
+
+func (p *Play) addKind(k *kind) error {
+	e, err := p.script.sketch(k)
+	if err != nil || !p.mayAdd(k, e) {
+		return err
+	}
+	c, err := p.kindCase(k, e)
+	if err != nil {
+		return err
+	}
+	if err := p.checkCase(c); err != nil {
+		return err
+	}
+	c.Also = p.firstWithin(c)
+	p.vary(p.add(c), c.index, k)
+	return nil
 }
 
 // firstWithin finds an earlier passage that has no kind of frame which a new one lacks. It is nil if there is none.
@@ -70,8 +72,8 @@ func (p *Play) firstWithin(c *Case) *Case {
 func (p *Play) mayAdd(k *kind, e effect) bool {
 	s := p.script
 	isInPlain := func(frame any) bool {
-		return k.describes(frame) && k.binding == nil || (k.tags == nil || k.describes(frame)) &&
-			slices.Contains(s.effectOf(frame).fired, k.binding)
+		hasTags := k.tags == nil || k.describes(frame)
+		return hasTags && (k.binding == nil || slices.Contains(s.effectOf(frame).fired, k.binding))
 	}
 	endsBadly := func(eventType string) bool { return s.codec.Terminal(eventType) && !s.codec.Succeeds(eventType) }
 	isOnlyForAnEnd := k.binding != nil && !s.codec.Terminal(k.binding.Type) && e.gives(s.codec.Terminal)
@@ -160,45 +162,4 @@ func (p *Play) checkCase(c *Case) error {
 		return err
 	}
 	return p.script.check(reply.Frames, c.Class, strict)
-}
-
-// laterName is what upstream is taken to call a key or an event that it adds.
-const laterName = "x_added_later"
-
-// addLater adds an event that upstream does not have yet. It is the frame of some text, under another name.
-func (p *Play) addLater() {
-	text := p.script.text
-	if p.isWhole || p.script.isDocument() || text == nil || text.tags == nil {
-		return
-	}
-	i := slices.IndexFunc(p.frames, text.describes)
-	if i < 0 {
-		return
-	}
-
-	tag := p.eventTag(text)
-	frame := with(p.frames[i], tag.Path, laterName)
-	if e := p.script.effectOf(frame); e.fired != nil || e.span != nil {
-		return
-	}
-	p.add(&Case{
-		Name:     "later:event",
-		Class:    Later,
-		Says:     "an event that upstream may add later",
-		Wire:     tag.Path.String(),
-		Upstream: shape.Lookup(text.shape, tag.Path).At(),
-		scene:    &scene{frames: []any{frame}, place: afterHead},
-		frame:    frame,
-	})
-}
-
-// eventTag is the innermost of the tags by which upstream itself tells a kind's event from the others.
-func (p *Play) eventTag(k *kind) shape.Tag {
-	for _, event := range shape.EvidentEvents(p.root) {
-		sameTag := func(a, b shape.Tag) bool { return shape.SamePath(a.Path, b.Path) && eventmap.Equal(a.Value, b.Value) }
-		if n := len(event.Tags); n > 0 && n <= len(k.tags) && slices.EqualFunc(event.Tags, k.tags[:n], sameTag) {
-			return event.Tags[n-1]
-		}
-	}
-	return k.tags[0]
 }

@@ -46,7 +46,8 @@ func (p *Play) addFailedDocument(k *kind) {
 	e := p.effectOf(document)
 	if e.gives(is(p.script.failure)) && !e.gives(p.script.codec.Succeeds) && p.departures(document) == nil {
 		says := "a reply that says that its run has failed"
-		p.add(&Case{Name: k.name, Class: Failure, Says: says, Upstream: k.at, frame: document, ready: p.newReply([]any{document})})
+		reply := p.newReply([]any{document})
+		p.add(&Case{Name: k.name, Class: Failure, Says: says, Upstream: k.at, frame: document, ready: reply})
 	}
 }
 
@@ -57,7 +58,8 @@ func (p *Play) addStatuses() {
 	}
 	add := func(reply *Reply, more string) {
 		status := strconv.Itoa(reply.Status)
-		p.add(&Case{Name: "status:" + status, Class: Failure, Says: "the status " + status + more, Upstream: at, ready: reply})
+		says := "the status " + status + more
+		p.add(&Case{Name: "status:" + status, Class: Failure, Says: says, Upstream: at, ready: reply})
 	}
 	for _, status := range errorStatuses {
 		add(p.script.Error(status, failureDetail), "")
@@ -125,13 +127,17 @@ func (s *Script) errorBody(message string) any {
 	return d.complete(d.kind.shape, d.value)
 }
 
+var usualMessagePaths = []eventmap.Path{
+	eventmap.Keys(errorKey, "message"), eventmap.Keys(errorKey), eventmap.Keys("message"),
+}
+
 // unboundErrorBody is for a surface with no http_error. It takes upstream's shape, or else a capture's word.
 func (s *Script) unboundErrorBody(message string) any {
 	body := s.recorded.errorBody
 	if route := s.surface.RequestRoute; route != nil && route.LoadErrors != nil && route.LoadErrors() != nil {
 		body = (&filler{script: s, words: usualWords, keepsErrors: true}).complete(route.LoadErrors(), nil)
 	}
-	for _, path := range []eventmap.Path{eventmap.Keys(errorKey, "message"), eventmap.Keys(errorKey), eventmap.Keys("message")} {
+	for _, path := range usualMessagePaths {
 		if _, isText := shape.ValueAt(body, path).(string); isText {
 			return with(body, path, message)
 		}

@@ -44,7 +44,8 @@ func (h *Handshake) stepOf(frame any) *step {
 }
 
 func isLinked(link eventmap.Link, frame, request any) bool {
-	return has(frame, link.Frame) && eventmap.Equal(shape.ValueAt(frame, link.Frame), shape.ValueAt(request, link.Request))
+	name := shape.ValueAt(frame, link.Frame)
+	return name != nil && eventmap.Equal(name, shape.ValueAt(request, link.Request))
 }
 
 // size is how many frames the server said. It is -1 for no handshake.

@@ -43,7 +43,8 @@ func (p *Play) Reply(cases []*Case) (*Reply, error) {
 	reply, err := p.reply(cases)
 	if err == nil && len(cases) > 0 {
 		plain := p.namesIn(p.frames)
-		reply.Quotable = slices.DeleteFunc(p.namesIn(reply.Frames), func(name string) bool { return slices.Contains(plain, name) })
+		isPlain := func(name string) bool { return slices.Contains(plain, name) }
+		reply.Quotable = slices.DeleteFunc(p.namesIn(reply.Frames), isPlain)
 	}
 	return reply, err
 }
@@ -102,7 +103,8 @@ func (p *Play) reply(cases []*Case) (*Reply, error) {
 		reply.Frames = slices.Concat(frames[:p.firstPieces()], added[asFailure])
 	default:
 		reply.Text = p.script.textOf(frames)
-		reply.Frames = slices.Concat(frames[:p.head], added[afterHead], added[beforeText], frames[p.head:], added[afterEnd])
+		middle := slices.Concat(added[afterHead], added[beforeText])
+		reply.Frames = slices.Concat(frames[:p.head], middle, frames[p.head:], added[afterEnd])
 		p.countCalls(cases, reply.Frames)
 	}
 

@@ -9,10 +9,11 @@
 //	  status:429                 or a failure (failures.go)
 //	  sent:crlf                  or another way to send the same frames (delivery.go)
 //
-// Cases that do not touch the same value can share one reply (reply.go). fill.go makes the values that
-// nothing else decides, and meaning.go knows which values may not be touched. document.go has the replies
-// that are no stream, and routes.go those of other routes. handshake.go and shared.go have what else passes
-// on a connection. check.go holds a reply to conform, and coverage.go counts what was sent.
+// Cases that do not touch the same value can share one reply (batch.go, reply.go). draft.go writes a frame,
+// fill.go and optional.go make the values that nothing else decides, and meaning.go knows which values
+// may not be touched. document.go has the replies that are no stream, and routes.go those of other routes.
+// handshake.go and shared.go have what else passes on a connection. check.go holds a reply to conform,
+// and coverage.go counts what was sent.
 //
 // A script works shapes out as it goes, so it is not safe for concurrent use.
 package script
@@ -70,10 +71,12 @@ type Play struct {
 	mount    eventmap.Path // where the stream's last frame has the same document
 	textPath eventmap.Path
 
-	cases    []*Case
-	laterKey *Case // the first with a key that upstream may add
-	names    map[string]bool
-	lists    map[shape.Place]int // for how many kinds of frame each list has been given elements
+	cases []*Case
+
+	// The first cases with a key that upstream may add: to a frame, and to an object in one.
+	laterKey, innerLaterKey *Case
+	names                   map[string]bool
+	lists                   map[listKey]int // for how many kinds of frame each list has been given elements
 }
 
 // New makes the plain reply of a surface whose claims all hold. The other cases are made when they are asked for.
@@ -150,7 +153,7 @@ func (p *Play) Cases() []*Case {
 		return p.cases
 	}
 	p.names = map[string]bool{p.Plain.Name: true}
-	p.lists = map[shape.Place]int{}
+	p.lists = map[listKey]int{}
 
 	p.addDeliveries()
 	p.addFailures()

@@ -70,11 +70,12 @@ func (p *Play) addOtherRun(name, says string, frames []any) {
 		others = append(others, other)
 	}
 	reply, err := p.Reply(nil)
-	if err != nil {
+	if err != nil || others == nil {
 		return
 	}
 	reply.Frames = slices.Insert(reply.Frames, p.head, others...)
-	p.add(&Case{Name: name, Class: Legal, Says: says, Upstream: p.root.At(), ready: reply, frame: others[len(others)-1]})
+	last := others[len(others)-1]
+	p.add(&Case{Name: name, Class: Legal, Says: says, Upstream: p.root.At(), ready: reply, frame: last})
 }
 
 func (s *Script) ofOtherRun(frame any) any {

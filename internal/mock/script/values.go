@@ -77,7 +77,8 @@ func withTexts(value any, change func(string) string) any {
 
 // altOf finds the alternative of a shape that describes a value. It is nil if none does.
 func altOf(of *shape.Shape, value any) *shape.Alt {
-	candidates := slices.DeleteFunc(slices.Clone(of.KnownAlts()), func(alt *shape.Alt) bool { return !mayBe(alt, value) })
+	isOther := func(alt *shape.Alt) bool { return !mayBe(alt, value) }
+	candidates := slices.DeleteFunc(slices.Clone(of.KnownAlts()), isOther)
 	if len(candidates) == 0 {
 		return nil
 	}

@@ -1,15 +1,12 @@
 package script
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"evidence/eventmap"
-	"evidence/internal/doc"
 	"evidence/internal/shape"
 )
 
@@ -41,9 +38,6 @@ const (
 	// maxPlacesForAnObject is in how many places of one frame a declaration is varied. Objects may all
 	// refer to each other.
 	maxPlacesForAnObject = 2
-
-	// maxKindsForAList is how many kinds of frame get elements in one list. Many events may repeat one large object.
-	maxKindsForAList = 2
 )
 
 // vary adds the changes of one frame in a case's scene.
@@ -68,11 +62,7 @@ func (p *Play) vary(parent *Case, index int, k *kind) {
 		v.ties = append(v.ties, index[:max(len(index)-1, 1)]) // the first piece of a call must have all of it
 	}
 
-	start := place{parent: parent, frame: frame}
-	v.below(start, k.shape)
-	if _, isObject := frame.(map[string]any); isObject && parent.Class != Failure {
-		v.addLaterKey(start)
-	}
+	v.below(place{parent: parent, frame: frame}, k.shape)
 }
 
 // place is a value in a frame, as some case has it.
@@ -117,6 +107,7 @@ func (v *varier) below(at place, of *shape.Shape) {
 	case shape.Array:
 		v.varyList(at, alt)
 	case shape.Object:
+		v.addLaterKey(at, alt)
 		for _, field := range alt.Fields {
 			if !field.WriteOnly && !field.NameOnly {
 				v.varyKey(at.child(field.Name), field)
@@ -159,8 +150,9 @@ func (v *varier) holdsTie(at place) bool {
 // mayOnlyEmpty reports whether a key may be given no value but null.
 func (v *varier) mayOnlyEmpty(at place, field shape.Field) bool {
 	isRunsError := field.Name == errorKey && (len(at.path) == 1 || len(v.echoes) > 0 && len(at.path) <= echoDepth)
-	return isRunsError || field.Deprecated || mayRepeatText(field) || v.scene.isFailure() ||
-		isAmong(v.quiet, at.path) || isAmong(v.echoes, at.path)
+	tellsOfRun := isRunsError || isAmong(v.quiet, at.path) || isAmong(v.echoes, at.path)
+	isNeverSent := field.Deprecated || mayRepeatText(field)
+	return tellsOfRun || isNeverSent || v.scene.isFailure()
 }
 
 // varyValue gives a key the values of one alternative.
@@ -230,97 +222,6 @@ func (v *varier) valuesOf(of *shape.Shape, alt *shape.Alt, path eventmap.Path, i
 	return values
 }
 
-// describe words a value, for a case's name and for a sentence.
-func describe(of *shape.Shape, alt *shape.Alt, value any) (suffix, says string) {
-	if variant := variantName(of, alt); variant != "" {
-		return "@" + variant, "as the variant " + variant
-	}
-	text, isText := value.(string)
-	switch {
-	case isText && alt.Values != nil:
-		return "=" + text, "set to " + doc.Spell(value)
-	case isText, alt.Type == shape.Integer && alt.Values == nil:
-		return "=" + string(alt.Type), "as " + withArticle(string(alt.Type))
-	case alt.Type == shape.Array, alt.Type == shape.Object, alt.Untyped():
-		return "=" + eventmap.TypeOf(value), "as " + withArticle(eventmap.TypeOf(value))
-	}
-	if value == nil {
-		return "=null", "null"
-	}
-	return "=" + doc.Compact(value), "set to " + doc.Compact(value)
-}
-
-func withArticle(noun string) string {
-	if strings.ContainsAny(noun[:1], "aeiou") {
-		return "an " + noun
-	}
-	return "a " + noun
-}
-
-// variantName tells an object from the others in a union. It is "" if there are none.
-func variantName(of *shape.Shape, alt *shape.Alt) string {
-	variants := of.Objects()
-	if alt.Type != shape.Object || len(variants) < 2 {
-		return ""
-	}
-	if values := alt.TagValues(shape.TagOf(variants)); len(values) > 0 {
-		return fmt.Sprint(values[0].V)
-	}
-	if alt.Name != "" {
-		return alt.Name
-	}
-	return fmt.Sprint(slices.Index(variants, alt) + 1)
-}
-
-// varyList empties a list, changes its first element, and adds one of each variant.
-func (v *varier) varyList(at place, list *shape.Alt) {
-	elements, _ := shape.ValueAt(at.frame, at.path).([]any)
-	field := shape.Field{Shape: list.Items, At: list.At}
-	if len(elements) > 0 {
-		if !v.holdsTie(at) && !at.isAdded {
-			v.add(at, field, with(at.frame, at.path, []any{}), "=empty", "empty")
-		}
-		v.below(at.firstElement(), list.Items)
-	}
-
-	mayGrow := len(elements) == 0 || len(list.Items.Objects()) > 1
-	if list.Items == nil || !mayGrow || v.scene.isFailure() {
-		return
-	}
-	if !v.inList {
-		v.play.lists[list.At]++
-		if v.play.lists[list.At] > maxKindsForAList {
-			return
-		}
-		outer := v.entered
-		v.entered = maps.Clone(outer)
-		v.inList = true
-		defer func() {
-			v.entered = outer
-			v.inList = false
-		}()
-	}
-	for _, alt := range list.Items.KnownAlts() {
-		v.addElements(at, field, alt)
-	}
-}
-
-func (v *varier) addElements(at place, field shape.Field, alt *shape.Alt) {
-	if v.entered[alt] {
-		return
-	}
-	for _, value := range v.valuesOf(field.Shape, alt, at.path.Child("0"), false) {
-		suffix, says := describe(field.Shape, alt, value)
-		c := v.change(at, field, withElement(at.frame, at.path, value), "+"+suffix[1:], "with an element "+says)
-		if c == nil {
-			continue
-		}
-		c.addsToList = c.addsToList || len(at.path) == len(c.anchor)
-		v.play.add(c)
-		v.below(at.madeBy(c, suffix).firstElement(), shape.Of(alt))
-	}
-}
-
 func (v *varier) add(at place, field shape.Field, frame any, suffix, says string) *Case {
 	c := v.change(at, field, frame, suffix, says)
 	if c == nil {
@@ -356,21 +257,8 @@ func (v *varier) mayMute(at place, frame any) bool {
 	for _, b := range v.original.effect.fired {
 		read = slices.Concat(read, b.Paths(), testedPaths(b))
 	}
-	_, isPresent := valueAt(frame, at.path)
-	isGrowing := isPresent && at.isAdded || len(at.path) > 0 && v.inList
-	return leadsTo(read, at.path) && !isGrowing || len(v.play.effectOf(frame).fired) != len(v.original.effect.fired)
-}
-
-func (v *varier) words() string {
-	switch {
-	case v.play.isWhole && v.script.hasEventsRoute():
-		return "the reply that starts the run"
-	case v.play.isWhole:
-		return "a reply that is not streamed"
-	case v.script.isDocument():
-		return "the reply"
-	}
-	return v.kind.words()
+	givesLess := len(v.play.effectOf(frame).fired) != len(v.original.effect.fired)
+	return givesLess || leadsTo(read, at.path) && !v.inList
 }
 
 func (v *varier) newCase(at place, frame any, name string) *Case {
@@ -384,17 +272,4 @@ func (v *varier) newCase(at place, frame any, name string) *Case {
 		c.addsToList = at.parent.addsToList
 	}
 	return c
-}
-
-// addLaterKey gives the frame a key that upstream may add. A client that fails on the first such case is
-// spared the rest.
-func (v *varier) addLaterKey(start place) {
-	p := v.play
-	c := v.newCase(start.child(laterName), with(start.frame, eventmap.Keys(laterName), true), "later")
-	c.Class = Later
-	c.Says = "a key that upstream may add later to " + v.words()
-	c.Wire = laterName
-	c.Upstream = v.kind.at
-	c.Also = p.laterKey
-	p.laterKey = cmp.Or(p.laterKey, p.add(c))
 }
