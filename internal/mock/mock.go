@@ -4,8 +4,7 @@
 // WebSocket (websocket.go), once conform has passed the request (request.go).
 //
 // [Mock.Test] (test.go) runs the user's client against one server for each run (run.go). search.go puts
-// many cases in one run and narrows a failure down, with shrink.go, and
-// findings.go words what is left.
+// many cases in one run and narrows a failure down, with shrink.go. findings.go words what is left.
 package mock
 
 import (
