@@ -50,5 +50,8 @@ narrowed down to the one change that causes it.`,
 }
 
 func (a *app) showTally(t mock.Tally) {
+	if t.Cases == 0 {
+		return // the first run is what shows which cases apply
+	}
 	a.showStatus(fmt.Sprintf("%d of %d cases, %d failed, in %d runs", t.Reached(), t.Cases, t.Failed, t.Runs))
 }
