@@ -105,13 +105,14 @@ func TestEveryLegalCaseOfOurOwnSurfacesConforms(t *testing.T) {
 			target := m.Adapter + "/" + name
 			t.Run(target, func(t *testing.T) {
 				p := recordAt(t, ".", m)
-				if out, _ := p.Command("verify", m.Adapter).Output(); cannotBeHad.Match(out) {
+				cases, _ := p.Command("mock", target, "--list").Output()
+				if cannotBeHad.Match(cases) {
 					p.Fails(finding.CheckIncomplete, "mock", target, "--list")
 					return
 				}
 				surface := m.Surfaces[name]
 				if surface.Route == nil && surface.Request != nil {
-					kit.Contains(t, p.Run(0, "mock", target, "--list"), "failure  cut:before-the-end") // curl has no WebSocket
+					kit.Contains(t, string(cases), "failure  cut:before-the-end") // curl has no WebSocket
 					return
 				}
 
