@@ -85,6 +85,10 @@ func TestTheReplyThatStartsARunIsVaried(t *testing.T) {
 	client := `curl -sf -X POST $EVIDENCE_URL/runs | grep -v '"eta":null' | grep -q '}' && ` +
 		strings.Replace(linesClient(t, "never"), "-X POST $EVIDENCE_URL/say", "$EVIDENCE_URL/runs/r/lines", 1)
 	kit.Equal(t, findingsOn(t, spec, surface+linesEvents, client), []string{"error client-fails whole:eta=null"})
+
+	// A client that only starts the run has read no frame.
+	startsOnly, _, _ := strings.Cut(client, " && ")
+	kit.Equal(t, findingsOn(t, spec, surface+linesEvents, startsOnly), []string{"warning check-incomplete"})
 }
 
 func TestAClientThatNeverRepeatsARequestIsNotPassedForGettingThePlainReply(t *testing.T) {

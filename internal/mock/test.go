@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"evidence/eventmap"
 	"evidence/internal/finding"
 	"evidence/internal/listen"
 	"evidence/internal/mock/script"
@@ -120,6 +121,10 @@ func (t *tester) testPlays(ctx context.Context, chosen choice, result *Result) e
 		return t.cannotCheck(first)
 	}
 
+	if events := t.surface.Map.Routes[eventmap.EventsRoute]; events != nil && !first.log.asked[t.script.Stream] {
+		return t.withOutput(finding.New(finding.CheckIncomplete,
+			"the client starts a run, and never asks for its events at %s %s", events.Method, events.Path), first)
+	}
 	if t.PrintsText && !first.hasText {
 		result.Findings = append(result.Findings, t.about(finding.New(finding.CheckIncomplete,
 			"--prints-text has no text to look for, since nothing says where this kind of reply has it").
