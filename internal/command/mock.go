@@ -40,12 +40,13 @@ func Mock(ctx context.Context, p *project.Project, req MockRequest) (report.Resu
 		return nil, err
 	}
 
+	scope := mockScope(judged, surface)
 	switch {
 	case req.List:
 		return &report.MockCases{Cases: m.Cases()}, nil
 	case req.Exec.Command == "":
 		return req.serve(ctx, m, func(found finding.List) finding.List {
-			return underStrict(req.Strict, slices.Concat(faults, accepted.Accept(mockScope(judged, surface), found)))
+			return underStrict(req.Strict, slices.Concat(faults, accepted.Accept(scope, found)))
 		})
 	}
 
@@ -53,7 +54,6 @@ func Mock(ctx context.Context, p *project.Project, req MockRequest) (report.Resu
 	if err != nil {
 		return nil, err
 	}
-	scope := mockScope(judged, surface)
 	found := accepted.Accept(scope, ran.Findings)
 	accepted.LeaveOpen(scope, ran.LeavesOpen)
 	if req.Cases != nil {

@@ -150,8 +150,11 @@ func (s *Server) serveReply(w http.ResponseWriter, request *http.Request, play *
 		s.serveError(w, request, http.StatusInternalServerError, "the mock could not make its reply: "+err.Error(), nil)
 		return
 	}
-	value, _ := eventmap.ParseJSON(body) // with none, nothing is changed
-	s.send(w, request, s.mock.script.Addressed(reply, value))
+	if s.mock.codec.Shared() {
+		value, _ := eventmap.ParseJSON(body) // with none, nothing is changed
+		reply = s.mock.script.Addressed(reply, value)
+	}
+	s.send(w, request, reply)
 }
 
 // serveDocument answers a route that has no frames. One with a parameter is about the run that this names.

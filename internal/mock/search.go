@@ -71,7 +71,7 @@ func (s *search) runAll(ctx context.Context) error {
 		return s.runRound(ctx, [][]*script.Case{s.cases})
 	}
 
-	isOther := func(c *script.Case) bool { return !c.Delivery.IsAboutChunks() }
+	isOther := func(c *script.Case) bool { return !c.IsAboutChunks() }
 	chunking := slices.DeleteFunc(slices.Clone(s.cases), isOther)
 	if err := s.runRound(ctx, s.pack(chunking)); err != nil {
 		return err

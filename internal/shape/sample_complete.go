@@ -126,7 +126,7 @@ func (f *filler) completeObject(alt *Alt, given map[string]any, depth int) (any,
 	object := copyOf(given)
 	for _, field := range alt.Fields {
 		value, present := given[field.Name]
-		if present && contradictsTag(alt, field.Name, value) {
+		if present && alt.ContradictsTag(field.Name, value) {
 			return nil, false
 		}
 
@@ -145,9 +145,9 @@ func (f *filler) completeObject(alt *Alt, given map[string]any, depth int) (any,
 	return f.withKeys(alt, object, min(countOf(alt.Limits.MinKeys, 0), maxElements), depth), true
 }
 
-// contradictsTag reports whether an object fixes a key to a constant other than the value.
-func contradictsTag(alt *Alt, key string, value any) bool {
-	constants := alt.TagValues(key)
+// ContradictsTag reports whether an object fixes a key to a constant other than the value.
+func (a *Alt) ContradictsTag(key string, value any) bool {
+	constants := a.TagValues(key)
 	return len(constants) == 1 && !eventmap.Equal(constants[0].V, value)
 }
 

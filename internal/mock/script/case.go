@@ -33,9 +33,6 @@ type Case struct {
 	// IsUnplaced marks an event that points to something by its number, where no span says what must come first.
 	IsUnplaced bool `json:"-"`
 
-	// Delivery is how it is sent.
-	Delivery Delivery `json:"-"`
-
 	// A case is a scene with one frame changed, or else a reply that is ready.
 	scene *scene
 	index int // of that frame, in the scene

@@ -27,8 +27,10 @@ const (
 	Dropped     // the connection breaks
 )
 
-// IsAboutChunks reports whether a client that fails on it depends on how the network happens to cut a stream.
-func (d Delivery) IsAboutChunks() bool { return d == AtOnce || d == InOddPieces }
+// IsAboutChunks reports whether a client that fails on a case depends on how the network happens to cut a stream.
+func (c *Case) IsAboutChunks() bool {
+	return c.ready != nil && (c.ready.Delivery == AtOnce || c.ready.Delivery == InOddPieces)
+}
 
 // EndsEarly reports whether the reply is not whole.
 func (d Delivery) EndsEarly() bool { return d >= CutOff }
@@ -64,7 +66,7 @@ func (p *Play) addDelivery(how Delivery, name, says, moreText string) {
 	if len(reply.Text) > 0 && moreText != "" {
 		reply.lengthen(moreText)
 	}
-	p.add(&Case{Name: name, Class: Legal, Says: says, Upstream: p.streamAt(), Delivery: how, ready: reply})
+	p.add(&Case{Name: name, Class: Legal, Says: says, Upstream: p.streamAt(), ready: reply})
 }
 
 // streamAt is where upstream says that the route replies as it does.
@@ -79,18 +81,16 @@ func (p *Play) streamAt() shape.Place {
 func (r *Reply) lengthen(more string) {
 	first := r.Text[0]
 	whole := strings.Join(r.Text, "")
-	r.Frames = withTexts(r.Frames, func(text string) string {
+	lengthened := func(text string) string {
 		if rest, isStart := strings.CutPrefix(text, first); isStart && strings.HasPrefix(whole, text) {
 			return first + more + rest
 		}
 		return text
-	}).([]any)
-
+	}
+	r.Frames = withTexts(r.Frames, lengthened).([]any)
 	r.Text = slices.Clone(r.Text)
 	for i, piece := range r.Text {
-		if rest, isStart := strings.CutPrefix(piece, first); isStart && strings.HasPrefix(whole, piece) {
-			r.Text[i] = first + more + rest
-		}
+		r.Text[i] = lengthened(piece)
 	}
 }
 

@@ -17,23 +17,21 @@ const wholeName = "whole"
 //
 // No binding describes the reply. It has what the stream's last frame has, wherever its shape takes that, and the text.
 func (s *Script) Whole() *Play {
-	root := s.surface.JSONReply("")
-	if s.whole != nil || root == nil || s.isDocument() && !s.hasEventsRoute() {
+	if s.whole != nil || s.isDocument() && !s.hasEventsRoute() {
 		return s.whole
 	}
-	p := &Play{script: s, root: root, isWhole: true}
-	if s.hasEventsRoute() {
+	p := &Play{script: s, root: s.surface.JSONReply(""), isWhole: true}
+	switch {
+	case p.root == nil:
+	case s.hasEventsRoute():
 		p.frames = s.Document("", s.RunID()).Frames
-	} else if p.frames = p.fromStream(); p.frames == nil {
+	default:
+		p.frames = p.fromStream()
+	}
+	if p.frames == nil {
 		return nil
 	}
-	p.Plain = &Case{
-		Name:  wholeName + ":" + PlainName,
-		Class: Legal,
-		Says:  "the plainest reply",
-		scene: &scene{frames: p.frames},
-		frame: p.frames[0],
-	}
+	p.Plain = plainCase(wholeName+":"+plainName, p.frames)
 	s.whole = p
 	return p
 }
@@ -60,9 +58,9 @@ func (p *Play) fromStream() []any {
 // mountOf finds a key of a frame that holds a whole document. It is nil if there is none.
 func mountOf(root *shape.Shape, frame any) eventmap.Path {
 	object, _ := frame.(map[string]any)
+	outer, _ := overlap(root, frame).(map[string]any)
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		own, _ := overlap(root, object[key]).(map[string]any)
-		outer, _ := overlap(root, frame).(map[string]any)
 		if len(own) > len(outer) {
 			return eventmap.Keys(key)
 		}

@@ -108,7 +108,7 @@ func (p *Play) kindCase(k *kind, e effect) (*Case, error) {
 		c.scene.frames = []any{c.frame}
 	case e.gives(s.codec.Succeeds):
 		c.scene.place = asEnd
-		w := &passage{script: s, chain: s.chainOf(k)}
+		w := &passage{script: s, chain: s.chainOf(e.span)}
 		w.add(w.endDraft(k, e.span))
 		c.scene.frames, err = w.frames, w.err
 	default:

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -71,7 +72,7 @@ func (p *Play) addStatuses() {
 func (p *Play) addFailureFrame(k *kind) {
 	s := p.script
 	e, _ := s.sketch(k) // its error comes again below
-	w := &passage{script: s, chain: s.chainOf(k)}
+	w := &passage{script: s, chain: s.chainOf(e.span)}
 	d := w.draft(k, e.span, "")
 	d.bind(k.binding, "")
 	w.add(d)
@@ -142,5 +143,5 @@ func (s *Script) unboundErrorBody(message string) any {
 			return with(body, path, message)
 		}
 	}
-	return firstKnown(body, map[string]any{errorKey: map[string]any{"message": message}})
+	return cmp.Or[any](body, map[string]any{errorKey: map[string]any{"message": message}})
 }

@@ -7,8 +7,8 @@ import (
 	"evidence/internal/shape"
 )
 
-// Handshake is what a recorded connection said before the surface's first request.
-type Handshake struct {
+// handshake is what a recorded connection said before the surface's first request.
+type handshake struct {
 	script   *Script
 	greeting []any // what the server said before it was asked
 	steps    []step
@@ -20,7 +20,7 @@ type step struct {
 	received []any
 }
 
-func (h *Handshake) take(isSent bool, message any) {
+func (h *handshake) take(isSent bool, message any) {
 	switch {
 	case isSent:
 		h.steps = append(h.steps, step{sent: message})
@@ -33,7 +33,7 @@ func (h *Handshake) take(isSent bool, message any) {
 }
 
 // stepOf is the step whose message a frame answers, or else the latest. A client may send several without waiting.
-func (h *Handshake) stepOf(frame any) *step {
+func (h *handshake) stepOf(frame any) *step {
 	for i, candidate := range h.steps {
 		answers := func(link eventmap.Link) bool { return isLinked(link, frame, candidate.sent) }
 		if slices.ContainsFunc(h.script.surface.Map.Links, answers) {
@@ -49,7 +49,7 @@ func isLinked(link eventmap.Link, frame, request any) bool {
 }
 
 // size is how many frames the server said. It is -1 for no handshake.
-func (h *Handshake) size() int {
+func (h *handshake) size() int {
 	if h == nil {
 		return -1
 	}

@@ -125,10 +125,11 @@ func (s *Script) limitsOf(k *kind) limits {
 		own = k.binding.Paths()
 	}
 	for _, b := range s.namers() {
-		if b != k.binding && k.mayFire(b) {
-			l.taken = slices.Concat(l.taken, b.Paths(), testedPaths(b))
+		if b == k.binding || !k.mayFire(b) {
+			continue
 		}
-		if b != k.binding && k.mayFire(b) && s.opens(b) {
+		l.taken = slices.Concat(l.taken, b.Paths(), testedPaths(b))
+		if s.opens(b) {
 			l.quiet = append(l.quiet, testedPaths(b)...)
 		}
 	}

@@ -125,20 +125,21 @@ func (p *Play) passageOf(k *kind, e effect) (frames []any, own int, err error) {
 	s := p.script
 	w := &passage{script: s, tags: k.tags}
 	span := e.span
-	if home, opener := s.homeOf(k); span == nil && home != nil {
-		span = home
-		w.tags = opener.tags
+	if span == nil {
+		if home, opener := s.homeOf(k); home != nil {
+			span = home
+			w.tags = opener.tags
+		}
 	}
-	if span != nil {
-		w.chain = s.surface.Map.Chain(span)
-	}
+	w.chain = s.chainOf(span)
 	toOpen := slices.DeleteFunc(slices.Clone(w.chain), p.isOpen)
 
-	text := someJSON // it does for any text, and some are read as JSON
-	d := w.draft(k, span, text)
+	const text = someJSON // it does for any text, and some are read as JSON
+	ownText := text
 	if e.role.Opens && !e.role.IsInside {
-		d = w.draft(k, span, "")
+		ownText = ""
 	}
+	d := w.draft(k, span, ownText)
 	if e.span == nil && span != nil {
 		for _, sibling := range s.surface.Map.Spans {
 			d.putIfDeclared(idPrefix+span.Name, sibling.ID...) // its own span may not know that it has the id there
@@ -218,7 +219,9 @@ func (s *Script) homeOf(k *kind) (home *eventmap.Span, opener *kind) {
 			tag := fmt.Sprint(variant.tags[len(variant.tags)-1].Value)
 			isNamed := len(variant.tags) > 1 && len(tag) > longest && strings.Contains(k.name, tag)
 			if isNamed && variant.mayFire(span.Open) {
-				home, opener, longest = span, variant, len(tag)
+				home = span
+				opener = variant
+				longest = len(tag)
 			}
 		}
 	}
@@ -227,5 +230,5 @@ func (s *Script) homeOf(k *kind) (home *eventmap.Span, opener *kind) {
 
 // isOpen reports whether the plain reply has opened a span by the time that passages come.
 func (p *Play) isOpen(span *eventmap.Span) bool {
-	return slices.ContainsFunc(p.frames[:p.head], func(frame any) bool { return span.Open.Selects(frame) })
+	return slices.ContainsFunc(p.frames[:p.head], span.Open.Selects)
 }

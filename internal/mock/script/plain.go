@@ -3,6 +3,7 @@ package script
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"evidence/eventmap"
 )
@@ -10,8 +11,10 @@ import (
 // plainPieces is the text of a reply that is made from the map. Its last two characters take several bytes.
 var plainPieces = []string{"Hello from", " the mock, é🌅"}
 
-// PlainName is the name of the case that changes nothing.
-const PlainName = "plain"
+var plainText = strings.Join(plainPieces, "")
+
+// plainName is the name of the case that changes nothing.
+const plainName = "plain"
 
 // plainStream takes the plainest recorded run. Where that has more than text, or there is none, it makes one.
 func (s *Script) plainStream() (*Play, error) {
@@ -41,13 +44,7 @@ func (s *Script) recordedPlay(run *recordedRun) *Play {
 
 func (s *Script) newPlay(frames []any) *Play {
 	p := &Play{script: s, root: s.surface.Frames.Shape, frames: frames, end: len(frames) - 1}
-	p.Plain = &Case{
-		Name:  PlainName,
-		Class: Legal,
-		Says:  "the plainest reply",
-		scene: &scene{frames: frames},
-		frame: frames[0],
-	}
+	p.Plain = plainCase(plainName, frames)
 	ends := func(frame any) bool { return s.effectOf(frame).gives(s.codec.Terminal) }
 	if i := slices.IndexFunc(frames, ends); i >= 0 {
 		p.end = i
@@ -56,6 +53,10 @@ func (s *Script) newPlay(frames []any) *Play {
 		p.head++
 	}
 	return p
+}
+
+func plainCase(name string, frames []any) *Case {
+	return &Case{Name: name, Class: Legal, Says: "the plainest reply", scene: &scene{frames: frames}, frame: frames[0]}
 }
 
 // isInHead reports whether a frame may come before all that a case adds. One that opens the run must.
@@ -91,25 +92,25 @@ func (s *Script) plainFrames() ([]any, error) {
 
 	w := &passage{script: s, keepsToSure: true}
 	if s.text != nil {
-		w.chain = s.chainOf(s.text)
+		ofText, _ := s.sketch(s.text) // an error comes again with the frame itself
+		w.chain = s.chainOf(ofText.span)
 	}
-	endChain := s.chainOf(end)
+	ofEnd, _ := s.sketch(end)
 	if w.chain == nil {
-		w.chain = endChain
+		w.chain = s.chainOf(ofEnd.span)
 	}
 	w.openRun()
 	w.addText()
-	w.endRun(end, endChain)
+	w.endRun(end, ofEnd)
 	return w.frames, w.err
 }
 
-// chainOf lists the spans that a kind's frames are in.
-func (s *Script) chainOf(k *kind) []*eventmap.Span {
-	e, _ := s.sketch(k) // its error comes again with the frame itself
-	if e.span == nil {
+// chainOf lists the spans that a frame in one is in. It is nil for no span.
+func (s *Script) chainOf(span *eventmap.Span) []*eventmap.Span {
+	if span == nil {
 		return nil
 	}
-	return s.surface.Map.Chain(e.span)
+	return s.surface.Map.Chain(span)
 }
 
 // openRun adds the frame that says that the run has begun, and those that open the spans of its text.
@@ -141,16 +142,16 @@ func (w *passage) addText() {
 }
 
 // endRun closes the spans. The frame that ends the run may be in the outer ones, and may itself close one.
-func (w *passage) endRun(end *kind, endChain []*eventmap.Span) {
+func (w *passage) endRun(end *kind, e effect) {
+	endChain := w.script.chainOf(e.span)
 	shared := 0
 	for shared < min(len(w.chain), len(endChain)) && w.chain[shared] == endChain[shared] {
 		shared++
 	}
-	w.close(w.chain[shared:], wholeText())
+	w.close(w.chain[shared:], plainText)
 
 	w.chain = endChain
 	w.open(endChain[shared:])
-	e, _ := w.script.sketch(end)
 	if e.span == nil {
 		w.add(w.endDraft(end, nil))
 		return
@@ -159,13 +160,6 @@ func (w *passage) endRun(end *kind, endChain []*eventmap.Span) {
 	w.add(w.endDraft(end, e.span))
 	w.addEach(e.span, e.span.Close[e.role.Closing:], "")
 	w.close(endChain[:len(endChain)-1], "")
-}
-
-func wholeText() (text string) {
-	for _, piece := range plainPieces {
-		text += piece
-	}
-	return text
 }
 
 // endDraft is the frame that ends a run well. It also has each late event, such as usage, that is meant for it.
@@ -196,14 +190,14 @@ func (w *passage) endDraft(end *kind, span *eventmap.Span) *draft {
 
 // documentFrame is a whole run in one frame, with text and perhaps one more binding. Either kind may be nil.
 func (s *Script) documentFrame(end, more *kind) (any, error) {
-	k := &kind{name: PlainName, shape: s.surface.Frames.Shape}
+	k := &kind{name: plainName, shape: s.surface.Frames.Shape}
 	if end != nil {
 		k = end
 	}
 	d := s.newDraft(k)
 	d.keepsToSure = true
 	if s.text != nil {
-		d.bind(s.text.binding, wholeText())
+		d.bind(s.text.binding, plainText)
 	}
 	for _, bound := range []*kind{more, end} {
 		if bound != nil {

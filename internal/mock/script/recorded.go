@@ -22,7 +22,7 @@ type Capture struct {
 type recordings struct {
 	runs      []*recordedRun // whole and valid, and no two with the same kinds of frame
 	errorBody any            // the first that came with an error status
-	handshake *Handshake
+	handshake *handshake
 }
 
 type recordedRun struct {
@@ -69,7 +69,7 @@ func (s *Script) readExchange(file string, x *capture.Exchange) {
 	}
 	if stream == nil {
 		if value, err := eventmap.ParseJSON(body); err == nil && x.Status >= http.StatusBadRequest {
-			s.recorded.errorBody = firstKnown(s.recorded.errorBody, value)
+			s.recorded.errorBody = cmp.Or(s.recorded.errorBody, value)
 		}
 		return
 	}
@@ -88,13 +88,6 @@ func (s *Script) readExchange(file string, x *capture.Exchange) {
 	}
 }
 
-func firstKnown(a, b any) any {
-	if a != nil {
-		return a
-	}
-	return b
-}
-
 // readConnection takes each run's own frames, and what was said before the first.
 func (s *Script) readConnection(file string, x *capture.Exchange) {
 	type gathered struct {
@@ -106,7 +99,7 @@ func (s *Script) readConnection(file string, x *capture.Exchange) {
 		Start:  func(run *eventmap.Run) *gathered { return &gathered{run: run} },
 		Finish: func(g *gathered) { s.addRun(file, g.frames) },
 	}
-	handshake := &Handshake{script: s}
+	opening := &handshake{script: s}
 
 	for message, err := range x.Messages {
 		value, parseErr := eventmap.ParseJSON(message.Data)
@@ -117,7 +110,7 @@ func (s *Script) readConnection(file string, x *capture.Exchange) {
 			_, _ = runs.Send(value) // a request that cannot be followed gets no frames
 		}
 		if runs.Requests == 0 && s.IsConnection() {
-			handshake.take(message.Sent, value)
+			opening.take(message.Sent, value)
 			continue
 		}
 		if message.Sent {
@@ -131,8 +124,8 @@ func (s *Script) readConnection(file string, x *capture.Exchange) {
 		}
 	}
 	runs.Close()
-	if runs.Requests > 0 && handshake.size() > s.recorded.handshake.size() {
-		s.recorded.handshake = handshake
+	if runs.Requests > 0 && opening.size() > s.recorded.handshake.size() {
+		s.recorded.handshake = opening
 	}
 }
 

@@ -47,17 +47,15 @@ func (p *Play) addOtherRuns(failure any) {
 		}
 	}
 	if p.script.text != nil {
-		success = withTexts(success, p.withoutOwnText).([]any)
+		ownText := strings.Join(p.script.textOf(p.frames), "")
+		success = withTexts(success, func(text string) string {
+			if strings.HasPrefix(text, ownText) {
+				return someText // or a client that took the wrong run would still print the right text
+			}
+			return text
+		}).([]any)
 	}
 	p.addOtherRun("another-run:ends", "another run that ends well meanwhile", success)
-}
-
-// withoutOwnText keeps the frames of another run from repeating this one's text.
-func (p *Play) withoutOwnText(text string) string {
-	if strings.HasPrefix(text, strings.Join(p.script.textOf(p.frames), "")) {
-		return someText
-	}
-	return text
 }
 
 func (p *Play) addOtherRun(name, says string, frames []any) {

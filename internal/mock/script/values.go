@@ -115,7 +115,7 @@ func mayBe(alt *shape.Alt, value any) bool {
 	}
 	object, _ := value.(map[string]any)
 	for key, member := range object {
-		if tags := alt.TagValues(key); len(tags) == 1 && !eventmap.Equal(tags[0].V, member) {
+		if alt.ContradictsTag(key, member) {
 			return false
 		}
 	}
