@@ -149,19 +149,24 @@ func checkWithAnotherValidator(t *testing.T, revision string, replies kit.Files)
 	kit.Equal(t, len(seen) > 3000, true)
 }
 
+// gatewayClient prints with a callback, since process.exit alone drops what a full pipe has not taken yet.
 const gatewayClient = `
 const socket = new WebSocket(process.env.EVIDENCE_URL);
 const id = "run-" + process.pid;
 const send = (id, method, params) => socket.send(JSON.stringify({ type: "req", id, method, params }));
-socket.onclose = () => process.exit(1);
+const end = (fails) => {
+  socket.onmessage = socket.onclose = null;
+  process.stdout.write("", () => process.exit(Number(fails)));
+};
+socket.onclose = () => end(true);
 socket.onmessage = ({ data }) => {
   const { type, event, id: answers, ok, payload } = JSON.parse(data);
   if (event === "connect.challenge") send("hello", "connect", {});
   if (answers === "hello") send(id, "chat.send", { idempotencyKey: id, message: "Hi", sessionKey: "s" });
-  if (type === "res" && answers === id && (!ok || payload.status !== "started")) process.exit(Number(payload?.status !== "ok"));
+  if (type === "res" && answers === id && (!ok || payload.status !== "started")) end(payload?.status !== "ok");
   if (event !== "chat" || payload.runId !== id) return;
   process.stdout.write(payload.deltaText ?? payload.message?.content?.[0]?.text ?? "");
-  if (["final", "error"].includes(payload.state)) process.exit(Number(payload.state === "error"));
+  if (["final", "error"].includes(payload.state)) end(payload.state === "error");
 };`
 
 func TestASoundClientOfAWebSocket(t *testing.T) {

@@ -106,6 +106,9 @@ func (s *search) rate(f failure, class script.Class, what string) finding.Findin
 
 	var found finding.Finding
 	switch {
+	case f.isFlaky && f.lacksText != "":
+		return finding.New(finding.CheckPartial, "the client lost text once, and then did not, on %s", what).
+			Fix("it may exit before all its output is written")
 	case f.isFlaky:
 		return finding.New(finding.CheckPartial, "the client was wrong once, and then right, on %s (%s)", what, how).
 			Fix("if its runs get in each other's way, give --jobs 1")

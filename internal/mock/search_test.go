@@ -141,6 +141,15 @@ func TestAFailureThatDoesNotComeAgainIsNoPassAndNoError(t *testing.T) {
 	kit.Equal(t, named(test(t, newMock(t, spec, definition), o).Findings), []string{"warning check-partial ping"})
 }
 
+func TestTextThatIsLostOnlyOnceIsSaidToBe(t *testing.T) {
+	o := options(t, clientWith(t, "")+` >text && echo >>runs && { test $(wc -l <runs) -eq 2 || cat text; }`)
+	o.Cases = []string{"ping"}
+	o.PrintsText = true
+	found := test(t, newMock(t, spec, definition), o).Findings
+	kit.Equal(t, named(found), []string{"warning check-partial ping"})
+	kit.Contains(t, found[0].Message, "lost text once")
+}
+
 func TestAClientThatStopsAskingPassesNoFailureCase(t *testing.T) {
 	o := options(t, "test ! -e ran && touch ran && "+clientWith(t, ""))
 	o.Cases = []string{"status:500"}
