@@ -168,6 +168,9 @@ func (e *Encoder) writeFrame(frame any) error {
 
 // Spell gives a frame as it stands in the surface's stream.
 func (s *Surface) Spell(frame any) (string, error) {
+	if s.Stream == EventStream {
+		return asMessage(frame)
+	}
 	if s.Stream == SSE && s.SSE.Envelope {
 		return s.outOfEnvelope(frame)
 	}

@@ -8,11 +8,14 @@ import (
 	"strings"
 )
 
-// The keys of a frame on a surface with [SSEStyle.Envelope].
+// The keys of a frame on a surface that [Surface.HasEnvelope].
 const (
 	EventKey = "event"
 	DataKey  = "data"
 )
+
+// HasEnvelope reports whether a frame is an event's name beside its data.
+func (s *Surface) HasEnvelope() bool { return s.SSE.Envelope || s.Stream == EventStream }
 
 // NewFrameReader reads the surface's frames. Unlike the function of that name, it
 // knows whether they are in an envelope.

@@ -64,7 +64,7 @@ func (m *Map) SetContract(c Contract) {
 
 // NeedsLatestFormat reports whether a surface says anything that the first format cannot.
 func (s *Surface) NeedsLatestFormat() bool {
-	if s.Links != nil || s.HTTPError != nil || s.Spans != nil || s.SSE.Envelope {
+	if s.Links != nil || s.HTTPError != nil || s.Spans != nil || s.HasEnvelope() {
 		return true
 	}
 	if s.Request != nil && s.Request.needsLatestFormat() {

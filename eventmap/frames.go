@@ -44,7 +44,7 @@ type FrameReader struct {
 	data []byte // the buffer for a frame that is not simply one line
 }
 
-// NewFrameReader reads frames of one kind: [SSE], [NDJSON], [JSONL] or [JSON].
+// NewFrameReader reads frames of one of the [Streams].
 func NewFrameReader(stream string, r io.Reader) *FrameReader {
 	f := &FrameReader{stream: stream}
 	if r != nil {
@@ -70,6 +70,8 @@ func (f *FrameReader) Next() (Frame, error) {
 		return f.nextLine()
 	case JSON:
 		return f.nextObject()
+	case EventStream:
+		return f.nextMessage()
 	}
 	return Frame{}, fail(InvalidMap, "%q is no kind of stream", f.stream)
 }

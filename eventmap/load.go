@@ -117,7 +117,7 @@ func (s *Surface) check(name string, contract Contract) error {
 	if s == nil {
 		return fail(InvalidMap, "the surface %s is null", name)
 	}
-	if !slices.Contains([]string{SSE, NDJSON, JSONL, JSON}, s.Stream) {
+	if !slices.Contains(Streams(), s.Stream) {
 		return fail(InvalidMap, "%s has the unknown stream %q", name, s.Stream)
 	}
 	if s.Request != nil {

@@ -12,7 +12,13 @@ const (
 	NDJSON = "ndjson" // one frame a line
 	JSONL  = "jsonl"  // the same as NDJSON
 	JSON   = "json"   // objects that follow one another, or that are the elements of an array
+
+	// EventStream is AWS's binary messages. A frame is {"event": its name, "data": its payload}.
+	EventStream = "eventstream"
 )
+
+// Streams lists the ways in which a stream is cut into frames.
+func Streams() []string { return []string{SSE, NDJSON, JSONL, JSON, EventStream} }
 
 // Grade says what backs a claim that a map makes about upstream. It has no effect on how the map runs.
 type Grade string

@@ -34,6 +34,7 @@ type Definition struct {
 	// ErrorCodes has the names that the user's adapter gives to the suite's codes.
 	ErrorCodes map[eventmap.Code][]string
 
+	ownPins   []string                 // further pins of its own upstream, for witnesses to cite
 	otherPins map[string]finding.Place // each pin besides its own, and where it is first named
 	whole     *Definition              // what it is a part of, if it comes from [Definition.Only]
 }
@@ -72,7 +73,8 @@ func (d *Definition) Owns(pin string) bool {
 	if d.whole != nil {
 		return d.whole.Owns(pin)
 	}
-	return pin == d.Pin || slices.ContainsFunc(d.Surfaces, func(s *Surface) bool { return s.Pin == pin })
+	isSurfaces := slices.ContainsFunc(d.Surfaces, func(s *Surface) bool { return s.Pin == pin })
+	return pin == d.Pin || isSurfaces || slices.Contains(d.ownPins, pin)
 }
 
 // PinAt is where the definition names a pin.
@@ -314,6 +316,7 @@ type Exception struct {
 	Path     eventmap.Path
 	Value    any
 	HasValue bool // needed because the constant may be null
+	Unbound  bool // the constant is the tag of an event that no binding and no capture has
 	Route    *shape.Route
 	Borrowed string
 	Why      string

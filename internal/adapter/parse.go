@@ -43,7 +43,8 @@ func (p *parser) definition(top doc.Entry) {
 	const firstLine = 1 // the adapter's name is the file's, and has no line of its own
 	p.checkName(p.def.Name, firstLine, "an adapter")
 
-	node := p.Object(top, "pin", "role", "extensions", "imports", "allow_unproven", "opt_in", "error_codes", "surfaces")
+	node := p.Object(top,
+		"pin", "own_pins", "role", "extensions", "imports", "allow_unproven", "opt_in", "error_codes", "surfaces")
 	p.def.OptsIn = p.Bool(node.Entry("opt_in"))
 	p.def.ErrorCodes = p.errorCodes(node.Entry("error_codes"))
 	if pin := p.String(node.Entry("pin")); pin != "" {
@@ -64,6 +65,11 @@ func (p *parser) definition(top doc.Entry) {
 			p.def.Extensions = append(p.def.Extensions, ref)
 		}
 	}
+	for _, item := range p.Each(node.Entry("own_pins")) {
+		pin := p.String(item)
+		p.def.ownPins = append(p.def.ownPins, pin)
+		p.notePin(pin, item.Line)
+	}
 	p.def.Imports = p.imports(node.Entry("imports"))
 	for _, entry := range p.Pairs(node.Entry("surfaces")) {
 		p.def.Surfaces = append(p.def.Surfaces, p.surface(entry))
@@ -78,7 +84,7 @@ func (p *parser) definition(top doc.Entry) {
 // of its surfaces than their names, since each is the canonical contract itself.
 func (p *parser) canonicalDefinition(node *doc.Node) {
 	p.def.Pin = ""
-	for _, key := range []string{"extensions", "imports", "allow_unproven"} {
+	for _, key := range []string{"own_pins", "extensions", "imports", "allow_unproven"} {
 		if entry := node.Entry(key); entry.Value != nil {
 			p.Fail(entry.Line, "remove it", "%s has no meaning with pin: none", key)
 		}

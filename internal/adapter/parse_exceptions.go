@@ -9,7 +9,7 @@ import (
 // exception reads one item of a surface's exceptions.
 func (p *parser) exception(entry doc.Entry) *Exception {
 	entry.Key = "the exception" // what a message calls it
-	node := p.Object(entry, "wire", "value", "route", "borrowed", "why", "witness")
+	node := p.Object(entry, "wire", "value", "unbound", "route", "borrowed", "why", "witness")
 	p.Require(entry, "why")
 
 	value := node.Entry("value")
@@ -18,6 +18,7 @@ func (p *parser) exception(entry doc.Entry) *Exception {
 		Why:      p.String(node.Entry("why")),
 		HasValue: value.Value != nil,
 		Value:    value.Value.Value(),
+		Unbound:  p.Bool(node.Entry("unbound")),
 	}
 	// Require has already reported a reason that is empty.
 	if exception.Why != "" && strings.TrimSpace(exception.Why) == "" {
@@ -30,6 +31,10 @@ func (p *parser) exception(entry doc.Entry) *Exception {
 	}
 	if witness := node.Entry("witness"); witness.Value != nil {
 		exception.Witness = p.witness(witness)
+	}
+	if exception.Unbound && (!exception.HasValue || exception.CitesCapture()) {
+		p.Fail(node.Entry("unbound").Line, "give it a wire, a value and a quote, or remove unbound",
+			"unbound is for the tag of an event that no capture shows")
 	}
 	if exception.Borrowed != "" && !exception.CitesCapture() {
 		p.Fail(entry.Line, "write witness: {capture: FILE}", "only a capture can show how frames depart from a borrowed shape")

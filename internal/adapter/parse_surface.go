@@ -28,7 +28,7 @@ func (p *parser) surface(entry doc.Entry) *Surface {
 		Pin:           p.surfacePin,
 		At:            p.At(entry.Line),
 		Route:         p.route(node.Entry("route")),
-		Stream:        p.Choice(node.Entry("stream"), eventmap.SSE, eventmap.NDJSON, eventmap.JSONL, eventmap.JSON),
+		Stream:        p.Choice(node.Entry("stream"), eventmap.Streams()...),
 		StreamAt:      p.At(max(node.Entry("stream").Line, entry.Line)),
 		RequestSchema: p.schemas(node.Entry("request_schema")),
 		EventSchema:   p.schemas(node.Entry("event_schema")),

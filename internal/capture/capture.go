@@ -2,7 +2,8 @@
 //
 // [Read] tells a file's form (sniff.go), and gives its exchanges. The forms are a bare body, the
 // output of curl -i (curl.go), HAR (har.go), the cassettes of the VCR family (cassette.go), and
-// the tool's own (own.go), which writer.go writes. body.go undoes compression for them all.
+// the tool's own (own.go), which writer.go writes. body.go undoes compression for them all, and binary.go
+// keeps a binary stream as text.
 //
 // A [Selector] picks the exchanges that are a surface's, and [Runs] follows the runs on one connection.
 package capture

@@ -166,7 +166,11 @@ func (r *ownReader) httpExchange(x *Exchange) error {
 	}
 	r.advance()
 	x.Header = r.header()
-	x.Body = NewText(&ownBody{reader: r, exchange: x}, r.line)
+	var body io.Reader = &ownBody{reader: r, exchange: x}
+	if IsBinary(x.Header) {
+		body = AsMessages(body)
+	}
+	x.Body = NewText(body, r.line)
 	return nil
 }
 

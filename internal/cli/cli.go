@@ -132,6 +132,7 @@ Exit codes: 0 holds, 1 wrong usage or unreadable input, 2 an error finding, 3 co
 	flags.BoolVar(&a.json, "json", false, "short for --format json")
 
 	root.AddCommand(
+		a.addCommand(),
 		a.pinCommand(),
 		a.showCommand(),
 		a.draftCommand(),

@@ -61,7 +61,7 @@ func (c choice) Set(text string) error {
 }
 
 func addStreamFlag(cmd *cobra.Command, stream *string) {
-	kinds := oneOf(stream, eventmap.SSE, eventmap.NDJSON, eventmap.JSONL, eventmap.JSON)
+	kinds := oneOf(stream, eventmap.Streams()...)
 	cmd.Flags().Var(kinds, "stream", "the kind of reply (default: the one that streams)")
 }
 

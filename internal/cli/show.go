@@ -20,6 +20,7 @@ func (a *app) showCommand() *cobra.Command {
 ROOT is a route or a schema. EVENT is an event's name or "request"; tests of the
 form PATH=VALUE, in its place or after it, select among variants.`,
 		Example: `  evidence show parrot
+  evidence show parrot --find reason
   evidence show parrot 'POST /v1/say'
   evidence show parrot 'POST /v1/say' item item.kind=call`,
 		Args:              takes(1, unlimited),
@@ -30,6 +31,11 @@ form PATH=VALUE, in its place or after it, select among variants.`,
 			return command.Show(ctx, p, req)
 		}),
 	}
+	cmd.Flags().Func("find", "list the routes, schemas, events and fields with `TEXT` in their names",
+		func(text string) error {
+			req.Find = &text
+			return nil
+		})
 	addStreamFlag(cmd, &req.Stream)
 	return cmd
 }

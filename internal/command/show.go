@@ -20,13 +20,21 @@ type ShowRequest struct {
 	Pin    string
 	Args   []string // a root, then an event's name, "request", or PATH=VALUE tests
 	Stream string
+	Find   *string // a text to search the names for
 }
 
 // Show lists what a pin declares, a root's events, or an event's fields, as the arguments go further down.
 func Show(ctx context.Context, p *project.Project, req ShowRequest) (report.Result, error) {
+	if req.Find != nil && (len(req.Args) > 0 || survey.Folded(*req.Find) == "") {
+		return nil, invalid("--find takes a text with a letter or a digit, and no root").
+			Fix("write it as in `evidence show %s --find delta`", req.Pin)
+	}
 	snapshot, err := loadForReading(ctx, p, req.Pin)
 	if err != nil {
 		return nil, err
+	}
+	if req.Find != nil {
+		return showFound(snapshot, req.Pin, *req.Find), nil
 	}
 	if len(req.Args) == 0 {
 		return showPin(snapshot, req.Pin), nil

@@ -44,6 +44,11 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) *ht
 		ReadHeaderTimeout: time.Minute,
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 	}
+	// Some SDKs speak only HTTP/2, even to an address with no TLS.
+	server.Protocols = new(http.Protocols)
+	server.Protocols.SetHTTP1(true)
+	server.Protocols.SetUnencryptedHTTP2(true)
+
 	go func() { _ = server.Serve(listener) }() // its only error is that it has been closed
 	return server
 }

@@ -45,6 +45,8 @@ func (j *judge) acceptDepartures() {
 	for _, exception := range j.surface.Exceptions {
 		switch {
 		case exception.Route != nil:
+		case exception.Unbound && !j.usedExceptions[exception]:
+			j.acceptUnbound(exception)
 		case exception.CitesCapture():
 			j.acceptCaptured(exception)
 		case !j.usedExceptions[exception] && exception.Path != nil:

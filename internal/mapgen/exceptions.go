@@ -91,7 +91,7 @@ func (j *judge) acceptUnproven(claim *Claim, at finding.Place, f finding.Finding
 
 func (j *judge) foreignWitness(pin string) error {
 	f := finding.New(finding.WitnessAbsent, "the pin %s is another upstream, and shows nothing of this one", pin)
-	return f.Fix("cite a file of the pin %s", j.surface.Pin)
+	return f.Fix("cite a file of the pin %s; if both are one upstream's, list %s in own_pins", j.surface.Pin, pin)
 }
 
 // checkWitness returns the grade that an exception's witness gives, and an error if

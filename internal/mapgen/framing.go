@@ -8,7 +8,7 @@ import (
 )
 
 // This file adds to a root what travels beside the JSON: the parameters in a request's path,
-// and the name of a server-sent event.
+// and the name of an event.
 
 // addPathParameters gives the requests a field for each parameter of the route that the definition binds.
 // Upstream may have other names for them, so they go by their order.
@@ -38,30 +38,41 @@ func (j *judge) addPathParameters(side *Side, route *shape.Route) {
 	side.Shape = shape.WithParameters(side.Shape.Body(), parameters)
 }
 
-// sseFields is what a server-sent event can have.
-var sseFields = []string{eventmap.EventKey, eventmap.DataKey, "id", "retry"}
+// envelopeFields is what a server-sent event or a binary message can have.
+var envelopeFields = []string{eventmap.EventKey, eventmap.DataKey, eventmap.ExceptionKey, "id", "retry"}
 
-// putInEnvelope makes the frames whole server-sent events. Some specs declare them so already, and
-// tie each name to its data. Any other root is the data alone, beside a name that may be any text.
-func (s *Side) putInEnvelope() {
-	if s.Shape == nil || declaresEnvelope(s.Shape) {
+// putInEnvelope makes the frames whole events, if the surface's are. Some specs declare them so already,
+// and tie each name to its data. Any other root is the data alone, beside a name that may be any text.
+func (s *Side) putInEnvelope(surface *eventmap.Surface) {
+	if s.Shape == nil || !surface.HasEnvelope() || declaresEnvelope(s.Shape) {
 		return
 	}
 	data := *s
 	s.data = &data
 
+	isBinary := surface.Stream == eventmap.EventStream
+	if events := shape.AsEvents(s.Shape); isBinary && events != nil {
+		s.Shape = events
+		return
+	}
+
 	at := s.Shape.At()
-	s.Shape = shape.Of(&shape.Alt{Type: shape.Object, At: at, Fields: []shape.Field{
+	envelope := &shape.Alt{Type: shape.Object, At: at, Fields: []shape.Field{
 		{Name: eventmap.EventKey, Shape: shape.Plain(shape.String, at), At: at},
 		{Name: eventmap.DataKey, Shape: data.Shape, At: at, Required: true},
-	}})
+	}}
+	if isBinary {
+		mark := shape.Field{Name: eventmap.ExceptionKey, Shape: shape.Plain(shape.Boolean, at), At: at}
+		envelope.Fields = append(envelope.Fields, mark)
+	}
+	s.Shape = shape.Of(envelope)
 	s.mounts = []eventmap.Path{eventmap.Keys(eventmap.DataKey)}
 }
 
 func declaresEnvelope(root *shape.Shape) bool {
 	isNoEnvelope := func(object *shape.Alt) bool {
 		_, hasData := object.Field(eventmap.DataKey)
-		isOther := func(field shape.Field) bool { return !slices.Contains(sseFields, field.Name) }
+		isOther := func(field shape.Field) bool { return !slices.Contains(envelopeFields, field.Name) }
 		return !hasData || slices.ContainsFunc(object.Fields, isOther)
 	}
 	objects := root.Objects()

@@ -26,7 +26,8 @@
 //   - links.go and http_error.go judge a match, and the binding of an error's body.
 //   - own_route.go compares a borrowed root with what the route itself declares.
 //   - replies.go finds the replies that are no frames, for the mock.
-//   - departures.go finds the exceptions that accept what captures show.
+//   - departures.go finds the exceptions that accept what captures show, and unbound.go
+//     judges those for an event that nothing else names.
 //
 // Those steps share the checks of a single claim: paths.go for its path, marks.go and
 // credentials.go for whether that may be used, constants.go for its values, and types.go

@@ -32,8 +32,8 @@ func (j *judge) consultRoute(side *Side, route *shape.Route) {
 	}
 	if side.Request {
 		j.addPathParameters(&own, route)
-	} else if j.surface.SSEEnvelope {
-		own.putInEnvelope()
+	} else {
+		own.putInEnvelope(j.surface.Map)
 	}
 
 	second := j.judgeAgainst(&own)

@@ -54,9 +54,7 @@ func (j *judge) frameSide(route *shape.Route) *Side {
 		j.resolveRoot(side, j.surface.EventSchema, route)
 	}
 	side.Label += side.direction()
-	if j.surface.SSEEnvelope {
-		side.putInEnvelope()
-	}
+	side.putInEnvelope(j.surface.Map)
 	return side
 }
 

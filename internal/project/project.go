@@ -120,6 +120,9 @@ func findFolder(options Options) (*workspace.Workspace, error) {
 	return workspace.Find(options.Dir, options.Ledger, searchAbove)
 }
 
+// Reload reads the project's files again, for a command that goes on from what it has written.
+func (p *Project) Reload() error { return p.load() }
+
 func (p *Project) load() error {
 	if p.Options.Access == Writes {
 		if err := p.checkLedgerPlace(); err != nil {
@@ -184,11 +187,15 @@ func (p *Project) loadLedger() error {
 	return err
 }
 
+func builtInContract() (*adapter.Contract, error) {
+	return adapter.ParseContract(nil, "the built-in contract", adapter.BuiltIn)
+}
+
 func (p *Project) loadContract() error {
 	data, err := p.Folder.Read(workspace.CanonicalFile)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		p.Contract, err = adapter.ParseContract(nil, "the built-in contract", adapter.BuiltIn)
+		p.Contract, err = builtInContract()
 	case err == nil:
 		p.Contract, err = adapter.ParseContract(p.Folder, workspace.CanonicalFile, data)
 	}

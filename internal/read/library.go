@@ -28,7 +28,7 @@ type format struct {
 }
 
 var formats = []*format{
-	{endings: schema.Endings, newReader: func(source.Imports) source.Reader { return schema.New() }},
+	{endings: schema.Endings, newReader: newDocuments},
 	{endings: []string{".ts", ".mts", ".cts"}, newReader: typescript.New},
 	{endings: []string{".py", ".pyi"}, newReader: python.New},
 	{endings: []string{".proto"}, newReader: proto.New},

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"evidence/eventmap"
 	"evidence/internal/finding"
 	"evidence/internal/finding/phrase"
 	"evidence/internal/finding/suggest"
@@ -21,7 +22,54 @@ const maxListedRoots = 5
 //	api/types.go#Reply   a declaration in a file
 //	schema.json          a file as a whole
 //	Reply                a name that only one of the pin's files declares
+//	Reply.choices.*      a member of a declaration, by its path on the wire
 func (l *Library) Root(pin, root string) (*shape.Shape, error) {
+	declared, err := l.declaration(pin, root)
+	if !finding.Is(err, finding.RootAbsent) {
+		return declared, err
+	}
+
+	// A declaration's own name may have dots, so the longest one counts.
+	start := strings.Index(root, "#") + 1
+	name := root
+	for range maxMemberDepth {
+		dot := strings.LastIndex(name, ".")
+		if dot <= start {
+			break
+		}
+		name = name[:dot]
+		if owner, _ := l.declaration(pin, name); owner != nil {
+			return memberOf(owner, pin, name, root[dot+1:])
+		}
+	}
+	return nil, err
+}
+
+// maxMemberDepth is how far below a declaration a root may lead. Each level costs a search for a name.
+const maxMemberDepth = 8
+
+func memberOf(owner *shape.Shape, pin, name, member string) (*shape.Shape, error) {
+	path, err := eventmap.ParsePath(member)
+	if err != nil {
+		return nil, finding.New(finding.RootAbsent, "%s is no path in %s: %v", member, name, err)
+	}
+	found := shape.Lookup(owner, path)
+	if found.Declared() {
+		return usable(found.Shape, name+"."+member, pin)
+	}
+
+	var keys []string
+	for _, object := range found.Shape.Objects() {
+		for _, field := range object.Fields {
+			keys = append(keys, field.Name)
+		}
+	}
+	return nil, finding.New(finding.RootAbsent, "%s has no member %s", name, member).
+		From(owner.At()).
+		Fix("%s", suggest.Hint(path[min(len(found.Steps), len(path)-1)].Key, keys))
+}
+
+func (l *Library) declaration(pin, root string) (*shape.Shape, error) {
 	fileName, name, _ := strings.Cut(root, "#")
 	file, err := l.File(pin, fileName)
 	if err != nil {
@@ -40,7 +88,11 @@ func (l *Library) Root(pin, root string) (*shape.Shape, error) {
 	if err != nil {
 		return nil, err
 	}
+	return usable(found, root, pin)
+}
 
+// usable refuses a root that is broken, or that says nothing.
+func usable(found *shape.Shape, root, pin string) (*shape.Shape, error) {
 	if fault := found.Fault(); fault != nil {
 		return nil, *fault
 	}
@@ -94,21 +146,28 @@ func whyVague(s *shape.Shape) (why string, vague bool) {
 // rootByName resolves a name that comes without a file.
 func (l *Library) rootByName(pin, name string) (*shape.Shape, error) {
 	index, indexErr := l.Index(pin)
-	var declared, matches []string
+	var declared, matches, yielding []string
 	for _, decl := range index.Decls {
 		if strings.HasSuffix(decl.Root, "#") {
 			declared = append(declared, decl.Root) // a whole document has no other name
 			continue
 		}
 		declared = append(declared, bareName(decl))
-		if bareName(decl) == name {
+		switch {
+		case bareName(decl) != name:
+		case decl.Yields:
+			yielding = append(yielding, decl.Root)
+		default:
 			matches = append(matches, decl.Root)
 		}
+	}
+	if matches == nil {
+		matches = yielding
 	}
 
 	switch {
 	case len(matches) == 1:
-		return l.Root(pin, matches[0])
+		return l.declaration(pin, matches[0])
 	case len(matches) > 1:
 		return nil, finding.New(finding.RootAbsent, "%s is declared more than once", name).
 			Fix("choose from %s", phrase.List(matches, maxListedRoots))

@@ -140,9 +140,17 @@ type replyState struct {
 func (x *exchange) writeReply(raw io.Reader, head *http.Response) replyState {
 	cleaner := x.redactor.NewFrameStream()
 	lines := &lineWriter{each: func(line []byte, ended bool) { x.file.Reply(cleaner.Clean(line), ended) }}
-	text := io.TeeReader(capture.Decoded(raw, head.Header), flushing{lines: lines, file: x.file})
+	text := capture.Decoded(raw, head.Header)
+	if capture.IsBinary(head.Header) {
+		text = capture.AsLines(text)
+	}
+	text = io.TeeReader(text, flushing{lines: lines, file: x.file})
+	body := text
+	if capture.IsBinary(head.Header) {
+		body = capture.AsMessages(text)
+	}
 
-	decoder := x.codec.DecodeResponse(&http.Response{StatusCode: head.StatusCode, Body: io.NopCloser(text)})
+	decoder := x.codec.DecodeResponse(&http.Response{StatusCode: head.StatusCode, Body: io.NopCloser(body)})
 	var err error
 	for err == nil {
 		_, err = decoder.Next()

@@ -120,6 +120,9 @@ type Field struct {
 	// Deprecated marks a field that upstream still has, and advises against.
 	Deprecated bool
 
+	// Thrown marks a member of a union of events that is sent as an exception. See [AsEvents].
+	Thrown bool
+
 	// Default is the value that upstream takes if the field is left out. It is nil if upstream names none.
 	Default *Value
 

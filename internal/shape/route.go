@@ -14,6 +14,9 @@ import (
 type Decl struct {
 	Root string // as a definition names it: FILE#NAME
 	At   Place
+
+	// Yields marks one that leaves its bare name to a schema of the same name, as a message does to its payload.
+	Yields bool
 }
 
 // Route is an HTTP operation that a client can call.
@@ -32,6 +35,10 @@ type Route struct {
 	// Replies is the shape of a successful reply's frames, by media type. A nil
 	// shape is a media type with no schema.
 	Replies map[string]*Shape
+
+	// MayStream is set where upstream's format has no way to say that a reply is streamed.
+	// Its JSON is then also the frame of any stream that a definition names.
+	MayStream bool
 
 	// LoadErrors gives the JSON bodies of its error statuses. It is nil, or gives nil, when upstream says nothing.
 	LoadErrors func() *Shape
@@ -119,6 +126,8 @@ func StreamOf(media string) string {
 	switch {
 	case media == "text/event-stream":
 		return eventmap.SSE
+	case media == eventmap.EventStreamType:
+		return eventmap.EventStream
 	case hasAnySuffix(media, "ndjson", "jsonl", "jsonlines", "stream+json"):
 		return eventmap.NDJSON
 	case hasAnySuffix(media, "/json", "+json"), media == "*/*":
@@ -134,8 +143,8 @@ func hasAnySuffix(text string, suffixes ...string) bool {
 // Streams lists the kinds of stream that the route replies with, JSON last.
 func (r Route) Streams() []string {
 	var streams []string
-	for _, stream := range []string{eventmap.SSE, eventmap.NDJSON, eventmap.JSON} {
-		if _, ok := r.Reply(stream); ok {
+	for _, stream := range []string{eventmap.SSE, eventmap.NDJSON, eventmap.EventStream, eventmap.JSON} {
+		if _, ok := r.declaredReply(stream); ok {
 			streams = append(streams, stream)
 		}
 	}
@@ -145,6 +154,13 @@ func (r Route) Streams() []string {
 // Reply is the shape of the frames of one kind of stream. It reports false if the
 // route has no such reply, and returns nil and true for one that has no schema.
 func (r Route) Reply(stream string) (*Shape, bool) {
+	if r.MayStream {
+		stream = eventmap.JSON
+	}
+	return r.declaredReply(stream)
+}
+
+func (r Route) declaredReply(stream string) (*Shape, bool) {
 	if stream == eventmap.JSONL {
 		stream = eventmap.NDJSON
 	}

@@ -41,11 +41,14 @@ var longText = strings.Repeat(" and so on", 10_000)
 func (p *Play) addDeliveries() {
 	stream := p.script.surface.Map.Stream
 	isConnection := p.script.IsConnection()
-	isLines := !isConnection && !p.isWhole && !p.script.isDocument()
+	hasFrames := !isConnection && !p.isWhole && !p.script.isDocument()
+	isLines := hasFrames && stream != eventmap.EventStream
 
 	p.addDelivery(InOddPieces, "sent:odd-chunks", "a reply that arrives cut at odd places", " é🌅")
-	if isLines {
+	if hasFrames {
 		p.addDelivery(AtOnce, "sent:one-chunk", "a reply whose frames all arrive at once", "")
+	}
+	if isLines {
 		p.addDelivery(WithCRLF, "sent:crlf", "lines that end in CRLF", "")
 	}
 	if isLines && stream == eventmap.SSE {
@@ -130,6 +133,8 @@ func (r *Reply) ContentType() string {
 		return "application/json"
 	case r.surface.Stream == eventmap.SSE:
 		return "text/event-stream"
+	case r.surface.Stream == eventmap.EventStream:
+		return eventmap.EventStreamType
 	}
 	return "application/x-ndjson"
 }

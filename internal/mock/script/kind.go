@@ -109,7 +109,23 @@ func (s *Script) findKinds() {
 			s.kinds = append(s.kinds, variant)
 		}
 	}
+	s.addUnboundKinds()
 	s.text = s.findText()
+}
+
+// addUnboundKinds adds the events that only an exception names. All that is known of one is its tag.
+func (s *Script) addUnboundKinds() {
+	for _, exception := range s.surface.Exceptions {
+		if !exception.Unbound {
+			continue
+		}
+		tag := shape.Tag{Path: exception.Path, Value: exception.Value}
+		at := s.surface.Frames.Shape.At()
+		frame := shape.Enum(shape.Value{V: with(map[string]any{}, tag.Path, tag.Value), At: at})
+		k := &kind{name: fmt.Sprint(tag.Value), shape: frame, tags: []shape.Tag{tag}, at: at}
+		s.variants = append(s.variants, k)
+		s.kinds = append(s.kinds, k)
+	}
 }
 
 // split enters a variant, or else the several that some test tells apart in it.

@@ -185,8 +185,31 @@ func (s *Script) spanTies(frame any) (paths []eventmap.Path) {
 		if span.Repeat != nil && (own == nil || span.In == own.Name) {
 			paths = append(paths, span.Repeat.To)
 		}
+		if own != nil && span.In == own.Name && span.Numbered && span.Repeat == nil {
+			paths = append(paths, s.listsOfParts(frame, span)...)
+		}
 	}
 	return slices.DeleteFunc(paths, func(path eventmap.Path) bool { return path == nil })
+}
+
+// listsOfParts finds the lists in a frame that hold what a span within it opens. The span's key counts
+// through such a list, so an element that was there from the start would take the place of the first.
+func (s *Script) listsOfParts(frame any, inner *eventmap.Span) (paths []eventmap.Path) {
+	parts := map[shape.Place]bool{}
+	for _, path := range testedPaths(inner.Open) {
+		for _, part := range shape.Lookup(s.surface.SpanVariants[inner.Open], path[:len(path)-1]).Shape.Objects() {
+			parts[part.At] = len(path) > 1
+		}
+	}
+	isPart := func(element *shape.Alt) bool { return parts[element.At] }
+	holdsParts := func(list *shape.Alt) bool { return slices.ContainsFunc(list.Items.Objects(), isPart) }
+	shape.Walk(s.kindOf(frame).shape, func(path eventmap.Path, field shape.Field) bool {
+		if slices.ContainsFunc(field.Shape.Alts(), holdsParts) {
+			paths = append(paths, path)
+		}
+		return len(path) < echoDepth
+	})
+	return paths
 }
 
 // indexPath is where a binding's frames say which call they are a piece of. It is nil for any other binding.

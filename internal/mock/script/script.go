@@ -139,7 +139,8 @@ func (s *Script) RunID() any {
 // IsConnection reports whether clients reach the surface over a WebSocket, and not with an HTTP request.
 func (s *Script) IsConnection() bool {
 	m := s.surface.Map
-	return m.Route == nil && (s.codec.Shared() || m.Request != nil && m.Stream != eventmap.SSE)
+	needsHTTP := m.Stream == eventmap.SSE || m.Stream == eventmap.EventStream
+	return m.Route == nil && (s.codec.Shared() || m.Request != nil && !needsHTTP)
 }
 
 // isDocument reports whether the surface's own reply is one JSON document.

@@ -11,6 +11,9 @@ import (
 // content gives the shapes of a request body or a response, by media type. For a
 // stream that is the shape of one frame. It is nil for a media type with no schema.
 func (r *Reader) content(op operation, owner cursor) map[string]*shape.Shape {
+	if isSwagger(op.top) {
+		return r.swaggerContent(op, owner)
+	}
 	content := map[string]*shape.Shape{}
 	for _, entry := range owner.Value.Get("content").Pairs() {
 		media, err := r.dereference(owner.enter(entry))
@@ -50,10 +53,10 @@ func (r *Reader) frameShape(op operation, media cursor, stream string) *shape.Sh
 		return r.shapeOf(schema)
 	}
 
-	version := op.top.Value.Get("openapi").Text
+	hasRule := !isSwagger(op.top) && !beforeStreams.MatchString(op.top.Value.Get("openapi").Text)
 	return shape.Ref("", schema.at(), func() *shape.Shape {
 		whole := r.shapeOf(schema)
-		listsItems := !beforeStreams.MatchString(version) && whole.TypeName() == string(shape.Array)
+		listsItems := hasRule && whole.TypeName() == string(shape.Array)
 		switch {
 		case listsItems:
 			return r.elementFrames(schema, stream)

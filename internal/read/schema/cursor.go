@@ -36,13 +36,16 @@ func open(f *source.File) (cursor, error) {
 
 // openFrom returns a cursor at the top of a file that a schema refers to.
 func openFrom(referrer cursor, f *source.File) (cursor, error) {
-	root, err := source.Parsed(f, parse)
+	root, err := Parsed(f)
 	if err != nil {
 		return cursor{}, err
 	}
 	top := cursor{file: f, resource: root, recursiveAnchor: root, dialect: documentDialect(root, referrer.dialect)}
 	return top.jumpTo(root), nil
 }
+
+// Parsed is a file of JSON or YAML as a tree. The error is a finding.
+func Parsed(f *source.File) (*doc.Node, error) { return source.Parsed(f, parse) }
 
 func parse(f *source.File) (*doc.Node, error) {
 	root, err := doc.Parse(f.Path, f.Data)

@@ -27,6 +27,9 @@ type dialect struct {
 	// openAPI is set in an OpenAPI document. Its authors use the keywords of any draft,
 	// whatever the version allows, and mean them.
 	openAPI bool
+
+	swagger   bool // see swagger.go
+	discovery bool // see discovery.go
 }
 
 // draftNames gives each draft by what the URI in $schema holds.
@@ -46,7 +49,9 @@ func documentDialect(top *doc.Node, referrer dialect) dialect {
 	version := top.Get("openapi")
 	switch {
 	case top.Get("swagger") != nil:
-		return dialect{draft: draft4, openAPI: true}
+		return dialect{draft: draft4, openAPI: true, swagger: true}
+	case isDiscovery(top):
+		return dialect{draft: draft2020, discovery: true}
 	case version == nil:
 		return referrer
 	case version.Text == "3" || strings.HasPrefix(version.Text, "3.0"):

@@ -145,7 +145,7 @@ func (r *Reader) mappingTarget(parent cursor, entry doc.Entry) (cursor, bool) {
 	if strings.ContainsAny(text, "#/.") {
 		refs = append(refs, text)
 	}
-	for _, table := range schemaTables {
+	for _, table := range schemaTables(parent) {
 		refs = append(refs, "#"+table+"/"+text)
 	}
 

@@ -27,10 +27,11 @@ func (r *Reader) fields(schema cursor) []shape.Field {
 		}
 		property := schema.enter(entry)
 		marked := r.marksOf(property)
+		saysRequired := schema.dialect.discovery && property.Value.Get("required").True()
 		fields = append(fields, shape.Field{
 			Name:       entry.Key,
 			Shape:      r.shapeOf(property),
-			Required:   required[entry.Key],
+			Required:   required[entry.Key] || saysRequired,
 			ReadOnly:   marked.has(readOnly),
 			WriteOnly:  marked.has(writeOnly),
 			LooseMark:  marked.has(besideRef),

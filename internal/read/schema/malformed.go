@@ -52,6 +52,10 @@ var valueKinds = map[string][]doc.Kind{
 func malformedKeywords(schema cursor) []*shape.Shape {
 	var doubts []*shape.Shape
 	for _, entry := range schema.Value.Pairs() {
+		isBound := entry.Key == "minimum" || entry.Key == "maximum"
+		if schema.dialect.discovery && isBound && quotedNumber(entry.Value) != "" {
+			continue
+		}
 		if why := whyMalformed(entry); why != "" {
 			at := schema.file.At(entry.Line)
 			doubts = append(doubts, shape.Outlined(shape.Plain(shape.Any, at), shape.Unresolved(at, why)))

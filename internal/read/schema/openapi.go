@@ -21,9 +21,12 @@ type operation struct {
 	item, top cursor // the path item and the document
 }
 
-// routes lists the routes of an OpenAPI document. Any other document has none.
+// routes lists the routes of an OpenAPI, Swagger or Discovery document. Any other has none.
 func (r *Reader) routes(top cursor) []shape.Route {
-	if top.Value.Get("openapi") == nil {
+	if top.dialect.discovery {
+		return r.discoveryRoutes(top, top)
+	}
+	if top.Value.Get("openapi") == nil && !isSwagger(top) {
 		return nil
 	}
 	var routes []shape.Route
@@ -41,7 +44,7 @@ func (r *Reader) pathRoutes(top cursor, path doc.Entry) []shape.Route {
 		// Its methods are not known, so the fault stands for any of them.
 		fault := faultOf(err)
 		route := shape.Route{Path: path.Key, At: top.file.At(path.Line), Fault: &fault}
-		return underEach(basePaths(top.Value), route)
+		return underEach(basePaths(top), route)
 	}
 
 	var routes []shape.Route
@@ -58,7 +61,7 @@ func (r *Reader) pathRoutes(top cursor, path doc.Entry) []shape.Route {
 		}
 		route.Replies, route.Fault = r.replies(op)
 
-		bases := basePaths(op.Value, item.Value, top.Value)
+		bases := basePaths(top, op.Value, item.Value)
 		routes = append(routes, underEach(bases, route)...)
 	}
 	return routes
@@ -89,7 +92,7 @@ func underEach(bases []string, route shape.Route) []shape.Route {
 // request is the shape of an operation's body, with its headers and query
 // parameters as further fields, such as query:limit.
 func (r *Reader) request(op operation) *shape.Shape {
-	requestBody, err := r.dereference(op.get("requestBody"))
+	body, err := r.requestBody(op)
 	if err != nil {
 		return shape.Broken(faultOf(err))
 	}
@@ -97,9 +100,21 @@ func (r *Reader) request(op operation) *shape.Shape {
 	if err != nil {
 		return shape.Broken(faultOf(err))
 	}
+	return withParameters(op, body.content[preferredType(body.content)], parameters)
+}
 
-	content := r.content(op, requestBody)
-	return withParameters(op, content[preferredType(content)], parameters)
+// requestBody is what an operation takes besides its parameters.
+type requestBody struct {
+	content    map[string]*shape.Shape // by media type
+	isRequired bool
+}
+
+func (r *Reader) requestBody(op operation) (requestBody, error) {
+	if isSwagger(op.top) {
+		return r.swaggerBody(op)
+	}
+	node, err := r.dereference(op.get("requestBody"))
+	return requestBody{content: r.content(op, node), isRequired: node.Value.Get("required").True()}, err
 }
 
 // withParameters joins a body, which may be nil, and the parameters that a map can write.
@@ -113,20 +128,19 @@ func withParameters(op operation, body *shape.Shape, parameters parameters) *sha
 
 // callerParts is what [Reader.request] leaves out. It passes over a fault, which that reports.
 func (r *Reader) callerParts(op operation) shape.CallerParts {
-	requestBody, _ := r.dereference(op.get("requestBody"))
+	body, _ := r.requestBody(op)
 	parameters, _ := r.parameters(op)
-	content := r.content(op, requestBody)
 	requests := map[string]*shape.Shape{}
-	for mediaType, body := range content {
-		requests[mediaType] = withParameters(op, body, parameters)
+	for mediaType, content := range body.content {
+		requests[mediaType] = withParameters(op, content, parameters)
 	}
 	return shape.CallerParts{
-		BodyType:     preferredType(content),
+		BodyType:     preferredType(body.content),
 		Requests:     requests,
 		Path:         parameters.path,
 		Credentials:  parameters.credentials,
 		Logins:       r.logins(op),
-		BodyRequired: requestBody.Value.Get("required").True(),
+		BodyRequired: body.isRequired,
 	}
 }
 

@@ -42,7 +42,7 @@ func (r *Reader) parameters(op operation) (parameters, error) {
 		keys = slices.DeleteFunc(keys, isNamed) // the parameter says more of it
 
 		switch {
-		case p.in == "path", slices.Contains(ignoredHeaders, p.Name):
+		case p.in == "path", p.in == "body", p.in == "formData", slices.Contains(ignoredHeaders, p.Name):
 		case p.in == "cookie", isAPIKey, p.isSecret, eventmap.Keys(p.Name).Credential():
 			sorted.credentials = append(sorted.credentials, p.Field)
 		case p.Required && shape.MayBeCredential(p.Name) && securitySchemes(op).Value == nil:
@@ -112,6 +112,9 @@ func (r *Reader) readParameter(node cursor) []parameter {
 // JSON, which quotes it. Any other value travels as text in that encoding.
 func (r *Reader) parameterShape(node cursor) *shape.Shape {
 	content := node.Value.Get("content").Pairs()
+	if node.dialect.swagger && node.Value.Get("schema") == nil {
+		return r.inlineParameterShape(node)
+	}
 	if len(content) == 0 || node.Value.Get("schema") != nil {
 		return r.shapeOf(node.get("schema"))
 	}

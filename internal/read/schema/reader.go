@@ -1,5 +1,5 @@
-// Package schema reads JSON Schema, from draft 4 to 2020-12, and OpenAPI 3,
-// written in YAML or JSON.
+// Package schema reads JSON Schema, from draft 4 to 2020-12, and the formats that are
+// built around it: OpenAPI 3, Swagger 2, AsyncAPI and Google's Discovery documents.
 //
 // Everything works on a cursor (cursor.go), which is a node of a file together
 // with what a reference inside it would be relative to.
@@ -14,6 +14,7 @@
 //   - openapi.go turns operations into routes, whose paths start with what
 //     servers.go finds. parameters.go reads their parameters, and content.go
 //     their bodies.
+//   - swagger.go, discovery.go and asyncapi.go have what those formats do otherwise.
 package schema
 
 import (
@@ -29,8 +30,13 @@ import (
 // Endings is how the names of schema files end.
 var Endings = []string{".json", ".yaml", ".yml"}
 
-// schemaTables are the JSON pointers at which a file keeps its named schemas.
-var schemaTables = []string{"/components/schemas", "/$defs", "/definitions"}
+// schemaTables gives the JSON pointers at which a document keeps its named schemas.
+func schemaTables(in cursor) []string {
+	if in.dialect.discovery {
+		return []string{discoverySchemas}
+	}
+	return []string{"/components/schemas", "/$defs", "/definitions"}
+}
 
 // Reader reads schemas. It gives one shape for each schema, however it is reached.
 type Reader struct {
@@ -56,13 +62,17 @@ func New() *Reader {
 	}
 }
 
-// Index lists the file's named schemas, and its routes if it is OpenAPI.
+// Index lists the file's named schemas, and its routes or its messages.
 func (r *Reader) Index(f *source.File) (source.Index, error) {
 	top, err := open(f)
 	if err != nil {
 		return source.Index{}, err
 	}
-	return source.Index{Decls: declarations(top), Routes: r.routes(top)}, nil
+	index := source.Index{Decls: declarations(top), Routes: r.routes(top)}
+	if isAsyncAPI(top) {
+		index.Decls = append(index.Decls, r.messageRoots(top)...)
+	}
+	return index, nil
 }
 
 // declarations lists a document's named schemas, after the document itself if
@@ -74,7 +84,7 @@ func declarations(top cursor) []shape.Decl {
 		decls = append(decls, shape.Decl{Root: file.Path + "#", At: top.at()})
 	}
 
-	for _, pointer := range schemaTables {
+	for _, pointer := range schemaTables(top) {
 		table, _ := top.descend(pointer) // an absent table has no pairs
 		for _, entry := range table.Value.Pairs() {
 			root := file.Path + "#" + pointer + "/" + tokenEscaper.Replace(entry.Key)
@@ -91,8 +101,14 @@ func (r *Reader) Root(f *source.File, name string) (*shape.Shape, error) {
 		return nil, err
 	}
 
+	if isAsyncAPI(top) {
+		if payloads, err := r.messageRoot(top, name); payloads != nil || err != nil {
+			return payloads, err
+		}
+	}
+
 	fragments := []string{name}
-	for _, table := range schemaTables {
+	for _, table := range schemaTables(top) {
 		fragments = append(fragments, table+"/"+name)
 	}
 	for _, fragment := range fragments {

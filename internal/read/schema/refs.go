@@ -60,6 +60,10 @@ func (r *Reader) follow(from cursor, keyword string) (cursor, error) {
 	}
 	ref := from.get(keyword)
 	address, fragment, _ := strings.Cut(ref.Value.Str(), "#")
+	if from.dialect.discovery && fragment == "" {
+		fragment = discoverySchemas + "/" + tokenEscaper.Replace(address)
+		address = ""
+	}
 
 	resource, err := r.findResource(from, address)
 	if err != nil {

@@ -10,6 +10,9 @@ import (
 )
 
 func securitySchemes(op operation) cursor {
+	if isSwagger(op.top) {
+		return op.top.get("securityDefinitions")
+	}
 	return op.top.get("components").get("securitySchemes")
 }
 
@@ -74,6 +77,8 @@ func (r *Reader) credentialOf(op operation, name string) string {
 		return fieldName(scheme.Value.Get("in").Str(), scheme.Value.Get("name").Str())
 	case "http":
 		return "a " + strings.ToLower(scheme.Value.Get("scheme").Str()) + " token"
+	case "basic":
+		return "a basic token"
 	case "oauth2", "openIdConnect":
 		return "a bearer token"
 	}

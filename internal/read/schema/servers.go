@@ -20,10 +20,13 @@ var origin = regexp.MustCompile(`^([^/]*:)?//[^/]*|^[^/]+`)
 // https://example.com/v1/.
 //
 // An operation, its path item and the document can each list servers, and the
-// innermost list replaces the others. So the owners are given from the inside
-// out. If none has servers, the one base path is empty.
-func basePaths(owners ...*doc.Node) []string {
-	for _, owner := range owners {
+// innermost list replaces the others. So those within the document are given from
+// the inside out. If none has servers, the one base path is empty.
+func basePaths(top cursor, within ...*doc.Node) []string {
+	if isSwagger(top) {
+		return []string{swaggerBasePath(top)}
+	}
+	for _, owner := range append(within, top.Value) {
 		var bases []string
 		for _, server := range owner.Get("servers").Items() {
 			for _, url := range serverURLs(server.Value) {

@@ -12,6 +12,10 @@ import (
 // only, such as properties and maxLength. It is nil if the schema has none of them.
 func (r *Reader) typeShape(schema cursor) *shape.Shape {
 	limits := limitsOf(schema.Value)
+	if schema.dialect.discovery {
+		limits.Min = quotedNumber(schema.Value.Get("minimum"))
+		limits.Max = quotedNumber(schema.Value.Get("maximum"))
+	}
 
 	var alts []*shape.Alt
 	for _, name := range typeNames(schema.Value) {
@@ -87,6 +91,9 @@ func (r *Reader) alternative(schema cursor, jsonType shape.Type, limits shape.Li
 	case shape.Integer, shape.Number, shape.String:
 		// The limits are all that there is to say.
 	default:
+		if jsonType == shape.Any && schema.dialect.discovery {
+			break
+		}
 		alt.Type = shape.Unknown
 		alt.Why = "JSON has no type " + string(jsonType)
 	}

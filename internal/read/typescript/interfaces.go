@@ -44,6 +44,9 @@ func (r *reader) interfaceType(sym *symbol, args []*term, depth int) *term {
 
 	for i, block := range blocks {
 		r.addMembers(object, block.Get("body"), envs[i])
+		if !r.readsCode() && requiresWithUndefined(block.Get("body"), sym.scope.file) {
+			r.requireMembers(object, block.Get("body"), envs[i])
+		}
 	}
 
 	t := object.finish()

@@ -72,10 +72,10 @@ func (r *reader) listRoots(s *scope, prefix string) []shape.Decl {
 	return decls
 }
 
-// describesData reports whether a symbol is a schema, or a type other than a class.
+// describesData reports whether a symbol is a schema, or a type other than a class with more than data.
 func (r *reader) describesData(sym *symbol) bool {
 	for _, declaration := range sym.typeDecls {
-		if !isClass(declaration) {
+		if !isClass(declaration) || isDataClass(declaration) {
 			return true
 		}
 	}

@@ -84,10 +84,10 @@ func (r *reader) declaredType(sym *symbol, args []*term, depth int) *term {
 		return r.typeAt(first.Get("value"), r.bindTypeParameters(first, sym.scope, args, depth))
 	case first.Is("enum_declaration"):
 		return r.valueOf(sym).toLiterals()
-	case slices.ContainsFunc(sym.typeDecls, isClass) && r.readsCode():
+	case slices.ContainsFunc(sym.typeDecls, isClass) && r.readsCode(), slices.ContainsFunc(sym.typeDecls, isDataClass):
 		return r.classType(sym, args, depth)
 	case slices.ContainsFunc(sym.typeDecls, isClass):
-		return unknownType(sym.at, "%s is a class, which does not say what it becomes as JSON", sym.name)
+		return unknownType(sym.at, "%s is a class with more than data, which does not say what it becomes as JSON", sym.name)
 	}
 	return r.interfaceType(sym, args, depth)
 }
