@@ -20,6 +20,13 @@ func TestTheReadmeRuns(t *testing.T) {
 	}
 }
 
+func TestTheReadmeStartsWithAPathThatWorks(t *testing.T) {
+	t.Parallel()
+	_, section, _ := strings.Cut(kit.Read(t, kit.Repository("README.md")), "## One minute")
+	section, _, _ = strings.Cut(section, "\n## ")
+	kit.Equal(t, followPage(realProject(t), section), 2)
+}
+
 func TestTheReadmeChecksATypeOfOurOwn(t *testing.T) {
 	t.Parallel()
 	_, section, _ := strings.Cut(kit.Read(t, kit.Repository("README.md")), "## Check the types")

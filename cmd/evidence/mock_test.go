@@ -3,10 +3,12 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"io"
 	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +16,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"evidence/eventmap"
+	"evidence/internal/capture"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
 	"evidence/internal/mock"
@@ -63,7 +66,7 @@ func legalReplies(p *kit.Project, m *eventmap.Map, surface, request string) kit.
 	kit.Check(t, err)
 	path := "/"
 	if route := codec.Surface().Route; route != nil {
-		path = route.Path
+		path = eventmap.Parameter.ReplaceAllString(route.Path, "m")
 	}
 	p.Write(kit.Files{"client.sh": keepingClient, "request.json": request, "replies/.keep": ""})
 	r := runMock(p, 2, m.Adapter+"/"+surface, "sh client.sh "+path)
@@ -86,9 +89,24 @@ func legalReplies(p *kit.Project, m *eventmap.Map, surface, request string) kit.
 	kit.Equal(t, count-len(replies), 2*len(r.Findings)) // only a failure does not end well, and each is sent twice
 	maps.DeleteFunc(replies, func(_, reply string) bool { return strings.Contains(reply, `:"x_added_later"`) })
 	for name, reply := range replies {
-		replies[name] = strings.ReplaceAll(reply, `,"x_added_later":true`, "")
+		if codec.Surface().Stream == eventmap.EventStream {
+			lines := converted(t, capture.AsLines, reply)
+			replies[name] = converted(t, capture.AsMessages, withoutLater(lines))
+		} else {
+			replies[name] = withoutLater(reply)
+		}
 	}
 	return replies
+}
+
+var laterKeyOrEvent = regexp.MustCompile(`,"x_added_later":true|"x_added_later":true,?|.*"event":"x_added_later".*\n`)
+
+func withoutLater(reply string) string { return laterKeyOrEvent.ReplaceAllString(reply, "") }
+
+func converted(t testing.TB, convert func(io.Reader) io.Reader, text string) string {
+	result, err := io.ReadAll(convert(strings.NewReader(text)))
+	kit.Check(t, err)
+	return string(result)
 }
 
 func TestEveryLegalCaseOfOurOwnSurfacesConforms(t *testing.T) {
@@ -97,6 +115,11 @@ func TestEveryLegalCaseOfOurOwnSurfacesConforms(t *testing.T) {
 		"/v1/chat/completions": `{"model":"m","messages":[{"role":"user","content":"Hi"}],"stream":true}`,
 		"/api/chat":            `{"model":"m","messages":[]}`,
 		"/api/generate":        `{"model":"m"}`,
+		"/v1/messages":         `{"model":"m","messages":[],"max_tokens":9,"stream":true}`,
+
+		"/model/{modelId}/converse-stream":             `{}`,
+		"/v1/models/{model}:streamGenerateContent":     `{"contents":[]}`,
+		"/v1beta/models/{model}:streamGenerateContent": `{"contents":[]}`,
 	}
 	for _, text := range kit.Tree(t, kit.Repository("generated")) {
 		m, err := eventmap.Load(strings.NewReader(text))

@@ -38,7 +38,7 @@ func (l *Library) Root(pin, root string) (*shape.Shape, error) {
 			break
 		}
 		name = name[:dot]
-		if owner, _ := l.declaration(pin, name); owner != nil {
+		if owner, _ := l.declaration(pin, name); owner != nil && hasMembers(owner) {
 			return memberOf(owner, pin, name, root[dot+1:])
 		}
 	}
@@ -47,6 +47,8 @@ func (l *Library) Root(pin, root string) (*shape.Shape, error) {
 
 // maxMemberDepth is how far below a declaration a root may lead. Each level costs a search for a name.
 const maxMemberDepth = 8
+
+func hasMembers(s *shape.Shape) bool { return s.Takes(shape.Object) || s.Takes(shape.Array) }
 
 func memberOf(owner *shape.Shape, pin, name, member string) (*shape.Shape, error) {
 	path, err := eventmap.ParsePath(member)

@@ -34,10 +34,10 @@ surfaces:
           fields: {index: index, id: content_block.id, name: content_block.name}
       # The last count of each kind holds, and the later frame may lack the input's.
       usage:
-        - when: {type: message_delta}
+        - when: {type: message_delta, usage: {present: true}}
           fields: {input_tokens: usage.input_tokens, output_tokens: usage.output_tokens}
           merge: true
-        - when: {type: message_start}
+        - when: {type: message_start, message.usage: {present: true}}
           fields: {input_tokens: message.usage.input_tokens}
           merge: true
       completed:

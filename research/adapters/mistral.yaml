@@ -21,7 +21,6 @@ surfaces:
         generation.top_p: top_p
     events:
       started:
-        when: {data.choices.0.delta.role: {present: true}}
         fields: {model_ref: data.model}
         once: true
       reasoning_delta:

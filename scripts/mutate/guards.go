@@ -599,4 +599,32 @@ var guards = []guard{
 		tests:     "internal/mock",
 		run:       "TwoChangesShare|AReplyInOneDocument|NoCaseMakes",
 	},
+	{
+		name:      "add replaces no file",
+		file:      "internal/command/add.go",
+		condition: `!isOurs && !errors.Is(err, fs.ErrNotExist)`,
+		tests:     "cmd/evidence",
+		run:       "AddReplacesNothing",
+	},
+	{
+		name:      "add takes no pin of another source",
+		file:      "internal/command/add.go",
+		condition: `own.Name != wanted.Name || own.Source() != wanted.Source()`,
+		tests:     "cmd/evidence",
+		run:       "AddKeepsAPin",
+	},
+	{
+		name:      "an unbound event has a tag",
+		file:      "internal/mapgen/unbound.go",
+		condition: `!found.Declared() || !isClosed`,
+		tests:     "internal/mapgen",
+		run:       "EventThatNothingBinds",
+	},
+	{
+		name:      "a channel is a root only if it goes one way",
+		file:      "internal/read/schema/asyncapi.go",
+		condition: `parts != nil`,
+		tests:     "internal/read",
+		run:       "RootsThatAreRefused",
+	},
 }

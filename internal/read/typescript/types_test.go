@@ -270,7 +270,7 @@ func TestWhatTypesDoNotSettleIsUnknown(t *testing.T) {
 		{
 			name: "not data",
 			code: `
-				class C { c = 1 }
+				class C { c = 1; send() {} }
 				type T = {c: C, d: Date, f: () => void, n: bigint}`,
 			want: `{c: unknown, d: unknown, f: unknown, n: unknown}`,
 		},
