@@ -110,7 +110,7 @@ func TestAddVendorsWhereTheProjectDoes(t *testing.T) {
 func TestShowFindsNames(t *testing.T) {
 	w := pinned(t)
 	for text, want := range map[string]string{
-		"/SAY":   "route POST /v1/say, schema openapi.yaml#/components/schemas/SayRequest",
+		"V1/SAY": "route POST /v1/say",
 		"squawk": "event squawk, schema openapi.yaml#/components/schemas/Squawk",
 		"vo lu":  "field volume",
 		"zebra":  "",

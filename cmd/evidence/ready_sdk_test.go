@@ -3,7 +3,7 @@
 package main
 
 import (
-	"strings"
+	"regexp"
 	"testing"
 
 	kit "evidence/internal/testkit"
@@ -72,6 +72,9 @@ client.chat.stream({ model: "m", messages: [{ role: "user", content: "Hi" }], to
 });`
 )
 
+// wholeCall is a call's name, with its arguments as an object or as the text of one.
+var wholeCall = regexp.MustCompile(`(?m)^mock_\w+ "?\{.*\}"?$`)
+
 // The services cannot be reached from a test, so their SDKs are the check that is not our own.
 func TestOfficialSDKsTakeATurnWithAToolCall(t *testing.T) {
 	for _, c := range []struct{ adapter, surface, needs, program string }{
@@ -88,11 +91,7 @@ func TestOfficialSDKsTakeATurnWithAToolCall(t *testing.T) {
 			kit.Equal(t, r.Tally.Passed, r.Tally.Cases)
 			kit.Equal(t, r.Covered[0].Unsent, []string{})
 
-			hasWholeCall := false
-			for call := range strings.Lines(p.Read("calls")) {
-				hasWholeCall = hasWholeCall || strings.HasPrefix(call, "mock_") && strings.Contains(call, "note")
-			}
-			kit.Equal(t, hasWholeCall, true)
+			kit.Equal(t, wholeCall.MatchString(p.Read("calls")), true)
 		})
 	}
 }

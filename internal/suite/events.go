@@ -161,7 +161,11 @@ func (s *Suite) addSharedFrameCase(terminal framePlan) {
 // and so loses an event such as usage that upstream sends after it.
 func (s *Suite) addLateEventCase(terminal framePlan) {
 	late, ok := s.findBinding(func(i int, b *eventmap.Binding) bool {
-		return slices.Contains(s.contract.Late, b.Type) && !s.endsRun(i)
+		if !slices.Contains(s.contract.Late, b.Type) || s.endsRun(i) {
+			return false
+		}
+		span, _ := s.spanOf(framePlan{binding: i})
+		return span == nil || span.Close == nil // any other has closed with the run
 	})
 	if !ok {
 		return

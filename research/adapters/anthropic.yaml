@@ -34,11 +34,11 @@ surfaces:
           fields: {index: index, id: content_block.id, name: content_block.name}
       # The last count of each kind holds, and the later frame may lack the input's.
       usage:
-        - when: {type: message_delta, usage: {present: true}}
-          fields: {input_tokens: usage.input_tokens, output_tokens: usage.output_tokens}
-          merge: true
         - when: {type: message_start, message.usage: {present: true}}
           fields: {input_tokens: message.usage.input_tokens}
+          merge: true
+        - when: {type: message_delta, usage: {present: true}}
+          fields: {input_tokens: usage.input_tokens, output_tokens: usage.output_tokens}
           merge: true
       completed:
         when: {type: message_delta, delta.stop_reason: {present: true}}
@@ -49,9 +49,8 @@ surfaces:
     spans:
       message:
         open: {when: {type: message_start}}
-        close:
-          - when: {type: message_delta}
-          - when: {type: message_stop}
+        inside: {when: {type: message_delta}}
+        close: {when: {type: message_stop}}
         abort: {when: {type: error}}
         witness: {file: lib/MessageStream.js, quote: "if (event.type === 'message_start') { if (snapshot) { throw"}
       text:
@@ -62,6 +61,7 @@ surfaces:
           witness: {file: lib/MessageStream.js, quote: "case 'content_block_start': snapshot.content.push("}
         open: {when: {type: content_block_start, content_block.type: text}}
         inside: {when: {type: content_block_delta, delta.type: [text_delta, citations_delta]}}
+        text: [delta.text, content_block.text]
       thinking:
         <<: *block
         open: {when: {type: content_block_start, content_block.type: thinking}}

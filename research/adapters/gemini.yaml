@@ -30,6 +30,7 @@ surfaces:
         when: {candidates.0.content.parts.*.thought: {not: true}, candidates.0.content.parts.*.text: {not: ["", null]}}
         fields: {text: candidates.0.content.parts.*.text}
       tool_call:
+        when: {candidates.0.content.parts.*.functionCall: {present: true}}
         fields:
           id: candidates.0.content.parts.*.functionCall.id
           name: candidates.0.content.parts.*.functionCall.name
@@ -41,6 +42,7 @@ surfaces:
       failed:
         fields: {code: promptFeedback.blockReason}
       completed:
+        when: {candidates.0.finishReason: {not: [FINISH_REASON_UNSPECIFIED, null]}}
         fields: {finish_reason: candidates.0.finishReason}
     exceptions:
       - wire: query:alt

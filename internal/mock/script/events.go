@@ -78,13 +78,15 @@ func (p *Play) mayAdd(k *kind, e effect) bool {
 	endsBadly := func(eventType string) bool { return s.codec.Terminal(eventType) && !s.codec.Succeeds(eventType) }
 	isOnlyForAnEnd := k.binding != nil && !s.codec.Terminal(k.binding.Type) && e.gives(s.codec.Terminal)
 	belongsToRun := e.span != nil && p.isOpen(e.span) && (e.role.Opens || e.role.Closing > 0 || e.role.Aborts)
+	// A binding with once may match every frame, and still opens the run only with the first.
+	opensRun := func(b *eventmap.Binding) bool { return s.codec.Opening(b.Type) && (!b.Once || b == k.binding) }
 
 	switch {
 	case slices.ContainsFunc(p.frames, isInPlain), e.gives(endsBadly), isOnlyForAnEnd && !s.isDocument():
 		return false
 	case e.gives(s.codec.Succeeds):
 		return true
-	case belongsToRun, e.gives(s.codec.Opening):
+	case belongsToRun, slices.ContainsFunc(e.fired, opensRun):
 		return false
 	case k.binding != nil:
 		return true

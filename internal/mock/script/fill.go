@@ -119,11 +119,22 @@ func (f *filler) fill(of *shape.Shape, given any, path eventmap.Path) (any, bool
 }
 
 // rank puts last an object that the value is already inside, so that a shape which holds itself comes to an end.
+// So it does one that lacks a key of the value. That may fit too, and would add a second member to a oneof.
 func (f *filler) rank(alt *shape.Alt, given any) int {
-	if given == nil && slices.Contains(f.within, alt) {
+	if given == nil && slices.Contains(f.within, alt) || lacksKeyOf(alt, given) {
 		return len(plainestFirst)
 	}
 	return slices.Index(plainestFirst, alt.Type)
+}
+
+func lacksKeyOf(alt *shape.Alt, value any) bool {
+	object, _ := value.(map[string]any)
+	for key := range object {
+		if _, isDeclared := alt.Field(key); !isDeclared && alt.Type == shape.Object {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *filler) fillAlt(alt *shape.Alt, given any, path eventmap.Path) (any, bool) {
