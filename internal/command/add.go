@@ -2,7 +2,6 @@ package command
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -93,15 +92,12 @@ func findReady(name string) (project.ReadyAdapter, error) {
 		}
 		names = append(names, ready.Name)
 	}
-	return project.ReadyAdapter{}, invalid("there is no ready adapter %q", name).
-		Fix("%s", cmp.Or(nearestHint(name, names), "`evidence add` lists them, and `evidence draft` starts another"))
-}
 
-func nearestHint(name string, names []string) string {
+	hint := "`evidence add` lists them, and `evidence draft` starts another"
 	if near := suggest.Nearest(name, names, 1); near != nil {
-		return suggest.DidYouMean(near)
+		hint = suggest.DidYouMean(near)
 	}
-	return ""
+	return project.ReadyAdapter{}, invalid("there is no ready adapter %q", name).Fix("%s", hint)
 }
 
 // checkFilesAreNew lets pass a file that is just what would be written, since a run that was cut off leaves those.

@@ -21,7 +21,7 @@ func (j *judge) acceptUnbound(exception *adapter.Exception) {
 	}
 	found := shape.Lookup(frames.Shape, exception.Path)
 	tags, isClosed := found.Shape.Constants()
-	isSame := func(tag shape.Value) bool { return eventmap.Equal(tag.V, exception.Value) }
+	listed := slices.IndexFunc(tags, func(tag shape.Value) bool { return eventmap.Equal(tag.V, exception.Value) })
 
 	switch {
 	case !found.Declared() || !isClosed:
@@ -29,11 +29,11 @@ func (j *judge) acceptUnbound(exception *adapter.Exception) {
 		f := finding.New(finding.ExceptionStale, "%s list no values for %s, so it is no tag of theirs",
 			frames.Label, exception.Path)
 		j.report(exception.At, exceptionWire(exception), f.Fix("write the path of the frames' tag, or remove it"))
-	case slices.ContainsFunc(tags, isSame):
+	case listed >= 0:
 		j.usedExceptions[exception] = true
 		f := finding.New(finding.ExceptionStale,
 			"the exception for %s is not needed: upstream's declaration covers it", subject(exception))
-		j.report(exception.At, exceptionWire(exception), f.From(tags[slices.IndexFunc(tags, isSame)].At).Fix("remove it"))
+		j.report(exception.At, exceptionWire(exception), f.From(tags[listed].At).Fix("remove it"))
 	default:
 		j.vouch(j.departureClaim(frames, exception, shape.Departure{Upstream: found.At()}), exception)
 	}

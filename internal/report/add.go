@@ -96,7 +96,8 @@ func (l *Layout) addPin(pin AddedPin) {
 
 	switch {
 	case pin.Newer != "":
-		l.addLine("  upstream has a newer version, %s; `evidence outdated %s` says what it would change", pin.Newer, pin.Name)
+		l.addLine("  upstream has a newer version, %s; `evidence outdated %s` says what it would change",
+			pin.Newer, pin.Name)
 	case pin.NewestUnknown:
 		l.addLine("  could not ask upstream for a newer version; `evidence outdated %s` says why", pin.Name)
 	}

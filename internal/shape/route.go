@@ -140,10 +140,11 @@ func hasAnySuffix(text string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }
 
-// Streams lists the kinds of stream that the route replies with, JSON last.
+// Streams lists the kinds of stream that the route replies with. The first is its default. A binary
+// one comes after JSON, since the map of a route that has both must stay as it was released.
 func (r Route) Streams() []string {
 	var streams []string
-	for _, stream := range []string{eventmap.SSE, eventmap.NDJSON, eventmap.EventStream, eventmap.JSON} {
+	for _, stream := range []string{eventmap.SSE, eventmap.NDJSON, eventmap.JSON, eventmap.EventStream} {
 		if _, ok := r.declaredReply(stream); ok {
 			streams = append(streams, stream)
 		}

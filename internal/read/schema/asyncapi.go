@@ -35,7 +35,8 @@ var directions = []string{"publish", "subscribe"}
 func (r *Reader) messageRoots(top cursor) (decls []shape.Decl) {
 	add := func(pointer string, entry doc.Entry) {
 		if entry.Value != nil {
-			decls = append(decls, shape.Decl{Root: top.file.Path + "#" + pointer, At: top.file.At(entry.Line), Yields: true})
+			root := top.file.Path + "#" + pointer
+			decls = append(decls, shape.Decl{Root: root, At: top.file.At(entry.Line), Yields: true})
 		}
 	}
 	for _, entry := range top.Value.Get("channels").Pairs() {

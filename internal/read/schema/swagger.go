@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"evidence/eventmap"
 	"evidence/internal/doc"
 	"evidence/internal/shape"
 )
 
 // Swagger 2 has OpenAPI's paths and operations. This file has what it puts elsewhere: the base path,
 // the body, which is a parameter, and the media types, which stand apart from their schemas.
+
+const multipartForm = "multipart/form-data"
 
 func isSwagger(top cursor) bool { return top.Value.Get("swagger") != nil }
 
@@ -65,9 +66,10 @@ func (r *Reader) swaggerBody(op operation) (requestBody, error) {
 		return requestBody{}, nil
 	}
 
-	types := op.mediaTypes("consumes")
-	isJSON := func(mediaType string) bool { return shape.StreamOf(mediaType) == eventmap.JSON }
-	formType := cmp.Or(append(slices.DeleteFunc(types, isJSON), "application/x-www-form-urlencoded")...)
+	formType := "application/x-www-form-urlencoded"
+	if slices.Contains(op.mediaTypes("consumes"), multipartForm) {
+		formType = multipartForm
+	}
 	return requestBody{
 		content:    map[string]*shape.Shape{formType: shape.Of(form)},
 		isRequired: slices.ContainsFunc(form.Fields, func(f shape.Field) bool { return f.Required }),

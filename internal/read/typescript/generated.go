@@ -11,8 +11,8 @@ import (
 
 // Two habits of generated SDKs decide what their types mean on the wire.
 
-// isDataClass reports whether a declaration is a class that is a record, with at most some getters, which JSON does not see.
-// One with methods or private fields is a thing of the SDK's, and may be anything as JSON.
+// isDataClass reports whether a declaration is a class with fields and at most some getters, which
+// JSON does not see. One with methods or private fields may be anything as JSON.
 func isDataClass(class *syntax.Node) bool {
 	if !isClass(class) {
 		return false

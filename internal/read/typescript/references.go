@@ -87,7 +87,8 @@ func (r *reader) declaredType(sym *symbol, args []*term, depth int) *term {
 	case slices.ContainsFunc(sym.typeDecls, isClass) && r.readsCode(), slices.ContainsFunc(sym.typeDecls, isDataClass):
 		return r.classType(sym, args, depth)
 	case slices.ContainsFunc(sym.typeDecls, isClass):
-		return unknownType(sym.at, "%s is a class with more than data, which does not say what it becomes as JSON", sym.name)
+		const why = "%s is a class with more than data, which does not say what it becomes as JSON"
+		return unknownType(sym.at, why, sym.name)
 	}
 	return r.interfaceType(sym, args, depth)
 }
