@@ -59,15 +59,18 @@ const { Mistral } = require("@mistralai/mistralai");
 const client = new Mistral({ serverURL: process.env.EVIDENCE_URL, apiKey: "dummy" });
 const tools = [{ type: "function", function: { name: "weather", parameters: { type: "object" } } }];
 client.chat.stream({ model: "m", messages: [{ role: "user", content: "Hi" }], tools }).then(async (events) => {
-  const pieces = [];
+  const calls = new Map();
   let reason;
   for await (const { data } of events) {
     const { content, toolCalls } = data.choices[0]?.delta ?? {};
     say(Array.isArray(content) ? content.map((chunk) => chunk.text).join("") : content);
-    for (const call of toolCalls ?? []) pieces.push(call.function);
+    for (const { index, function: { name, arguments: input } } of toolCalls ?? []) {
+      if (typeof input !== "string") called(name, input);
+      else calls.set(index, { name: calls.get(index)?.name ?? name, input: (calls.get(index)?.input ?? "") + input });
+    }
     reason ??= data.choices[0]?.finishReason;
   }
-  if (pieces.length) called(pieces[0].name, pieces.map((piece) => piece.arguments).join(""));
+  for (const { name, input } of calls.values()) called(name, input);
   process.exitCode = Number(!reason || reason === "error");
 });`
 )
