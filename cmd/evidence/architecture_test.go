@@ -24,6 +24,7 @@ var layers = [][]string{
 	{"impact", "conform", "suite", "clihelp", "code", "baseline", "record", "mock"},
 	{"project"},
 	{"report"},
+	{"draft"},
 	{"command"},
 	{"cli", "testkit"},
 }

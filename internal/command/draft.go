@@ -2,80 +2,88 @@ package command
 
 import (
 	"context"
-	"regexp"
-	"strings"
+	"os"
+	"path/filepath"
 
-	"evidence/eventmap"
+	"evidence/internal/draft"
 	"evidence/internal/finding/phrase"
-	"evidence/internal/ledger"
 	"evidence/internal/project"
+	"evidence/internal/project/workspace"
 	"evidence/internal/report"
-	"evidence/internal/report/draft"
 )
 
-// DraftRequest describes a new definition.
+// DraftRequest describes a new definition. Its paths are as they were typed.
 type DraftRequest struct {
-	Name   string
-	Pin    string
-	Root   []string // as it was typed: a route may come as two words
-	Role   string
-	Stream string
+	Name             string
+	Pin              string
+	Root             []string // a route may come as two words
+	Requests, Events []string
+	Role             string
+	Stream           string
+	Captures         []string
+	Code             string
 }
 
-// Draft starts an adapter's definition. It never replaces one.
+// Draft proposes an adapter's definition. It never replaces one.
 func Draft(ctx context.Context, p *project.Project, req DraftRequest) (*report.Draft, error) {
 	if err := p.CheckNewAdapterName(req.Name); err != nil {
 		return nil, err
-	}
-	rootName, extra := splitRoot(req.Root)
-	if len(extra) > 0 {
-		return nil, invalid("draft takes one root")
 	}
 	// The pin has the adapter's name by default, so the likely slip is a missing --pin.
 	if req.Pin == req.Name && !p.HasPin(req.Pin) && len(p.PinNames()) > 0 {
 		return nil, invalid("the ledger has no pin %q", req.Pin).
 			Fix("name one with --pin: %s", phrase.List(p.PinNames(), 12))
 	}
-
-	snapshot, err := loadForReading(ctx, p, req.Pin)
+	input, err := draftInput(p, req)
 	if err != nil {
 		return nil, err
 	}
-	r, err := resolveRoot(snapshot, req.Pin, rootName, req.Stream)
+	proposal, err := draft.Propose(ctx, input)
 	if err != nil {
 		return nil, err
 	}
-	definition := draft.Draft{
-		Pin:      req.Pin,
-		Role:     req.Role,
-		Surface:  surfaceName(r),
-		Root:     r.name,
-		IsRoute:  r.route != nil,
-		Stream:   r.stream,
-		Request:  r.request,
-		Frames:   r.frames,
-		Contract: p.Contract,
-	}
 
+	result := &report.Draft{Adapter: req.Name, Proposed: proposal.Summary}
+	result.Add(proposal.Findings...)
 	changes := newChanges()
-	changes.Write[project.DefinitionPath(req.Name)] = definition.YAML()
-	result := &report.Draft{Adapter: req.Name}
+	changes.Write[project.DefinitionPath(req.Name)] = proposal.Text
 	result.Writes = apply(ctx, p, changes, &result.Outcome)
 	return result, nil
 }
 
-var word = regexp.MustCompile(`[A-Za-z][A-Za-z0-9_-]*`)
+func draftInput(p *project.Project, req DraftRequest) (draft.Input, error) {
+	input := draft.Input{
+		Project:  p,
+		Name:     req.Name,
+		Pin:      req.Pin,
+		Role:     req.Role,
+		Stream:   req.Stream,
+		Requests: req.Requests,
+		Events:   req.Events,
+	}
+	if len(req.Root) > 0 {
+		var extra []string
+		if input.Root, extra = splitRoot(req.Root); len(extra) > 0 {
+			return input, invalid("draft takes one root").Fix("name the schemas with --request and --events")
+		}
+	}
+	if input.Root == "" && req.Requests == nil && req.Events == nil {
+		return input, invalid("draft needs a route or a schema").Fix("`evidence show %s` lists them", req.Pin)
+	}
 
-// surfaceName is the last word of a route's path, as "say" for POST /v1/say/{id}. Any other root gets "main".
-func surfaceName(r root) string {
-	withoutQuery, _, _ := strings.Cut(r.name, "?")
-	words := word.FindAllString(eventmap.Parameter.ReplaceAllString(withoutQuery, "${1}"), -1)
-	if r.route == nil || len(words) < 2 { // the first word is the method
-		return "main"
+	for _, typed := range req.Captures {
+		data, err := workspace.ReadFile(p.AbsPath(typed), typed)
+		if err != nil {
+			return input, err
+		}
+		input.Captures = append(input.Captures, draft.Capture{Name: p.Folder.Name(p.AbsPath(typed)), Data: data})
 	}
-	name := strings.ToLower(words[len(words)-1])
-	if !ledger.ValidName(name) {
-		return "main"
+	if req.Code != "" {
+		input.Code = p.Folder.Name(p.AbsPath(req.Code))
+		if _, err := os.Stat(p.AbsPath(req.Code)); err != nil || filepath.IsAbs(input.Code) {
+			return input, invalid("%s is no file or folder of the project", req.Code).
+				Fix("the types must lie below the folder that holds research/")
+		}
 	}
-	return name
+	return input, nil
 }

@@ -27,12 +27,7 @@ func loadForReading(ctx context.Context, p *project.Project, pin string) (*proje
 	if _, err := p.Pin(pin); err != nil {
 		return nil, err
 	}
-	// A source file's imports resolve as they do for the pin's adapters.
-	imports := map[string]string{}
-	definitions, _ := p.Definitions(p.AdaptersUsing(pin)) // their faults are no reason not to look
-	for _, definition := range definitions {
-		maps.Copy(imports, definition.Imports)
-	}
+	imports := p.ImportsFor(pin)
 	pins := union([]string{pin}, slices.Collect(maps.Values(imports)))
 
 	snapshot, faults := p.Snapshot(ctx, pins, project.AsCommitted)
@@ -54,10 +49,7 @@ func splitRoot(args []string) (name string, rest []string) {
 // resolveRoot finds a route, a bare path to POST to, or a declaration. With no
 // stream, it takes the kind of reply that streams.
 func resolveRoot(snapshot *project.Snapshot, pin, name, stream string) (root, error) {
-	if strings.HasPrefix(name, "/") {
-		return resolveRoute(snapshot, pin, shape.Route{Method: "POST", Path: name}, stream)
-	}
-	if want, isRoute := shape.ParseRoute(name); isRoute {
+	if want, isRoute := shape.ParseTypedRoute(name); isRoute {
 		return resolveRoute(snapshot, pin, want, stream)
 	}
 	frames, err := snapshot.Library.Root(pin, name)

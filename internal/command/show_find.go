@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"evidence/internal/project"
 	"evidence/internal/report"
@@ -40,9 +39,7 @@ func showFound(snapshot *project.Snapshot, pin, text string) *report.ShowFound {
 		}
 	}
 	for _, d := range declarations {
-		_, name, _ := strings.Cut(d.Root, "#")
-		name = name[strings.LastIndex(name, "/")+1:]
-		search.Try(name, survey.Match{Kind: survey.KindSchema, Name: d.Root, Upstream: d.At})
+		search.Try(d.BareName(), survey.Match{Kind: survey.KindSchema, Name: d.Root, Upstream: d.At})
 	}
 	slices.SortStableFunc(declarations, func(a, b declaration) int {
 		return cmp.Compare(len(a.shape.Alts()), len(b.shape.Alts()))

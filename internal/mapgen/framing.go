@@ -1,8 +1,6 @@
 package mapgen
 
 import (
-	"slices"
-
 	"evidence/eventmap"
 	"evidence/internal/shape"
 )
@@ -38,22 +36,21 @@ func (j *judge) addPathParameters(side *Side, route *shape.Route) {
 	side.Shape = shape.WithParameters(side.Shape.Body(), parameters)
 }
 
-// envelopeFields is what a server-sent event or a binary message can have.
-var envelopeFields = []string{eventmap.EventKey, eventmap.DataKey, eventmap.ExceptionKey, "id", "retry"}
-
 // putInEnvelope makes the frames whole events, if the surface's are. Some specs declare them so already,
 // and tie each name to its data. Any other root is the data alone, beside a name that may be any text.
 func (s *Side) putInEnvelope(surface *eventmap.Surface) {
-	if s.Shape == nil || !surface.HasEnvelope() || declaresEnvelope(s.Shape) {
+	if s.Shape == nil || !surface.HasEnvelope() || shape.IsEnvelope(s.Shape, surface.Stream) {
 		return
 	}
 	data := *s
 	s.data = &data
 
 	isBinary := surface.Stream == eventmap.EventStream
-	if events := shape.AsEvents(s.Shape); isBinary && events != nil {
-		s.Shape = events
-		return
+	if isBinary {
+		if events := shape.AsEvents(s.Shape); events != nil {
+			s.Shape = events
+			return
+		}
 	}
 
 	at := s.Shape.At()
@@ -67,16 +64,6 @@ func (s *Side) putInEnvelope(surface *eventmap.Surface) {
 	}
 	s.Shape = shape.Of(envelope)
 	s.mounts = []eventmap.Path{eventmap.Keys(eventmap.DataKey)}
-}
-
-func declaresEnvelope(root *shape.Shape) bool {
-	isNoEnvelope := func(object *shape.Alt) bool {
-		_, hasData := object.Field(eventmap.DataKey)
-		isOther := func(field shape.Field) bool { return !slices.Contains(envelopeFields, field.Name) }
-		return !hasData || slices.ContainsFunc(object.Fields, isOther)
-	}
-	objects := root.Objects()
-	return len(objects) > 0 && !slices.ContainsFunc(objects, isNoEnvelope)
 }
 
 // AsDeclared is the side without an envelope that only the definition has put around it.

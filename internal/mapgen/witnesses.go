@@ -134,16 +134,20 @@ func (j *judge) checkCapture(claim *Claim, exception *adapter.Exception) error {
 	}
 	claim.Upstream = shape.Place{} // a recording is ours, and is no place upstream
 
-	selector := frameSelector(claim)
-	path := claim.Lookup.MapPath()
-	isShown := func(v any) bool { return !exception.HasValue || eventmap.Equal(v, exception.Value) }
 	for frame := range frames {
-		if selector.Selects(frame) && slices.ContainsFunc(path.Values(frame), isShown) {
+		if claim.IsShownBy(frame, exception.Value, exception.HasValue) {
 			return nil
 		}
 	}
 	return finding.New(finding.WitnessAbsent,
 		"no frame of %s that the binding selects shows %s", strings.Join(captures, " or "), subject(exception))
+}
+
+// IsShownBy reports whether the claim's binding selects a message, and that has the claim's path.
+// If hasValue is set, the path must have that value.
+func (c *Claim) IsShownBy(message, value any, hasValue bool) bool {
+	isShown := func(v any) bool { return !hasValue || eventmap.Equal(v, value) }
+	return slices.ContainsFunc(c.Lookup.MapPath().Values(message), isShown) && frameSelector(c).Selects(message)
 }
 
 // frameSelector is the when of a claim's binding, in the form that tests real frames.

@@ -155,13 +155,6 @@ func (p *Project) traffic(adapterName string) func(mapgen.Traffic) (iter.Seq[any
 // messages yields those messages of one side that can be read in some captures. It
 // reports no faults, since verify does when it checks the captures themselves.
 func (p *Project) messages(files []string, wanted mapgen.Traffic) iter.Seq[any] {
-	kind := capture.Frames
-	switch {
-	case wanted.Side.Request:
-		kind = capture.Requests
-	case wanted.Side.Error:
-		kind = capture.ErrorBodies
-	}
 	selector := capture.NewSelector(wanted.Map)
 	selector.Hosts = wanted.Surface.Hosts
 	return func(yield func(any) bool) {
@@ -170,11 +163,22 @@ func (p *Project) messages(files []string, wanted mapgen.Traffic) iter.Seq[any] 
 			if err != nil {
 				continue
 			}
-			wantsMore := selector.Values(file, kind, yield)
+			wantsMore := selector.Values(file, KindOf(wanted.Side), yield)
 			_ = file.Close()
 			if !wantsMore {
 				return
 			}
 		}
 	}
+}
+
+// KindOf is the kind of recorded message that a side is about.
+func KindOf(side *mapgen.Side) capture.Kind {
+	switch {
+	case side.Request:
+		return capture.Requests
+	case side.Error:
+		return capture.ErrorBodies
+	}
+	return capture.Frames
 }

@@ -155,3 +155,13 @@ func (p *Project) CheckNewAdapterName(name string) error {
 	}
 	return nil
 }
+
+// ImportsFor joins the imports of a pin's adapters, so that its source files read as they do for those.
+func (p *Project) ImportsFor(pin string) map[string]string {
+	imports := map[string]string{}
+	definitions, _ := p.Definitions(p.AdaptersUsing(pin)) // their faults are no reason not to look
+	for _, definition := range definitions {
+		maps.Copy(imports, definition.Imports)
+	}
+	return imports
+}

@@ -12,6 +12,7 @@ import (
 	"evidence/internal/read/python"
 	"evidence/internal/read/source"
 	"evidence/internal/read/typescript"
+	"evidence/internal/shape"
 )
 
 // language is one in which the user's own types can be read.
@@ -55,8 +56,8 @@ func (c *Code) WireType(fileName, name string, use source.Use) (source.WireType,
 		return source.WireType{}, finding.New(finding.InputInvalid, "%s is not the name of a source file", fileName).
 			Fix("name the file that declares %s, with its ending", name)
 	}
-	i := slices.IndexFunc(languages, func(l *language) bool { return source.HasEnding(fileName, l.endings) })
-	if i < 0 {
+	reader := c.readerFor(fileName, use)
+	if reader == nil {
 		return source.WireType{}, finding.New(finding.InputInvalid, "the types in %s cannot be read", fileName).
 			Fix("name a file of Go, TypeScript, JavaScript or Python; for any other, use `evidence conform --exec`")
 	}
@@ -64,12 +65,30 @@ func (c *Code) WireType(fileName, name string, use source.Use) (source.WireType,
 	if file == nil {
 		return source.WireType{}, c.whyAbsent(fileName)
 	}
+	return reader.WireType(file, name)
+}
 
+// Declarations lists the types in a file of the project. One in no known language has none.
+func (c *Code) Declarations(fileName string, use source.Use) []shape.Decl {
+	reader := c.readerFor(fileName, use)
+	if reader == nil || c.tree.Lookup(fileName) == nil {
+		return nil
+	}
+	index, _ := reader.Index(c.tree.Lookup(fileName)) // a file that cannot be read declares nothing
+	return index.Decls
+}
+
+// readerFor is nil for a file in no known language.
+func (c *Code) readerFor(fileName string, use source.Use) source.CodeReader {
+	i := slices.IndexFunc(languages, func(l *language) bool { return source.HasEnding(fileName, l.endings) })
+	if i < 0 {
+		return nil
+	}
 	key := readerKey{language: languages[i], use: use}
 	if c.readers[key] == nil {
 		c.readers[key] = key.language.newReader(c.imports, use)
 	}
-	return c.readers[key].WireType(file, name)
+	return c.readers[key]
 }
 
 // ReadFaults lists the files that were needed, and that are there but cannot be read.

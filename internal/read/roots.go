@@ -2,7 +2,6 @@ package read
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -119,13 +118,7 @@ func (l *Library) isBareName(pin, root string) bool {
 		return true
 	}
 	index, _ := l.Index(pin) // a file that cannot be read declares nothing
-	return slices.ContainsFunc(index.Decls, func(decl shape.Decl) bool { return bareName(decl) == root })
-}
-
-// bareName is the last part of a declaration's root: Pet for api.yaml#/$defs/Pet.
-func bareName(decl shape.Decl) string {
-	_, fragment, _ := strings.Cut(decl.Root, "#")
-	return path.Base(fragment)
+	return slices.ContainsFunc(index.Decls, func(decl shape.Decl) bool { return decl.BareName() == root })
 }
 
 // whyVague reports whether no alternative of a shape has a known type, and
@@ -154,9 +147,9 @@ func (l *Library) rootByName(pin, name string) (*shape.Shape, error) {
 			declared = append(declared, decl.Root) // a whole document has no other name
 			continue
 		}
-		declared = append(declared, bareName(decl))
+		declared = append(declared, decl.BareName())
 		switch {
-		case bareName(decl) != name:
+		case decl.BareName() != name:
 		case decl.Yields:
 			yielding = append(yielding, decl.Root)
 		default:

@@ -102,6 +102,9 @@ type Field struct {
 	Shape    *Shape
 	Required bool
 
+	// Description is what upstream says of the field in prose, if the reader keeps that. No verdict rests on it.
+	Description string
+
 	// OtherName is a second key under which upstream reads the field, as a protobuf parser
 	// takes top_k for topK. It is valid in a value, and no claim may use it.
 	OtherName string

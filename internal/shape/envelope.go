@@ -6,6 +6,21 @@ import (
 	"evidence/eventmap"
 )
 
+// IsEnvelope reports whether a root declares the whole events of a stream, with their data as one field.
+func IsEnvelope(root *Shape, stream string) bool {
+	keys := []string{eventmap.EventKey, eventmap.DataKey, "id", "retry"}
+	if stream == eventmap.EventStream {
+		keys = append(keys, eventmap.ExceptionKey)
+	}
+	isNoEnvelope := func(object *Alt) bool {
+		_, hasData := object.Field(eventmap.DataKey)
+		isOther := func(field Field) bool { return !slices.Contains(keys, field.Name) }
+		return !hasData || slices.ContainsFunc(object.Fields, isOther)
+	}
+	objects := root.Objects()
+	return len(objects) > 0 && !slices.ContainsFunc(objects, isNoEnvelope)
+}
+
 // AsEvents gives the frames in which a binary event stream carries a union whose variants are told by their one key:
 //
 //	{word: Word} | {busy: Busy}    gives    {event: "word", data: Word} | {event: "busy", exception: true, data: Busy}

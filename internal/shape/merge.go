@@ -154,6 +154,7 @@ func mergeField(field, other Field) (Field, bool) {
 	field.WriteOnly = field.WriteOnly || other.WriteOnly
 	field.Deprecated = field.Deprecated || other.Deprecated
 	field.Default = cmp.Or(other.Default, field.Default)
+	field.Description = cmp.Or(field.Description, other.Description)
 
 	if other.NameOnly || other.firmness() < field.firmness() {
 		return field, true

@@ -2,6 +2,7 @@ package shape
 
 import (
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,6 +18,12 @@ type Decl struct {
 
 	// Yields marks one that leaves its bare name to a schema of the same name, as a message does to its payload.
 	Yields bool
+}
+
+// BareName is the last part of a declaration's root: Pet for api.yaml#/$defs/Pet.
+func (d Decl) BareName() string {
+	_, fragment, _ := strings.Cut(d.Root, "#")
+	return path.Base(fragment)
 }
 
 // Route is an HTTP operation that a client can call.
@@ -110,6 +117,14 @@ func ParseRoute(text string) (Route, bool) {
 		return Route{}, false
 	}
 	return Route{Method: strings.ToUpper(match[1]), Path: match[2]}, true
+}
+
+// ParseTypedRoute is [ParseRoute] for the command line, where a bare path is one to POST to.
+func ParseTypedRoute(text string) (Route, bool) {
+	if strings.HasPrefix(text, "/") {
+		return Route{Method: "POST", Path: text}, true
+	}
+	return ParseRoute(text)
 }
 
 // Key is the same for two routes that differ only in their parameters' names, such

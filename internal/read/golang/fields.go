@@ -21,6 +21,7 @@ type structField struct {
 	at         shape.Place
 	embedded   bool
 	deprecated bool
+	comment    *ast.CommentGroup // the one above it, or nil
 }
 
 // key is the field's key in JSON.
@@ -79,6 +80,7 @@ func (r *reader) fieldsOf(t *goType) []structField {
 	t.fields = []structField{} // not nil, so that a struct with none is read only once
 	for _, node := range t.node.(*ast.StructType).Fields.List {
 		field := structField{typ: r.typeOf(t.scope, node.Type), tag: parseTag(node.Tag), deprecated: isDeprecated(node)}
+		field.comment = node.Doc
 		if node.Names == nil {
 			field.name = baseName(node.Type)
 			field.at = t.scope.file.at(node)
@@ -133,6 +135,8 @@ func (r *reader) jsonField(f structField) shape.Field {
 		Required:   !omittable,
 		Deprecated: f.deprecated,
 		At:         f.at,
+
+		Description: f.comment.Text(),
 	}
 }
 

@@ -82,6 +82,7 @@ func (t treeReader) readElement(message *decl, node ast.Node, inOneof *oneof) {
 	switch node := node.(type) {
 	case *ast.FieldNode:
 		f := t.newField(message, inOneof, node.Name, node.FldType)
+		f.comment = t.commentAbove(node)
 		message.addField(f, node.Label, node.Options)
 
 	case *ast.MapFieldNode:
@@ -117,6 +118,15 @@ func (t treeReader) readElement(message *decl, node ast.Node, inOneof *oneof) {
 	case *ast.ExtensionRangeNode:
 		message.extensible = true
 	}
+}
+
+func (t treeReader) commentAbove(node ast.Node) string {
+	comments := t.tree.NodeInfo(node).LeadingComments()
+	var lines []string
+	for i := range comments.Len() {
+		lines = append(lines, strings.TrimPrefix(comments.Index(i).RawText(), "//"))
+	}
+	return strings.Join(lines, "")
 }
 
 // newField starts a field from what every kind of field has: a name and a type.

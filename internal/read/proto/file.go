@@ -48,6 +48,7 @@ type field struct {
 	typ      typeName // for a list or a map, that of its values
 	at       shape.Place
 	oneof    *oneof // the one that it is a member of, or nil
+	comment  string
 
 	repeated   bool
 	isMap      bool

@@ -176,5 +176,7 @@ func (r *reader) jsonField(f field, way direction) shape.Field {
 		WriteOnly:  f.inputOnly,
 		Deprecated: f.deprecated,
 		At:         f.at,
+
+		Description: f.comment,
 	}
 }

@@ -38,6 +38,8 @@ func (r *Reader) fields(schema cursor) []shape.Field {
 			Deprecated: marked.has(deprecated),
 			Default:    r.defaultOf(property, maxDefaultDepth),
 			At:         property.at(),
+
+			Description: descriptionOf(property.Value),
 		})
 	}
 
@@ -85,4 +87,15 @@ func (r *Reader) defaultOf(schema cursor, depth int) *shape.Value {
 // requiredName is a field of which only that much is said.
 func requiredName(name string, at shape.Place) shape.Field {
 	return shape.Field{Name: name, Shape: shape.Plain(shape.Any, at), Required: true, NameOnly: true, At: at}
+}
+
+// descriptionOf is a property's description. One that may be null often has it on its first variant.
+func descriptionOf(property *doc.Node) string {
+	description := property.Get("description").Str()
+	for _, keyword := range unionKeywords {
+		if variants := property.Get(keyword).Items(); description == "" && len(variants) > 0 {
+			description = variants[0].Value.Get("description").Str()
+		}
+	}
+	return description
 }

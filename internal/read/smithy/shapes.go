@@ -152,6 +152,8 @@ func (r *Reader) field(m member) shape.Field {
 		Required:   m.traits.has("required") && !m.traits.has("default"),
 		Deprecated: m.traits.has("deprecated"),
 		At:         m.at(),
+
+		Description: m.traits.get("documentation").Str(),
 	}
 	if value := m.traits.get("default").Value(); value != nil {
 		field.Default = &shape.Value{V: value, At: m.at()}

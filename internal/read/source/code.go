@@ -15,6 +15,8 @@ const (
 
 // CodeReader reads the types in the user's own source, for one [Use].
 type CodeReader interface {
+	// Index lists what a file of the work tree declares.
+	Index(f *File) (Index, error)
 	// WireType resolves a name in a file of the work tree, as [Reader.Root] does in a pin.
 	WireType(f *File, name string) (WireType, error)
 }

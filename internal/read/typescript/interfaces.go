@@ -83,7 +83,7 @@ func (r *reader) addProperty(object *variant, property, annotation *syntax.Node,
 		return
 	}
 
-	m := member{name: name, at: e.at(key), marks: marksInDoc(property)}
+	m := member{name: name, at: e.at(key), marks: marksInDoc(property), doc: property.Doc}
 	if annotation != nil {
 		m.term = r.typeAt(annotation, e)
 	} else {

@@ -66,6 +66,8 @@ func (v *variant) toAlt() *shape.Alt {
 			WriteOnly:  m.allMarks().has(writeOnlyMark),
 			Deprecated: m.allMarks().has(deprecatedMark),
 			At:         m.at,
+
+			Description: m.doc,
 		})
 	}
 

@@ -37,7 +37,8 @@ type member struct {
 	name  string
 	term  *term
 	at    shape.Place
-	marks marks // its own; see allMarks
+	marks marks  // its own; see allMarks
+	doc   string // its JSDoc comment
 
 	// intersected is set if both sides of an intersection declare the member. They may contradict each other.
 	intersected bool

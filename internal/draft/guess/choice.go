@@ -1,0 +1,197 @@
+package guess
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"evidence/eventmap"
+	"evidence/internal/shape"
+	"evidence/internal/shape/survey"
+)
+
+// maxDoubtful is how many candidates for one event are kept besides those that are proposed.
+const maxDoubtful = 3
+
+// candidate is a binding that a rule has found, before it is compared with the others for its event.
+type candidate struct {
+	*Binding
+	spot    *spot
+	keys    map[string]*shape.Shape // of the event's payload
+	strange words                   // on the way to its spot, which the rule does not expect
+	rank    []int                   // the lowest is the best
+}
+
+// newCandidate starts a binding that selects a spot. The words for a run and its phases are always expected.
+func (f *Frames) newCandidate(event string, s *spot, expected ...words) *candidate {
+	expected = append(expected, runWords, startWords, pieceWords, progressWords, successWords)
+	return &candidate{
+		Binding: &Binding{Event: event, When: testsOf(s.tags)},
+		spot:    s,
+		keys:    f.contract.Payloads[event],
+		strange: s.words().without(expected...),
+	}
+}
+
+func (c *candidate) ranked(rank ...int) *candidate {
+	c.rank = rank
+	return c
+}
+
+func (c *candidate) test(tests ...Test) { c.When = append(c.When, tests...) }
+
+// bind ties a key of the payload to a leaf, if there is such a leaf and the contract has that key.
+func (c *candidate) bind(key string, l *leaf) *Field {
+	if _, inContract := c.keys[key]; l == nil || !inContract {
+		return &Field{}
+	}
+	field := &Field{Name: key, Path: l.path, IsVital: c.Fields == nil && !c.isToldByTag()}
+	c.Fields = append(c.Fields, field)
+	return field
+}
+
+// isToldByTag reports whether the event means something without any field, as the start and the end of a run do.
+func (c *candidate) isToldByTag() bool {
+	return len(c.spot.tags) > 0 && slices.Contains([]string{started, completed, cancelled, failed}, c.Event)
+}
+
+// bindNamesakes binds each key that the rule has left to a field of the same name.
+func (c *candidate) bindNamesakes() {
+	for _, key := range slices.Sorted(maps.Keys(c.keys)) {
+		isBound := slices.ContainsFunc(c.Fields, func(field *Field) bool { return field.Name == key })
+		if !isBound {
+			c.bind(key, c.spot.find(named(survey.Folded(key)).of(typesOf(c.keys[key])...), here))
+		}
+	}
+}
+
+// typesOf is nil for a shape that takes any value.
+func typesOf(s *shape.Shape) []shape.Type {
+	if s.HasAny() {
+		return nil
+	}
+	return s.Types()
+}
+
+// needsItsSpot adds a test that the spot is there, since a binding with a when fires even without its fields.
+func (c *candidate) needsItsSpot() {
+	s := c.spot
+	if len(c.When) == 0 || s.parent == nil || s.isTagged() {
+		return
+	}
+	holds := func(l *leaf) bool { return slices.Contains(l.children, s) }
+	if holder := s.parent.leaves[slices.IndexFunc(s.parent.leaves, holds)]; holder.mayBeMissing() {
+		c.test(isPresent(holder.path))
+	}
+}
+
+// choose proposes the best of the candidates with no strange word. Failing those, it proposes one with
+// a single strange word, if no other is as good. A few of the rest are kept as doubtful.
+func (f *Frames) choose(candidates []*candidate) []*Binding {
+	compare := func(a, b *candidate) int {
+		return cmp.Or(len(a.strange)-len(b.strange), slices.Compare(a.rank, b.rank))
+	}
+	slices.SortStableFunc(candidates, compare)
+
+	var best, others []*candidate
+	for _, c := range candidates {
+		if compare(c, candidates[0]) == 0 {
+			best = append(best, c)
+		} else if len(others) < maxDoubtful && slices.Compare(c.rank, candidates[0].rank) <= 0 {
+			others = append(others, c)
+		}
+	}
+	if len(best) > 0 && len(best[0].strange) > 0 && (len(best) > 1 || len(best[0].strange) > 1) {
+		best, others = nil, candidates[:min(len(candidates), maxDoubtful)]
+	}
+	for _, c := range others {
+		c.Doubt = fmt.Sprintf("it is about %q", strings.Join(c.strange, " "))
+	}
+
+	chosen := slices.Concat(best, others)
+	for _, c := range chosen {
+		c.bindNamesakes()
+		f.selectDeclaringVariants(c)
+		inContractOrder(c.Fields, f.contract.Holder(c.Event))
+	}
+	chosen = slices.DeleteFunc(chosen, func(c *candidate) bool { return c.When == nil && c.Fields == nil })
+	return joined(chosen)
+}
+
+// selectDeclaringVariants adds the test that a when needs if only some of its variants have the first field.
+func (f *Frames) selectDeclaringVariants(c *candidate) {
+	if len(c.When) == 0 || len(c.Fields) == 0 || !c.Fields[0].IsVital {
+		return
+	}
+	selected := f.declared
+	for _, test := range c.When {
+		if shape.Lookup(selected, test.Path).Declared() {
+			selected = shape.Narrow(selected, test.Path, test.Match)
+		}
+	}
+	path := c.Fields[0].Path
+	if found := shape.Lookup(selected, path); found.Declared() && found.Lacking != nil {
+		c.test(isPresent(path))
+	}
+}
+
+func inContractOrder(fields []*Field, holder *shape.Shape) {
+	places := map[string]int{}
+	shape.Walk(holder, func(path eventmap.Path, _ shape.Field) bool {
+		places[path.String()] = len(places)
+		return true
+	})
+	slices.SortStableFunc(fields, func(a, b *Field) int { return places[a.Name] - places[b.Name] })
+}
+
+// joined makes one binding of those that differ only in the value of their last tag.
+func joined(candidates []*candidate) []*Binding {
+	var bindings []*Binding
+	byRest := map[string]*candidate{}
+	for _, c := range candidates {
+		last := len(c.spot.tags) - 1
+		if last < 0 {
+			bindings = append(bindings, c.Binding)
+			continue
+		}
+		rest := fmt.Sprint(c.When[:last], c.When[last].Path, c.When[last+1:], c.Doubt)
+		for _, field := range c.Fields {
+			rest += fmt.Sprint(*field)
+		}
+		if first := byRest[rest]; first != nil {
+			first.When[last].Is = slices.Concat(first.When[last].Is, c.When[last].Is)
+			continue
+		}
+		byRest[rest] = c
+		bindings = append(bindings, c.Binding)
+	}
+
+	// A second tag that lists all its values tests nothing.
+	for _, c := range byRest {
+		last := len(c.spot.tags) - 1
+		if t := c.spot.tags[last]; last > 0 && t.among > 1 && !t.isOpen && len(c.When[last].Is) == t.among {
+			c.When = slices.Delete(c.When, last, last+1)
+		}
+	}
+	return bindings
+}
+
+// penalty is a part of a rank.
+func penalty(applies bool) int {
+	if applies {
+		return 1
+	}
+	return 0
+}
+
+func anyOf(texts []string) []any {
+	var values []any
+	for _, text := range texts {
+		values = append(values, text)
+	}
+	return values
+}
+
+func inList(path eventmap.Path) bool { return slices.Contains(path.Names(), eventmap.Each) }

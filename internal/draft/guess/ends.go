@@ -1,0 +1,115 @@
+package guess
+
+import "slices"
+
+// isAboutRun reports whether a spot may speak for the whole run, and not for a part of the answer.
+func (s *spot) isAboutRun() bool {
+	return !inList(s.path) && !s.isAboutTools() && !s.words().hasAny(partWords)
+}
+
+// announces reports whether a spot's own tag ends with one of some words, as run.started does.
+func (s *spot) announces(what words) bool {
+	return s.isTagged() && s.isAboutRun() && s.lastTag().endsWithAny(what)
+}
+
+// beginnings proposes the frame that opens a run. Where frames have no tags, that is the first piece with a role.
+func (f *Frames) beginnings() []*Binding {
+	var found []*candidate
+	for _, s := range f.spots {
+		c := f.newCandidate(started, s)
+		switch speaker := s.find(role, here); {
+		case s.announces(startWords):
+			c.bind("model_ref", s.find(modelName, nearby))
+			found = append(found, c.ranked(0, s.depth()))
+		case speaker != nil && len(s.tags) == 0 && s.phase() == inPieces:
+			if slices.Contains(speaker.constants(), "assistant") {
+				c.test(is(speaker.path, "assistant"))
+			}
+			c.bind("model_ref", s.findAbove(modelName))
+			c.Once = true
+			found = append(found, c.ranked(1, s.depth()))
+		}
+	}
+	return f.choose(found)
+}
+
+// completions proposes the end of a run that went well. One that says why it ended is the best.
+func (f *Frames) completions() []*Binding {
+	var found []*candidate
+	for _, s := range f.spots {
+		if !s.isAboutRun() || s.phase() == starting || s.words().hasAny(slices.Concat(failureWords, cancelWords)) {
+			continue
+		}
+		c := f.newCandidate(completed, s, usageWords)
+		switch flag, reason := s.find(doneFlag, here), s.find(finishReason, here); {
+		case s.announces(successWords):
+			reason = s.find(finishReason, nearby)
+			c.ranked(2*penalty(reason == nil), s.depth())
+			c.bindEnding(reason)
+		case flag != nil:
+			c.ranked(0, s.depth())
+			c.test(is(flag.path, true))
+			c.bind("finish_reason", reason)
+		case reason != nil:
+			c.ranked(1, s.depth())
+			c.bind("finish_reason", reason)
+			otherEnds := reason.constantsWith(slices.Concat(failureWords, cancelWords, placeholderWords))
+			if len(c.When) > 0 || otherEnds != nil {
+				c.test(isNot(reason.path, append(otherEnds, nil)...))
+			}
+		default:
+			continue
+		}
+		found = append(found, c)
+	}
+	return f.choose(found)
+}
+
+// bindEnding completes the binding of a frame whose tag says that the run is over.
+func (c *candidate) bindEnding(reason *leaf) {
+	if flag := c.spot.find(errorFlag, here); flag != nil {
+		c.test(is(flag.path, false))
+	}
+	if reason == nil && c.spot.lastTag().has("incomplete") {
+		reason = c.spot.find(named("incomplete_details.reason"), within)
+	}
+	if reason == nil {
+		reason = c.spot.find(anyReason, nearby)
+	}
+	c.bind("finish_reason", reason)
+}
+
+// constantsWith lists those of a leaf's constants that are made of one of some words, or that end with it.
+func (l *leaf) constantsWith(wanted words) []any {
+	lacksThem := func(constant string) bool { return !wordsOf(constant).endsWithAny(wanted) }
+	return anyOf(slices.DeleteFunc(l.constants(), lacksThem))
+}
+
+// endsByReason finds the frames that end a run with a reason such as error.
+func (f *Frames) endsByReason(event string, wanted words) []*candidate {
+	var found []*candidate
+	for _, s := range f.spots {
+		reason := s.find(finishReason, here)
+		if reason == nil || !s.isAboutRun() || s.phase() == starting {
+			continue
+		}
+		if values := reason.constantsWith(wanted); values != nil {
+			c := f.newCandidate(event, s, usageWords)
+			c.test(is(reason.path, values...))
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+func (f *Frames) cancellations() []*Binding {
+	found := f.endsByReason(cancelled, cancelWords)
+	for _, s := range f.spots {
+		if s.announces(cancelWords) {
+			c := f.newCandidate(cancelled, s, cancelWords)
+			c.bind("reason", s.find(finishReason, here))
+			found = append(found, c)
+		}
+	}
+	return f.choose(found)
+}

@@ -1,0 +1,109 @@
+package guess
+
+import (
+	"slices"
+	"strings"
+
+	"evidence/internal/shape/survey"
+)
+
+// How many levels of plain objects below a spot are searched.
+const (
+	here   = 0
+	nearby = 1
+	within = 3
+)
+
+// find is the leaf that best has a meaning, or nil.
+func (s *spot) find(m meaning, levels int) *leaf {
+	if found := s.findAll(m, levels); len(found) > 0 {
+		return found[0]
+	}
+	return nil
+}
+
+// findAll lists the leaves that have a meaning, by the likeliest name and then the shallowest first.
+// It enters no list, and no object that needs a test of its own.
+func (s *spot) findAll(m meaning, levels int) []*leaf {
+	var found []*leaf
+	ranks := map[*leaf]int{}
+	for _, l := range s.leavesWithin(levels) {
+		if rank := m.rankOf(l); rank >= 0 {
+			ranks[l] = rank
+			found = append(found, l)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *leaf) int { return ranks[a] - ranks[b] })
+	return found
+}
+
+// findAbove is [spot.find] in the spot itself, and then in each that holds it.
+func (s *spot) findAbove(m meaning) *leaf {
+	for ; s != nil; s = s.parent {
+		if found := s.find(m, here); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func (s *spot) leavesWithin(levels int) []*leaf {
+	leaves := s.leaves
+	level := s.leaves
+	for range levels {
+		var next []*leaf
+		for _, l := range level {
+			for _, child := range l.children {
+				if !child.isTagged() && child.depth() == len(l.path) {
+					next = append(next, child.leaves...)
+				}
+			}
+		}
+		leaves = slices.Concat(leaves, next)
+		level = next
+	}
+	return leaves
+}
+
+// rankOf is the place of a leaf's name in the meaning's list, one more if only its description fits, or else -1.
+func (m meaning) rankOf(l *leaf) int {
+	rank := slices.IndexFunc(m.names, l.hasName)
+	if rank < 0 && m.says != nil && m.says.MatchString(l.summary()) {
+		rank = len(m.names)
+	}
+	if rank < 0 || m.types != nil && !slices.ContainsFunc(m.types, l.takes) {
+		return -1
+	}
+	return rank
+}
+
+func (l *leaf) hasName(name string) bool {
+	parent, key, hasParent := strings.Cut(name, ".")
+	if !hasParent {
+		return foldsTo(name, l.folded)
+	}
+	return foldsTo(key, l.folded) && len(l.path) > 1 && foldsTo(parent, survey.Folded(l.path[len(l.path)-2].Key))
+}
+
+// foldsTo compares a name of the vocabulary, which is in snake case, with a folded one.
+func foldsTo(name, folded string) bool {
+	for part := range strings.SplitSeq(name, "_") {
+		var ok bool
+		if folded, ok = strings.CutPrefix(folded, part); !ok {
+			return false
+		}
+	}
+	return folded == ""
+}
+
+// summary is the start of a description, on one line and without the marks of a comment or of HTML.
+func (l *leaf) summary() string {
+	const length = 200
+	start := l.Description[:min(len(l.Description), length)]
+	isBlank := func(r rune) bool { return strings.ContainsRune(" \t\r\n/*", r) }
+	summary := strings.Join(strings.FieldsFunc(start, isBlank), " ")
+	for _, opening := range []string{"<p>", "Optional. ", "Required. ", "Output only. "} {
+		summary = strings.TrimPrefix(summary, opening)
+	}
+	return summary
+}

@@ -1,0 +1,54 @@
+package guess
+
+import (
+	"slices"
+
+	"evidence/eventmap"
+)
+
+// RunID proposes where frames have the id of their run. It is nil if nothing suggests a place.
+func (f *Frames) RunID() eventmap.Path {
+	if path := f.commonest(runID); path != nil {
+		return path
+	}
+	// Frames that are all alike may call it id, while that of a tagged event is more likely the event's own.
+	isTagged := func(s *spot) bool { return s.parent == nil && s.isTagged() }
+	if slices.ContainsFunc(f.spots, isTagged) {
+		return nil
+	}
+	return f.commonest(plainID)
+}
+
+// Sequence proposes where frames are numbered, or is nil.
+func (f *Frames) Sequence() eventmap.Path { return f.commonest(sequence) }
+
+// commonest is the path of a meaning in the most kinds of frame.
+func (f *Frames) commonest(m meaning) eventmap.Path {
+	var best eventmap.Path
+	counts := map[string]int{}
+	for _, s := range f.spots {
+		if s.depth() > 1 || len(s.words().without(runWords)) > 0 && s.parent != nil && len(s.tags) == 0 {
+			continue
+		}
+		if l := s.find(m, here); l != nil {
+			counts[l.path.String()]++
+			if counts[l.path.String()] > counts[best.String()] {
+				best = l.path
+			}
+		}
+	}
+	return best
+}
+
+// TopTag is the key that names each kind of frame, with those names. It is nil if the frames are all alike.
+func (f *Frames) TopTag() (eventmap.Path, []any) {
+	var path eventmap.Path
+	var values []any
+	for _, s := range f.spots {
+		if s.parent == nil && s.isTagged() {
+			path = s.tags[0].path
+			values = append(values, s.tags[0].value)
+		}
+	}
+	return path, values
+}

@@ -1,0 +1,222 @@
+package guess
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"evidence/eventmap"
+	"evidence/internal/shape"
+	"evidence/internal/shape/survey"
+)
+
+// How many steps of a path are followed.
+const (
+	frameDepth   = 8
+	requestDepth = 2
+)
+
+// maxSpots bounds the work on a shape that fans out at every level. The deepest spots are the ones left out.
+const maxSpots = 4000
+
+// spot is one kind of object that a message may hold. The frames
+//
+//	{type: "delta", delta: {type: "text", text: string} | {type: "call", name: string}}
+//
+// have three: the frame, and two at the path delta, which the test of delta.type tells apart.
+type spot struct {
+	parent *spot
+	path   eventmap.Path
+	tags   []tag // from the outermost; those after the parent's are its own
+	leaves []*leaf
+
+	// terms is the keys and the tags on the way here, from the outermost.
+	terms []words
+
+	variants []*shape.Alt
+	seen     []map[string]any
+}
+
+// leaf is one field of a spot.
+type leaf struct {
+	shape.Field // its Shape is nil if only a recording has it
+
+	spot     *spot
+	path     eventmap.Path
+	folded   string // its name, as [survey.Folded] has it
+	seen     []any
+	children []*spot // what it holds, be it in a list
+}
+
+// layOut lists the spots of a side, the shallowest first.
+func layOut(messages Messages, depth int) []*spot {
+	spots := spotsAt(nil, nil, messages)
+	for i := 0; i < len(spots); i++ {
+		s := spots[i]
+		s.leaves = s.findLeaves()
+		for _, l := range s.leaves {
+			if len(l.path) <= depth && len(spots) < maxSpots && !wordsOf(l.Name).hasAny(asideWords) {
+				l.children = spotsAt(s, l.path, Messages{Shape: l.Shape, Seen: l.seen})
+				spots = append(spots, l.children...)
+			}
+		}
+	}
+	return spots
+}
+
+// spotsAt lists the kinds of object at one path, and in a list at that path.
+func spotsAt(parent *spot, path eventmap.Path, at Messages) []*spot {
+	spots := objectsAt(parent, path, at)
+
+	var elements Messages
+	for _, alt := range at.Shape.Alts() {
+		if alt.Type == shape.Array && elements.Shape == nil {
+			elements.Shape = alt.Items
+		}
+	}
+	for _, value := range at.Seen {
+		list, _ := value.([]any)
+		elements.Seen = append(elements.Seen, list...)
+	}
+	step := eventmap.Each
+	if len(path) > 0 && wordsOf(path[len(path)-1].Key).endsWithAny(firstOnlyWords) {
+		step = "0"
+	}
+	return append(spots, objectsAt(parent, path.Child(step), elements)...)
+}
+
+func objectsAt(parent *spot, path eventmap.Path, at Messages) []*spot {
+	whole := &spot{parent: parent, path: path, variants: at.Shape.Objects()}
+	for _, value := range at.Seen {
+		if object, ok := value.(map[string]any); ok {
+			whole.seen = append(whole.seen, object)
+		}
+	}
+	if parent != nil {
+		whole.tags = parent.tags
+		whole.terms = append(slices.Clip(parent.terms), wordsOf(path[len(parent.path)].Key))
+		whole.variants = slices.DeleteFunc(slices.Clone(whole.variants), parent.isInside)
+	}
+	if len(whole.variants) == 0 && len(whole.seen) == 0 {
+		return nil
+	}
+	return whole.split(nil)
+}
+
+// isInside reports whether a variant already holds this spot, as one of a recursive shape does.
+func (s *spot) isInside(variant *shape.Alt) bool {
+	return s != nil && (slices.Contains(s.variants, variant) || s.parent.isInside(variant))
+}
+
+// findLeaves gathers the fields of all the spot's variants, and then the keys that only recordings have.
+func (s *spot) findLeaves() []*leaf {
+	var leaves []*leaf
+	byName := map[string]*leaf{}
+	leafFor := func(field shape.Field) *leaf {
+		if byName[field.Name] == nil {
+			l := &leaf{Field: field, spot: s, path: s.path.Child(field.Name), folded: survey.Folded(field.Name)}
+			byName[field.Name] = l
+			leaves = append(leaves, l)
+		}
+		return byName[field.Name]
+	}
+
+	shapes := map[*leaf][]*shape.Shape{}
+	requiredBy := map[*leaf]int{}
+	for _, variant := range s.variants {
+		for _, field := range variant.Fields {
+			if field.Name == "" || field.Name == eventmap.Each || field.Shape != nil && field.Shape.Empty() {
+				continue
+			}
+			l := leafFor(field)
+			if !slices.Contains(shapes[l], field.Shape) {
+				shapes[l] = append(shapes[l], field.Shape)
+			}
+			if field.Required {
+				requiredBy[l]++
+			}
+		}
+	}
+	for l, declared := range shapes {
+		l.Shape = shape.Union(declared...)
+		l.Required = requiredBy[l] == len(s.variants)
+	}
+
+	for _, object := range s.seen {
+		for _, key := range slices.Sorted(maps.Keys(object)) {
+			if key != "" && object[key] != nil {
+				l := leafFor(shape.Field{Name: key})
+				l.seen = append(l.seen, object[key])
+			}
+		}
+	}
+	return leaves
+}
+
+func (s *spot) depth() int { return len(s.path) }
+
+// isTagged reports whether a tag of its own tells the spot from others at its path.
+func (s *spot) isTagged() bool {
+	return len(s.tags) > 0 && len(s.tags[len(s.tags)-1].path) > len(s.path)
+}
+
+func (s *spot) lastTag() words {
+	if len(s.tags) == 0 {
+		return nil
+	}
+	return wordsOf(fmt.Sprint(s.tags[len(s.tags)-1].value))
+}
+
+func (s *spot) words() words { return slices.Concat(s.terms...) }
+
+// phase is how far the thing that a spot is about has come.
+type phase int
+
+const (
+	noPhase phase = iota
+	starting
+	inPieces
+	inProgress
+	ended
+)
+
+// phase goes by the innermost term that tells.
+func (s *spot) phase() phase {
+	for _, term := range slices.Backward(s.terms) {
+		switch {
+		case term.hasAny(pieceWords):
+			return inPieces
+		case term.hasAny(startWords):
+			return starting
+		case term.hasAny(progressWords):
+			return inProgress
+		case term.hasAny(successWords), term.hasAny(failureWords), term.hasAny(cancelWords):
+			return ended
+		}
+	}
+	return noPhase
+}
+
+// isDeclared is false for a key that only recordings have.
+func (l *leaf) isDeclared() bool { return l.Shape != nil || l.At != shape.Place{} }
+
+// takes reports whether upstream declares, or was seen to send, a value of a type here.
+func (l *leaf) takes(t shape.Type) bool {
+	isOfType := eventmap.Match{Types: []string{string(t)}}.Holds
+	return slices.ContainsFunc(l.seen, isOfType) || slices.Contains(l.Shape.Types(), t)
+}
+
+// mayBeMissing reports whether a frame that the spot's tags select may lack a value here.
+func (l *leaf) mayBeMissing() bool { return !l.Required || l.Shape.Nullable() }
+
+// constants lists the texts that upstream names for the field.
+func (l *leaf) constants() []string {
+	var texts []string
+	values, _ := l.Shape.Constants()
+	for _, value := range values {
+		if text, ok := value.V.(string); ok {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}

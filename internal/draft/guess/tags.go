@@ -1,0 +1,193 @@
+package guess
+
+import (
+	"fmt"
+	"slices"
+
+	"evidence/eventmap"
+	"evidence/internal/shape"
+)
+
+// tag is a constant that tells a spot from the others at its path.
+type tag struct {
+	path   eventmap.Path
+	value  any
+	among  int  // how many values the path has there
+	isOpen bool // no schema lists the value, and a recording has it
+}
+
+// split divides a spot by its best tag, and then each part by its next. The keys that are used are left out.
+func (s *spot) split(used []string) []*spot {
+	key, values, isOpen := s.findTag(used)
+	if key == "" {
+		return []*spot{s}
+	}
+	used = append(slices.Clip(used), key)
+
+	var parts []*spot
+	for _, value := range values {
+		part := s.part(key, value)
+		part.tags = append(slices.Clip(s.tags), tag{path: s.path.Child(key), value: value, among: len(values), isOpen: isOpen})
+		part.terms = append(slices.Clip(s.terms), wordsOf(fmt.Sprint(value)))
+		parts = append(parts, part.split(used)...)
+	}
+	if rest := s.part(key, nil); len(rest.seen) > 0 || len(rest.variants) > 0 && !s.goesByRecordings() {
+		parts = append(parts, rest.split(used)...)
+	}
+	return parts
+}
+
+// goesByRecordings reports whether an open tag leads here. No schema then says which variants go
+// with that tag, so only those count that the recorded objects suggest.
+func (s *spot) goesByRecordings() bool {
+	return len(s.seen) > 0 && slices.ContainsFunc(s.tags, func(t tag) bool { return t.isOpen })
+}
+
+// findTag picks the key that best tells the spot's objects apart, and lists its values.
+func (s *spot) findTag(used []string) (key string, values []any, isOpen bool) {
+	if key = shape.TagOf(s.variants, used...); key != "" && len(s.variants) > 1 {
+		values = s.declaredValues(key)
+		isShared := !slices.ContainsFunc(s.variants, func(v *shape.Alt) bool { return v.TagValues(key) == nil })
+		switch {
+		case s.goesByRecordings() && s.seenValues(key) == nil:
+			return key, nil, false
+		case len(values) > 1 || !isShared:
+			return key, values, false
+		}
+	}
+
+	for _, key := range tagKeys {
+		if slices.Contains(used, key) {
+			continue
+		}
+		// One object may stand for all of a stream's events, with an enum of their names.
+		if values = s.declaredValues(key); len(values) > 1 && s.parent == nil && len(used) == 0 {
+			return key, values, false
+		}
+		if seen := s.seenValues(key); seen != nil && s.isSilentOn(key) {
+			return key, seen, true
+		}
+	}
+	return "", nil, false
+}
+
+// isSilentOn reports whether no variant names a constant for a key.
+func (s *spot) isSilentOn(key string) bool {
+	return !slices.ContainsFunc(s.variants, func(variant *shape.Alt) bool {
+		field, _ := variant.Field(key)
+		constants, _ := field.Shape.Constants()
+		return len(constants) > 0
+	})
+}
+
+func (s *spot) declaredValues(key string) []any {
+	var values []any
+	isListed := map[any]bool{}
+	for _, variant := range s.variants {
+		for _, value := range variant.TagValues(key) {
+			if !isListed[value.V] {
+				isListed[value.V] = true
+				values = append(values, value.V)
+			}
+		}
+	}
+	return values
+}
+
+func (s *spot) seenValues(key string) []any {
+	var values []any
+	for _, object := range s.seen {
+		if text, ok := object[key].(string); ok && !slices.Contains(values, any(text)) {
+			values = append(values, text)
+		}
+	}
+	return values
+}
+
+// part is those of the spot's objects that have a value at a key or, for nil, that may have none.
+func (s *spot) part(key string, value any) *spot {
+	part := &spot{parent: s.parent, path: s.path, tags: s.tags, terms: s.terms}
+	for _, object := range s.seen {
+		if eventmap.Equal(object[key], value) {
+			part.seen = append(part.seen, object)
+		}
+	}
+
+	isOpen := s.isSilentOn(key)
+	isDeclared := slices.ContainsFunc(s.variants, func(v *shape.Alt) bool { _, ok := v.Field(key); return ok })
+	isValue := func(v shape.Value) bool { return eventmap.Equal(v.V, value) }
+	for _, variant := range s.variants {
+		field, hasKey := variant.Field(key)
+		constants := variant.TagValues(key)
+		var belongs bool
+		switch {
+		case isOpen && value == nil:
+			belongs = !field.Required
+		case isOpen:
+			belongs = hasKey || !isDeclared
+		case value == nil:
+			belongs = constants == nil
+		default:
+			belongs = slices.ContainsFunc(constants, isValue)
+		}
+		if belongs {
+			part.variants = append(part.variants, variant)
+		}
+	}
+	return part
+}
+
+// InnerTag is a tag inside an event.
+type InnerTag struct {
+	Within []Test // what selects the objects that have it
+	Path   eventmap.Path
+	Values []any
+}
+
+// maxInnerTagDepth keeps the tags of what a frame merely repeats out of a listing.
+const maxInnerTagDepth = 3
+
+// InnerTags lists the tags below the top of the frames, such as delta.type.
+func (f *Frames) InnerTags() []*InnerTag {
+	var found []*InnerTag
+	byPlace := map[string]*InnerTag{}
+	for _, s := range f.spots {
+		for i, t := range s.tags {
+			if len(t.path) == 1 || len(t.path) > maxInnerTagDepth {
+				continue
+			}
+			within := testsOf(s.tags[:i])
+			place := fmt.Sprint(within, t.path)
+			if byPlace[place] == nil {
+				byPlace[place] = &InnerTag{Within: within, Path: t.path}
+				found = append(found, byPlace[place])
+			}
+			if inner := byPlace[place]; !eventmap.Contains(inner.Values, t.value) {
+				inner.Values = append(inner.Values, t.value)
+			}
+		}
+	}
+	return found
+}
+
+func testsOf(tags []tag) []Test {
+	var tests []Test
+	for _, t := range tags {
+		tests = append(tests, is(t.path, t.value))
+	}
+	return tests
+}
+
+func is(path eventmap.Path, values ...any) Test {
+	return Test{Path: path, Match: eventmap.Match{Is: values}}
+}
+
+func isNot(path eventmap.Path, values ...any) Test {
+	return Test{Path: path, Match: eventmap.Match{Not: values}}
+}
+
+func isPresent(path eventmap.Path) Test { return isNot(path, nil) }
+
+func hasType(path eventmap.Path, t shape.Type) Test {
+	return Test{Path: path, Match: eventmap.Match{Types: []string{string(t)}}}
+}

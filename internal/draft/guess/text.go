@@ -1,0 +1,72 @@
+package guess
+
+import (
+	"slices"
+
+	"evidence/internal/shape"
+)
+
+// text proposes the pieces of the answer or of the reasoning. A whole text stands in only where nothing
+// comes in pieces, since it would repeat them.
+func (f *Frames) text(event string) []*Binding {
+	var found []*candidate
+	for _, s := range f.spots {
+		if s.isAboutTools() || s.words().hasAny(slices.Concat(failureWords, cancelWords, asideWords, words{"user"})) {
+			continue
+		}
+		for _, l := range textsOf(s, event) {
+			if c := f.textCandidate(event, l); c != nil {
+				found = append(found, c)
+			}
+		}
+	}
+	return f.choose(found)
+}
+
+// textsOf lists the leaves of a spot that hold text for an event.
+func textsOf(s *spot, event string) []*leaf {
+	hasFlag := s.find(thoughtFlag, here) != nil
+	var texts []*leaf
+	for _, l := range s.findAll(textPiece, here) {
+		isReasoning := s.words().hasAny(reasoningWords) || wordsOf(l.Name).hasAny(reasoningWords)
+		if l.constants() == nil && (hasFlag || isReasoning == (event == reasoningDelta)) {
+			texts = append(texts, l)
+			break // a second one is most likely the same text so far
+		}
+	}
+	if l := s.find(refusal, here); l != nil && event == outputDelta {
+		texts = append(texts, l)
+	}
+	return texts
+}
+
+func (f *Frames) textCandidate(event string, l *leaf) *candidate {
+	s := l.spot
+	phase := s.phase()
+	if wordsOf(l.Name).hasAny(pieceWords) {
+		phase = inPieces
+	}
+
+	c := f.newCandidate(event, s, partWords, textWords, reasoningWords)
+	switch phase {
+	case starting, inProgress:
+		return nil
+	case inPieces:
+		c.ranked(0, penalty(!l.isDeclared()))
+	default:
+		c.ranked(1, penalty(!l.isDeclared()), s.depth(), penalty(phase == ended))
+	}
+	c.bind("text", l)
+
+	if flag := s.find(thoughtFlag, here); flag != nil {
+		test := isNot(flag.path, true)
+		if event == reasoningDelta {
+			test = is(flag.path, true)
+		}
+		c.test(test, isNot(l.path, "", nil))
+	}
+	if l.takes(shape.Array) || l.takes(shape.Object) {
+		c.test(hasType(l.path, shape.String))
+	}
+	return c
+}

@@ -1,0 +1,175 @@
+package guess
+
+import (
+	"slices"
+	"strings"
+
+	"evidence/internal/shape"
+)
+
+func (s *spot) isAboutTools() bool {
+	all := s.words()
+	return all.hasAny(toolWords) || all.has("call") || all.hasAll(words{"input", "json"})
+}
+
+// isAboutResult reports whether a spot has a name such as tool_result, or the phase result within a tool's event.
+func (s *spot) isAboutResult() bool {
+	isResult := func(term words) bool { return term.hasAny(toolWords) && term.endsWithAny(resultWords) }
+	return slices.ContainsFunc(s.terms, isResult) || s.isAboutTools() && slices.Equal(s.lastTag(), words{"result"})
+}
+
+// isLaterNews reports whether a spot tells of a call that was announced before.
+func (s *spot) isLaterNews() bool {
+	return s.phase() == ended || s.lastTag().hasAny(toolWords) && s.lastTag().has("update")
+}
+
+// calls gives each spot that is about a call, with its leaf of a meaning. A leaf goes to the outermost such spot.
+func (f *Frames) calls(m meaning, visit func(*spot, *leaf)) {
+	isTaken := map[*leaf]bool{}
+	for _, s := range f.spots {
+		if !s.isAboutTools() || s.isAboutResult() {
+			continue
+		}
+		if l := s.find(m, within); l != nil && !isTaken[l] {
+			isTaken[l] = true
+			visit(s, l)
+		}
+	}
+}
+
+func (f *Frames) callCandidate(event string, s *spot) *candidate {
+	return f.newCandidate(event, s, partWords, toolWords, callWords)
+}
+
+// toolPieces proposes the arguments that come in pieces and, if those have no name, the frame that opens their call.
+func (f *Frames) toolPieces() []*Binding {
+	var pieces []*candidate
+	f.calls(argumentPiece, func(s *spot, arguments *leaf) {
+		if s.phase() != inPieces {
+			return
+		}
+		c := f.callCandidate(toolCallDelta, s).ranked(s.depth())
+		c.bind("arguments", arguments)
+		c.bindOpening()
+		if arguments.takes(shape.Object) {
+			c.test(hasType(arguments.path, shape.String))
+		} else {
+			c.needsItsSpot()
+		}
+		pieces = append(pieces, c)
+	})
+	bindings := f.choose(pieces)
+
+	lacksName := func(b *Binding) bool {
+		return b.IsLive() && !slices.ContainsFunc(b.Fields, func(field *Field) bool { return field.Name == "name" })
+	}
+	if !slices.ContainsFunc(bindings, lacksName) {
+		return bindings
+	}
+	var openings []*candidate
+	f.calls(callName, func(s *spot, _ *leaf) {
+		if s.phase() == starting {
+			c := f.callCandidate(toolCallDelta, s).ranked(s.depth())
+			c.keys = withoutKey(c.keys, "arguments") // whatever it has of them comes again in the pieces
+			c.bindOpening()
+			c.needsItsSpot()
+			openings = append(openings, c)
+		}
+	})
+	return append(bindings, f.choose(openings)...)
+}
+
+func (c *candidate) bindOpening() {
+	c.bind("name", c.spot.find(callName, within))
+	c.bind("id", c.spot.find(callID, within))
+	c.bind("index", c.spot.findAbove(callIndex))
+}
+
+func withoutKey(keys map[string]*shape.Shape, left string) map[string]*shape.Shape {
+	rest := map[string]*shape.Shape{}
+	for key, value := range keys {
+		if key != left {
+			rest[key] = value
+		}
+	}
+	return rest
+}
+
+// wholeCalls proposes the frames that have all of a call. Where it also comes in pieces, its first frame has not.
+func (f *Frames) wholeCalls(hasPieces bool) []*Binding {
+	var found []*candidate
+	f.calls(callArguments, func(s *spot, arguments *leaf) {
+		name, id := s.find(callName, within), s.find(callID, within)
+		isObjectAmongPieces := s.phase() == inPieces && arguments.takes(shape.Object) && arguments.takes(shape.String)
+		isPartial := s.phase() == inPieces || s.phase() == inProgress || s.phase() == starting && hasPieces
+		if name == nil || isPartial && !isObjectAmongPieces {
+			return
+		}
+
+		c := f.callCandidate(toolCall, s).ranked(penalty(id == nil), penalty(s.isLaterNews()), s.depth())
+		c.bind("name", name)
+		c.bind("id", id)
+		c.bind("arguments", arguments).IsJSON = !isObjectAmongPieces && arguments.holdsJSON()
+		if isObjectAmongPieces {
+			c.test(hasType(arguments.path, shape.Object))
+		} else {
+			c.needsItsSpot()
+		}
+		found = append(found, c)
+	})
+	return f.choose(found)
+}
+
+// holdsJSON reports whether a leaf is a string with JSON in it, by its description or by what was seen.
+func (l *leaf) holdsJSON() bool {
+	isObject := func(value any) bool { text, _ := value.(string); return strings.HasPrefix(text, "{") }
+	isText := l.takes(shape.String) && !l.takes(shape.Object)
+	return isText && (strings.Contains(l.Description, "JSON") || slices.ContainsFunc(l.seen, isObject))
+}
+
+// toolResults proposes what a tool has given, where upstream runs the tool itself.
+func (f *Frames) toolResults() []*Binding {
+	var found []*candidate
+	for _, s := range f.spots {
+		isResult := s.isAboutResult() && s.phase() != starting && s.phase() != inPieces
+		if !isResult && (!s.isAboutTools() || !s.isLaterNews()) {
+			continue
+		}
+		output, id := s.find(callOutput, here), s.find(callID, here)
+		if output == nil || id == nil {
+			continue
+		}
+
+		c := f.callCandidate(toolResult, s).ranked(s.depth())
+		c.strange = c.strange.without(words{"user"}) // a result goes back to the model in the user's turn
+		c.bind("id", id)
+		c.bind("output", output)
+		c.bind("is_error", s.find(errorFlag, here))
+		c.bindOutcome(s.find(status, here))
+		c.needsItsSpot()
+		found = append(found, c)
+	}
+	return f.choose(found)
+}
+
+// bindOutcome selects the calls that are over, if their status tells success from failure.
+func (c *candidate) bindOutcome(status *leaf) {
+	if status == nil {
+		return
+	}
+	var over []string
+	isError := map[string]any{}
+	hasFailure := false
+	for _, value := range status.constants() {
+		isFailure := wordsOf(value).hasAny(failureWords)
+		if isFailure || wordsOf(value).hasAny(successWords) {
+			over = append(over, value)
+			isError[value] = isFailure
+			hasFailure = hasFailure || isFailure
+		}
+	}
+	if hasFailure && len(over) > 1 {
+		c.test(is(status.path, anyOf(over)...))
+		c.bind("is_error", status).Values = isError
+	}
+}

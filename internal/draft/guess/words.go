@@ -1,0 +1,48 @@
+package guess
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// words is the parts of one or more names, in lower case and in the singular.
+type words []string
+
+var wordPattern = regexp.MustCompile(`[A-Z]+[a-z]*|[a-z]+|[0-9]+`)
+
+// wordsOf gives tool and call for each of tool_calls, toolCall and "tool call".
+func wordsOf(name string) words {
+	var found words
+	for _, word := range wordPattern.FindAllString(name, -1) {
+		found = append(found, singular(strings.ToLower(word)))
+	}
+	return found
+}
+
+// singular need not be good English, since both sides of a comparison go through it.
+func singular(word string) string {
+	const shortestPlural = 4
+	if len(word) < shortestPlural || strings.HasSuffix(word, "ss") {
+		return word
+	}
+	return strings.TrimSuffix(word, "s")
+}
+
+func (w words) has(word string) bool     { return slices.Contains(w, word) }
+func (w words) hasAny(wanted words) bool { return slices.ContainsFunc(w, wanted.has) }
+func (w words) hasAll(wanted words) bool { return len(wanted.without(w)) == 0 }
+
+func (w words) endsWithAny(wanted words) bool { return len(w) > 0 && wanted.has(w[len(w)-1]) }
+
+// without lists the words that none of the others has, each once.
+func (w words) without(others ...words) words {
+	var rest words
+	for _, word := range w {
+		isKnown := slices.ContainsFunc(others, func(other words) bool { return other.has(word) })
+		if !isKnown && !rest.has(word) {
+			rest = append(rest, word)
+		}
+	}
+	return rest
+}

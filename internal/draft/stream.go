@@ -1,0 +1,157 @@
+package draft
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"evidence/eventmap"
+	"evidence/internal/draft/guess"
+	"evidence/internal/finding"
+	"evidence/internal/shape"
+)
+
+const envelopeKey = "envelope"
+
+// framingTerms has what upstream's texts call each framing. The terms are in lower case.
+var framingTerms = []struct {
+	stream string
+	terms  []string
+}{
+	{eventmap.SSE, []string{"server-sent event", "server sent event", "text/event-stream", "ssemessage", " sse "}},
+	{eventmap.NDJSON, []string{"ndjson", "newline-delimited json", "newline delimited json"}},
+	{eventmap.JSONL, []string{"jsonl", "json lines", "stream-json", "stdout", "stdio"}},
+	{eventmap.JSON, []string{"websocket"}},
+}
+
+// chooseStream settles how the reply is framed.
+func (d *drafter) chooseStream() error {
+	stream, basis := d.likeliestStream()
+	d.plan.stream = setting{key: "stream", value: stream, basis: basis}
+
+	route := d.frameRoute
+	if route == nil || d.namesFrames() {
+		return nil
+	}
+	if _, declared := route.Reply(stream); !declared && len(route.Streams()) > 0 {
+		return finding.New(finding.RouteAbsent, "%s declares no %s reply", route, stream).
+			From(route.At).
+			Fix("it replies with %s; or name the frames' schema with --events", strings.Join(route.Streams(), " or "))
+	}
+	return nil
+}
+
+func (d *drafter) namesFrames() bool { return d.plan.eventRoots != nil || d.plan.otherRoots != nil }
+
+// likeliestStream goes by the best evidence that there is, and says which that is.
+func (d *drafter) likeliestStream() (stream, basis string) {
+	var offered []string
+	route := d.frameRoute
+	if route != nil {
+		offered = route.Streams()
+	}
+	streamed := slices.DeleteFunc(slices.Clone(offered), func(stream string) bool { return stream == eventmap.JSON })
+	isFree := len(offered) == 0 || route.MayStream || len(streamed) == 0 && d.namesFrames()
+
+	recorded := d.traffic.stream
+	switch {
+	case d.Stream != "":
+		return d.Stream, ""
+	case recorded != "" && (isFree || slices.Contains(offered, recorded)):
+		return recorded, "the recordings have it"
+	case len(streamed) > 0:
+		return streamed[0], "the route declares it"
+	case route != nil && route.MayStream && strings.Contains(strings.ToLower(route.Path), "stream"):
+		return eventmap.SSE, "the route's name says that it streams, and this is the usual way"
+	case len(offered) > 0 && !d.namesFrames():
+		return eventmap.JSON, "the route declares no other reply"
+	}
+	return d.streamByProse()
+}
+
+// streamByProse is the framing that the request's descriptions, or else the pin's files, speak of most.
+func (d *drafter) streamByProse() (stream, basis string) {
+	request := guess.NewRequest(guess.Messages{Shape: d.ownRequest()}, true)
+	_, hasFlag := request.StreamFlag()
+	overHTTP := d.plan.route.key != "" || hasFlag
+
+	if stream = mostMentioned(overHTTP, request.StreamNotes()); stream != "" {
+		return stream, "the request's description speaks of it"
+	}
+	var texts []string
+	for _, file := range d.pinnedTexts() {
+		texts = append(texts, file.text)
+	}
+	if stream = mostMentioned(overHTTP, texts...); stream != "" {
+		return stream, "the pin's files speak of it"
+	}
+	if overHTTP {
+		return eventmap.SSE, "nothing says so, but it is the usual one over HTTP"
+	}
+	return eventmap.JSONL, "nothing says so, but it is the usual one for a program's output"
+}
+
+func mostMentioned(overHTTP bool, texts ...string) (stream string) {
+	counts := map[string]int{}
+	for _, text := range texts {
+		text = strings.ToLower(text)
+		for _, framing := range framingTerms {
+			for _, term := range framing.terms {
+				counts[framing.stream] += strings.Count(text, term)
+			}
+		}
+	}
+	for _, framing := range framingTerms {
+		isHTTP := framing.stream == eventmap.SSE || framing.stream == eventmap.NDJSON
+		if (isHTTP || !overHTTP) && counts[framing.stream] > counts[stream] {
+			stream = framing.stream
+		}
+	}
+	return stream
+}
+
+var eventLine = regexp.MustCompile(`(?m)^event: ?(\S+)`)
+
+// needsEnvelope reports whether frames are whole server-sent events. They are if upstream declares them
+// so, or if a recording has names that their data does not repeat.
+func (d *drafter) needsEnvelope(frames *shape.Shape) bool {
+	if d.plan.stream.value != eventmap.SSE {
+		return false
+	}
+	preview := d.traffic.preview
+	isOnlyThere := func(match [][]byte) bool {
+		name := string(match[1])
+		return name != "message" && !bytes.Contains(preview, []byte(`"`+name+`"`))
+	}
+	const enough = 20
+	return shape.IsEnvelope(frames, eventmap.SSE) || slices.ContainsFunc(eventLine.FindAllSubmatch(preview, enough), isOnlyThere)
+}
+
+// proposeSSE says what an encoder writes around the data of server-sent events.
+func (d *drafter) proposeSSE(request guess.Request) {
+	p := d.plan
+	if p.stream.value != eventmap.SSE {
+		return
+	}
+	preview := string(d.traffic.preview)
+	isRecorded := preview != ""
+
+	path, names := d.laidOut.TopTag()
+	var eventLines []string
+	for _, name := range names {
+		for _, form := range []string{"event: %v", "event === '%v'", `event == "%v"`} {
+			eventLines = append(eventLines, fmt.Sprintf(form, name))
+		}
+	}
+	hasNames := eventLine.MatchString(preview) || !isRecorded && d.pinMentions(eventLines...)
+	if path != nil && hasNames && !d.wire().SSE.Envelope {
+		p.sse = append(p.sse, &setting{key: "event", value: path.String()})
+	}
+
+	const done = "[DONE]"
+	if strings.Contains(preview, done) || !isRecorded && strings.Contains(request.StreamNotes(), done) {
+		p.sse = append(p.sse, &setting{key: "done", value: "true", isYAML: true})
+	}
+}

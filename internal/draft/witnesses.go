@@ -1,0 +1,152 @@
+package draft
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"evidence/eventmap"
+	"evidence/internal/doc"
+	"evidence/internal/mapgen"
+	"evidence/internal/shape"
+)
+
+// exception is a proposed exception. Its witness is some recordings, or a quote.
+type exception struct {
+	subject  []string // the lines that say what it is for
+	captures []any
+	file     string
+	quote    string
+	fault    string // why the judge has refused it
+}
+
+func (e *exception) lines() []*line {
+	why := "No schema declares it, and a recording shows it."
+	witness := "{capture: " + spellOneOrList(e.captures) + "}"
+	if e.captures == nil {
+		why = "No schema declares it, and this text names it."
+		witness = "{file: " + doc.Spell(e.file) + ", quote: " + doc.Compact(e.quote) + "}"
+	}
+	var lines []*line
+	for _, text := range append(slices.Clip(e.subject), "why: "+why, "witness: "+witness) {
+		lines = append(lines, &line{text: text})
+	}
+	return lines
+}
+
+// addWitnesses proposes an exception for each claim that fails, if a recording or a pinned file shows it.
+func (d *drafter) addWitnesses(v verdict) (changed bool) {
+	if v.surface == nil {
+		return false
+	}
+	before := d.witnessCount()
+	for _, claim := range v.surface.Claims {
+		switch {
+		case !claim.Failed():
+		case claim.Kind == mapgen.KindRoute:
+			route, _ := shape.ParseRoute(claim.Wire)
+			d.addQuote([]string{"route: " + spellText(claim.Wire)}, routePattern(route))
+		case claim.Values != nil && !claim.Negated && !claim.Lookup.Shape.Takes(shape.Boolean):
+			for _, value := range claim.Values {
+				d.addWitness(claim, value)
+			}
+		default:
+			d.addWitness(claim, nil)
+		}
+	}
+	return d.witnessCount() > before
+}
+
+func (d *drafter) witnessCount() (count int) {
+	for _, e := range d.plan.exceptions {
+		count += max(len(e.captures), 1)
+	}
+	return count
+}
+
+// addWitness looks for a witness of a claim's path or, if the value is not nil, of that constant.
+func (d *drafter) addWitness(claim *mapgen.Claim, value any) {
+	subject := []string{"wire: " + spellPath(claim.Lookup.Path)}
+	if value != nil {
+		subject = append(subject, "value: "+spellValue(value))
+	}
+
+	// What a client sends shows nothing of upstream.
+	isUpstreams := !claim.Side.Request || !claim.Side.Writes
+	if name := d.traffic.witnessOf(claim, value); isUpstreams && name != "" {
+		e := d.exceptionFor(subject)
+		if e.quote == "" && !slices.Contains(e.captures, any(name)) {
+			e.captures = append(e.captures, name)
+		}
+		return
+	}
+
+	// Only a name with several parts is rare enough that its mention means something.
+	if text, isText := value.(string); isText && strings.ContainsAny(text, "./_") {
+		d.addQuote(subject, regexp.MustCompile("[\"'`]"+regexp.QuoteMeta(text)+"[\"'`]"))
+	}
+}
+
+func (d *drafter) exceptionFor(subject []string) *exception {
+	for _, e := range d.plan.exceptions {
+		if slices.Equal(e.subject, subject) {
+			return e
+		}
+	}
+	e := &exception{subject: subject}
+	d.plan.exceptions = append(d.plan.exceptions, e)
+	return e
+}
+
+// routePattern matches a route's path, soon after its method.
+func routePattern(route shape.Route) *regexp.Regexp {
+	parts := eventmap.Parameter.Split(route.Path, -1)
+	for i, part := range parts {
+		parts[i] = regexp.QuoteMeta(part)
+	}
+	return regexp.MustCompile(`(?i:` + route.Method + `)\W{1,4}` + strings.Join(parts, `\S+?`) + "[\"'`]")
+}
+
+// addQuote cites the first line of the pin that a pattern matches, and that its file has only once.
+func (d *drafter) addQuote(subject []string, pattern *regexp.Regexp) {
+	const longestLine = 400 // a longer one is from a minified file
+	for _, file := range d.pinnedTexts() {
+		for _, match := range pattern.FindAllStringIndex(file.text, -1) {
+			start := strings.LastIndexByte(file.text[:match[0]], '\n') + 1
+			whole, _, _ := strings.Cut(file.text[start:], "\n")
+			whole = strings.TrimSpace(whole)
+			isUnique := func(quote string) bool { return len(quote) <= longestLine && strings.Count(file.text, quote) == 1 }
+
+			quotes := []string{file.text[match[0]:match[1]], whole}
+			if i := slices.IndexFunc(quotes, isUnique); i >= 0 {
+				if e := d.exceptionFor(subject); e.captures == nil && e.quote == "" {
+					e.file, e.quote = file.name, quotes[i]
+				}
+				return
+			}
+		}
+	}
+}
+
+// pinnedText is a file of the adapter's own pin.
+type pinnedText struct{ name, text string }
+
+func (d *drafter) pinnedTexts() []pinnedText {
+	if d.texts != nil {
+		return d.texts
+	}
+	for _, name := range d.snapshot.Pins[d.Pin].Paths() {
+		if text, _, err := d.snapshot.Library.Text(d.Pin, name); err == nil && path.Ext(name) != ".map" {
+			d.texts = append(d.texts, pinnedText{name: name, text: text})
+		}
+	}
+	return d.texts
+}
+
+// pinMentions reports whether a file of the adapter's own pin has one of some texts.
+func (d *drafter) pinMentions(texts ...string) bool {
+	return slices.ContainsFunc(d.pinnedTexts(), func(file pinnedText) bool {
+		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(file.text, text) })
+	})
+}
