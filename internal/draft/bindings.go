@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -32,8 +33,8 @@ func (d *drafter) proposeBindings() error {
 		d.frames = guess.Messages{Shape: side.Shape, Seen: d.traffic.seen(capture.Frames)}
 		d.laidOut = guess.NewFrames(d.frames, d.Project.Contract)
 		p.events = d.laidOut.Events()
-		d.proposeMarker("run_id", d.laidOut.RunID())
-		d.proposeMarker("sequence", d.laidOut.Sequence())
+		d.proposeMarker(side, "run_id", d.laidOut.RunID())
+		d.proposeMarker(side, "sequence", d.laidOut.Sequence())
 		d.proposeSSE(request)
 	}
 	d.proposeHTTPError()
@@ -66,21 +67,23 @@ func (d *drafter) proposeRequest(side *mapgen.Side) guess.Request {
 	streams := p.stream.value != eventmap.JSON
 	request := guess.NewRequest(d.requests, streams)
 	p.request = request.Binding(d.Project.Contract, eventmap.NewTemplate(route.Path).Names(), streams)
-	if p.request == nil || !side.IsBorrowed() {
-		return request
-	}
-
-	// A borrowed shape says what the lender takes.
-	for _, field := range p.request.Fields {
-		key := field.Path[0].Key
-		if !d.pinMentions("`"+key+"`", `"`+key+`"`, "'"+key+"'") {
-			field.Doubt = "the shape is borrowed, and no file of the pin " + d.Pin + " names this field"
+	if p.request != nil {
+		for _, field := range p.request.Fields {
+			field.Doubt = cmp.Or(field.Doubt, d.doubtIfBorrowed(side, field.Path[0].Key))
 		}
 	}
 	return request
 }
 
-func (d *drafter) proposeMarker(key string, path eventmap.Path) {
+// doubtIfBorrowed doubts a key that only the lender of a shape is known to have.
+func (d *drafter) doubtIfBorrowed(side *mapgen.Side, key string) string {
+	if !side.IsBorrowed() || d.pinMentions("`"+key+"`", `"`+key+`"`, "'"+key+"'") {
+		return ""
+	}
+	return "the shape is borrowed, and no file of the pin " + d.Pin + " names " + key
+}
+
+func (d *drafter) proposeMarker(side *mapgen.Side, key string, path eventmap.Path) {
 	if path == nil {
 		return
 	}
@@ -88,6 +91,8 @@ func (d *drafter) proposeMarker(key string, path eventmap.Path) {
 	isThere := func(frame any) bool { return path.Values(frame) != nil }
 	if d.frames.Seen != nil && !slices.ContainsFunc(d.frames.Seen, isThere) {
 		marker.doubt = "no recorded frame has it"
+	} else if d.frames.Seen == nil {
+		marker.doubt = d.doubtIfBorrowed(side, path[len(path)-1].Key)
 	}
 	d.plan.markers = append(d.plan.markers, marker)
 }

@@ -61,6 +61,7 @@ func (p *page) add(l *line, prefix string, isInComment bool, doubt *string) {
 	if l == nil {
 		return
 	}
+	isRepeated := isInComment && l.isDoubted() && doubt != nil && *doubt == *l.doubt
 	if l.doubt != nil {
 		doubt = l.doubt
 	}
@@ -71,7 +72,7 @@ func (p *page) add(l *line, prefix string, isInComment bool, doubt *string) {
 
 	text := prefix + l.text
 	switch {
-	case l.isDoubted():
+	case l.isDoubted() && !isRepeated:
 		text += "  # " + unsureMark + ": " + *l.doubt
 		p.unsure++
 	case !l.isGiven && !isInComment && l.basis != "":

@@ -42,7 +42,8 @@ func (d *drafter) parse(p *page) (*adapter.Definition, error) {
 func (d *drafter) settle() error {
 	for {
 		v := d.judge()
-		changed := d.addWitnesses(v) || d.dropExceptions(v) || d.fillRequired(v) || d.doubtLines(v)
+		changed := d.addWitnesses(v) || d.dropUnwitnessed(v) || d.dropExceptions(v) ||
+			d.fillRequired(v) || d.doubtLines(v) || d.doubtHelpers()
 		if !changed {
 			return outsideDraft(v.findings)
 		}
@@ -82,6 +83,17 @@ func (d *drafter) doubtLines(v verdict) (changed bool) {
 		mustStay := doubt == &d.plan.stream.doubt || isRoute && f.Severity != finding.Error
 		if doubt != nil && *doubt == "" && !mustStay {
 			*doubt = f.Message
+			changed = true
+		}
+	}
+	return changed
+}
+
+// doubtHelpers makes a comment of each binding that only serves one which is a comment.
+func (d *drafter) doubtHelpers() (changed bool) {
+	for _, binding := range d.plan.events {
+		if binding.IsLive() && binding.Serves != nil && !binding.Serves.IsLive() {
+			binding.Doubt = "it only goes with another binding, which is unsure"
 			changed = true
 		}
 	}

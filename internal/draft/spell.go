@@ -91,20 +91,12 @@ func spellField(field *guess.Field) string {
 	return wire
 }
 
-// spellRoots writes what the user typed for a side. A root that starts with a brace is an envelope, in YAML.
-func spellRoots(roots []string) string {
-	if len(roots) == 1 && envelopeIn(roots[0]) == nil {
-		return spellText(roots[0])
+// spellRoot writes a root as the user typed it. One that starts with a brace is an envelope, in YAML.
+func spellRoot(root string) string {
+	if envelope := envelopeIn(root); envelope != nil {
+		return spellValue(envelope)
 	}
-	var values []any
-	for _, root := range roots {
-		if envelope := envelopeIn(root); envelope != nil {
-			values = append(values, envelope)
-		} else {
-			values = append(values, root)
-		}
-	}
-	return spellOneOrList(values)
+	return spellText(root)
 }
 
 func envelopeIn(root string) any {

@@ -74,10 +74,14 @@ func given(s *setting) *line {
 }
 
 func rootsLine(key string, roots []string) *line {
-	if roots == nil {
-		return nil
+	if len(roots) == 1 {
+		return &line{text: key + ": " + spellRoot(roots[0]), isGiven: true}
 	}
-	return &line{text: key + ": " + spellRoots(roots), isGiven: true}
+	var items []*line
+	for _, root := range roots {
+		items = append(items, &line{text: "- " + spellRoot(root), isGiven: true})
+	}
+	return group(key, items...)
 }
 
 func (p *plan) capturesLine() *line {

@@ -8,6 +8,7 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
+	"evidence/internal/draft/guess"
 	"evidence/internal/mapgen"
 	"evidence/internal/shape"
 )
@@ -22,10 +23,10 @@ type exception struct {
 }
 
 func (e *exception) lines() []*line {
-	why := "No schema declares it, and a recording shows it."
+	why := "No schema of this upstream declares it, and a recording shows it."
 	witness := "{capture: " + spellOneOrList(e.captures) + "}"
 	if e.captures == nil {
-		why = "No schema declares it, and this text names it."
+		why = "No schema of this upstream declares it, and this text names it."
 		witness = "{file: " + doc.Spell(e.file) + ", quote: " + doc.Compact(e.quote) + "}"
 	}
 	var lines []*line
@@ -51,11 +52,41 @@ func (d *drafter) addWitnesses(v verdict) (changed bool) {
 			for _, value := range claim.Values {
 				d.addWitness(claim, value)
 			}
+			if !claim.Lookup.Declared() {
+				d.addWitness(claim, nil)
+			}
 		default:
 			d.addWitness(claim, nil)
 		}
 	}
 	return d.witnessCount() > before
+}
+
+// dropUnwitnessed takes out what no recording shows, where the same exception or the same test has more that one does.
+func (d *drafter) dropUnwitnessed(v verdict) (changed bool) {
+	if v.surface == nil {
+		return false
+	}
+	for _, claim := range v.surface.Claims {
+		if !claim.Failed() || !claim.Exception.CitesCapture() {
+			continue
+		}
+		binding, _ := d.bindingAt(v, claim.At.Line)
+		isUnseen := func(value any) bool { return d.traffic.witnessOf(claim, value) == "" }
+		seen := slices.DeleteFunc(slices.Clone(claim.Values), isUnseen)
+
+		if doubt := v.page.doubts[claim.At.Line]; len(seen) == 0 && doubt != nil && (claim.Values != nil || isUnseen(nil)) {
+			*doubt = "no schema of this upstream declares " + claim.Wire + " here, and no recording shows it"
+			changed = true
+		} else if binding != nil && len(seen) < len(claim.Values) {
+			isClaimed := func(test guess.Test) bool { return test.Path.String() == claim.Wire && test.Is != nil }
+			if i := slices.IndexFunc(binding.When, isClaimed); i >= 0 {
+				binding.When[i].Is = seen
+				changed = true
+			}
+		}
+	}
+	return changed
 }
 
 func (d *drafter) witnessCount() (count int) {
@@ -108,24 +139,28 @@ func routePattern(route shape.Route) *regexp.Regexp {
 	return regexp.MustCompile(`(?i:` + route.Method + `)\W{1,4}` + strings.Join(parts, `\S+?`) + "[\"'`]")
 }
 
-// addQuote cites the first line of the pin that a pattern matches, and that its file has only once.
+// addQuote cites the shortest text of the pin that a pattern matches, and that its file has only once.
+// Where the match itself is not alone, that is its whole line.
 func (d *drafter) addQuote(subject []string, pattern *regexp.Regexp) {
-	const longestLine = 400 // a longer one is from a minified file
+	const longest = 400 // a longer line is from a minified file
+	var bestFile, best string
 	for _, file := range d.pinnedTexts() {
-		for _, match := range pattern.FindAllStringIndex(file.text, -1) {
+		for _, match := range pattern.FindAllStringIndex(file.text, maxTried) {
 			start := strings.LastIndexByte(file.text[:match[0]], '\n') + 1
 			whole, _, _ := strings.Cut(file.text[start:], "\n")
-			whole = strings.TrimSpace(whole)
-			isUnique := func(quote string) bool { return len(quote) <= longestLine && strings.Count(file.text, quote) == 1 }
-
-			quotes := []string{file.text[match[0]:match[1]], whole}
-			if i := slices.IndexFunc(quotes, isUnique); i >= 0 {
-				if e := d.exceptionFor(subject); e.captures == nil && e.quote == "" {
-					e.file, e.quote = file.name, quotes[i]
+			for _, quote := range []string{file.text[match[0]:match[1]], strings.TrimSpace(whole)} {
+				isShorter := len(quote) <= longest && (best == "" || len(quote) < len(best))
+				if isShorter && strings.Count(file.text, quote) == 1 {
+					bestFile, best = file.name, quote
 				}
-				return
 			}
 		}
+	}
+	if best == "" {
+		return
+	}
+	if e := d.exceptionFor(subject); e.captures == nil && e.quote == "" {
+		e.file, e.quote = bestFile, best
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // maxDoubtful is how many candidates for one event are kept besides those that are proposed.
-const maxDoubtful = 3
+const maxDoubtful = 2
 
 // candidate is a binding that a rule has found, before it is compared with the others for its event.
 type candidate struct {
@@ -27,13 +27,24 @@ type candidate struct {
 // newCandidate starts a binding that selects a spot. The words for a run and its phases are always expected.
 func (f *Frames) newCandidate(event string, s *spot, expected ...words) *candidate {
 	expected = append(expected, runWords, startWords, pieceWords, progressWords, successWords)
+	var own words
+	for _, term := range s.terms {
+		if !isKindOfFailure(term) {
+			own = append(own, term...)
+		} else if !slices.Concat(expected...).hasAll(failureWords) {
+			own = append(own, term[0])
+		}
+	}
 	return &candidate{
 		Binding: &Binding{Event: event, When: testsOf(s.tags)},
 		spot:    s,
 		keys:    f.contract.Payloads[event],
-		strange: s.words().without(expected...),
+		strange: own.without(expected...),
 	}
 }
+
+// isKindOfFailure reports whether a term goes on to say which failure it is, as error_max_turns does.
+func isKindOfFailure(term words) bool { return len(term) > 1 && failureWords.has(term[0]) }
 
 func (c *candidate) ranked(rank ...int) *candidate {
 	c.rank = rank
@@ -60,8 +71,7 @@ func (c *candidate) isToldByTag() bool {
 // bindNamesakes binds each key that the rule has left to a field of the same name.
 func (c *candidate) bindNamesakes() {
 	for _, key := range slices.Sorted(maps.Keys(c.keys)) {
-		isBound := slices.ContainsFunc(c.Fields, func(field *Field) bool { return field.Name == key })
-		if !isBound {
+		if !c.binds(key) {
 			c.bind(key, c.spot.find(named(survey.Folded(key)).of(typesOf(c.keys[key])...), here))
 		}
 	}
@@ -93,6 +103,7 @@ func (f *Frames) choose(candidates []*candidate) []*Binding {
 	compare := func(a, b *candidate) int {
 		return cmp.Or(len(a.strange)-len(b.strange), slices.Compare(a.rank, b.rank))
 	}
+	candidates = slices.DeleteFunc(candidates, func(c *candidate) bool { return c.strange.hasAny(asideWords) })
 	slices.SortStableFunc(candidates, compare)
 
 	var best, others []*candidate

@@ -15,19 +15,19 @@ func (s *spot) announces(what words) bool {
 // beginnings proposes the frame that opens a run. Where frames have no tags, that is the first piece with a role.
 func (f *Frames) beginnings() []*Binding {
 	var found []*candidate
-	for _, s := range f.spots {
+	for i, s := range f.spots {
 		c := f.newCandidate(started, s)
 		switch speaker := s.find(role, here); {
 		case s.announces(startWords):
 			c.bind("model_ref", s.find(modelName, nearby))
-			found = append(found, c.ranked(0, s.depth()))
+			found = append(found, c.ranked(0, i)) // a run starts once
 		case speaker != nil && len(s.tags) == 0 && s.phase() == inPieces:
 			if slices.Contains(speaker.constants(), "assistant") {
 				c.test(is(speaker.path, "assistant"))
 			}
 			c.bind("model_ref", s.findAbove(modelName))
 			c.Once = true
-			found = append(found, c.ranked(1, s.depth()))
+			found = append(found, c.ranked(1, i))
 		}
 	}
 	return f.choose(found)
@@ -79,10 +79,13 @@ func (c *candidate) bindEnding(reason *leaf) {
 	c.bind("finish_reason", reason)
 }
 
-// constantsWith lists those of a leaf's constants that are made of one of some words, or that end with it.
+// constantsWith lists those of a leaf's constants that are one of some words, or that stand for no value if those are wanted.
 func (l *leaf) constantsWith(wanted words) []any {
-	lacksThem := func(constant string) bool { return !wordsOf(constant).endsWithAny(wanted) }
-	return anyOf(slices.DeleteFunc(l.constants(), lacksThem))
+	isOther := func(constant string) bool {
+		own := wordsOf(constant)
+		return !own.endsWithAny(wanted) || len(own) > 1 && !own.endsWithAny(placeholderWords)
+	}
+	return anyOf(slices.DeleteFunc(l.constants(), isOther))
 }
 
 // endsByReason finds the frames that end a run with a reason such as error.

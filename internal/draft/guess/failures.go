@@ -26,9 +26,7 @@ func (f *Frames) failureAt(s *spot) *candidate {
 	isTop := s.parent == nil || s.depth() == 1 && s.path[0].Key == eventmap.DataKey
 	switch flag, ok, holder := s.find(errorFlag, here), s.find(okFlag, here), s.find(errorHolder, here); {
 	case s.isTagged() && s.isAboutRun() && s.lastTag().hasAny(failureWords):
-		// What follows the word says which failure it is, as in error_max_turns.
-		if tag := s.lastTag(); len(tag) > 1 && failureWords.has(tag[0]) {
-			c.strange = c.strange.without(tag)
+		if isKindOfFailure(s.lastTag()) {
 			c.bind("code", s.find(named(s.tags[len(s.tags)-1].path[s.depth()].Key), here))
 		}
 	case flag != nil && s.announces(successWords):
@@ -50,10 +48,12 @@ func (c *candidate) bindError() {
 	isElsewhere := func(l *leaf) bool { return l.spot != c.spot && !l.spot.words().hasAny(failureWords) }
 	meanings := map[string]meaning{"detail": errorDetail, "code": errorCode}
 	for _, key := range []string{"detail", "code"} {
-		isBound := slices.ContainsFunc(c.Fields, func(field *Field) bool { return field.Name == key })
-		if found := slices.DeleteFunc(c.spot.findAll(meanings[key], within), isElsewhere); len(found) > 0 && !isBound {
+		if found := slices.DeleteFunc(c.spot.findAll(meanings[key], within), isElsewhere); len(found) > 0 && !c.binds(key) {
 			c.bind(key, found[0])
 		}
+	}
+	if list := c.spot.find(errorList, here); list != nil && !c.binds("detail") {
+		c.bind("detail", list).Path = list.path.Child("0")
 	}
 }
 

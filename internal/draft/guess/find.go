@@ -23,11 +23,11 @@ func (s *spot) find(m meaning, levels int) *leaf {
 }
 
 // findAll lists the leaves that have a meaning, by the likeliest name and then the shallowest first.
-// It enters no list, and no object that needs a test of its own.
+// It enters no list, and as a rule no object that needs a test of its own.
 func (s *spot) findAll(m meaning, levels int) []*leaf {
 	var found []*leaf
 	ranks := map[*leaf]int{}
-	for _, l := range s.leavesWithin(levels) {
+	for _, l := range s.leavesWithin(levels, m.inAnyVariant) {
 		if rank := m.rankOf(l); rank >= 0 {
 			ranks[l] = rank
 			found = append(found, l)
@@ -47,14 +47,14 @@ func (s *spot) findAbove(m meaning) *leaf {
 	return nil
 }
 
-func (s *spot) leavesWithin(levels int) []*leaf {
+func (s *spot) leavesWithin(levels int, inAnyVariant bool) []*leaf {
 	leaves := s.leaves
 	level := s.leaves
 	for range levels {
 		var next []*leaf
 		for _, l := range level {
 			for _, child := range l.children {
-				if !child.isTagged() && child.depth() == len(l.path) {
+				if (inAnyVariant || !child.isTagged()) && child.depth() == len(l.path) {
 					next = append(next, child.leaves...)
 				}
 			}
@@ -71,13 +71,16 @@ func (m meaning) rankOf(l *leaf) int {
 	if rank < 0 && m.says != nil && m.says.MatchString(l.summary()) {
 		rank = len(m.names)
 	}
-	if rank < 0 || m.types != nil && !slices.ContainsFunc(m.types, l.takes) {
+	if rank < 0 || l.Deprecated || m.types != nil && !slices.ContainsFunc(m.types, l.takes) {
 		return -1
 	}
 	return rank
 }
 
 func (l *leaf) hasName(name string) bool {
+	if strings.HasPrefix(l.Name, "_") {
+		return false // it is private
+	}
 	parent, key, hasParent := strings.Cut(name, ".")
 	if !hasParent {
 		return foldsTo(name, l.folded)

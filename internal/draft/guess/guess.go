@@ -24,6 +24,9 @@ type Binding struct {
 	Fields      []*Field
 	Once, Merge bool
 
+	// Serves is the binding without which this one is of no use, or nil.
+	Serves *Binding
+
 	// Doubt says why it is only a candidate. It is empty for one that is proposed.
 	Doubt string
 }
@@ -116,6 +119,10 @@ func (f *Frames) Coverage() int {
 
 // IsLive reports whether the binding is proposed, and is more than a candidate.
 func (b *Binding) IsLive() bool { return b.Doubt == "" }
+
+func (b *Binding) binds(name string) bool {
+	return slices.ContainsFunc(b.Fields, func(field *Field) bool { return field.Name == name })
+}
 
 // firingOrder is the contract's events. A frame that both fails and ends a run must fail it, so completed is the last.
 func (f *Frames) firingOrder() []string {

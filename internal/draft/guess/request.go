@@ -51,7 +51,7 @@ func (r Request) StreamNotes() string {
 		return ""
 	}
 	var notes []string
-	for _, l := range r.top.leavesWithin(nearby) {
+	for _, l := range r.top.leavesWithin(nearby, false) {
 		if wordsOf(l.path.String()).has("stream") {
 			notes = append(notes, l.Description)
 		}
@@ -96,7 +96,7 @@ func (r Request) Binding(contract *adapter.Contract, parameters []string, stream
 func (r Request) bindCallID(request *Binding, contract *adapter.Contract) {
 	const name = "idempotency_key"
 	id := r.top.find(plainID, here)
-	if _, inContract := contract.Request[name]; id == nil || !id.Required || !inContract {
+	if _, inContract := contract.Request[name]; id == nil || !id.Required && id.seen == nil || !inContract {
 		return
 	}
 	if i := slices.IndexFunc(request.Fields, func(field *Field) bool { return field.Name == name }); i >= 0 {
@@ -127,10 +127,12 @@ func (r Request) fieldsFor(name string, canonical *shape.Shape, parameters []str
 		}
 	}
 	found := slices.DeleteFunc(r.top.findAll(m, requestDepth), func(l *leaf) bool {
-		return l.Deprecated || l.ReadOnly || !l.isDeclared() || l.isInOtherSetting(m)
+		return l.ReadOnly || !l.isDeclared() || l.isInOtherSetting(m)
 	})
-	// A field beside the others is likelier than one with a better name further down.
-	slices.SortStableFunc(found, func(a, b *leaf) int { return cmp.Compare(len(a.path), len(b.path)) })
+	// To be required, or to stand beside the others, counts for more than a better name.
+	slices.SortStableFunc(found, func(a, b *leaf) int {
+		return cmp.Or(len(a.path)-len(b.path), penalty(!a.Required)-penalty(!b.Required))
+	})
 	for _, l := range found {
 		paths = append(paths, l.path)
 	}

@@ -55,7 +55,8 @@ func layOut(messages Messages, depth int) []*spot {
 		s := spots[i]
 		s.leaves = s.findLeaves()
 		for _, l := range s.leaves {
-			if len(l.path) <= depth && len(spots) < maxSpots && !wordsOf(l.Name).hasAny(asideWords) {
+			isAside := l.Deprecated || wordsOf(l.Name).hasAny(asideWords)
+			if len(l.path) <= depth && len(spots) < maxSpots && !isAside {
 				l.children = spotsAt(s, l.path, Messages{Shape: l.Shape, Seen: l.seen})
 				spots = append(spots, l.children...)
 			}
@@ -96,6 +97,9 @@ func objectsAt(parent *spot, path eventmap.Path, at Messages) []*spot {
 		whole.tags = parent.tags
 		whole.terms = append(slices.Clip(parent.terms), wordsOf(path[len(parent.path)].Key))
 		whole.variants = slices.DeleteFunc(slices.Clone(whole.variants), parent.isInside)
+	}
+	if whole.goesByRecordings() {
+		whole.variants = slices.DeleteFunc(whole.variants, whole.wasNotSeen)
 	}
 	if len(whole.variants) == 0 && len(whole.seen) == 0 {
 		return nil
@@ -203,7 +207,9 @@ func (l *leaf) isDeclared() bool { return l.Shape != nil || l.At != shape.Place{
 // takes reports whether upstream declares, or was seen to send, a value of a type here.
 func (l *leaf) takes(t shape.Type) bool {
 	isOfType := eventmap.Match{Types: []string{string(t)}}.Holds
-	return slices.ContainsFunc(l.seen, isOfType) || slices.Contains(l.Shape.Types(), t)
+	isNumeric := func(t shape.Type) bool { return t == shape.Integer || t == shape.Number } // some languages have one type
+	isWanted := func(declared shape.Type) bool { return declared == t || isNumeric(declared) && isNumeric(t) }
+	return slices.ContainsFunc(l.seen, isOfType) || slices.ContainsFunc(l.Shape.Types(), isWanted)
 }
 
 // mayBeMissing reports whether a frame that the spot's tags select may lack a value here.

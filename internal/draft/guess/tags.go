@@ -43,9 +43,18 @@ func (s *spot) goesByRecordings() bool {
 	return len(s.seen) > 0 && slices.ContainsFunc(s.tags, func(t tag) bool { return t.isOpen })
 }
 
+// wasNotSeen reports whether a variant has no tag, and each recorded object lacks a key that it requires.
+func (s *spot) wasNotSeen(variant *shape.Alt) bool {
+	isLike := func(object map[string]any) bool {
+		isLacking := func(field shape.Field) bool { return field.Required && object[field.Name] == nil }
+		return !slices.ContainsFunc(variant.Fields, isLacking)
+	}
+	return shape.TagOf([]*shape.Alt{variant}) == "" && !slices.ContainsFunc(s.seen, isLike)
+}
+
 // findTag picks the key that best tells the spot's objects apart, and lists its values.
 func (s *spot) findTag(used []string) (key string, values []any, isOpen bool) {
-	if key = shape.TagOf(s.variants, used...); key != "" && len(s.variants) > 1 {
+	if key = shape.TagOf(s.variants, append(slices.Clip(used), "role")...); key != "" && len(s.variants) > 1 {
 		values = s.declaredValues(key)
 		isShared := !slices.ContainsFunc(s.variants, func(v *shape.Alt) bool { return v.TagValues(key) == nil })
 		switch {
@@ -56,19 +65,38 @@ func (s *spot) findTag(used []string) (key string, values []any, isOpen bool) {
 		}
 	}
 
+	// One object may stand for all of a stream's events, with an enum of their names.
 	for _, key := range tagKeys {
-		if slices.Contains(used, key) {
-			continue
-		}
-		// One object may stand for all of a stream's events, with an enum of their names.
 		if values = s.declaredValues(key); len(values) > 1 && s.parent == nil && len(used) == 0 {
 			return key, values, false
 		}
-		if seen := s.seenValues(key); seen != nil && s.isSilentOn(key) {
-			return key, seen, true
+	}
+	key = s.findOpenTag(used)
+	return key, s.seenValues(key), true
+}
+
+// findOpenTag picks the usual key for a tag that the most recorded objects have, among those that no schema fixes.
+// The type of an error is its code, and no tag.
+func (s *spot) findOpenTag(used []string) (best string) {
+	if len(s.terms) > 0 && s.terms[len(s.terms)-1].hasAny(failureWords) {
+		return ""
+	}
+	keys := tagKeys
+	if s.isTagged() && s.tags[len(s.tags)-1].isOpen {
+		keys = []string{"subtype"}
+	}
+	counts := map[string]int{}
+	for _, key := range keys {
+		for _, object := range s.seen {
+			if _, isText := object[key].(string); isText {
+				counts[key]++
+			}
+		}
+		if counts[key] > counts[best] && !slices.Contains(used, key) && s.isSilentOn(key) {
+			best = key
 		}
 	}
-	return "", nil, false
+	return best
 }
 
 // isSilentOn reports whether no variant names a constant for a key.

@@ -60,10 +60,8 @@ func (f *Frames) toolPieces() []*Binding {
 	})
 	bindings := f.choose(pieces)
 
-	lacksName := func(b *Binding) bool {
-		return b.IsLive() && !slices.ContainsFunc(b.Fields, func(field *Field) bool { return field.Name == "name" })
-	}
-	if !slices.ContainsFunc(bindings, lacksName) {
+	nameless := slices.IndexFunc(bindings, func(b *Binding) bool { return b.IsLive() && !b.binds("name") })
+	if nameless < 0 {
 		return bindings
 	}
 	var openings []*candidate
@@ -73,6 +71,7 @@ func (f *Frames) toolPieces() []*Binding {
 			c.keys = withoutKey(c.keys, "arguments") // whatever it has of them comes again in the pieces
 			c.bindOpening()
 			c.needsItsSpot()
+			c.Serves = bindings[nameless]
 			openings = append(openings, c)
 		}
 	})
@@ -106,7 +105,8 @@ func (f *Frames) wholeCalls(hasPieces bool) []*Binding {
 			return
 		}
 
-		c := f.callCandidate(toolCall, s).ranked(penalty(id == nil), penalty(s.isLaterNews()), s.depth())
+		c := f.callCandidate(toolCall, s)
+		c.ranked(penalty(id == nil), penalty(len(s.tags) == 0), penalty(s.isLaterNews()), s.depth())
 		c.bind("name", name)
 		c.bind("id", id)
 		c.bind("arguments", arguments).IsJSON = !isObjectAmongPieces && arguments.holdsJSON()
@@ -144,8 +144,14 @@ func (f *Frames) toolResults() []*Binding {
 		c.strange = c.strange.without(words{"user"}) // a result goes back to the model in the user's turn
 		c.bind("id", id)
 		c.bind("output", output)
-		c.bind("is_error", s.find(errorFlag, here))
-		c.bindOutcome(s.find(status, here))
+		if flag := s.find(errorFlag, here); flag != nil {
+			c.bind("is_error", flag)
+		} else {
+			c.bindOutcome(s.find(status, here))
+		}
+		if len(s.tags) == 0 && output.seen == nil {
+			c.Doubt = "frames may only share this type with requests"
+		}
 		c.needsItsSpot()
 		found = append(found, c)
 	}

@@ -26,6 +26,8 @@ type meaning struct {
 	names []string       // the likeliest first; one with a dot also names the parent
 	says  *regexp.Regexp // what its description says, for a field with none of those names
 	types []shape.Type   // it must take one of them; nil for any
+
+	inAnyVariant bool // it means the same in each variant of a union
 }
 
 func named(names string) meaning { return meaning{names: strings.Fields(names)} }
@@ -37,6 +39,11 @@ func (m meaning) saying(pattern string) meaning {
 
 func (m meaning) of(types ...shape.Type) meaning {
 	m.types = types
+	return m
+}
+
+func (m meaning) everywhere() meaning {
+	m.inAnyVariant = true
 	return m
 }
 
@@ -91,10 +98,10 @@ var (
 	errorFlag     = named("is_error").of(shape.Boolean)
 	status        = named("status").of(shape.String)
 
-	inputTokens = named("input_tokens prompt_tokens prompt_token_count input_token_count prompt_eval_count "+
-		"input_length").of(shape.Integer, shape.Number).saying(`^(the )?number of (input tokens|tokens in the prompt)`)
-	outputTokens = named("output_tokens completion_tokens candidates_token_count output_token_count "+
-		"generated_tokens generated_token_count eval_count").of(shape.Integer, shape.Number).
+	inputTokens = named("input_tokens prompt_tokens prompt_token_count input_token_count prompt_eval_count " +
+		"input_length").of(shape.Integer).saying(`^(the )?number of (input tokens|tokens in the prompt)`)
+	outputTokens = named("output_tokens completion_tokens candidates_token_count output_token_count " +
+		"generated_tokens generated_token_count eval_count").of(shape.Integer).
 		saying(`^(the )?number of (output tokens|tokens generated|generated tokens)`)
 
 	finishReason = named("finish_reason stop_reason done_reason completion_reason").of(shape.String).
@@ -104,8 +111,9 @@ var (
 	okFlag    = named("ok success").of(shape.Boolean)
 
 	errorHolder = named("error")
-	errorCode   = named("code error_code error_kind error_type error.type").of(shape.String, shape.Integer)
-	errorDetail = named("error.message error_message message detail error").of(shape.String)
+	errorCode   = named("code error_code error_kind error_type error.type").of(shape.String, shape.Integer).everywhere()
+	errorDetail = named("error.message error_message message detail error").of(shape.String).everywhere()
+	errorList   = named("errors").of(shape.Array)
 )
 
 // tagKeys is the keys whose values say what kind of message an object is, though no schema may list those.
@@ -124,7 +132,7 @@ var (
 // The words that say what a spot is about. One with a word that its rule does not expect is doubtful.
 var (
 	runWords = wordsOf("data payload params result event stream message response chat completion generation " +
-		"turn run thread session task system agent assistant choice candidate update res in")
+		"turn run thread session system agent assistant choice candidate update res in")
 	partWords      = wordsOf("content block part item output text")
 	textWords      = wordsOf("refusal token answer")
 	reasoningWords = wordsOf("reasoning thinking thought summary")
