@@ -27,12 +27,11 @@ type score struct {
 // but for the recordings in one of the two runs.
 func TestDraftsProposeMostOfOurOwnBindings(t *testing.T) {
 	for _, run := range []struct {
-		name          string
-		withCaptures  bool
-		leastProposed float64
+		name         string
+		withCaptures bool
 	}{
-		{"with captures", true, 0.80},
-		{"from the pins alone", false, 0.70},
+		{"with captures", true},
+		{"from the pins alone", false},
 	} {
 		var total score
 		var lock sync.Mutex
@@ -58,7 +57,7 @@ func TestDraftsProposeMostOfOurOwnBindings(t *testing.T) {
 		if total.bindings < fewestForAShare {
 			kit.Skip(t, "it needs the pins of our adapters, and had only %d bindings", total.bindings)
 		}
-		if float64(total.proposed) < run.leastProposed*float64(total.bindings) || total.wrong*20 > total.lines {
+		if 100*total.proposed < 80*total.bindings || 100*total.wrong > 5*total.lines {
 			t.Errorf("%s: %+v", run.name, total)
 		}
 	}
@@ -99,10 +98,31 @@ func scoreDraft(t *testing.T, ready project.ReadyAdapter, ours *adapter.Surface,
 	drafted, err := adapter.Parse("new", "new.yaml", []byte(text), contract)
 	kit.Check(t, err)
 
+	if !withCaptures {
+		forgetWitnessedTags(ours, drafted.Surfaces[0])
+	}
 	c := comparison{t: t}
 	c.surfaces(ours, drafted.Surfaces[0])
 	t.Logf("%+v", c.score)
 	return c.score
+}
+
+// forgetWitnessedTags takes out our tests of an envelope's name, such as a method, if the draft has no such test.
+// No schema has those names, and the payload's own tag selects the same frames.
+func forgetWitnessedTags(ours, drafted *adapter.Surface) {
+	hasTest := func(b *adapter.Binding, path eventmap.Path) bool {
+		return slices.ContainsFunc(b.When, func(test adapter.Condition) bool { return slices.Equal(test.Path, path) })
+	}
+	for _, exception := range ours.Exceptions {
+		isTested := slices.ContainsFunc(drafted.Events, func(b *adapter.Binding) bool { return hasTest(b, exception.Path) })
+		for _, our := range ours.Events {
+			if exception.HasValue && len(exception.Path) == 1 && len(our.When) > 1 && !isTested {
+				our.When = slices.DeleteFunc(our.When, func(test adapter.Condition) bool {
+					return slices.Equal(test.Path, exception.Path)
+				})
+			}
+		}
+	}
 }
 
 func draftArguments(ours *adapter.Surface) []string {

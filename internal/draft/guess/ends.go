@@ -53,8 +53,7 @@ func (f *Frames) completions() []*Binding {
 		case reason != nil:
 			c.ranked(1, s.depth())
 			c.bind("finish_reason", reason)
-			otherEnds := reason.constantsWith(slices.Concat(failureWords, cancelWords, placeholderWords))
-			if len(c.When) > 0 || otherEnds != nil {
+			if otherEnds := reason.otherEnds(); len(c.When) > 0 || otherEnds != nil {
 				c.test(isNot(reason.path, append(otherEnds, nil)...))
 			}
 		default:
@@ -70,6 +69,9 @@ func (c *candidate) bindEnding(reason *leaf) {
 	if flag := c.spot.find(errorFlag, here); flag != nil {
 		c.test(is(flag.path, false))
 	}
+	if reason != nil && reason.otherEnds() != nil {
+		c.test(isNot(reason.path, reason.otherEnds()...))
+	}
 	if reason == nil && c.spot.lastTag().has("incomplete") {
 		reason = c.spot.find(named("incomplete_details.reason"), within)
 	}
@@ -77,6 +79,11 @@ func (c *candidate) bindEnding(reason *leaf) {
 		reason = c.spot.find(anyReason, nearby)
 	}
 	c.bind("finish_reason", reason)
+}
+
+// otherEnds lists the reasons with which a run has not gone well, or is not over.
+func (l *leaf) otherEnds() []any {
+	return l.constantsWith(slices.Concat(failureWords, cancelWords, placeholderWords))
 }
 
 // constantsWith lists those of a leaf's constants that are one of some words, or that stand for no value if those are wanted.

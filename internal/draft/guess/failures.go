@@ -82,6 +82,7 @@ func (f *Frames) HTTPError() *Binding {
 		c := f.newCandidate(failed, s)
 		c.When = nil
 		if c.bindError(); c.Fields != nil {
+			inContractOrder(c.Fields, f.contract.Holder(failed))
 			return c.Binding
 		}
 	}

@@ -1,10 +1,6 @@
 package guess
 
-import (
-	"slices"
-
-	"evidence/eventmap"
-)
+import "evidence/eventmap"
 
 // RunID proposes where frames have the id of their run. It is nil if nothing suggests a place.
 func (f *Frames) RunID() eventmap.Path {
@@ -12,8 +8,7 @@ func (f *Frames) RunID() eventmap.Path {
 		return path
 	}
 	// Frames that are all alike may call it id, while that of a tagged event is more likely the event's own.
-	isTagged := func(s *spot) bool { return s.parent == nil && s.isTagged() }
-	if slices.ContainsFunc(f.spots, isTagged) {
+	if _, names := f.TopTag(); len(names) > 1 {
 		return nil
 	}
 	return f.commonest(plainID)
@@ -27,7 +22,8 @@ func (f *Frames) commonest(m meaning) eventmap.Path {
 	var best eventmap.Path
 	counts := map[string]int{}
 	for _, s := range f.spots {
-		if s.depth() > 1 || len(s.words().without(runWords)) > 0 && s.parent != nil && len(s.tags) == 0 {
+		isInPart := len(wordsOf(s.path.String()).without(runWords)) > 0
+		if s.depth() > 1 || isInPart {
 			continue
 		}
 		if l := s.find(m, here); l != nil {

@@ -38,7 +38,7 @@ var (
 func FrameNameLikeness(name, related string) int {
 	own := wordsOf(name)
 	subject := own.without(frameNameWords, replyNameWords)
-	if !own.hasAny(frameNameWords) || own.endsWithAny(requestNameWords) {
+	if !own.hasAny(frameNameWords) || LooksLikeRequest(name, nil) {
 		return 0
 	}
 	const base = 3
