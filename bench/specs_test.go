@@ -74,6 +74,23 @@ func BenchmarkWarmVerify(b *testing.B) {
 	reportBase(b, "x-base-with-10-adapters", verifyTen)
 }
 
+// BenchmarkDraft drafts the route with the most events, beside a warm verify of that draft.
+func BenchmarkDraft(b *testing.B) {
+	p := pinnedProject(b, codexPin)
+	draft := commandOf(evidence, "draft", "codex", "POST /v1/responses")
+	draft.prepare = func() { p.Remove("research/adapters/codex.yaml") }
+	drafting := measure(b, p, draft)
+
+	p.Run(0, "generate")
+	verify := measure(b, p, commandOf(evidence, "verify"))
+
+	report(b, metrics{
+		"cpu-ms":        drafting.milliseconds,
+		"MB":            drafting.megabytes,
+		"x-warm-verify": drafting.milliseconds / verify.milliseconds,
+	})
+}
+
 // BenchmarkDiff compares two revisions between which a route breaks, beside oasdiff.
 func BenchmarkDiff(b *testing.B) {
 	p := pinnedProject(b, earlierPin)

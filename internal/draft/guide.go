@@ -72,7 +72,7 @@ func (d *drafter) upstreamEvents() []string {
 
 // innerTags lists the tags inside events, each after the tests that lead to it.
 func (d *drafter) innerTags() []string {
-	const maxValues = 40
+	const maxValues, maxLines = 40, 20
 	var lines []string
 	for _, inner := range d.laidOut.InnerTags() {
 		var values []string
@@ -87,6 +87,9 @@ func (d *drafter) innerTags() []string {
 	}
 	if lines == nil {
 		return nil
+	}
+	if len(lines) > maxLines {
+		lines = append(lines[:maxLines], "  and "+phrase.Count(len(lines)-maxLines, "deeper one"))
 	}
 	return append([]string{"Tags inside them, which a when can test too:"}, lines...)
 }

@@ -146,6 +146,8 @@ func requiredConstant(selected *shape.Shape, path eventmap.Path, mayMakeUp bool)
 			return &guess.Constant{Path: path, Value: constants[0].V}
 		case field.Default != nil && field.Default.V != nil:
 			return &guess.Constant{Path: path, Value: field.Default.V, Basis: "it is required, and this is its default"}
+		case mayMakeUp && field.Shape.Nullable():
+			return &guess.Constant{Path: path, Basis: "it is required, and may be null"}
 		case mayMakeUp:
 			for sample := range (shape.Judge{}).Sampler().Samples(field.Shape) {
 				return &guess.Constant{Path: path, Value: sample, Basis: "it is required, and this is only an example"}

@@ -2,7 +2,6 @@ package draft
 
 import (
 	"bytes"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -77,24 +76,25 @@ func (d *drafter) streamByProse() (stream, basis string) {
 	_, hasFlag := request.StreamFlag()
 	overHTTP := d.plan.route.key != "" || hasFlag
 
-	if stream = mostMentioned(overHTTP, request.StreamNotes()); stream != "" {
+	if stream = mostMentioned(overHTTP, 1, request.StreamNotes()); stream != "" {
 		return stream, "the request's description speaks of it"
 	}
 	var texts []string
 	for _, file := range d.pinnedTexts() {
 		texts = append(texts, file.text)
 	}
-	if stream = mostMentioned(overHTTP, texts...); stream != "" {
+	const fewestInFiles = 3 // a whole pin may well mention any of them in passing
+	if stream = mostMentioned(overHTTP, fewestInFiles, texts...); stream != "" {
 		return stream, "the pin's files speak of it"
 	}
-	if overHTTP {
-		return eventmap.SSE, "nothing says so, but it is the usual one over HTTP"
+	if overHTTP || d.plan.requestRoots != nil {
+		return eventmap.SSE, "nothing says so, but it is the usual answer to a request"
 	}
 	return eventmap.JSONL, "nothing says so, but it is the usual one for a program's output"
 }
 
-func mostMentioned(overHTTP bool, texts ...string) (stream string) {
-	counts := map[string]int{}
+func mostMentioned(overHTTP bool, fewest int, texts ...string) (stream string) {
+	counts := map[string]int{"": fewest - 1}
 	for _, text := range texts {
 		text = strings.ToLower(text)
 		for _, framing := range framingTerms {
@@ -139,13 +139,7 @@ func (d *drafter) proposeSSE(request guess.Request) {
 	isRecorded := preview != ""
 
 	path, names := d.laidOut.TopTag()
-	var eventLines []string
-	for _, name := range names {
-		for _, form := range []string{"event: %v", "event === '%v'", `event == "%v"`} {
-			eventLines = append(eventLines, fmt.Sprintf(form, name))
-		}
-	}
-	hasNames := eventLine.MatchString(preview) || !isRecorded && d.pinMentions(eventLines...)
+	hasNames := eventLine.MatchString(preview) || !isRecorded && d.pinNamesEvent(names)
 	if path != nil && hasNames && !d.wire().SSE.Envelope {
 		p.sse = append(p.sse, &setting{key: "event", value: path.String()})
 	}
@@ -154,4 +148,18 @@ func (d *drafter) proposeSSE(request guess.Request) {
 	if strings.Contains(preview, done) || !isRecorded && strings.Contains(request.StreamNotes(), done) {
 		p.sse = append(p.sse, &setting{key: "done", value: "true", isYAML: true})
 	}
+}
+
+// eventInText matches the name of a server-sent event in an example, or in code that compares it.
+var eventInText = regexp.MustCompile(`event(?:: | ===? ['"])([\w.-]+)`)
+
+func (d *drafter) pinNamesEvent(names []any) bool {
+	for _, file := range d.pinnedTexts() {
+		for _, match := range eventInText.FindAllStringSubmatch(file.text, -1) {
+			if slices.Contains(names, any(match[1])) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -114,7 +114,7 @@ func (f *Frames) choose(candidates []*candidate) []*Binding {
 			others = append(others, c)
 		}
 	}
-	if len(best) > 0 && len(best[0].strange) > 0 && (len(best) > 1 || len(best[0].strange) > 1) {
+	if len(best) > 0 && len(best[0].strange) > 0 && (len(best) > 1 || !best[0].isNearlyPlain()) {
 		best, others = nil, candidates[:min(len(candidates), maxDoubtful)]
 	}
 	for _, c := range others {
@@ -130,6 +130,9 @@ func (f *Frames) choose(candidates []*candidate) []*Binding {
 	chosen = slices.DeleteFunc(chosen, func(c *candidate) bool { return c.When == nil && c.Fields == nil })
 	return joined(chosen)
 }
+
+// isNearlyPlain is false in a list too, which with a strange name most likely repeats earlier messages.
+func (c *candidate) isNearlyPlain() bool { return len(c.strange) == 1 && !inList(c.spot.path) }
 
 // selectDeclaringVariants adds the test that a when needs if only some of its variants have the first field.
 func (f *Frames) selectDeclaringVariants(c *candidate) {

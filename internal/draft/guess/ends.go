@@ -1,6 +1,9 @@
 package guess
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+)
 
 // isAboutRun reports whether a spot may speak for the whole run, and not for a part of the answer.
 func (s *spot) isAboutRun() bool {
@@ -53,7 +56,8 @@ func (f *Frames) completions() []*Binding {
 		case reason != nil:
 			c.ranked(1, s.depth())
 			c.bind("finish_reason", reason)
-			if otherEnds := reason.otherEnds(); len(c.When) > 0 || otherEnds != nil {
+			otherEnds := reason.constantsWith(slices.Concat(failureWords, cancelWords, placeholderWords))
+			if len(c.When) > 0 || otherEnds != nil {
 				c.test(isNot(reason.path, append(otherEnds, nil)...))
 			}
 		default:
@@ -69,9 +73,6 @@ func (c *candidate) bindEnding(reason *leaf) {
 	if flag := c.spot.find(errorFlag, here); flag != nil {
 		c.test(is(flag.path, false))
 	}
-	if reason != nil && reason.otherEnds() != nil {
-		c.test(isNot(reason.path, reason.otherEnds()...))
-	}
 	if reason == nil && c.spot.lastTag().has("incomplete") {
 		reason = c.spot.find(named("incomplete_details.reason"), within)
 	}
@@ -79,11 +80,6 @@ func (c *candidate) bindEnding(reason *leaf) {
 		reason = c.spot.find(anyReason, nearby)
 	}
 	c.bind("finish_reason", reason)
-}
-
-// otherEnds lists the reasons with which a run has not gone well, or is not over.
-func (l *leaf) otherEnds() []any {
-	return l.constantsWith(slices.Concat(failureWords, cancelWords, placeholderWords))
 }
 
 // constantsWith lists those of a leaf's constants that are one of some words, or that stand for no value if those are wanted.
@@ -122,4 +118,15 @@ func (f *Frames) cancellations() []*Binding {
 		}
 	}
 	return f.choose(found)
+}
+
+// keepApart adds a test to a completion whose frames may also end a run in another way, which one more test tells.
+func keepApart(completion, other *Binding) {
+	count := len(completion.When)
+	if count == 0 || len(other.When) != count+1 || !reflect.DeepEqual(completion.When, other.When[:count]) {
+		return
+	}
+	if extra := other.When[count]; extra.Is != nil {
+		completion.When = append(completion.When, isNot(extra.Path, extra.Is...))
+	}
 }

@@ -68,11 +68,11 @@ func (s *spot) leavesWithin(levels int, inAnyVariant bool) []*leaf {
 // rankOf is the place of a leaf's name in the meaning's list, one more if only its description fits, or else -1.
 func (m meaning) rankOf(l *leaf) int {
 	rank := slices.IndexFunc(m.names, l.hasName)
-	if rank < 0 && m.says != nil && m.says.MatchString(l.summary()) {
-		rank = len(m.names)
-	}
-	if rank < 0 || l.Deprecated || m.types != nil && !slices.ContainsFunc(m.types, l.takes) {
+	if rank < 0 && m.says == nil || l.Deprecated || m.types != nil && !slices.ContainsFunc(m.types, l.takes) {
 		return -1
+	}
+	if rank < 0 && m.says.MatchString(l.summary()) {
+		return len(m.names)
 	}
 	return rank
 }
@@ -101,12 +101,16 @@ func foldsTo(name, folded string) bool {
 
 // summary is the start of a description, on one line and without the marks of a comment or of HTML.
 func (l *leaf) summary() string {
-	const length = 200
+	if l.cachedSummary != "" || l.Description == "" {
+		return l.cachedSummary
+	}
+	const length = 120
 	start := l.Description[:min(len(l.Description), length)]
-	isBlank := func(r rune) bool { return strings.ContainsRune(" \t\r\n/*", r) }
+	isBlank := func(r rune) bool { return r <= ' ' || r == '/' || r == '*' }
 	summary := strings.Join(strings.FieldsFunc(start, isBlank), " ")
 	for _, opening := range []string{"<p>", "Optional. ", "Required. ", "Output only. "} {
 		summary = strings.TrimPrefix(summary, opening)
 	}
+	l.cachedSummary = summary
 	return summary
 }

@@ -100,6 +100,13 @@ func (f *Frames) Events() []*Binding {
 			bindings = append(bindings, f.namesakes(event)...)
 		}
 	}
+	for _, completion := range bindings {
+		for _, other := range bindings {
+			if completion.Event == completed && (other.Event == failed || other.Event == cancelled) && other.IsLive() {
+				keepApart(completion, other)
+			}
+		}
+	}
 	return bindings
 }
 

@@ -33,6 +33,7 @@ type spot struct {
 	// terms is the keys and the tags on the way here, from the outermost.
 	terms []words
 
+	source   shape.Identity // of the shape that its variants are from
 	variants []*shape.Alt
 	seen     []map[string]any
 }
@@ -46,6 +47,8 @@ type leaf struct {
 	folded   string // its name, as [survey.Folded] has it
 	seen     []any
 	children []*spot // what it holds, be it in a list
+
+	cachedSummary string
 }
 
 // layOut lists the spots of a side, the shallowest first.
@@ -55,7 +58,7 @@ func layOut(messages Messages, depth int) []*spot {
 		s := spots[i]
 		s.leaves = s.findLeaves()
 		for _, l := range s.leaves {
-			isAside := l.Deprecated || wordsOf(l.Name).hasAny(asideWords)
+			isAside := l.Deprecated || wordsOf(l.Name).hasAny(asideWords) || slices.Contains(echoedKeys, l.folded)
 			if len(l.path) <= depth && len(spots) < maxSpots && !isAside {
 				l.children = spotsAt(s, l.path, Messages{Shape: l.Shape, Seen: l.seen})
 				spots = append(spots, l.children...)
@@ -87,7 +90,10 @@ func spotsAt(parent *spot, path eventmap.Path, at Messages) []*spot {
 }
 
 func objectsAt(parent *spot, path eventmap.Path, at Messages) []*spot {
-	whole := &spot{parent: parent, path: path, variants: at.Shape.Objects()}
+	if at.Shape != nil && parent.isInside(at.Shape.Identity()) {
+		return nil
+	}
+	whole := &spot{parent: parent, path: path, source: at.Shape.Identity(), variants: at.Shape.Objects()}
 	for _, value := range at.Seen {
 		if object, ok := value.(map[string]any); ok {
 			whole.seen = append(whole.seen, object)
@@ -96,10 +102,9 @@ func objectsAt(parent *spot, path eventmap.Path, at Messages) []*spot {
 	if parent != nil {
 		whole.tags = parent.tags
 		whole.terms = append(slices.Clip(parent.terms), wordsOf(path[len(parent.path)].Key))
-		whole.variants = slices.DeleteFunc(slices.Clone(whole.variants), parent.isInside)
 	}
 	if whole.goesByRecordings() {
-		whole.variants = slices.DeleteFunc(whole.variants, whole.wasNotSeen)
+		whole.variants = slices.DeleteFunc(slices.Clone(whole.variants), whole.wasNotSeen)
 	}
 	if len(whole.variants) == 0 && len(whole.seen) == 0 {
 		return nil
@@ -107,9 +112,9 @@ func objectsAt(parent *spot, path eventmap.Path, at Messages) []*spot {
 	return whole.split(nil)
 }
 
-// isInside reports whether a variant already holds this spot, as one of a recursive shape does.
-func (s *spot) isInside(variant *shape.Alt) bool {
-	return s != nil && (slices.Contains(s.variants, variant) || s.parent.isInside(variant))
+// isInside reports whether a shape already holds this spot, as a recursive one does.
+func (s *spot) isInside(source shape.Identity) bool {
+	return s != nil && (s.source == source && len(s.variants) > 0 || s.parent.isInside(source))
 }
 
 // findLeaves gathers the fields of all the spot's variants, and then the keys that only recordings have.
@@ -125,6 +130,11 @@ func (s *spot) findLeaves() []*leaf {
 		return byName[field.Name]
 	}
 
+	type declaration struct {
+		leaf  *leaf
+		shape shape.Identity
+	}
+	isListed := map[declaration]bool{}
 	shapes := map[*leaf][]*shape.Shape{}
 	requiredBy := map[*leaf]int{}
 	for _, variant := range s.variants {
@@ -133,7 +143,8 @@ func (s *spot) findLeaves() []*leaf {
 				continue
 			}
 			l := leafFor(field)
-			if !slices.Contains(shapes[l], field.Shape) {
+			if key := (declaration{l, field.Shape.Identity()}); !isListed[key] {
+				isListed[key] = true
 				shapes[l] = append(shapes[l], field.Shape)
 			}
 			if field.Required {
@@ -199,6 +210,14 @@ func (s *spot) phase() phase {
 		}
 	}
 	return noPhase
+}
+
+// phase is that of the leaf's spot, unless its own name says that it is a piece.
+func (l *leaf) phase() phase {
+	if wordsOf(l.Name).hasAny(pieceWords) {
+		return inPieces
+	}
+	return l.spot.phase()
 }
 
 // isDeclared is false for a key that only recordings have.

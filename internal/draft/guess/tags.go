@@ -25,13 +25,15 @@ func (s *spot) split(used []string) []*spot {
 	used = append(slices.Clip(used), key)
 
 	var parts []*spot
+	byValue := s.sortedBy(key, values, isOpen)
 	for _, value := range values {
-		part := s.part(key, value)
-		part.tags = append(slices.Clip(s.tags), tag{path: s.path.Child(key), value: value, among: len(values), isOpen: isOpen})
+		part := byValue[value]
+		own := tag{path: s.path.Child(key), value: value, among: len(values), isOpen: isOpen}
+		part.tags = append(slices.Clip(s.tags), own)
 		part.terms = append(slices.Clip(s.terms), wordsOf(fmt.Sprint(value)))
 		parts = append(parts, part.split(used)...)
 	}
-	if rest := s.part(key, nil); len(rest.seen) > 0 || len(rest.variants) > 0 && !s.goesByRecordings() {
+	if rest := byValue[nil]; len(rest.seen) > 0 || len(rest.variants) > 0 && !s.goesByRecordings() {
 		parts = append(parts, rest.split(used)...)
 	}
 	return parts
@@ -132,37 +134,41 @@ func (s *spot) seenValues(key string) []any {
 	return values
 }
 
-// part is those of the spot's objects that have a value at a key or, for nil, that may have none.
-func (s *spot) part(key string, value any) *spot {
-	part := &spot{parent: s.parent, path: s.path, tags: s.tags, terms: s.terms}
+// sortedBy groups the spot's objects by their value at a key. Those that may have none are under nil.
+func (s *spot) sortedBy(key string, values []any, isOpen bool) map[any]*spot {
+	parts := map[any]*spot{}
+	for _, value := range append(slices.Clip(values), nil) {
+		parts[value] = &spot{parent: s.parent, path: s.path, tags: s.tags, terms: s.terms, source: s.source}
+	}
 	for _, object := range s.seen {
-		if eventmap.Equal(object[key], value) {
-			part.seen = append(part.seen, object)
+		isValue := func(value any) bool { return eventmap.Equal(value, object[key]) }
+		if i := slices.IndexFunc(values, isValue); i >= 0 {
+			parts[values[i]].seen = append(parts[values[i]].seen, object)
+		} else if object[key] == nil {
+			parts[nil].seen = append(parts[nil].seen, object)
 		}
 	}
 
-	isOpen := s.isSilentOn(key)
-	isDeclared := slices.ContainsFunc(s.variants, func(v *shape.Alt) bool { _, ok := v.Field(key); return ok })
-	isValue := func(v shape.Value) bool { return eventmap.Equal(v.V, value) }
+	hasKey := func(variant *shape.Alt) bool { _, ok := variant.Field(key); return ok }
+	isDeclared := slices.ContainsFunc(s.variants, hasKey)
 	for _, variant := range s.variants {
-		field, hasKey := variant.Field(key)
-		constants := variant.TagValues(key)
-		var belongs bool
-		switch {
-		case isOpen && value == nil:
-			belongs = !field.Required
-		case isOpen:
-			belongs = hasKey || !isDeclared
-		case value == nil:
-			belongs = constants == nil
-		default:
-			belongs = slices.ContainsFunc(constants, isValue)
+		var own []any
+		for _, value := range variant.TagValues(key) {
+			own = append(own, value.V)
 		}
-		if belongs {
-			part.variants = append(part.variants, variant)
+		if isOpen && (hasKey(variant) || !isDeclared) {
+			own = slices.Clone(values)
+		}
+		if field, _ := variant.Field(key); own == nil || isOpen && !field.Required {
+			own = append(own, nil)
+		}
+		for _, value := range own {
+			if part := parts[value]; part != nil {
+				part.variants = append(part.variants, variant)
+			}
 		}
 	}
-	return part
+	return parts
 }
 
 // InnerTag is a tag inside an event.

@@ -20,6 +20,9 @@ func (f *Frames) text(event string) []*Binding {
 			}
 		}
 	}
+	// The first tag of a binding is the one that an encoder writes.
+	isSpecial := func(c *candidate) int { return penalty(c.spot.words().hasAny(words{"refusal", "summary"})) }
+	slices.SortStableFunc(found, func(a, b *candidate) int { return isSpecial(a) - isSpecial(b) })
 	return f.choose(found)
 }
 
@@ -42,11 +45,7 @@ func textsOf(s *spot, event string) []*leaf {
 
 func (f *Frames) textCandidate(event string, l *leaf) *candidate {
 	s := l.spot
-	phase := s.phase()
-	if wordsOf(l.Name).hasAny(pieceWords) {
-		phase = inPieces
-	}
-
+	phase := l.phase()
 	c := f.newCandidate(event, s, partWords, textWords, reasoningWords)
 	switch phase {
 	case starting, inProgress:

@@ -45,7 +45,7 @@ func (f *Frames) callCandidate(event string, s *spot) *candidate {
 func (f *Frames) toolPieces() []*Binding {
 	var pieces []*candidate
 	f.calls(argumentPiece, func(s *spot, arguments *leaf) {
-		if s.phase() != inPieces {
+		if arguments.phase() != inPieces {
 			return
 		}
 		c := f.callCandidate(toolCallDelta, s).ranked(s.depth())

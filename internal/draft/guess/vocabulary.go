@@ -90,7 +90,7 @@ var (
 	thoughtFlag = named("thought is_thought is_reasoning").of(shape.Boolean)
 
 	callID        = named("call_id tool_call_id tool_use_id id").of(shape.String)
-	callName      = named("name tool_name tool title").of(shape.String)
+	callName      = named("name tool_name tool_call_name function_name tool title").of(shape.String)
 	callArguments = named("arguments args raw_input input tool_input parameters partial_json")
 	argumentPiece = named("arguments args input partial_json arguments_delta delta").of(shape.String)
 	callIndex     = named("index output_index content_block_index").of(shape.Integer)
@@ -119,6 +119,9 @@ var (
 // tagKeys is the keys whose values say what kind of message an object is, though no schema may list those.
 var tagKeys = []string{"type", "event", "kind", "method", "subtype", "stream", "state", "phase", "status"}
 
+// echoedKeys name what a frame only repeats of the request.
+var echoedKeys = []string{"tools", "toolchoice"}
+
 // The words that say how far something has come.
 var (
 	startWords    = wordsOf("start started begin added created init")
@@ -137,7 +140,7 @@ var (
 	textWords      = wordsOf("refusal token answer")
 	reasoningWords = wordsOf("reasoning thinking thought summary")
 	toolWords      = wordsOf("tool function")
-	callWords      = wordsOf("call use arguments input json")
+	callWords      = wordsOf("call use arguments args input json")
 	resultWords    = wordsOf("result output response")
 	usageWords     = wordsOf("usage metadata meta token details stats")
 

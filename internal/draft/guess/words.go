@@ -1,22 +1,39 @@
 package guess
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // words is the parts of one or more names, in lower case and in the singular.
 type words []string
 
-var wordPattern = regexp.MustCompile(`[A-Z]+[a-z]*|[a-z]+|[0-9]+`)
-
 // wordsOf gives tool and call for each of tool_calls, toolCall and "tool call".
 func wordsOf(name string) words {
 	var found words
-	for _, word := range wordPattern.FindAllString(name, -1) {
-		found = append(found, singular(strings.ToLower(word)))
+	start := 0
+	endAt := func(end int) {
+		if end > start {
+			found = append(found, singular(strings.ToLower(name[start:end])))
+		}
+		start = end
 	}
+
+	var previous rune
+	for i, r := range name {
+		switch {
+		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
+			endAt(i)
+			_, size := utf8.DecodeRuneInString(name[i:])
+			start += size
+		case unicode.IsUpper(r) && !unicode.IsUpper(previous):
+			endAt(i)
+		}
+		previous = r
+	}
+	endAt(len(name))
 	return found
 }
 
