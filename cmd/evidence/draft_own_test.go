@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -90,9 +89,6 @@ func scoreDraft(t *testing.T, ready project.ReadyAdapter, ours *adapter.Surface,
 	kit.Equal(t, len(p.Findings(0, "generate")), 0)
 
 	text := p.Read(project.DefinitionPath("new"))
-	if dir := os.Getenv("KEEP"); dir != "" {
-		kit.Write(t, dir, kit.Files{fmt.Sprint(ready.Name, "-", ours.Name, "-", withCaptures, ".yaml"): text})
-	}
 	contract, err := adapter.ParseContract(nil, "canonical.json", adapter.BuiltIn)
 	kit.Check(t, err)
 	drafted, err := adapter.Parse("new", "new.yaml", []byte(text), contract)

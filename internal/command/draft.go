@@ -2,6 +2,8 @@ package command
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -73,6 +75,9 @@ func draftInput(p *project.Project, req DraftRequest) (draft.Input, error) {
 
 	for _, typed := range req.Captures {
 		data, err := workspace.ReadFile(p.AbsPath(typed), typed)
+		if errors.Is(err, fs.ErrNotExist) {
+			return input, invalid("there is no capture %s", typed).Fix("name a file; `evidence record` can make one")
+		}
 		if err != nil {
 			return input, err
 		}

@@ -30,7 +30,7 @@ func (d *drafter) proposeBindings() error {
 	}
 	if side := surface.Frames; side != nil {
 		d.declaredFrames = side.AsDeclared().Shape
-		d.frames = guess.Messages{Shape: side.Shape, Seen: d.traffic.seen(capture.Frames)}
+		d.frames = guess.Messages{Shape: side.Shape, Seen: d.traffic.seen(capture.Frames), Name: side.Label}
 		d.laidOut = guess.NewFrames(d.frames, d.Project.Contract)
 		p.events = d.laidOut.Events()
 		d.proposeMarker(side, "run_id", d.laidOut.RunID())

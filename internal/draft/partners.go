@@ -86,7 +86,8 @@ func (d *drafter) framePartners(related, file string) []string {
 
 	for i := range partners {
 		if declared, err := d.resolve(partners[i].Root); err == nil {
-			partners[i].events = guess.NewFrames(guess.Messages{Shape: declared}, d.Project.Contract).Coverage()
+			frames := guess.Messages{Shape: declared, Name: partners[i].BareName()}
+			partners[i].events = guess.NewFrames(frames, d.Project.Contract).Coverage()
 		}
 	}
 	partners = slices.DeleteFunc(partners, func(p partner) bool { return p.events == 0 })

@@ -26,7 +26,7 @@ type candidate struct {
 
 // newCandidate starts a binding that selects a spot. The words for a run and its phases are always expected.
 func (f *Frames) newCandidate(event string, s *spot, expected ...words) *candidate {
-	expected = append(expected, runWords, startWords, pieceWords, progressWords, successWords)
+	expected = append(expected, f.subject, runWords, startWords, pieceWords, progressWords, successWords)
 	var own words
 	for _, term := range s.terms {
 		if !isKindOfFailure(term) {

@@ -62,18 +62,25 @@ type Constant struct {
 type Messages struct {
 	Shape *shape.Shape
 	Seen  []any
+	Name  string // of their route or their schema; its words are no surprise in a tag
 }
 
 // Frames is the frames of a surface, laid out for the rules.
 type Frames struct {
 	declared *shape.Shape
 	contract *adapter.Contract
+	subject  words
 	spots    []*spot // each parent before its children
 }
 
 // NewFrames lays out a surface's frames.
 func NewFrames(frames Messages, contract *adapter.Contract) *Frames {
-	return &Frames{declared: frames.Shape, contract: contract, spots: layOut(frames, frameDepth)}
+	return &Frames{
+		declared: frames.Shape,
+		contract: contract,
+		subject:  wordsOf(frames.Name),
+		spots:    layOut(frames, frameDepth),
+	}
 }
 
 // Events proposes bindings in the order in which they should fire, which puts the ends of a run last.

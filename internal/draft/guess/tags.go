@@ -63,7 +63,9 @@ func (s *spot) findTag(used []string) (key string, values []any, isOpen bool) {
 		case s.goesByRecordings() && s.seenValues(key) == nil:
 			return key, nil, false
 		case len(values) > 1 || !isShared:
-			return key, values, false
+			// Upstream may send an event that its schema lacks.
+			isDeclared := func(value any) bool { return slices.Contains(values, value) }
+			return key, append(values, slices.DeleteFunc(s.seenValues(key), isDeclared)...), false
 		}
 	}
 
