@@ -1,11 +1,15 @@
 package capture
 
 import (
+	"bufio"
+	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"io"
 	"net/http"
 
 	"evidence/eventmap"
+	"evidence/internal/doc"
 	"evidence/internal/shape"
 )
 
@@ -17,6 +21,20 @@ var binaryStream = &eventmap.Surface{Stream: eventmap.EventStream}
 // IsBinary reports whether a reply is a binary event stream.
 func IsBinary(header http.Header) bool {
 	return shape.StreamOf(header.Get("Content-Type")) == eventmap.EventStream
+}
+
+// asUTF8 leaves a binary event stream as it is. The length of a first message of 64 KiB or more would pass for UTF-16.
+func asUTF8(r io.Reader) io.Reader {
+	const lengths, checksum = 8, 4 // the sizes of what a message starts with
+	buffered := bufio.NewReader(r)
+	if first, _ := buffered.Peek(1); len(first) == 0 || first[0] >= '\t' {
+		return doc.Stream(buffered) // and do not wait for more of a live stream
+	}
+	start, err := buffered.Peek(lengths + checksum)
+	if err == nil && crc32.ChecksumIEEE(start[:lengths]) == binary.BigEndian.Uint32(start[lengths:]) {
+		return buffered
+	}
+	return doc.Stream(buffered)
 }
 
 // AsLines turns a binary event stream into the lines that a [Writer] takes for it.

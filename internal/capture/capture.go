@@ -15,7 +15,6 @@ import (
 	"net/http"
 	"net/url"
 
-	"evidence/internal/doc"
 	"evidence/internal/finding"
 )
 
@@ -100,7 +99,7 @@ const (
 // with a line and no file, there are no more.
 func Read(r io.Reader) iter.Seq2[*Exchange, error] {
 	return func(yield func(*Exchange, error) bool) {
-		input := bufio.NewReaderSize(doc.Stream(unpacked(r)), sniffLimit)
+		input := bufio.NewReaderSize(asUTF8(unpacked(r)), sniffLimit)
 		var err error
 		emit := func(x *Exchange) bool { return yield(x, nil) }
 		switch sniff(input) {

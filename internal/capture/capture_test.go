@@ -16,6 +16,7 @@ import (
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
 
+	"evidence/eventmap"
 	"evidence/internal/capture"
 	"evidence/internal/doc"
 	kit "evidence/internal/testkit"
@@ -221,4 +222,19 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestALargeBinaryMessageIsNotTakenForUTF16(t *testing.T) {
+	frame := map[string]any{"event": "word", "data": map[string]any{"text": strings.Repeat("a", 70_000)}}
+	message, err := (&eventmap.Surface{Stream: eventmap.EventStream}).Spell(frame)
+	kit.Check(t, err)
+
+	var bodies []string
+	for x, err := range capture.Read(strings.NewReader(message)) {
+		kit.Check(t, err)
+		body, err := io.ReadAll(x.Body)
+		kit.Check(t, err)
+		bodies = append(bodies, string(body))
+	}
+	kit.Equal(t, len(bodies) == 1 && bodies[0] == message, true)
 }

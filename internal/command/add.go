@@ -62,13 +62,15 @@ func Add(ctx context.Context, p *project.Project, name string) (*report.Add, err
 	changes := workspace.Changes{Write: ready.Files}
 	for _, loaded := range snapshot.Pins {
 		p.Ledger.Pins[loaded.Name] = loaded.Pin
-		changes.Ledger = p.Ledger.Encode()
 		if p.IsVendored() {
 			result.Add(finding.Of(project.StageSources(changes, loaded), finding.WriteFailed)...)
 		}
 	}
 	if !result.Findings.Holds() {
 		return result, nil
+	}
+	if len(newPins) > 0 {
+		changes.Ledger = p.Ledger.Encode()
 	}
 
 	result.Writes = apply(ctx, p, changes, &result.Outcome)

@@ -157,14 +157,19 @@ func (j *judge) reportStaleExceptions() {
 		var declaredAt shape.Place
 		for _, claim := range j.surface.Claims {
 			if isAbout(exception, claim) && claim.restsOnRoot() {
-				reason = "upstream's declaration covers it"
+				reason = nowDeclared
 				declaredAt = claim.Upstream
 			}
 		}
-
-		f := finding.New(finding.ExceptionStale, "the exception for %s is not needed: %s", subject(exception), reason)
-		j.report(exception.At, exceptionWire(exception), f.From(declaredAt).Fix("remove it"))
+		j.reportStale(exception, reason, declaredAt)
 	}
+}
+
+const nowDeclared = "upstream's declaration covers it"
+
+func (j *judge) reportStale(exception *adapter.Exception, reason string, declaredAt shape.Place) {
+	f := finding.New(finding.ExceptionStale, "the exception for %s is not needed: %s", subject(exception), reason)
+	j.report(exception.At, exceptionWire(exception), f.From(declaredAt).Fix("remove it"))
 }
 
 // isAbout reports whether an exception is for the route, the path or the constant that

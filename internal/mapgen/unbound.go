@@ -31,9 +31,7 @@ func (j *judge) acceptUnbound(exception *adapter.Exception) {
 		j.report(exception.At, exceptionWire(exception), f.Fix("write the path of the frames' tag, or remove it"))
 	case listed >= 0:
 		j.usedExceptions[exception] = true
-		f := finding.New(finding.ExceptionStale,
-			"the exception for %s is not needed: upstream's declaration covers it", subject(exception))
-		j.report(exception.At, exceptionWire(exception), f.From(tags[listed].At).Fix("remove it"))
+		j.reportStale(exception, nowDeclared, tags[listed].At)
 	default:
 		j.vouch(j.departureClaim(frames, exception, shape.Departure{Upstream: found.At()}), exception)
 	}

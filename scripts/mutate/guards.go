@@ -627,4 +627,18 @@ var guards = []guard{
 		tests:     "internal/read",
 		run:       "RootsThatAreRefused",
 	},
+	{
+		name:      "a binary message has its checksum",
+		file:      "eventmap/eventstream.go",
+		condition: `!endsInItsSum(f.data) {`,
+		tests:     "eventmap",
+		run:       "NoChangedOrCutMessageIsRead",
+	},
+	{
+		name:      "a line of a draft that the judge refuses is a comment",
+		file:      "internal/draft/settle.go",
+		condition: `doubt != nil && *doubt == "" && !mustStay`,
+		tests:     endToEnd,
+		run:       "RouteThatNothingShowsIsOnlyAComment",
+	},
 }

@@ -197,8 +197,11 @@ func (s *Script) spanTies(frame any) (paths []eventmap.Path) {
 func (s *Script) listsOfParts(frame any, inner *eventmap.Span) (paths []eventmap.Path) {
 	parts := map[shape.Place]bool{}
 	for _, path := range testedPaths(inner.Open) {
+		if len(path) == 1 {
+			continue // it is the frame's own tag
+		}
 		for _, part := range shape.Lookup(s.surface.SpanVariants[inner.Open], path[:len(path)-1]).Shape.Objects() {
-			parts[part.At] = len(path) > 1
+			parts[part.At] = true
 		}
 	}
 	isPart := func(element *shape.Alt) bool { return parts[element.At] }

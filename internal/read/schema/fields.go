@@ -1,8 +1,6 @@
 package schema
 
 import (
-	"slices"
-
 	"evidence/internal/doc"
 	"evidence/internal/shape"
 )
@@ -75,10 +73,16 @@ func (r *Reader) defaultOf(schema cursor, depth int) *shape.Value {
 
 	var members []doc.Entry
 	for _, keyword := range []string{"allOf", "oneOf", "anyOf"} {
-		members = append(members, schema.Value.Get(keyword).Items()...)
+		for _, member := range schema.Value.Get(keyword).Items() {
+			if !isNullSchema(member) {
+				members = append(members, member)
+			}
+			if len(members) > 1 {
+				return nil // at once, since each field of a large union may refer to it
+			}
+		}
 	}
-	members = slices.DeleteFunc(members, isNullSchema)
-	if len(members) != 1 {
+	if members == nil {
 		return nil
 	}
 	return r.defaultOf(schema.enter(members[0]), depth-1)

@@ -63,7 +63,10 @@ func (r *Reader) table(f *source.File) *doc.Node {
 
 // find looks for an id in the file that refers to it, and then in the pin's other models.
 func (r *Reader) find(from *source.File, id string) (node, bool) {
-	for _, path := range append([]string{from.Path}, from.Pin.Paths()...) {
+	if entry := r.table(from).Entry(id); entry.Value != nil {
+		return node{Entry: entry, file: from}, true
+	}
+	for _, path := range from.Pin.Paths() {
 		file := from.Pin.Files[path]
 		if entry := r.table(file).Entry(id); entry.Value != nil {
 			return node{Entry: entry, file: file}, true
