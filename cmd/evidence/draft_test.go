@@ -121,7 +121,8 @@ func TestACandidateCanBeTakenOutOfItsComment(t *testing.T) {
 	w := pinned(t)
 	w.Run(0, "draft", "lyre", "--pin", "parrot", "/v1/say")
 	w.Edit(draftFile, "    # request:", "    request:")
-	w.Edit(draftFile, "    #   fields:\n    #     input: prompt", "      fields:\n        input: prompt\n        model_ref: bird")
+	w.Edit(draftFile, "    #   fields:\n    #     input: prompt",
+		"      fields:\n        input: prompt\n        model_ref: bird")
 	hasLines(t, liveLines(w), "model_ref: bird")
 }
 
@@ -178,7 +179,9 @@ func TestADraftFindsTheUsersOwnTypes(t *testing.T) {
 }
 
 func TestADraftForAServerSetsWhatFramesRequire(t *testing.T) {
-	w := withPinned(t, kit.Files{"sdk.d.ts": `export type Event = { type: "delta"; text: string; index: number } | { type: "done" };`})
+	w := withPinned(t, kit.Files{
+		"sdk.d.ts": `export type Event = { type: "delta"; text: string; index: number } | { type: "done" };`,
+	})
 	w.Run(0, "draft", "lyre", "Event", "--role", "server")
 	hasLines(t, liveLines(w), "- when: {type: delta}\nset:\nindex: 0\nfields:\ntext: text")
 }
@@ -215,5 +218,50 @@ func TestADraftWritesNothingOnBadInput(t *testing.T) {
 				t.Errorf("%v: %v\n%s", c.args, err, output)
 			}
 		})
+	}
+}
+
+func TestADraftHoldsNoSecretOrPathOfARecording(t *testing.T) {
+	w := lyre(t)
+	key := "sk-proj-" + strings.Repeat("Zx8Q", 10)
+	w.Write(kit.Files{"song.txt": sse(
+		`{"type":"song_delta","auth":{"type":"`+key+`"},"session":{"status":"/home/me"},"tune":{"kind":"minor"}}`,
+		`{"type":"`+key+`","by_key":{"`+key+`":{"output_tokens":1}}}`,
+	)})
+	w.Run(0, "draft", "lyre", "SongStreamEvent", "--capture", "song.txt")
+	text := w.Read(draftFile)
+	hasLines(t, text, "tune.kind: minor")
+	kit.Equal(t, regexp.MustCompile(`Zx8Q|/home`).FindString(text), "")
+}
+
+func TestADraftGivesEachTextOnceWhereEventsHaveNamesOfTheirOwn(t *testing.T) {
+	w := pinned(t)
+	w.Write(kit.Files{"say.txt": "event: chunk\ndata: " + word + "\n\nevent: end\ndata: " + done + "\n\n"})
+	w.Run(0, "draft", "lyre", "--pin", "parrot", "/v1/say", "--capture", "say.txt")
+	hasLines(t, liveLines(w), "envelope: true")
+	kit.Equal(t, strings.Count(w.Run(0, "translate", "lyre/say", "say.txt"), `"text":"hi"`), 1)
+}
+
+func TestADraftTakesNoFramesOfAnotherRoute(t *testing.T) {
+	w := withPinned(t, kit.Files{"openapi.yaml": `
+openapi: 3.1.0
+paths:
+  /songs: {post: {
+    requestBody: {content: {application/json: {schema: {properties: {prompt: {type: string}, stream: {type: boolean}}}}}},
+    responses: {"200": {content: {application/json: {schema: {properties: {text: {type: string}}}}}}}}}
+  /poems: {post: {
+    requestBody: {content: {application/json: {schema: {properties: {prompt: {type: string}, stream: {type: boolean}}}}}},
+    responses: {"200": {content: {application/json: {schema: {properties: {text: {type: string}}}}}}}}}
+  /sounds: {post: {responses: {"200": {content: {audio/mpeg: {}}}}}}
+components: {schemas: {PoemChunk: {properties: {delta: {type: string}}}}}
+`})
+	for route, want := range map[string]string{
+		"/poems":  "event_schema: openapi.yaml#/components/schemas/PoemChunk\nstream: sse",
+		"/songs":  "route: POST /songs\nstream: json\nrequest:\nset:\nstream: false",
+		"/sounds": "route: POST /sounds",
+	} {
+		w.Remove(draftFile)
+		w.Run(0, "draft", "lyre", route)
+		hasLines(t, liveLines(w), want)
 	}
 }

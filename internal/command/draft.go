@@ -2,8 +2,6 @@ package command
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -74,10 +72,11 @@ func draftInput(p *project.Project, req DraftRequest) (draft.Input, error) {
 	}
 
 	for _, typed := range req.Captures {
-		data, err := workspace.ReadFile(p.AbsPath(typed), typed)
-		if errors.Is(err, fs.ErrNotExist) {
-			return input, invalid("there is no capture %s", typed).Fix("name a file; `evidence record` can make one")
+		if info, err := os.Stat(p.AbsPath(typed)); err != nil || info.IsDir() {
+			return input, invalid("there is no file %s", typed).
+				Fix("give --capture once for each recording; `evidence record` can make one")
 		}
+		data, err := workspace.ReadFile(p.AbsPath(typed), typed)
 		if err != nil {
 			return input, err
 		}

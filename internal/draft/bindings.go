@@ -2,7 +2,6 @@ package draft
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"evidence/eventmap"
@@ -114,5 +113,3 @@ func (d *drafter) proposeHTTPError() {
 	}
 	p.httpError = guess.NewFrames(bodies, d.Project.Contract).HTTPError()
 }
-
-func sortedKeys(m map[string]string) []string { return slices.Sorted(maps.Keys(m)) }

@@ -43,11 +43,11 @@ type Capture struct {
 	Data []byte
 }
 
-// Result is a definition that generates as it is.
+// Result is a definition that generates as it is, unless upstream's files are broken there.
 type Result struct {
 	Text     []byte
 	Summary  report.Proposal
-	Findings finding.List // of recordings that were of no use
+	Findings finding.List // warnings, of broken roots and of recordings that were of no use
 }
 
 // drafter is one call of [Propose].
@@ -82,8 +82,7 @@ func Propose(ctx context.Context, in Input) (*Result, error) {
 	if err := d.proposeCode(); err != nil {
 		return nil, err
 	}
-	if err := d.settle(); err != nil {
-		return nil, err
-	}
-	return &Result{Text: d.plan.page(d.guide()).text(), Summary: d.plan.summary(), Findings: d.traffic.unused()}, nil
+	findings := append(d.settle(), d.traffic.unused()...)
+
+	return &Result{Text: d.plan.page(d.guide()).text(), Summary: d.plan.summary(), Findings: findings}, nil
 }

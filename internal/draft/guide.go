@@ -56,7 +56,8 @@ func (d *drafter) upstreamEvents() []string {
 	events := survey.Events(d.frames.Shape)
 	var lines []string
 	if len(events) == 1 {
-		lines = append([]string{"Upstream has one kind of frame, with these fields:"}, fieldTable(d.frames.Shape, survey.Nested)...)
+		lines = []string{"Upstream has one kind of frame, with these fields:"}
+		lines = append(lines, fieldTable(d.frames.Shape, survey.Nested)...)
 	} else {
 		lines = []string{"Upstream's events" + d.showTip("the fields of one", d.plan.eventRoots, "EVENT") + ":"}
 		for _, event := range events {

@@ -1,6 +1,8 @@
 package draft
 
 import (
+	"regexp"
+	"strconv"
 	"strings"
 
 	"evidence/internal/doc"
@@ -73,7 +75,7 @@ func (p *page) add(l *line, prefix string, isInComment bool, doubt *string) {
 	text := prefix + l.text
 	switch {
 	case l.isDoubted() && !isRepeated:
-		text += "  # " + unsureMark + ": " + *l.doubt
+		text += "  # " + unsureMark + ": " + report.Plain(*l.doubt)
 		p.unsure++
 	case !l.isGiven && !isInComment && l.basis != "":
 		text += "  # " + proposedMark + ": " + l.basis
@@ -87,9 +89,14 @@ func (p *page) add(l *line, prefix string, isInComment bool, doubt *string) {
 	}
 }
 
-// addText keeps a line break in one of upstream's names from ending a comment.
+// addText adds a line. Prose in it must have been through [report.Plain], so that no line break ends its comment.
 func (p *page) addText(text string) {
-	p.lines = append(p.lines, strings.TrimRight(report.Plain(doc.EscapeForYAML(text)), " "))
+	p.lines = append(p.lines, strings.TrimRight(invisible.ReplaceAllStringFunc(doc.EscapeForYAML(text), escape), " "))
 }
+
+// invisible matches what could make a line look other than it is. Outside a comment it is always between double quotes.
+var invisible = regexp.MustCompile(`\p{Cf}`)
+
+func escape(character string) string { return strings.Trim(strconv.QuoteToASCII(character), `"`) }
 
 func (p *page) text() []byte { return []byte(strings.Join(p.lines, "\n") + "\n") }

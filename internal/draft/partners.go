@@ -1,9 +1,11 @@
 package draft
 
 import (
+	"cmp"
 	"slices"
 
 	"evidence/eventmap"
+	"evidence/internal/capture"
 	"evidence/internal/draft/guess"
 	"evidence/internal/shape"
 )
@@ -36,9 +38,12 @@ func (d *drafter) proposePartners() {
 		related += " " + variant.Name
 	}
 
-	for i, partner := range d.framePartners(related, request.At().File) {
-		s := &setting{key: "event_schema", value: partner, basis: "its name and its fields suit the request"}
-		if i > 0 {
+	for i, found := range d.framePartners(related, request.At().File) {
+		s := &setting{key: "event_schema", value: found.Root, basis: found.basis}
+		switch {
+		case found.basis == "":
+			s.doubt = "it has text, but nothing ties it to the request"
+		case i > 0:
 			s.doubt = "the line above is likelier"
 		}
 		p.otherRoots = append(p.otherRoots, s)
@@ -64,40 +69,72 @@ func declaresStreamedFrames(route *shape.Route) bool {
 	})
 }
 
+// partner is a declaration that could be the frames.
+type partner struct {
+	shape.Decl
+	guess.Likeness
+	events int    // how many it gives
+	basis  string // what ties it to the request, or ""
+}
+
 // framePartners lists the declarations that could be the frames, the likeliest first. Their names
-// have words in common with the related text, and they give a text or an end.
-func (d *drafter) framePartners(related, file string) []string {
-	type partner struct {
-		shape.Decl
-		likeness, events int
-	}
-	var partners []partner
+// speak of a reply, and they give a text. The related text has the request's route and its name.
+func (d *drafter) framePartners(related, file string) []*partner {
+	var partners []*partner
 	index, _ := d.library().Index(d.Pin) // what cannot be read is no candidate
 	for _, decl := range index.Decls {
-		if likeness := guess.FrameNameLikeness(decl.BareName(), related); likeness > 0 {
+		if likeness := guess.FrameNameLikeness(decl.BareName(), related); likeness.Score > 0 {
 			if decl.At.File == file {
-				likeness++
+				likeness.Score++
 			}
-			partners = append(partners, partner{Decl: decl, likeness: likeness})
+			partners = append(partners, &partner{Decl: decl, Likeness: likeness})
 		}
 	}
-	slices.SortStableFunc(partners, func(a, b partner) int { return b.likeness - a.likeness })
+	slices.SortStableFunc(partners, func(a, b *partner) int { return b.Score - a.Score })
 	partners = partners[:min(len(partners), maxTried)]
 
-	for i := range partners {
-		if declared, err := d.resolve(partners[i].Root); err == nil {
-			frames := guess.Messages{Shape: declared, Name: partners[i].BareName()}
-			partners[i].events = guess.NewFrames(frames, d.Project.Contract).Coverage()
-		}
+	recorded := d.recordedFrames()
+	for _, p := range partners {
+		d.try(p, recorded)
 	}
-	partners = slices.DeleteFunc(partners, func(p partner) bool { return p.events == 0 })
-	slices.SortStableFunc(partners, func(a, b partner) int { return b.likeness + b.events - a.likeness - a.events })
+	partners = slices.DeleteFunc(partners, func(p *partner) bool { return p.events == 0 })
+	slices.SortStableFunc(partners, func(a, b *partner) int {
+		return cmp.Or(min(len(b.basis), 1)-min(len(a.basis), 1), b.Score+b.events-a.Score-a.events)
+	})
+	return partners[:min(len(partners), maxListed)]
+}
 
-	var roots []string
-	for _, p := range partners[:min(len(partners), maxListed)] {
-		roots = append(roots, p.Root)
+// recordedFrames reads the recordings in their own framing, since the plan has none yet.
+func (d *drafter) recordedFrames() []any {
+	if d.traffic.stream == "" {
+		return nil
 	}
-	return roots
+	surface := d.wire()
+	surface.Stream = d.traffic.stream
+	d.traffic.read(surface)
+	return d.traffic.seen(capture.Frames)
+}
+
+// try goes by the recorded frames if there are any, and else by the partner's name.
+func (d *drafter) try(p *partner, recorded []any) {
+	declared, err := d.resolve(p.Root)
+	if err != nil {
+		return
+	}
+	p.events = guess.NewFrames(guess.Messages{Shape: declared, Name: p.BareName()}, d.Project.Contract).Coverage()
+
+	// Real frames often lack something, so a fault in a detail does not count.
+	isOfOtherType := func(frame any) bool {
+		isOnTop := func(departure shape.Departure) bool { return len(departure.Path) <= 1 }
+		return slices.ContainsFunc(shape.Judge{}.Validate(declared, frame).Faults(), isOnTop)
+	}
+	fitting := slices.DeleteFunc(slices.Clone(recorded), isOfOtherType)
+	switch {
+	case recorded != nil && 2*len(fitting) >= len(recorded):
+		p.basis = "the recorded frames fit it"
+	case recorded == nil && p.IsNamesake && (p.SaysStream || d.frameRoute == nil):
+		p.basis = "it is named like the request"
+	}
 }
 
 // errorSchema names the pin's one declaration for the body of an error, or is "".

@@ -1,8 +1,10 @@
 package draft
 
 import (
+	"cmp"
 	"slices"
 
+	"evidence/eventmap"
 	"evidence/internal/draft/guess"
 	"evidence/internal/report"
 )
@@ -30,18 +32,19 @@ type plan struct {
 
 // setting is a key with its value. One with no key is left out.
 type setting struct {
-	key    string
-	value  string
-	isYAML bool   // the value is spelled already
-	basis  string // what suggests it, where that is not plain
-	doubt  string
+	key     string
+	value   string
+	isYAML  bool   // the value is spelled already
+	isGiven bool   // the user has asked for it
+	basis   string // what suggests it, where that is not plain
+	doubt   string
 }
 
 // summary says what the plan proposes.
 func (p *plan) summary() report.Proposal {
 	summary := report.Proposal{
 		Surface: p.surface,
-		Stream:  p.stream.value,
+		Stream:  cmp.Or(p.stream.value, eventmap.JSON),
 		Request: []string{},
 		Events:  []string{},
 		Types:   []string{},

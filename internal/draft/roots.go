@@ -3,6 +3,7 @@ package draft
 import (
 	"cmp"
 	"context"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,7 +53,7 @@ func (d *drafter) loadImports(ctx context.Context) error {
 		}
 	}
 
-	for _, pkg := range sortedKeys(d.imports) {
+	for _, pkg := range slices.Sorted(maps.Keys(d.imports)) {
 		pin, err := d.Project.Pin(d.imports[pkg])
 		if err != nil {
 			return err
@@ -128,13 +129,13 @@ func (d *drafter) placeRoute(want shape.Route) error {
 		want = route
 		d.requestRoute, d.frameRoute = &route, &route
 	}
-	p.route = setting{key: "route", value: want.String()}
+	p.route = setting{key: "route", value: want.String(), isGiven: true}
 
 	// Events that have a route of their own are asked for there.
 	if len(p.eventRoots) == 1 {
 		other, isRoute := shape.ParseRoute(p.eventRoots[0])
 		if events, err := d.library().Route(d.Pin, other); isRoute && err == nil && other.Method == "GET" {
-			p.eventsRoute = setting{key: eventmap.EventsRoute, value: events.String()}
+			p.eventsRoute = setting{key: eventmap.EventsRoute, value: events.String(), isGiven: true}
 			p.eventRoots = nil
 			d.frameRoute = &events
 		}

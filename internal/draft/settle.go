@@ -1,10 +1,12 @@
 package draft
 
 import (
+	"cmp"
 	"slices"
 
 	"evidence/eventmap"
 	"evidence/internal/adapter"
+	"evidence/internal/capture/redact"
 	"evidence/internal/draft/guess"
 	"evidence/internal/finding"
 	"evidence/internal/mapgen"
@@ -38,14 +40,18 @@ func (d *drafter) parse(p *page) (*adapter.Definition, error) {
 }
 
 // settle changes the plan until the judge has nothing against it. Each round tries the mildest remedy that
-// changes something. None is tried twice, so the rounds end.
-func (d *drafter) settle() error {
+// changes something. None is tried twice, so the rounds end. What is left is against the roots
+// themselves, and comes back as warnings.
+func (d *drafter) settle() finding.List {
 	for {
 		v := d.judge()
 		changed := d.addWitnesses(v) || d.dropUnwitnessed(v) || d.dropExceptions(v) ||
 			d.fillRequired(v) || d.doubtLines(v) || d.doubtHelpers()
 		if !changed {
-			return outsideDraft(v.findings)
+			for i, f := range v.findings {
+				v.findings[i] = f.Rated(finding.Warning)
+			}
+			return v.findings
 		}
 	}
 }
@@ -59,7 +65,7 @@ func outsideDraft(findings finding.List) error {
 			errors = append(errors, f)
 		}
 	}
-	return errors.Err()
+	return cmp.Or(errors.Err(), error(finding.New(finding.RootAbsent, "the roots give no shape to draft from")))
 }
 
 // dropExceptions takes out each exception whose witness fails, or that nothing needs any more.
@@ -141,7 +147,7 @@ func requiredConstant(selected *shape.Shape, path eventmap.Path, mayMakeUp bool)
 		field, isDeclared := holder.Field(path[len(path)-1].Key)
 		constants, isClosed := field.Shape.Constants()
 		switch {
-		case !isDeclared:
+		case !isDeclared, redact.IsCredential(field.Name):
 		case isClosed && len(constants) == 1:
 			return &guess.Constant{Path: path, Value: constants[0].V}
 		case field.Default != nil && field.Default.V != nil:

@@ -22,17 +22,21 @@ var framingTerms = []struct {
 	{eventmap.SSE, []string{"server-sent event", "server sent event", "text/event-stream", "ssemessage", " sse "}},
 	{eventmap.NDJSON, []string{"ndjson", "newline-delimited json", "newline delimited json"}},
 	{eventmap.JSONL, []string{"jsonl", "json lines", "stream-json", "stdout", "stdio"}},
+	{eventmap.EventStream, []string{"smithy.api#streaming", eventmap.EventStreamType}},
 	{eventmap.JSON, []string{"websocket"}},
 }
 
 // chooseStream settles how the reply is framed.
 func (d *drafter) chooseStream() error {
 	stream, basis := d.likeliestStream()
-	d.plan.stream = setting{key: "stream", value: stream, basis: basis}
+	d.plan.stream = setting{key: "stream", value: stream, basis: basis, isGiven: d.Stream != ""}
 
 	route := d.frameRoute
 	if route == nil || d.namesFrames() {
 		return nil
+	}
+	if len(route.Streams()) == 0 && (len(route.Replies) > 0 || basis == "" && d.Stream == "") {
+		d.plan.stream.key = "" // its reply is no JSON, so there is nothing to say
 	}
 	if _, declared := route.Reply(stream); !declared && len(route.Streams()) > 0 {
 		return finding.New(finding.RouteAbsent, "%s declares no %s reply", route, stream).
@@ -42,12 +46,25 @@ func (d *drafter) chooseStream() error {
 	return nil
 }
 
-func (d *drafter) namesFrames() bool { return d.plan.eventRoots != nil || d.plan.otherRoots != nil }
+func (d *drafter) namesFrames() bool {
+	return d.plan.eventRoots != nil || d.plan.otherRoots != nil && d.plan.otherRoots[0].doubt == ""
+}
+
+// replyingRoute is the route that the frames come from, even if it is only named as their schema. It may be nil.
+func (d *drafter) replyingRoute() *shape.Route {
+	if roots := d.plan.eventRoots; len(roots) == 1 {
+		named, isRoute := shape.ParseRoute(roots[0])
+		if route, err := d.library().Route(d.Pin, named); isRoute && err == nil {
+			return &route
+		}
+	}
+	return d.frameRoute
+}
 
 // likeliestStream goes by the best evidence that there is, and says which that is.
 func (d *drafter) likeliestStream() (stream, basis string) {
 	var offered []string
-	route := d.frameRoute
+	route := d.replyingRoute()
 	if route != nil {
 		offered = route.Streams()
 	}
@@ -66,6 +83,8 @@ func (d *drafter) likeliestStream() (stream, basis string) {
 		return eventmap.SSE, "the route's name says that it streams, and this is the usual way"
 	case len(offered) > 0 && !d.namesFrames():
 		return eventmap.JSON, "the route declares no other reply"
+	case route != nil && !d.namesFrames():
+		return eventmap.JSON, ""
 	}
 	return d.streamByProse()
 }
@@ -104,7 +123,7 @@ func mostMentioned(overHTTP bool, fewest int, texts ...string) (stream string) {
 		}
 	}
 	for _, framing := range framingTerms {
-		isHTTP := framing.stream == eventmap.SSE || framing.stream == eventmap.NDJSON
+		isHTTP := framing.stream != eventmap.JSON && framing.stream != eventmap.JSONL
 		if (isHTTP || !overHTTP) && counts[framing.stream] > counts[stream] {
 			stream = framing.stream
 		}
@@ -112,21 +131,25 @@ func mostMentioned(overHTTP bool, fewest int, texts ...string) (stream string) {
 	return stream
 }
 
-var eventLine = regexp.MustCompile(`(?m)^event: ?(\S+)`)
+var (
+	eventLine = regexp.MustCompile(`(?m)^event: ?(\S+)`)
+	doneLine  = regexp.MustCompile(`(?m)^data: ?\[DONE\]\s*$`)
+)
 
 // needsEnvelope reports whether frames are whole server-sent events. They are if upstream declares them
-// so, or if a recording has names that their data does not repeat.
+// so, or if a recording has names, and its data repeats none of them.
 func (d *drafter) needsEnvelope(frames *shape.Shape) bool {
 	if d.plan.stream.value != eventmap.SSE {
 		return false
 	}
 	preview := d.traffic.preview
-	isOnlyThere := func(match [][]byte) bool {
-		name := string(match[1])
-		return name != "message" && !bytes.Contains(preview, []byte(`"`+name+`"`))
-	}
 	const enough = 20
-	return shape.IsEnvelope(frames, eventmap.SSE) || slices.ContainsFunc(eventLine.FindAllSubmatch(preview, enough), isOnlyThere)
+	names := eventLine.FindAllSubmatch(preview, enough)
+	isRepeated := func(match [][]byte) bool {
+		name := string(match[1])
+		return name == "message" || bytes.Contains(preview, []byte(`"`+name+`"`))
+	}
+	return shape.IsEnvelope(frames, eventmap.SSE) || names != nil && !slices.ContainsFunc(names, isRepeated)
 }
 
 // proposeSSE says what an encoder writes around the data of server-sent events.
@@ -144,8 +167,7 @@ func (d *drafter) proposeSSE(request guess.Request) {
 		p.sse = append(p.sse, &setting{key: "event", value: path.String()})
 	}
 
-	const done = "[DONE]"
-	if strings.Contains(preview, done) || !isRecorded && strings.Contains(request.StreamNotes(), done) {
+	if doneLine.MatchString(preview) || !isRecorded && strings.Contains(request.StreamNotes(), "[DONE]") {
 		p.sse = append(p.sse, &setting{key: "done", value: "true", isYAML: true})
 	}
 }

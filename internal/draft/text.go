@@ -6,6 +6,7 @@ import (
 	"evidence/eventmap"
 	"evidence/internal/doc"
 	"evidence/internal/draft/guess"
+	"evidence/internal/report"
 )
 
 var preface = []string{
@@ -16,15 +17,16 @@ var preface = []string{
 // page writes the plan, and then some paragraphs of comments.
 func (p *plan) page(guide [][]string) *page {
 	surface := slices.Concat(
-		[]*line{given(&p.route), group("routes", given(&p.eventsRoute))},
+		settingLines(&p.route),
+		[]*line{group("routes", settingLines(&p.eventsRoute)...)},
 		[]*line{rootsLine("request_schema", p.requestRoots), rootsLine("event_schema", p.eventRoots)},
-		proposed(p.otherRoots...),
-		proposed(&p.stream),
-		[]*line{group("sse", proposed(p.sse...)...)},
-		proposed(p.markers...),
+		settingLines(p.otherRoots...),
+		settingLines(&p.stream),
+		[]*line{group("sse", settingLines(p.sse...)...)},
+		settingLines(p.markers...),
 		[]*line{
 			p.capturesLine(),
-			group("code", proposed(p.code...)...),
+			group("code", settingLines(p.code...)...),
 			messageLine("request", p.request, nil),
 			p.eventsLine(),
 			messageLine("http_error", p.httpError, p.errorSchemaLine()),
@@ -36,7 +38,7 @@ func (p *plan) page(guide [][]string) *page {
 	for _, top := range []*line{
 		{text: "pin: " + doc.Spell(p.pin), isGiven: true},
 		{text: "role: " + p.role, isGiven: true},
-		group("imports", proposed(p.imports...)...),
+		group("imports", settingLines(p.imports...)...),
 		group("surfaces", group(doc.Spell(p.surface), surface...)),
 	} {
 		out.add(top, "", false, nil)
@@ -44,13 +46,13 @@ func (p *plan) page(guide [][]string) *page {
 	for _, paragraph := range guide {
 		out.addText("")
 		for _, text := range paragraph {
-			out.addText("    # " + text)
+			out.addText("    # " + report.Plain(text))
 		}
 	}
 	return out
 }
 
-func proposed(settings ...*setting) []*line {
+func settingLines(settings ...*setting) []*line {
 	var lines []*line
 	for _, s := range settings {
 		if s.key == "" {
@@ -60,17 +62,10 @@ func proposed(settings ...*setting) []*line {
 		if !s.isYAML {
 			value = spellText(value)
 		}
-		lines = append(lines, &line{text: doc.Spell(s.key) + ": " + value, basis: s.basis, doubt: &s.doubt})
+		text := doc.Spell(s.key) + ": " + value
+		lines = append(lines, &line{text: text, basis: s.basis, isGiven: s.isGiven, doubt: &s.doubt})
 	}
 	return lines
-}
-
-func given(s *setting) *line {
-	for _, l := range proposed(s) {
-		l.isGiven = true
-		return l
-	}
-	return nil
 }
 
 func rootsLine(key string, roots []string) *line {

@@ -13,7 +13,10 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/capture"
+	"evidence/internal/capture/redact"
+	"evidence/internal/doc"
 	"evidence/internal/finding"
+	"evidence/internal/ledger"
 	"evidence/internal/mapgen"
 	"evidence/internal/project"
 	"evidence/internal/shape"
@@ -31,6 +34,7 @@ type traffic struct {
 
 	stream  string // the framing of their replies, or "" if they have none
 	preview []byte // the start of those replies
+	wanted  string // words which exchanges are the surface's
 }
 
 type recording struct {
@@ -100,11 +104,13 @@ func framingOf(body []byte, byHeader string) string {
 // read takes the messages out of the recordings, now that the surface's framing is known.
 func (t *traffic) read(surface *eventmap.Surface) {
 	selector := capture.NewSelector(surface)
+	t.wanted = selector.Wanted()
+	redactor := redact.New(surface)
 	for _, r := range t.recordings {
 		r.messages = map[capture.Kind][]any{}
 		for _, kind := range []capture.Kind{capture.Frames, capture.Requests, capture.ErrorBodies} {
 			selector.Values(bytes.NewReader(r.Data), kind, func(message any) bool {
-				r.messages[kind] = append(r.messages[kind], message)
+				r.messages[kind] = append(r.messages[kind], withoutCredentials(message, redactor))
 				return len(r.messages[kind]) < maxMessages
 			})
 		}
@@ -112,6 +118,12 @@ func (t *traffic) read(surface *eventmap.Surface) {
 			delete(r.messages, capture.ErrorBodies) // a bare body reads as either
 		}
 	}
+}
+
+// withoutCredentials is nil for a message that is no JSON once they are taken out.
+func withoutCredentials(message any, redactor *redact.Redactor) any {
+	clean, _ := eventmap.ParseJSON([]byte(redactor.Text(doc.Compact(message))))
+	return clean
 }
 
 func (t *traffic) seen(kind capture.Kind) []any {
@@ -141,6 +153,7 @@ func (t *traffic) patterns(ownFolder string) []string {
 			patterns = append(patterns, globSyntax.ReplaceAllString(r.Name, `\$0`))
 		}
 	}
+	slices.Sort(patterns)
 	return slices.Compact(patterns)
 }
 
@@ -149,8 +162,8 @@ var globSyntax = regexp.MustCompile(`[*?[\]{}\\]|^!`)
 // folderIn names the surface's folder that the first recording lies in, if it is one of the adapter's.
 func (t *traffic) folderIn(adapterFolder string) string {
 	for _, r := range t.recordings {
-		if below, ok := strings.CutPrefix(path.Dir(r.Name), adapterFolder+"/"); ok {
-			surface, _, _ := strings.Cut(below, "/")
+		below, isBelow := strings.CutPrefix(path.Dir(r.Name), adapterFolder+"/")
+		if surface, _, _ := strings.Cut(below, "/"); isBelow && ledger.ValidName(surface) {
 			return surface
 		}
 	}
@@ -164,7 +177,7 @@ func (t *traffic) unused() finding.List {
 		var f finding.Finding
 		switch {
 		case len(r.messages) == 0:
-			f = finding.New(finding.CaptureSkipped, "it has no message of this surface").
+			f = finding.New(finding.CaptureSkipped, "it has no message of this surface, which takes %s", t.wanted).
 				Fix("a capture is %s", capture.Forms)
 		case !r.isInProject():
 			f = finding.New(finding.CaptureOrphan, "it lies outside the project, so it can be no witness").

@@ -143,9 +143,10 @@ func routePattern(route shape.Route) *regexp.Regexp {
 // Where the match itself is not alone, that is its whole line.
 func (d *drafter) addQuote(subject []string, pattern *regexp.Regexp) {
 	const longest = 400 // a longer line is from a minified file
+	const mostMatches = 8
 	var bestFile, best string
 	for _, file := range d.pinnedTexts() {
-		for _, match := range pattern.FindAllStringIndex(file.text, maxTried) {
+		for _, match := range pattern.FindAllStringIndex(file.text, mostMatches) {
 			start := strings.LastIndexByte(file.text[:match[0]], '\n') + 1
 			whole, _, _ := strings.Cut(file.text[start:], "\n")
 			for _, quote := range []string{file.text[match[0]:match[1]], strings.TrimSpace(whole)} {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -51,9 +52,21 @@ func (c *candidate) ranked(rank ...int) *candidate {
 	return c
 }
 
-func (c *candidate) test(tests ...Test) { c.When = append(c.When, tests...) }
+// test adds tests. A when has only one for each path, so a later one takes the place of an earlier.
+func (c *candidate) test(tests ...Test) {
+	for _, test := range tests {
+		i := slices.IndexFunc(c.When, func(own Test) bool { return shape.SamePath(own.Path, test.Path) })
+		switch {
+		case i < 0:
+			c.When = append(c.When, test)
+		case i >= len(c.spot.tags):
+			c.When[i] = test
+		}
+	}
+}
 
 // bind ties a key of the payload to a leaf, if there is such a leaf and the contract has that key.
+// If not, the field that it returns belongs to no binding.
 func (c *candidate) bind(key string, l *leaf) *Field {
 	if _, inContract := c.keys[key]; l == nil || !inContract {
 		return &Field{}
@@ -65,7 +78,7 @@ func (c *candidate) bind(key string, l *leaf) *Field {
 
 // isToldByTag reports whether the event means something without any field, as the start and the end of a run do.
 func (c *candidate) isToldByTag() bool {
-	return len(c.spot.tags) > 0 && slices.Contains([]string{started, completed, cancelled, failed}, c.Event)
+	return len(c.When) > 0 && slices.Contains([]string{started, completed, cancelled, failed}, c.Event)
 }
 
 // bindNamesakes binds each key that the rule has left to a field of the same name.
@@ -127,12 +140,31 @@ func (f *Frames) choose(candidates []*candidate) []*Binding {
 		f.selectDeclaringVariants(c)
 		inContractOrder(c.Fields, f.contract.Holder(c.Event))
 	}
-	chosen = slices.DeleteFunc(chosen, func(c *candidate) bool { return c.When == nil && c.Fields == nil })
-	return joined(chosen)
+	chosen = slices.DeleteFunc(chosen, (*candidate).isEmpty)
+	return joined(slices.DeleteFunc(slices.Clone(chosen), func(c *candidate) bool {
+		return slices.ContainsFunc(chosen, c.repeats)
+	}))
+}
+
+// isEmpty reports whether a binding carries nothing, as when the user's contract has other keys for a text.
+func (c *candidate) isEmpty() bool {
+	return c.Fields == nil && !c.isToldByTag() && (c.When == nil || len(c.keys) > 0)
+}
+
+// repeats reports whether another binding gives the same event on all of the candidate's frames, and on more.
+func (c *candidate) repeats(other *candidate) bool {
+	isOwn := func(test Test) bool {
+		return slices.ContainsFunc(c.When, func(own Test) bool { return reflect.DeepEqual(own, test) })
+	}
+	isWider := len(other.When) < len(c.When) && len(slices.DeleteFunc(slices.Clone(other.When), isOwn)) == 0
+	return other.IsLive() && isWider && reflect.DeepEqual(c.Fields, other.Fields)
 }
 
 // isNearlyPlain is false in a list too, which with a strange name most likely repeats earlier messages.
-func (c *candidate) isNearlyPlain() bool { return len(c.strange) == 1 && !inList(c.spot.path) }
+// And much is started or added that is no run.
+func (c *candidate) isNearlyPlain() bool {
+	return len(c.strange) == 1 && !inList(c.spot.path) && c.Event != started
+}
 
 // selectDeclaringVariants adds the test that a when needs if only some of its variants have the first field.
 func (f *Frames) selectDeclaringVariants(c *candidate) {
@@ -192,8 +224,7 @@ func joined(candidates []*candidate) []*Binding {
 	return bindings
 }
 
-// penalty is a part of a rank.
-func penalty(applies bool) int {
+func oneIf(applies bool) int {
 	if applies {
 		return 1
 	}

@@ -1,8 +1,11 @@
 package guess
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
+
+	"evidence/internal/shape"
 )
 
 // isAboutRun reports whether a spot may speak for the whole run, and not for a part of the answer.
@@ -47,7 +50,7 @@ func (f *Frames) completions() []*Binding {
 		switch flag, reason := s.find(doneFlag, here), s.find(finishReason, here); {
 		case s.announces(successWords):
 			reason = s.find(finishReason, nearby)
-			c.ranked(2*penalty(reason == nil), s.depth())
+			c.ranked(2*oneIf(reason == nil), s.depth())
 			c.bindEnding(reason)
 		case flag != nil:
 			c.ranked(0, s.depth())
@@ -60,12 +63,24 @@ func (f *Frames) completions() []*Binding {
 			if len(c.When) > 0 || otherEnds != nil {
 				c.test(isNot(reason.path, append(otherEnds, nil)...))
 			}
+		case s.ownStatus().constantsWith(successWords) != nil:
+			c.ranked(3)
+			c.test(is(s.ownStatus().path, s.ownStatus().constantsWith(successWords)...))
+			c.bind("finish_reason", s.ownStatus())
 		default:
 			continue
 		}
 		found = append(found, c)
 	}
 	return f.choose(found)
+}
+
+// ownStatus is the status of a reply that is one object with no tag, or nil.
+func (s *spot) ownStatus() *leaf {
+	if s.parent != nil || s.isTagged() {
+		return nil
+	}
+	return s.find(status, here)
 }
 
 // bindEnding completes the binding of a frame whose tag says that the run is over.
@@ -82,8 +97,12 @@ func (c *candidate) bindEnding(reason *leaf) {
 	c.bind("finish_reason", reason)
 }
 
-// constantsWith lists those of a leaf's constants that are one of some words, or that stand for no value if those are wanted.
+// constantsWith lists those of a leaf's constants that are one of some words. One that stands for no value
+// may have more words before that.
 func (l *leaf) constantsWith(wanted words) []any {
+	if l == nil {
+		return nil
+	}
 	isOther := func(constant string) bool {
 		own := wordsOf(constant)
 		return !own.endsWithAny(wanted) || len(own) > 1 && !own.endsWithAny(placeholderWords)
@@ -95,7 +114,7 @@ func (l *leaf) constantsWith(wanted words) []any {
 func (f *Frames) endsByReason(event string, wanted words) []*candidate {
 	var found []*candidate
 	for _, s := range f.spots {
-		reason := s.find(finishReason, here)
+		reason := cmp.Or(s.find(finishReason, here), s.ownStatus())
 		if reason == nil || !s.isAboutRun() || s.phase() == starting {
 			continue
 		}
@@ -120,13 +139,23 @@ func (f *Frames) cancellations() []*Binding {
 	return f.choose(found)
 }
 
-// keepApart adds a test to a completion whose frames may also end a run in another way, which one more test tells.
-func keepApart(completion, other *Binding) {
+// keepApart adds tests to a completion whose frames may also end a run in other ways, which one more test tells.
+func keepApart(completion *Binding, all []*Binding) {
 	count := len(completion.When)
-	if count == 0 || len(other.When) != count+1 || !reflect.DeepEqual(completion.When, other.When[:count]) {
-		return
-	}
-	if extra := other.When[count]; extra.Is != nil {
-		completion.When = append(completion.When, isNot(extra.Path, extra.Is...))
+	for _, other := range all {
+		isOtherEnd := other.IsLive() && (other.Event == failed || other.Event == cancelled)
+		if !isOtherEnd || count == 0 || len(other.When) != count+1 || other.When[count].Is == nil {
+			continue
+		}
+		if !reflect.DeepEqual(completion.When[:count], other.When[:count]) {
+			continue
+		}
+		extra := other.When[count]
+		isSame := func(test Test) bool { return shape.SamePath(test.Path, extra.Path) }
+		if i := slices.IndexFunc(completion.When, isSame); i >= 0 {
+			completion.When[i].Not = slices.Concat(completion.When[i].Not, extra.Is)
+		} else {
+			completion.When = append(completion.When, isNot(extra.Path, extra.Is...))
+		}
 	}
 }

@@ -107,17 +107,15 @@ func (f *Frames) Events() []*Binding {
 			bindings = append(bindings, f.namesakes(event)...)
 		}
 	}
-	for _, completion := range bindings {
-		for _, other := range bindings {
-			if completion.Event == completed && (other.Event == failed || other.Event == cancelled) && other.IsLive() {
-				keepApart(completion, other)
-			}
+	for _, binding := range bindings {
+		if binding.Event == completed {
+			keepApart(binding, bindings)
 		}
 	}
 	return bindings
 }
 
-// Coverage counts the events that get a binding. It is 0 for frames that give neither a text nor an end.
+// Coverage counts the events that get a binding. It is 0 for frames that give no text.
 func (f *Frames) Coverage() int {
 	isBound := map[string]bool{}
 	for _, binding := range f.Events() {
@@ -125,7 +123,7 @@ func (f *Frames) Coverage() int {
 			isBound[binding.Event] = true
 		}
 	}
-	if !isBound[outputDelta] && !isBound[completed] {
+	if !isBound[outputDelta] {
 		return 0
 	}
 	return len(isBound)
@@ -159,7 +157,7 @@ func (f *Frames) namesakes(event string) []*Binding {
 	wanted := wordsOf(event)
 	var found []*candidate
 	for _, s := range f.spots {
-		if s.isTagged() && s.lastTag().hasAll(wanted) {
+		if wanted != nil && s.isTagged() && s.lastTag().hasAll(wanted) {
 			found = append(found, f.newCandidate(event, s, wanted).ranked(s.depth()))
 		}
 	}

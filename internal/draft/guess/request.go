@@ -32,7 +32,7 @@ func NewRequest(requests Messages, streams bool) Request {
 	misfit := func(s *spot) int {
 		isOtherMode := slices.ContainsFunc(s.tags, func(t tag) bool { return t.value == !streams })
 		input := s.find(requestMeanings["input"], nearby)
-		return 4*penalty(input == nil) + 2*penalty(isOtherMode) + penalty(input == nil || input.seen == nil)
+		return 4*oneIf(input == nil) + 2*oneIf(isOtherMode) + oneIf(input == nil || input.seen == nil)
 	}
 	return Request{top: slices.MinFunc(kinds, func(a, b *spot) int { return misfit(a) - misfit(b) })}
 }
@@ -131,12 +131,15 @@ func (r Request) fieldsFor(name string, canonical *shape.Shape, parameters []str
 	})
 	// To be required, or to stand beside the others, counts for more than a better name.
 	slices.SortStableFunc(found, func(a, b *leaf) int {
-		return cmp.Or(len(a.path)-len(b.path), penalty(!a.Required)-penalty(!b.Required))
+		return cmp.Or(len(a.path)-len(b.path), oneIf(!a.Required)-oneIf(!b.Required))
 	})
 	for _, l := range found {
 		paths = append(paths, l.path)
 	}
 
+	if len(paths) > len(found) && len(found) > 0 && found[0].Required {
+		return []*Field{{Name: name, Path: paths[0], Copy: found[0].path}} // both the path and the body need it
+	}
 	var fields []*Field
 	for i, path := range paths[:min(len(paths), 2)] {
 		fields = append(fields, &Field{Name: name, Path: path})

@@ -33,15 +33,29 @@ var (
 	frameNameWords   = wordsOf("stream streaming streamed chunk event")
 )
 
-// FrameNameLikeness rates a declaration's name as that of the frames which answer a request. The related
-// text has the request's route and its name. It is 0 for a name that does not speak of a stream.
-func FrameNameLikeness(name, related string) int {
+// Likeness is how well a declaration's name suits the frames that answer a request.
+type Likeness struct {
+	Score      int  // 0 for a name that does not speak of a reply
+	IsNamesake bool // its subject is the request's, and it has no other
+	SaysStream bool
+}
+
+// FrameNameLikeness rates a name. The related text has the request's route and its name.
+func FrameNameLikeness(name, related string) Likeness {
 	own := wordsOf(name)
-	subject := own.without(frameNameWords, replyNameWords)
-	if !own.hasAny(frameNameWords) || LooksLikeRequest(name, nil) {
-		return 0
+	saysStream := own.hasAny(frameNameWords)
+	if len(own) == 0 || !saysStream && !own.endsWithAny(replyNameWords) || LooksLikeRequest(name, nil) {
+		return Likeness{}
 	}
-	const base = 3
+
+	// A first word is a subject, even if it is one such as response.
+	subject := append(own[1:].without(replyNameWords), own[0]).without(frameNameWords)
 	unrelated := len(subject.without(wordsOf(related)))
-	return max(base+2*(len(subject)-unrelated)-unrelated, 0)
+	shared := len(subject) - unrelated
+	const bonusForStream = 3
+	return Likeness{
+		Score:      max(bonusForStream*oneIf(saysStream)+2*shared-unrelated, 0),
+		IsNamesake: shared > 0 && unrelated == 0,
+		SaysStream: saysStream,
+	}
 }

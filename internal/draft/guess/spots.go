@@ -159,7 +159,7 @@ func (s *spot) findLeaves() []*leaf {
 
 	for _, object := range s.seen {
 		for _, key := range slices.Sorted(maps.Keys(object)) {
-			if key != "" && object[key] != nil {
+			if (byName[key] != nil || isName(key)) && object[key] != nil {
 				l := leafFor(shape.Field{Name: key})
 				l.seen = append(l.seen, object[key])
 			}

@@ -60,7 +60,7 @@ func (s *spot) findTag(used []string) (key string, values []any, isOpen bool) {
 		values = s.declaredValues(key)
 		isShared := !slices.ContainsFunc(s.variants, func(v *shape.Alt) bool { return v.TagValues(key) == nil })
 		switch {
-		case s.goesByRecordings() && s.seenValues(key) == nil:
+		case s.goesByRecordings() && s.timesSeen(key) == 0:
 			return key, nil, false
 		case len(values) > 1 || !isShared:
 			// Upstream may send an event that its schema lacks.
@@ -70,7 +70,7 @@ func (s *spot) findTag(used []string) (key string, values []any, isOpen bool) {
 	}
 
 	// One object may stand for all of a stream's events, with an enum of their names.
-	for _, key := range tagKeys {
+	for _, key := range namingKeys {
 		if values = s.declaredValues(key); len(values) > 1 && s.parent == nil && len(used) == 0 {
 			return key, values, false
 		}
@@ -89,18 +89,20 @@ func (s *spot) findOpenTag(used []string) (best string) {
 	if s.isTagged() && s.tags[len(s.tags)-1].isOpen {
 		keys = []string{"subtype"}
 	}
-	counts := map[string]int{}
 	for _, key := range keys {
-		for _, object := range s.seen {
-			if _, isText := object[key].(string); isText {
-				counts[key]++
-			}
-		}
-		if counts[key] > counts[best] && !slices.Contains(used, key) && s.isSilentOn(key) {
+		isOpen := !slices.Contains(used, key) && s.seenValues(key) != nil && s.isSilentOn(key)
+		if isOpen && s.timesSeen(key) > s.timesSeen(best) {
 			best = key
 		}
 	}
 	return best
+}
+
+func (s *spot) timesSeen(key string) (count int) {
+	for _, object := range s.seen {
+		count += oneIf(object[key] != nil)
+	}
+	return count
 }
 
 // isSilentOn reports whether no variant names a constant for a key.
@@ -129,7 +131,7 @@ func (s *spot) declaredValues(key string) []any {
 func (s *spot) seenValues(key string) []any {
 	var values []any
 	for _, object := range s.seen {
-		if text, ok := object[key].(string); ok && !slices.Contains(values, any(text)) {
+		if text, ok := object[key].(string); ok && isName(text) && !slices.Contains(values, any(text)) {
 			values = append(values, text)
 		}
 	}

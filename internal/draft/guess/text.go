@@ -2,6 +2,7 @@ package guess
 
 import (
 	"slices"
+	"strings"
 
 	"evidence/internal/shape"
 )
@@ -21,7 +22,7 @@ func (f *Frames) text(event string) []*Binding {
 		}
 	}
 	// The first tag of a binding is the one that an encoder writes.
-	isSpecial := func(c *candidate) int { return penalty(c.spot.words().hasAny(words{"refusal", "summary"})) }
+	isSpecial := func(c *candidate) int { return oneIf(c.spot.words().hasAny(words{"refusal", "summary"})) }
 	slices.SortStableFunc(found, func(a, b *candidate) int { return isSpecial(a) - isSpecial(b) })
 	return f.choose(found)
 }
@@ -32,7 +33,8 @@ func textsOf(s *spot, event string) []*leaf {
 	var texts []*leaf
 	for _, l := range s.findAll(textPiece, here) {
 		isReasoning := s.words().hasAny(reasoningWords) || wordsOf(l.Name).hasAny(reasoningWords)
-		if l.constants() == nil && (hasFlag || isReasoning == (event == reasoningDelta)) {
+		isOnWire := !strings.Contains(l.summary(), "SDK")
+		if isOnWire && l.constants() == nil && (hasFlag || isReasoning == (event == reasoningDelta)) {
 			texts = append(texts, l)
 			break // a second one is most likely the same text so far
 		}
@@ -51,9 +53,9 @@ func (f *Frames) textCandidate(event string, l *leaf) *candidate {
 	case starting, inProgress:
 		return nil
 	case inPieces:
-		c.ranked(0, penalty(!l.isDeclared()))
+		c.ranked(0, oneIf(!l.isDeclared()))
 	default:
-		c.ranked(1, penalty(!l.isDeclared()), s.depth(), penalty(phase == ended))
+		c.ranked(1, oneIf(l.seen == nil), oneIf(!l.isDeclared()), s.depth(), oneIf(phase == ended))
 	}
 	c.bind("text", l)
 

@@ -1,6 +1,7 @@
 package guess
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -85,12 +86,8 @@ func (c *candidate) bindOpening() {
 }
 
 func withoutKey(keys map[string]*shape.Shape, left string) map[string]*shape.Shape {
-	rest := map[string]*shape.Shape{}
-	for key, value := range keys {
-		if key != left {
-			rest[key] = value
-		}
-	}
+	rest := maps.Clone(keys)
+	delete(rest, left)
 	return rest
 }
 
@@ -106,7 +103,7 @@ func (f *Frames) wholeCalls(hasPieces bool) []*Binding {
 		}
 
 		c := f.callCandidate(toolCall, s)
-		c.ranked(penalty(id == nil), penalty(len(s.tags) == 0), penalty(s.isLaterNews()), s.depth())
+		c.ranked(oneIf(id == nil), oneIf(len(s.tags) == 0), oneIf(s.isLaterNews()), s.depth())
 		c.bind("name", name)
 		c.bind("id", id)
 		c.bind("arguments", arguments).IsJSON = !isObjectAmongPieces && arguments.holdsJSON()

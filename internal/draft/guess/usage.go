@@ -34,7 +34,7 @@ func (f *Frames) usage() []*Binding {
 		// Where nothing says that the counts come once, the last ones hold.
 		c.Merge = flag == nil && s.phase() != ended && (len(s.tags) == 0 || s.phase() == inPieces || !output.isDeclared())
 		mayLackInput = mayLackInput || c.Merge && (input == nil || input.mayBeMissing())
-		late = append(late, c.ranked(penalty(s.phase() != ended), s.depth()))
+		late = append(late, c.ranked(oneIf(s.phase() != ended), s.depth()))
 	}
 
 	bindings := f.choose(late)

@@ -57,8 +57,8 @@ var requestMeanings = map[string]meaning{
 	"context_ref": named("previous_response_id previous_interaction_id session_id session_key " +
 		"conversation_id thread_id chat_id context_id").of(shape.String),
 	"reasoning": named("reasoning thinking think reasoning_effort thinking_config reasoning_config"),
-	"output_schema": named("response_format output_schema response_json_schema response_schema " +
-		"output_config.format text.format output_format json_schema format"),
+	"output_schema": named("response_format output_schema response_json_schema response_schema "+
+		"output_config.format text.format output_format json_schema format").of(shape.Object, shape.Any, shape.Unknown),
 	"tools": named("tools functions"),
 	"generation.max_output_tokens": named("max_output_tokens max_completion_tokens max_tokens max_new_tokens " +
 		"max_tokens_to_sample").of(shape.Integer).
@@ -117,7 +117,11 @@ var (
 )
 
 // tagKeys is the keys whose values say what kind of message an object is, though no schema may list those.
-var tagKeys = []string{"type", "event", "kind", "method", "subtype", "stream", "state", "phase", "status"}
+// The first few name the whole of a frame.
+var (
+	namingKeys = []string{"type", "event", "kind"}
+	tagKeys    = append(namingKeys, "method", "subtype", "stream", "state", "phase", "status")
+)
 
 // echoedKeys name what a frame only repeats of the request.
 var echoedKeys = []string{"tools", "toolchoice"}

@@ -1,6 +1,7 @@
 package guess
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -62,4 +63,15 @@ func (w words) without(others ...words) words {
 		}
 	}
 	return rest
+}
+
+var nameSyntax = regexp.MustCompile(`^[A-Za-z_][A-Za-z_./: -]{0,47}[0-9]{0,2}[A-Za-z_./:-]{0,47}$`)
+
+// isName reports whether a recorded key or value is plainly a name. Only such a one may be
+// written into a draft, and so no id, key or path of the user's.
+func isName(text string) bool {
+	const longestWord, mostWords = 20, 8
+	own := wordsOf(text)
+	isLong := func(word string) bool { return len(word) > longestWord }
+	return nameSyntax.MatchString(text) && len(own) <= mostWords && !slices.ContainsFunc(own, isLong)
 }
