@@ -16,7 +16,8 @@ import (
 // layers is the order of the internal packages: each imports only from its own
 // layer and those before it. One that is not listed is in the layer of its parent.
 var layers = [][]string{
-	{"finding", "doc", "subprocess", "listen", "digest", "ledger", "shape", "fetch/address", "report/textdiff"},
+	{"finding", "doc", "subprocess", "listen", "digest", "signature", "ledger", "shape",
+		"fetch/address", "report/textdiff"},
 	{"fetch", "project/workspace", "mapgen/witness"},
 	{"read"},
 	{"adapter", "capture"},

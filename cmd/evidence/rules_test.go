@@ -105,6 +105,7 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 		},
 		finding.CommitAbsent:      run("pin parrot --ref v9"),
 		finding.CommitUnreachable: func(w *world) string { return "pin parrot --ref " + w.pullRequest() },
+		finding.SignatureInvalid:  write("key.pub", someSSHKey, "pin parrot --signer key.pub"),
 		finding.RefMoved:          edit(ledgerFile, `"v1"`, `"v2"`, "verify --upstream"),
 		finding.OriginUnchecked:   run("verify"),
 		finding.UpstreamMoved: func(w *world) string {

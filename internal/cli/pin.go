@@ -34,7 +34,7 @@ or along its recorded ref, and the maps of its adapters are generated again.`,
 			if !remove {
 				return command.Pin(ctx, p, req)
 			}
-			if !req.IsZero() {
+			if !req.IsZero() || req.Signers != nil {
 				return nil, errors.New("--remove takes the whole pin; use --drop PATH for one file")
 			}
 			return command.Unpin(ctx, p, req.Name)
@@ -45,5 +45,7 @@ or along its recorded ref, and the maps of its adapters are generated again.`,
 	flags.BoolVar(&remove, "remove", false, "remove the pin")
 	flags.BoolVar(&req.AllowUnreachable, "allow-unreachable", false,
 		"accept a commit that no branch or tag reaches, and record the exemption")
+	flags.StringArrayVar(&req.Signers, "signer", nil,
+		"require a signature by one of the public keys in `FILE`, in place of any earlier ones; \"none\" ends that")
 	return cmd
 }

@@ -59,6 +59,7 @@ func (v *verification) auditInput() audit.Input {
 		pin := audit.Pin{Pin: v.project.Ledger.Pins[name], Status: v.verdictOnPin(name).Status, Asked: v.Upstream}
 		if loaded := v.snapshot.Pins[name]; loaded != nil {
 			pin.Contents = loaded.Content.Files
+			pin.Signature = loaded.Content.Signature
 			pin.Proof = loaded.Content.Proof
 			pin.Vendored = loaded.Content.Vendored
 		}

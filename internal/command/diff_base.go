@@ -1,9 +1,12 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
+	"strings"
 
 	"evidence/internal/doc"
 	"evidence/internal/fetch"
@@ -11,6 +14,7 @@ import (
 	"evidence/internal/ledger"
 	"evidence/internal/project"
 	"evidence/internal/report"
+	"evidence/internal/signature"
 )
 
 // BaseDiffRequest names a revision of the project's own repository.
@@ -77,7 +81,8 @@ func (r *review) baseLedger() (*ledger.Ledger, error) {
 	return ledger.Parse(r.Base+":"+file, data)
 }
 
-// warnOfWeakerProvenance points a reviewer to what verify takes on trust: a new exemption, or another source.
+// warnOfWeakerProvenance points a reviewer to what verify takes on trust: a new exemption,
+// another source, or other signers.
 func (r *review) warnOfWeakerProvenance(change report.PinChange) {
 	old := change.Before
 	now := change.After
@@ -94,6 +99,26 @@ func (r *review) warnOfWeakerProvenance(change report.PinChange) {
 	if old != nil && old.Source() != now.Source() {
 		warn("%s now comes from %s, and came from %s", now.Name, now.Source(), old.Source())
 	}
+	if old != nil && !slices.Equal(old.Signers, now.Signers) {
+		warn("the signers of %s have changed: %s", now.Name, describeSigners(old.Signers, now.Signers))
+	}
+}
+
+func describeSigners(old, now []string) string {
+	var changes []string
+	list := func(verb string, signers, others []string) {
+		isKept := func(signer string) bool { return slices.Contains(others, signer) }
+		keys, _ := signature.DecodeKeys(slices.DeleteFunc(slices.Clone(signers), isKept)) // the ledger has passed them
+		for _, key := range keys {
+			changes = append(changes, verb+" "+key.String())
+		}
+	}
+	list("adds", now, old)
+	list("drops", old, now)
+	if now == nil {
+		changes = append(changes, "and requires no signature")
+	}
+	return "it " + cmp.Or(strings.Join(changes, ", "), "has the same ones in another order")
 }
 
 // compare adds what one pin's change does to its adapters.

@@ -71,6 +71,9 @@ func findCandidate(ctx context.Context, p *project.Project, pin *ledger.Pin, req
 	newest, err := resolveNewest(ctx, upstream, pin, req.Prereleases)
 	if err != nil {
 		c.findings = finding.Of(err, finding.CheckIncomplete)
+		if pin.NPM != "" && finding.Is(err, finding.CommitAbsent) {
+			c.findings[0] = c.findings[0].Rated(finding.Note) // a package need not have a latest
+		}
 		c.Conclude(report.NewestUnknown)
 		return c
 	}

@@ -18,6 +18,7 @@ type PinRequest struct {
 	Name string
 	Move
 	AllowUnreachable bool
+	Signers          []string // files of public keys, or [NoSigner]
 }
 
 // pinning is one run of `evidence pin`.
@@ -36,6 +37,13 @@ func Pin(ctx context.Context, p *project.Project, req PinRequest) (*report.Pin, 
 	if err != nil {
 		return nil, err
 	}
+	signers, err := signersFor(p, req.Name, req.Signers)
+	if err != nil {
+		return nil, err
+	}
+	if signers != nil && start.pin.NPM != "" {
+		return nil, invalid("an npm package has no commit that could be signed").Fix("use --signer %s", NoSigner)
+	}
 	upstream := p.Fetcher.Open(start.pin, start.addressFrom)
 	defer upstream.Close()
 	next, err := fetchMoved(ctx, upstream, start.pin, start.move)
@@ -45,6 +53,11 @@ func Pin(ctx context.Context, p *project.Project, req PinRequest) (*report.Pin, 
 
 	run := &pinning{project: p, old: p.Ledger.Pins[req.Name], next: next, changes: newChanges(), result: &report.Pin{}}
 	run.carryOver()
+	if next.Signers = signers; signers == nil {
+		next.SignedTag = nil
+	} else if err := fetch.FindSignature(ctx, upstream, next.Pin, next.Content); err != nil {
+		return nil, err
+	}
 	if start.needsOriginCheck() {
 		run.confirmOrigin(ctx, upstream, req.AllowUnreachable)
 	}
@@ -62,13 +75,14 @@ func Pin(ctx context.Context, p *project.Project, req PinRequest) (*report.Pin, 
 	return run.result, nil
 }
 
-// carryOver keeps a pin's date and its exemption for as long as it stays at its revision.
+// carryOver keeps a pin's date, its exemption and its signed tag for as long as it stays at its revision.
 func (run *pinning) carryOver() {
 	old := run.old
 	next := run.next
 	if old != nil && old.Revision() == next.Revision() && old.Source() == next.Source() {
 		next.ObservedAt = old.ObservedAt
 		next.AllowUnreachable = old.AllowUnreachable
+		next.SignedTag = old.SignedTag
 		return
 	}
 	next.ObservedAt = time.Now().UTC().Format(time.DateOnly)

@@ -49,9 +49,9 @@ func startOfMove(p *project.Project, req PinRequest) (pinStart, error) {
 		return startFromSource(p, req)
 	}
 
-	// Taking a file out should not also move the pin to the tip of its branch.
+	// Taking a file out, or changing the signers, should not also move the pin to the tip of its branch.
 	// Following a file that upstream moved makes sense only there.
-	staysPut := len(req.Drop) > 0 && len(req.Follow) == 0
+	staysPut := (len(req.Drop) > 0 || req.Signers != nil) && len(req.Follow) == 0
 	if !staysPut {
 		req.Ref = cmp.Or(req.Ref, old.Ref)
 	}

@@ -35,6 +35,7 @@ const (
 	Commit = plumbing.CommitObject
 	Tree   = plumbing.TreeObject
 	Blob   = plumbing.BlobObject
+	Tag    = plumbing.TagObject
 )
 
 // Hash returns the id of an object. It uses SHA-1 with collision detection, as git does.

@@ -63,6 +63,12 @@ func (p *Proof) Check(commit ID, path string, data []byte) error {
 	return nil
 }
 
+// Commit returns the raw commit that has an id, or nil.
+func (p *Proof) Commit(id ID) []byte {
+	raw, _ := p.find(Commit, id)
+	return raw
+}
+
 // For returns the part of the proof that some paths need.
 func (p *Proof) For(commit ID, paths []string) *Proof {
 	needed := NewProof()

@@ -3,6 +3,7 @@ package fetch_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -117,7 +118,7 @@ func TestTheHelperIsAskedWhenTheTokenIsRefused(t *testing.T) {
 
 	_, err := open(t, gitPin(address, "")).Resolve(t.Context(), "v1")
 	kit.Check(t, err)
-	kit.Equal(t, len(host.Logins()), 2)
+	kit.Equal(t, len(slices.Compact(host.Logins())), 2)
 }
 
 func TestALoginDoesNotFollowARedirect(t *testing.T) {

@@ -7,9 +7,9 @@
 //
 //   - A git repository. repository.go connects to it, refs.go resolves names,
 //     commit.go reads files with their proof, and origin.go asks whether a commit
-//     is upstream's own. Package remote does the talking.
+//     is upstream's own. signed.go says who signed it. Package remote does the talking.
 //   - An npm package. npm.go resolves and downloads it, through the program that
-//     npmcli.go runs, and tarball.go checks and reads the download.
+//     npmcli.go runs and npmrc.go configures, and tarball.go checks and reads the download.
 //
 // Both kinds select files with choose.go, which walks folders with explore.go,
 // and both keep what they get in cache.go. vendored.go reads the copies that a
@@ -96,6 +96,9 @@ type Upstream interface {
 	// Releases lists the tags and branches, or the published versions and dist-tags.
 	Releases(ctx context.Context) ([]Release, error)
 
+	// Tags gives the raw annotated tags that could vouch for the pin's commit.
+	Tags(ctx context.Context, pin *ledger.Pin) ([][]byte, error)
+
 	// Close removes the temporary files.
 	Close()
 }
@@ -120,6 +123,8 @@ type Content struct {
 	Proof    *digest.Proof // nil for npm
 	Patterns []string      // those of the wanted specs that were folders or globs
 	Vendored bool
+
+	Signature string // what [WhoSigned] has said, once it has been asked
 }
 
 // Describe lists the content as the ledger does.

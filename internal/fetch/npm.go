@@ -25,6 +25,9 @@ type npmPackage struct {
 	pin      *ledger.Pin
 	dir      string            // the temporary folder in which npm runs, once it has run
 	tarballs map[string]string // the files that were downloaded into it, by version
+
+	options    []string // for the registry that the project has chosen
+	prepareErr error
 }
 
 func newNPMPackage(fetcher *Fetcher, pin *ledger.Pin) *npmPackage {
@@ -52,7 +55,7 @@ func (n *npmPackage) Resolve(ctx context.Context, ref string) (*ledger.Pin, erro
 		Version string
 		Dist    struct{ Integrity, Shasum string }
 	}
-	if err := n.run(ctx, &view, "view", n.pin.NPM+"@"+spec, "name", "version", "dist"); err != nil {
+	if err := n.single(ctx, &view, "view", n.pin.NPM+"@"+spec, "name", "version", "dist"); err != nil {
 		return nil, n.explain(ctx, spec, err)
 	}
 	pin.Version = view.Version
@@ -86,7 +89,11 @@ func (n *npmPackage) Releases(ctx context.Context) ([]Release, error) {
 		Versions json.RawMessage
 		Tags     map[string]string `json:"dist-tags"`
 	}
-	if err := n.run(ctx, &view, "view", n.pin.NPM, "name", "versions", "dist-tags"); err != nil {
+	err := n.single(ctx, &view, "view", n.pin.NPM, "name", "versions", "dist-tags")
+	if errors.Is(err, errNoVersion) && n.pin.Version != "" { // a package need not have a latest
+		err = n.single(ctx, &view, "view", n.pin.NPM+"@"+n.pin.Version, "name", "versions", "dist-tags")
+	}
+	if err != nil {
 		return nil, n.explain(ctx, "latest", err)
 	}
 
@@ -160,16 +167,16 @@ func (n *npmPackage) pack(ctx context.Context, at *ledger.Pin) (string, error) {
 	if tarball, ok := n.tarballs[at.Version]; ok {
 		return tarball, nil
 	}
-	var packed []struct{ Filename string }
-	if err := n.run(ctx, &packed, "pack", at.NPM+"@"+at.Version); err != nil {
+	var packed struct{ Filename string }
+	if err := n.single(ctx, &packed, "pack", at.NPM+"@"+at.Version); err != nil {
 		return "", err
 	}
-	if len(packed) != 1 {
+	if packed.Filename == "" {
 		return "", errors.New("npm packed no tarball")
 	}
 
 	// Some versions of npm report @scope/name-1.0.0.tgz for the file scope-name-1.0.0.tgz.
-	filename := strings.NewReplacer("@", "", "/", "-").Replace(packed[0].Filename)
+	filename := strings.NewReplacer("@", "", "/", "-").Replace(packed.Filename)
 	tarball := filepath.Join(n.dir, filename)
 	n.tarballs[at.Version] = tarball
 	return tarball, nil

@@ -1,13 +1,16 @@
 package fetch
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"evidence/internal/fetch/web"
@@ -28,14 +31,13 @@ func (n *npmPackage) run(ctx context.Context, result any, args ...string) error 
 	if n.Offline {
 		return errOffline
 	}
-	if err := n.prepareDir(); err != nil {
+	if err := n.prepare(ctx); err != nil {
 		return err
 	}
 
 	ctx, cancel := context.WithTimeout(ctx, npmRunTimeouts*web.Timeout())
 	defer cancel()
-	cmd := subprocess.Command(ctx, subprocess.NPM, "npm", append(npmOptions(), args...)...)
-	cmd.Dir = n.dir
+	cmd := n.command(ctx, slices.Concat(npmOptions(), n.options, args)...)
 	stdout, runErr := cmd.Output()
 	if err := npmFailure(stdout, runErr); err != nil {
 		return err
@@ -43,11 +45,39 @@ func (n *npmPackage) run(ctx context.Context, result any, args ...string) error 
 	return json.Unmarshal(stdout, result)
 }
 
-// prepareDir makes an empty folder for npm, where no .npmrc of the project's can choose the registry.
-func (n *npmPackage) prepareDir() error {
-	if n.dir != "" {
-		return nil
+func (n *npmPackage) command(ctx context.Context, args ...string) *exec.Cmd {
+	args = append([]string{"--no-update-notifier", "--logs-max=0"}, args...)
+	cmd := subprocess.Command(ctx, slices.Concat(subprocess.NPM, variablesInUserNPMRC()), "npm", args...)
+	cmd.Dir = n.dir
+	return cmd
+}
+
+// configured is one of the user's own settings, or "".
+func (n *npmPackage) configured(ctx context.Context, key string) string {
+	value, _ := n.command(ctx, "config", "get", key).Output() // if npm fails, it has none
+	return strings.TrimPrefix(strings.TrimSpace(string(value)), "undefined")
+}
+
+// defaultRegistry is the one that npm takes where nobody has set any.
+func (n *npmPackage) defaultRegistry(ctx context.Context) string {
+	cmd := n.command(ctx, "config", "get", "registry", "--userconfig=no-user", "--globalconfig=no-global")
+	cmd.Env = subprocess.Environment(subprocess.Home...)
+	value, _ := cmd.Output()
+	return string(value)
+}
+
+// prepare is done before npm's first request, and gives the same result after that.
+func (n *npmPackage) prepare(ctx context.Context) error {
+	if n.dir == "" {
+		if n.prepareErr = n.makeDir(); n.prepareErr == nil {
+			n.prepareErr = n.adoptProjectRegistry(ctx)
+		}
 	}
+	return n.prepareErr
+}
+
+// makeDir makes an empty folder for npm, where no .npmrc of the project's can configure it.
+func (n *npmPackage) makeDir() error {
 	dir, err := os.MkdirTemp("", "evidence-npm-")
 	if err != nil {
 		return err
@@ -65,14 +95,33 @@ func (n *npmPackage) Close() {
 	}
 }
 
+// single decodes the one result of a command. By its version, npm prints that alone, or in a list,
+// or under the package's name.
+func (n *npmPackage) single(ctx context.Context, result any, args ...string) error {
+	var printed json.RawMessage
+	if err := n.run(ctx, &printed, args...); err != nil {
+		return err
+	}
+	var list []json.RawMessage
+	var byName map[string]json.RawMessage
+	switch {
+	case json.Unmarshal(printed, &list) == nil && len(list) == 1:
+		printed = list[0]
+	case json.Unmarshal(printed, &byName) == nil && len(byName) == 1 && byName[n.pin.NPM] != nil:
+		printed = byName[n.pin.NPM]
+	}
+	if json.Unmarshal(printed, result) != nil {
+		return fmt.Errorf("npm %s printed something unexpected", args[0])
+	}
+	return nil
+}
+
 // npmOptions returns the options of every call.
 func npmOptions() []string {
 	return []string{
 		"--json",
 		"--ignore-scripts", // upstream's code is never run
 		"--prefer-online",  // npm's own cache would hide what the registry serves now
-		"--no-update-notifier",
-		"--logs-max=0",
 		"--fetch-retries=2",
 		"--fetch-retry-mintimeout=250",
 		"--fetch-retry-maxtimeout=1000",
@@ -87,12 +136,17 @@ func npmFailure(stdout []byte, runErr error) error {
 		Error struct{ Code, Summary string }
 	}
 	_ = json.Unmarshal(stdout, &report) // a success may have any shape
+	if exit, ok := errors.AsType[*exec.ExitError](runErr); ok && report.Error.Code == "" {
+		// npm 7 prints the report among its errors.
+		_, printed, _ := bytes.Cut(exit.Stderr, []byte("\n{"))
+		_ = json.NewDecoder(io.MultiReader(strings.NewReader("{"), bytes.NewReader(printed))).Decode(&report)
+	}
 	code := report.Error.Code
 
 	// npm has three ways to say that a version does not exist, by its command and its own version.
 	noTarget := code == "ETARGET"
 	noMatch := code == "E404" && strings.Contains(report.Error.Summary, "No match found")
-	noOutput := runErr == nil && len(stdout) == 0
+	noOutput := runErr == nil && slices.Contains([]string{"", "[]"}, strings.TrimSpace(string(stdout)))
 
 	switch {
 	case errors.Is(runErr, exec.ErrNotFound):

@@ -17,7 +17,7 @@ import (
 // make a commit, and hosts serve a fork's commits under the parent's name.
 func (r *repository) Confirm(ctx context.Context, pin *ledger.Pin) finding.List {
 	var found finding.List
-	refs, err := r.refs(ctx)
+	refs, err := r.refs(ctx, pin.Ref)
 	if err == nil {
 		found, err = r.checkCommit(ctx, pin, refs)
 		found = append(r.checkHost(pin, refs), found...)
@@ -59,9 +59,8 @@ func (r *repository) checkHost(pin *ledger.Pin, refs *remote.Refs) finding.List 
 // returns what it had found by then.
 func (r *repository) checkCommit(ctx context.Context, pin *ledger.Pin, refs *remote.Refs) (finding.List, error) {
 	commit, _ := digest.ParseID(pin.Commit)
-	own := refs.Own()
 	ref, exists := refs.Find(pin.Ref)
-	refIsOwn := pin.Ref != "" && exists && slices.Contains(own, ref)
+	refIsOwn := pin.Ref != "" && exists && slices.Contains(refs.Own(), ref)
 	if refIsOwn && ref.Commit == commit {
 		return nil, nil
 	}
@@ -77,7 +76,7 @@ func (r *repository) checkCommit(ctx context.Context, pin *ledger.Pin, refs *rem
 		}
 	}
 
-	reached, err := r.remote.Reaches(ctx, own, commit)
+	reached, err := r.isReached(ctx, refs, commit)
 	switch {
 	case err != nil:
 		return found, err
@@ -91,6 +90,20 @@ func (r *repository) checkCommit(ctx context.Context, pin *ledger.Pin, refs *rem
 		found = append(found, refLeadsElsewhere(pin))
 	}
 	return found, nil
+}
+
+// isReached asks about the refs that are known already, and lists the others only if those do not settle it.
+func (r *repository) isReached(ctx context.Context, known *remote.Refs, commit digest.ID) (bool, error) {
+	if main, ok := known.Find(""); ok && known.IsPartial && slices.Contains(known.Own(), main) {
+		if reached, err := r.remote.Reaches(ctx, []remote.Ref{main}, commit); reached || err != nil {
+			return reached, err
+		}
+	}
+	all, err := r.refs(ctx)
+	if err != nil {
+		return false, err
+	}
+	return r.remote.Reaches(ctx, all.Own(), commit)
 }
 
 // hostLacks reports whether the host says that it has no such commit. It goes past the cache.

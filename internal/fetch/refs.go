@@ -14,16 +14,14 @@ import (
 
 var abbreviatedCommit = regexp.MustCompile(`^[0-9a-f]{7,39}$`)
 
-// refs returns what the repository advertises. They are never cached between runs, since they move.
-func (r *repository) refs(ctx context.Context) (*remote.Refs, error) {
+// refs returns the branches and tags or, with names, at least what those may stand for. They are
+// never cached between runs, since they move.
+func (r *repository) refs(ctx context.Context, names ...string) (*remote.Refs, error) {
 	host, err := r.connect(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if r.knownRefs == nil {
-		r.knownRefs, err = host.Refs(ctx)
-	}
-	return r.knownRefs, err
+	return host.Refs(ctx, names...)
 }
 
 // Resolve reads a ref as a whole commit id, then as a tag or a branch, and last
@@ -36,7 +34,10 @@ func (r *repository) Resolve(ctx context.Context, ref string) (*ledger.Pin, erro
 		return pin, nil
 	}
 
-	refs, err := r.refs(ctx)
+	refs, err := r.refs(ctx, ref)
+	if err == nil && (ref == "" || ref == "HEAD") {
+		refs, err = r.refs(ctx, strings.TrimPrefix(refs.Default, remote.Heads)) // a tag may have the same name
+	}
 	if err != nil {
 		return nil, r.explain(ctx, ref, err)
 	}
@@ -46,6 +47,9 @@ func (r *repository) Resolve(ctx context.Context, ref string) (*ledger.Pin, erro
 		return pin, nil
 	}
 
+	if refs, err = r.refs(ctx); err != nil {
+		return nil, r.explain(ctx, ref, err)
+	}
 	if !abbreviatedCommit.MatchString(hex) {
 		return nil, r.unknownRef(ref, refs)
 	}
@@ -104,4 +108,18 @@ func (r *repository) Releases(ctx context.Context) ([]Release, error) {
 		releases = append(releases, Release{Name: ref.Short(), Revision: ref.Commit.String(), Branch: !ref.IsTag()})
 	}
 	return releases, nil
+}
+
+// tagWithID finds the annotated tag whose own id was taken for a commit's.
+func (r *repository) tagWithID(ctx context.Context, id string) (remote.Ref, bool) {
+	refs, err := r.refs(ctx)
+	if err != nil {
+		return remote.Ref{}, false
+	}
+	for _, ref := range refs.Own() {
+		if ref.Object.String() == id && ref.Object != ref.Commit {
+			return ref, true
+		}
+	}
+	return remote.Ref{}, false
 }

@@ -11,6 +11,7 @@ import (
 	"evidence/internal/fetch/remote"
 	"evidence/internal/fetch/secret"
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
 	"evidence/internal/ledger"
 )
 
@@ -36,7 +37,6 @@ type repository struct {
 	remote     remote.Remote // nil until connect has succeeded
 	connectErr error         // why it never will
 	substitute substitute
-	knownRefs  *remote.Refs
 }
 
 func newRepository(fetcher *Fetcher, pin *ledger.Pin, typed bool) *repository {
@@ -152,6 +152,10 @@ func (r *repository) explain(ctx context.Context, commit string, err error) erro
 	case err == nil || isFinding(err):
 		return err
 	case errors.Is(err, remote.ErrNoCommit):
+		if tag, isTag := r.tagWithID(ctx, commit); isTag {
+			return pinFinding(r.pin, finding.CommitAbsent, "%s is the object of the tag %s, and no commit", commit, tag.Short()).
+				Fix("that tag's commit is %s: evidence pin %s --ref %s", tag.Commit, r.pin.Name, phrase.ShellWord(tag.Short()))
+		}
 		return pinFinding(r.pin, finding.CommitAbsent, "%s does not have the commit %s", r.source(), commit).
 			Fix("upstream may have rewritten its history; move the pin with `evidence pin %s --ref REF`", r.pin.Name)
 	default:

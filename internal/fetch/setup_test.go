@@ -112,19 +112,39 @@ func (f *fixture) allowPartialFetches(t *testing.T) {
 
 // eachHost runs a test against each kind of server, with the repository's address there.
 func (f *fixture) eachHost(t *testing.T, test func(t *testing.T, address string)) {
-	t.Run("git with partial fetches", func(t *testing.T) {
-		f.allowPartialFetches(t)
-		_, address := f.serveGit(t)
-		test(t, address)
-	})
-	t.Run("git with its default settings", func(t *testing.T) {
-		_, address := f.serveGit(t)
-		test(t, address)
-	})
+	f.eachGitHost(t, func(t *testing.T, _ *kit.Host, address string) { test(t, address) })
 	t.Run("the GitHub API", func(t *testing.T) {
 		_, address := f.serveGitHub(t)
 		test(t, address)
 	})
+}
+
+// eachGitHost runs a test against git in both versions of its protocol, with and without partial fetches.
+func (f *fixture) eachGitHost(t *testing.T, test func(t *testing.T, host *kit.Host, address string)) {
+	for _, kind := range []struct {
+		name                  string
+		isPartial, isVersion0 bool
+	}{
+		{"git with partial fetches", true, false},
+		{"git with its default settings", false, false},
+		{"version 0 with partial fetches", true, true},
+		{"version 0 with its default settings", false, true},
+	} {
+		t.Run(kind.name, func(t *testing.T) {
+			if kind.isPartial {
+				f.allowPartialFetches(t)
+			}
+			backend := kit.Backend(t, f.root)
+			host := kit.NewHost(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				if kind.isVersion0 {
+					r.Header.Del("Git-Protocol")
+				}
+				backend.ServeHTTP(w, r)
+			}))
+			emptyCache(t)
+			test(t, host, host.URL+"/acme/parrot")
+		})
+	}
 }
 
 // eachSource is eachHost, and also the repository's own folder.

@@ -47,6 +47,8 @@ var (
 		"Upstream does not have the commit, ref or version")
 	CommitUnreachable = rule("commit-unreachable", Error,
 		"No branch or tag of upstream reaches the commit")
+	SignatureInvalid = rule("signature-invalid", Error,
+		"None of the pin's signers has signed the commit or its tag")
 	RefMoved = rule("ref-moved", Error,
 		"The recorded ref no longer leads to the pinned commit")
 	OriginUnchecked = rule("origin-unchecked", Note,

@@ -48,6 +48,10 @@ type Pin struct {
 	Commit           string `json:"commit,omitempty"`
 	AllowUnreachable bool   `json:"allow_unreachable,omitempty"`
 
+	// Signers has the public keys of which one must have signed the commit, or else SignedTag, which is a raw tag.
+	Signers   []string `json:"signers,omitempty"`
+	SignedTag []byte   `json:"signed_tag,omitempty"`
+
 	// An npm pin. Integrity is the hash of the version's tarball.
 	NPM       string `json:"npm,omitempty"`
 	Version   string `json:"version,omitempty"`

@@ -1,12 +1,14 @@
 package ledger
 
 import (
+	"encoding/base64"
 	"strconv"
 	"strings"
 	"time"
 
 	"evidence/internal/doc"
 	"evidence/internal/fetch/address"
+	"evidence/internal/signature"
 )
 
 // repinHint is the fix for a value that the tool itself would never have written.
@@ -87,6 +89,7 @@ func parsePin(form *doc.Form, entry doc.Entry) *Pin {
 	pin.Commit = parseHex(form, fields.Entry("commit"), commitDigits)
 	pin.Ref = form.String(fields.Entry("ref"))
 	pin.AllowUnreachable = form.Bool(fields.Entry("allow_unreachable"))
+	pin.parseSigners(form, fields.Entry("signers"), fields.Entry("signed_tag"))
 
 	pin.NPM = parseValid(form, fields.Entry("npm"), ValidPackage, "the name of an npm package")
 	pin.Version = parseValid(form, fields.Entry("version"), ValidVersion, "an exact version")
@@ -99,13 +102,29 @@ func parsePin(form *doc.Form, entry doc.Entry) *Pin {
 	return pin
 }
 
+func (p *Pin) parseSigners(form *doc.Form, signers, tag doc.Entry) {
+	p.Signers = form.Strings(signers)
+	if _, err := signature.DecodeKeys(p.Signers); err != nil || signers.Value != nil && len(p.Signers) == 0 {
+		form.Fail(signers.Line, repinHint, "signers must list public keys, one in each text")
+	}
+	if tag.Value == nil {
+		return
+	}
+	var err error
+	if p.SignedTag, err = base64.StdEncoding.DecodeString(form.String(tag)); err != nil || p.Signers == nil {
+		form.Fail(tag.Line, repinHint, "signed_tag must be in base64, and goes with signers")
+	}
+}
+
 // pinKeys returns the keys that a pin may have, and those that it must have.
 func pinKeys(pin *doc.Node) (allowed, required []string) {
 	if isNPMPin(pin) {
 		keys := []string{"npm", "version", "integrity", "ref", "observed_at", "notes", "patterns", "files"}
 		return keys, []string{"npm", "version", "integrity", "files"}
 	}
-	keys := []string{"git", "commit", "ref", "allow_unreachable", "observed_at", "notes", "patterns", "files"}
+	keys := []string{
+		"git", "commit", "ref", "allow_unreachable", "signers", "signed_tag", "observed_at", "notes", "patterns", "files",
+	}
 	return keys, []string{"git", "commit", "files"}
 }
 

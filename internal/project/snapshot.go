@@ -126,6 +126,9 @@ func (p *Project) LoadPin(ctx context.Context, pin *ledger.Pin, mode LoadMode) (
 	defer upstream.Close()
 
 	content, err := p.readContent(ctx, upstream, pin, mode)
+	if err == nil {
+		content.Signature, err = fetch.WhoSigned(pin, content)
+	}
 	findings := finding.Of(err, finding.CheckIncomplete)
 	couldNotAnswer := findings.Exit() == finding.ExitIncomplete
 	if mode == ConfirmUpstream && !couldNotAnswer {

@@ -3,6 +3,7 @@
 package subprocess
 
 import (
+	"context"
 	"os/exec"
 	"syscall"
 )
@@ -17,4 +18,8 @@ func isolate(cmd *exec.Cmd) {
 func Kill(cmd *exec.Cmd) error {
 	group := -cmd.Process.Pid // a negative id names the group that the process leads
 	return syscall.Kill(group, syscall.SIGKILL)
+}
+
+func shell(ctx context.Context, allowed []string, line string) *exec.Cmd {
+	return Command(ctx, allowed, "sh", "-c", line)
 }

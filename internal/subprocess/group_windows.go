@@ -1,8 +1,10 @@
 package subprocess
 
 import (
+	"context"
 	"os/exec"
 	"strconv"
+	"syscall"
 )
 
 // isolate has nothing to do here, since taskkill finds a program's descendants by itself.
@@ -16,4 +18,12 @@ func Kill(cmd *exec.Cmd) error {
 		return cmd.Process.Kill()
 	}
 	return nil
+}
+
+// shell passes the line whole, since cmd does not undo the quoting that other programs expect.
+// With /S it takes off just the outer pair of quotes.
+func shell(ctx context.Context, allowed []string, line string) *exec.Cmd {
+	cmd := Command(ctx, allowed, "cmd")
+	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd /S /C "` + line + `"`}
+	return cmd
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os/exec"
-	"runtime"
 	"slices"
 	"time"
 )
@@ -31,11 +30,7 @@ const URLVariable = "EVIDENCE_URL"
 // Shell prepares a command line of the user's own. It gets their home folder, what
 // interpreters need, and the variables that they have named.
 func Shell(ctx context.Context, line string, named []string) *exec.Cmd {
-	allowed := slices.Concat(Home, interpreters, named)
-	if runtime.GOOS == "windows" {
-		return Command(ctx, allowed, "cmd", "/C", line)
-	}
-	return Command(ctx, allowed, "sh", "-c", line)
+	return shell(ctx, slices.Concat(Home, interpreters, named), line)
 }
 
 // The codes with which a shell says that it could not run a command.

@@ -93,7 +93,11 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		Reply(w, http.StatusNotFound, object{"error": "Not found"})
 		return
 	}
-	Reply(w, http.StatusOK, object{"name": name, "dist-tags": object{"latest": r.latest[name]}, "versions": versions})
+	tags := object{}
+	if r.latest[name] != "" {
+		tags["latest"] = r.latest[name]
+	}
+	Reply(w, http.StatusOK, object{"name": name, "dist-tags": tags, "versions": versions})
 }
 
 // manifest is a tarball's package.json, which a registry repeats for each version.

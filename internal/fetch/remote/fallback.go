@@ -71,8 +71,8 @@ func askAPI[T any](f *fallback, question func(Remote) (T, error)) (T, error) {
 	return answer, err
 }
 
-func (f *fallback) Refs(ctx context.Context) (*Refs, error) {
-	return ask(ctx, f, func(r Remote) (*Refs, error) { return r.Refs(ctx) })
+func (f *fallback) Refs(ctx context.Context, names ...string) (*Refs, error) {
+	return ask(ctx, f, func(r Remote) (*Refs, error) { return r.Refs(ctx, names...) })
 }
 
 func (f *fallback) Objects(ctx context.Context, commit digest.ID, kind digest.Kind, ids []digest.ID) ([][]byte, error) {

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpproxy"
@@ -21,8 +22,8 @@ import (
 
 // runGit runs the user's git outside any repository, so that only their own and
 // the system's configuration count: a project's files may be a stranger's. It
-// never lets git prompt.
-func runGit(ctx context.Context, input string, args ...string) (string, error) {
+// never lets git prompt. The variables are passed on besides the usual.
+func runGit(ctx context.Context, variables []string, input string, args ...string) (string, error) {
 	dir, err := os.MkdirTemp("", "evidence-git-")
 	if err != nil {
 		return "", err
@@ -31,7 +32,7 @@ func runGit(ctx context.Context, input string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, web.Timeout())
 	defer cancel()
 
-	cmd := subprocess.Command(ctx, subprocess.Git, "git", args...)
+	cmd := subprocess.Command(ctx, slices.Concat(subprocess.Git, variables), "git", args...)
 	cmd.Dir = dir
 	cmd.Stdin = strings.NewReader(input)
 	cmd.Env = append(cmd.Env,
@@ -46,23 +47,26 @@ func runGit(ctx context.Context, input string, args ...string) (string, error) {
 
 // Config is the part of the user's git configuration that says how to reach a host.
 type Config struct {
-	insteadOf map[string]string // for each prefix of an address, what replaces it
-	values    map[string]string // the other settings, by their keys as git prints them
+	insteadOf map[string]string   // for each prefix of an address, what replaces it
+	values    map[string]string   // the other settings, by their keys as git prints them
+	lists     map[string][]string // the same, with every value of a key that is set more than once
 }
 
 // configKeys matches the settings that a Config holds.
-const configKeys = `^(url\..*\.insteadof|http\.(.*\.)?(proxy|sslcainfo)|core\.sshcommand)$`
+const configKeys = `^(url\..*\.insteadof|http\.(.*\.)?(proxy|sslcainfo|extraheader)` +
+	`|core\.sshcommand|credential\.(.*\.)?helper)$`
 
 // LoadConfig asks git. With no git, or no such settings, the result is empty.
 func LoadConfig(ctx context.Context) *Config {
-	config := &Config{insteadOf: map[string]string{}, values: map[string]string{}}
-	output, _ := runGit(ctx, "", "config", "--null", "--get-regexp", configKeys)
+	config := &Config{insteadOf: map[string]string{}, values: map[string]string{}, lists: map[string][]string{}}
+	output, _ := runGit(ctx, nil, "", "config", "--null", "--get-regexp", configKeys)
 	for setting := range strings.SplitSeq(output, "\x00") {
 		key, value, _ := strings.Cut(setting, "\n")
 		if section, ok := strings.CutSuffix(key, ".insteadof"); ok {
 			config.insteadOf[value] = strings.TrimPrefix(section, "url.")
 		} else {
 			config.values[key] = value
+			config.lists[key] = append(config.lists[key], value)
 		}
 	}
 	return config
@@ -124,22 +128,27 @@ func (c *Config) sshCommand() string {
 //	http.https://example.com.proxy
 //	http.proxy
 func (c *Config) httpSetting(repository address.Address, key string) (string, bool) {
-	const slashesAfterScheme = 2
-	scope := repository.String()
-	for strings.Count(scope, "/") >= slashesAfterScheme {
-		for _, spelling := range []string{scope, scope + "/"} {
-			if value, ok := c.values["http."+spelling+"."+key]; ok {
-				return value, true
-			}
+	for _, scoped := range scopedKeys(repository.String(), key) {
+		if value, ok := c.values[scoped]; ok {
+			return value, true
 		}
-		scope = scope[:strings.LastIndexByte(scope, '/')]
 	}
 	value, ok := c.values["http."+key]
 	return value, ok
 }
 
-// httpClient returns a client with the proxy and the certificates that git would use for an address.
-func (c *Config) httpClient(repository address.Address) (*http.Client, error) {
+// scopedKeys lists the keys of a setting whose URLs cover an address, the most specific first.
+func scopedKeys(scope, key string) (keys []string) {
+	const slashesAfterScheme = 2
+	for strings.Count(scope, "/") >= slashesAfterScheme {
+		keys = append(keys, "http."+scope+"."+key, "http."+scope+"/."+key)
+		scope = scope[:strings.LastIndexByte(scope, '/')]
+	}
+	return keys
+}
+
+// httpClient returns a client with the proxy, the certificates and the headers that git would use for an address.
+func (c *Config) httpClient(repository address.Address, isTyped bool) (*http.Client, error) {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	proxyFor := c.proxies(repository).ProxyFunc()
 	transport.Proxy = func(req *http.Request) (*url.URL, error) { return proxyFor(req.URL) }
@@ -153,7 +162,11 @@ func (c *Config) httpClient(repository address.Address) (*http.Client, error) {
 		}
 		transport.TLSClientConfig = &tls.Config{RootCAs: roots}
 	}
-	return web.NewClient(transport), nil
+	withHeaders := headerTransport{config: c, next: transport}
+	if isTyped {
+		withHeaders.typedHost = repository.Scheme + "://" + repository.Host
+	}
+	return web.NewClient(withHeaders), nil
 }
 
 // proxies takes git's http.proxy first, then HTTP_PROXY or HTTPS_PROXY, and then
@@ -172,6 +185,10 @@ func (c *Config) proxies(repository address.Address) *httpproxy.Config {
 }
 
 func loadCertificates(file string) (*x509.CertPool, error) {
+	if below, isInHome := strings.CutPrefix(file, "~/"); isInHome {
+		home, _ := os.UserHomeDir() // without one, the file is not found
+		file = filepath.Join(home, below)
+	}
 	pem, err := os.ReadFile(file)
 	roots := x509.NewCertPool()
 	if err != nil || !roots.AppendCertsFromPEM(pem) {

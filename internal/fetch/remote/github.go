@@ -17,6 +17,9 @@ import (
 // refsPerPage is the most that the API gives at once.
 const refsPerPage = 100
 
+// maxComparisons bounds the search for a ref that reaches a commit. Each costs a call.
+const maxComparisons = 20
+
 // gitHub reads a repository through the REST API.
 type gitHub struct {
 	site   hub.Site
@@ -38,7 +41,7 @@ func newGitHub(site hub.Site, client *http.Client, owner, repo string) *gitHub {
 	}
 }
 
-func (g *gitHub) Refs(ctx context.Context) (*Refs, error) {
+func (g *gitHub) Refs(ctx context.Context, _ ...string) (*Refs, error) {
 	if g.refs != nil {
 		return g.refs, nil
 	}
@@ -122,6 +125,8 @@ func (g *gitHub) object(ctx context.Context, kind digest.Kind, id digest.ID) ([]
 		return g.commit(ctx, id)
 	case digest.Tree:
 		return g.tree(ctx, id)
+	case digest.Tag:
+		return nil, errors.New("the API does not give a tag as it was signed")
 	default:
 		return g.blob(ctx, id)
 	}
@@ -190,6 +195,10 @@ func (g *gitHub) Reaches(ctx context.Context, refs []Ref, commit digest.ID) (boo
 		if compared[ref.Commit] {
 			continue
 		}
+		if len(compared) == maxComparisons {
+			return false, fmt.Errorf("the first %d branches and tags do not reach the commit, "+
+				"and to compare all %d would use up the API's quota", maxComparisons, len(refs))
+		}
 		compared[ref.Commit] = true
 
 		reached, err := g.isAncestor(ctx, commit, ref.Commit)
@@ -206,7 +215,8 @@ func (g *gitHub) isAncestor(ctx context.Context, commit, tip digest.ID) (bool, e
 	// Every page of a comparison has its status, and only the first carries the changed files.
 	page := &github.ListOptions{PerPage: 1, Page: 2}
 	diff, _, err := g.client.Repositories.CompareCommits(ctx, g.owner, g.repo, commit.String(), tip.String(), page)
-	if isUnknownObject(err) {
+	// A 422 only says that the comparison took too long.
+	if hub.Status(err) == http.StatusNotFound {
 		return false, nil // they have no common ancestor, or there is no such commit
 	}
 	if err != nil {

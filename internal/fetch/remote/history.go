@@ -3,11 +3,13 @@ package remote
 import (
 	"context"
 	"errors"
+	"io"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
-	"github.com/go-git/go-git/v5/plumbing/protocol/packp/capability"
 
 	"evidence/internal/digest"
 )
@@ -34,7 +36,10 @@ func (s *smart) Reaches(ctx context.Context, refs []Ref, commit digest.ID) (bool
 		return true, nil
 	}
 
-	answer, err := s.askIfReached(ctx, refs, commit)
+	if err := s.connect(ctx); err != nil {
+		return false, err
+	}
+	answer, err := s.askInBatches(ctx, refs, commit)
 	if err != nil {
 		return false, err
 	}
@@ -55,9 +60,54 @@ func (s *smart) Reaches(ctx context.Context, refs []Ref, commit digest.ID) (bool
 	return s.store.reaches(ctx, refs, commit)
 }
 
-// askIfReached has the host search its own history. The protocol has no such
-// question, but the start of a shallow fetch amounts to one. Say that main is at
-// C, in the history A <- B <- C, and the commit is B:
+// askInBatches has the host search its own history. The first ref is the likeliest, and the rest may be thousands.
+func (s *smart) askInBatches(ctx context.Context, refs []Ref, commit digest.ID) (hostAnswer, error) {
+	ask := s.askByHaving
+	if _, isFirst := s.dialect.(version0); isFirst {
+		ask = s.askByDeepening
+	}
+	answer, err := ask(ctx, refs[:1], commit)
+	if answer == hostSaysUnreached && len(refs) > 1 {
+		answer, err = ask(ctx, refs[1:], commit)
+	}
+	if isRefusal(err) {
+		return hostCannotTell, nil
+	}
+	return answer, err
+}
+
+// askByHaving asks for the commit, and claims to have the refs with all their history. The protocol has no
+// question about history, but the host sends an empty pack exactly when one of them leads to the commit.
+// We read only as far as the number of objects.
+func (s *smart) askByHaving(ctx context.Context, refs []Ref, commit digest.ID) (hostAnswer, error) {
+	req := request{wants: []digest.ID{commit}}
+	for _, ref := range refs {
+		req.haves = append(req.haves, ref.Commit)
+	}
+	if s.offersFilter(treeless) {
+		req.filter = treeless
+	}
+
+	var objects uint32
+	update, err := s.withPack(ctx, req, func(pack io.Reader) (err error) {
+		_, objects, err = packfile.NewScanner(pack).Header()
+		return err
+	})
+	switch {
+	case isRefusal(err) && strings.Contains(err.Error(), lacksObject):
+		return hostSaysUnreached, nil
+	case err != nil:
+		return hostCannotTell, err
+	case objects == 0:
+		return hostSaysReached, nil
+	case len(update.Shallows) > 0: // the commit may lie beyond what the host has
+		return hostCannotTell, nil
+	}
+	return hostSaysUnreached, nil
+}
+
+// askByDeepening is for version 0, in which a host may refuse to be asked for the commit. The start of
+// a shallow fetch amounts to the question. Say that main is at C, in the history A <- B <- C, and the commit is B:
 //
 //	we:    want C, shallow B, deepen 2147483646
 //	host:  unshallow B
@@ -65,33 +115,29 @@ func (s *smart) Reaches(ctx context.Context, refs []Ref, commit digest.ID) (bool
 // We claim that our history is cut off at B, and ask for all the history of C.
 // The host promises B's parents exactly when it meets B on its way down from C.
 // Then we hang up, before it sends a pack.
-func (s *smart) askIfReached(ctx context.Context, refs []Ref, commit digest.ID) (hostAnswer, error) {
-	if !s.capabilities.Supports(capability.Shallow) {
-		return hostCannotTell, nil
+func (s *smart) askByDeepening(ctx context.Context, refs []Ref, commit digest.ID) (hostAnswer, error) {
+	spoken, _ := s.dialect.(version0)
+	reply, err := s.send(ctx, request{wants: advertisedIDs(refs), shallow: commit, depth: wholeHistory}, spoken.encodeWants)
+	if err != nil {
+		return hostCannotTell, err
 	}
+	defer func() { _ = reply.Close() }()
 
-	// The first ref is the likeliest, and the rest may be thousands.
-	for _, batch := range [][]Ref{refs[:1], refs[1:]} {
-		if len(batch) == 0 {
-			continue
-		}
-		update, err := s.negotiate(ctx, request{wants: advertisedIDs(batch), shallow: commit, depth: wholeHistory})
-		if err != nil && !isRefusal(err) {
-			return hostCannotTell, err
-		}
-		if slices.Contains(update.Unshallows, commit) {
-			return hostSaysReached, nil
-		}
-		hostIsShallow := len(update.Shallows) > 0 // the commit may lie beyond what it has
-		if err != nil || hostIsShallow {
-			return hostCannotTell, nil
-		}
+	update, err := readPreamble(reply, untilFlush)
+	switch {
+	case slices.Contains(update.Unshallows, commit):
+		return hostSaysReached, nil
+	case err != nil || len(update.Shallows) > 0: // the commit may lie beyond what the host has
+		return hostCannotTell, err
 	}
 	return hostSaysUnreached, nil
 }
 
 // requireInHistory returns [ErrNoCommit] unless a branch or a tag reaches the commit.
 func (s *smart) requireInHistory(ctx context.Context, commit digest.ID) error {
+	if err := s.listAll(ctx); err != nil {
+		return err
+	}
 	reached, err := s.Reaches(ctx, s.refs.Own(), commit)
 	if err != nil {
 		return err
@@ -108,6 +154,9 @@ func (s *smart) requireInHistory(ctx context.Context, commit digest.ID) error {
 func (s *smart) fetchHistory(ctx context.Context, commitsOnly bool) error {
 	if s.hasHistory {
 		return nil
+	}
+	if err := s.listAll(ctx); err != nil {
+		return err
 	}
 	wants := advertisedIDs(s.refs.Own())
 	if len(wants) == 0 {
@@ -130,7 +179,7 @@ func (s *smart) fetchHistory(ctx context.Context, commitsOnly bool) error {
 
 // Expand needs the whole history, since the protocol takes only whole ids.
 func (s *smart) Expand(ctx context.Context, prefix string) ([]digest.ID, error) {
-	if _, err := s.Refs(ctx); err != nil {
+	if err := s.connect(ctx); err != nil {
 		return nil, err
 	}
 	commitsOnly := s.refuseCostly

@@ -10,48 +10,65 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
-
 	"evidence/internal/fetch/address"
 	"evidence/internal/fetch/secret"
 	"evidence/internal/fetch/web"
 )
 
-// maxAdvertiseRequests bounds the search for a path and a login that a host accepts.
-const maxAdvertiseRequests = 8
+// maxRequests bounds the search for a path and a login that a host accepts.
+const maxRequests = 8
 
 // httpTransport is git's smart HTTP. Its address holds the login for that
 // address's host, and a redirect to another host starts with none.
 type httpTransport struct {
-	client  *http.Client
-	address address.Address
-	typed   bool // the user typed this address, so any credential helper may answer for it
+	client   *http.Client
+	config   *Config
+	original address.Address
+	address  address.Address
+	typed    bool // the user typed this address, so any credential helper may answer for it
+
+	logins        []loginSource // those that are left to try for the present host
+	mayTryWithout bool          // it has not been asked without a login
+	wasRefused    bool
+	isVersion0    bool
 }
 
-// advertise also settles the address and the login that later exchanges use. It
-// follows redirects, adds ".git" to a path that is not found, and looks for a
-// login only once the host has asked for one.
-func (t *httpTransport) advertise(ctx context.Context) (*packp.AdvRefs, string, error) {
-	original := t.address
-	loginsTried := map[string]int{} // by host
-	for range maxAdvertiseRequests {
+func newHTTPTransport(client *http.Client, repository address.Address, options Options) *httpTransport {
+	t := &httpTransport{
+		client:   client,
+		config:   options.Config,
+		original: repository,
+		address:  repository,
+		typed:    options.Typed,
+	}
+	t.startLogins()
+	return t
+}
+
+// greet also settles the address that later exchanges use. It follows redirects,
+// and adds ".git" to a path that is not found.
+func (t *httpTransport) greet(ctx context.Context) (dialect, string, error) {
+	for range maxRequests {
 		resp, err := t.send(ctx, http.MethodGet, "/info/refs?service=git-upload-pack", nil)
 		if err != nil {
 			return nil, "", err
 		}
-		t.follow(resp.Request.URL)
+		hasLeftHost := t.follow(resp.Request.URL)
 		if resp.StatusCode == http.StatusOK {
-			advertised, err := readAdvertisement(resp)
-			return advertised, t.movedFrom(original), err
+			spoken, err := readAdvertisement(resp)
+			_, t.isVersion0 = spoken.(version0)
+			return spoken, t.movedFrom(t.original), err
 		}
 		_ = resp.Body.Close()
 
-		mayLackSuffix := t.address.Host == original.Host && !strings.HasSuffix(t.address.Path, ".git")
+		mayLackSuffix := t.address.Host == t.original.Host && !strings.HasSuffix(t.address.Path, ".git")
 		switch {
 		case resp.StatusCode == http.StatusNotFound && mayLackSuffix:
 			t.address.Path += ".git"
+		case resp.StatusCode == http.StatusUnauthorized && hasLeftHost && t.address.Login != nil:
+			// The new host's own first login has not been sent yet.
 		case resp.StatusCode == http.StatusUnauthorized:
-			if err := t.switchLogin(ctx, loginsTried); err != nil {
+			if err := t.switchLogin(ctx); err != nil {
 				return nil, "", err
 			}
 		default:
@@ -61,25 +78,28 @@ func (t *httpTransport) advertise(ctx context.Context) (*packp.AdvRefs, string, 
 	return nil, "", errors.New("it keeps asking for credentials")
 }
 
-func readAdvertisement(resp *http.Response) (*packp.AdvRefs, error) {
+func readAdvertisement(resp *http.Response) (dialect, error) {
 	defer func() { _ = resp.Body.Close() }()
 	if !strings.HasPrefix(resp.Header.Get("Content-Type"), "application/x-git-upload-pack-advertisement") {
 		return nil, errors.New("it does not speak git's smart HTTP protocol")
 	}
-	return decodeAdvertisement(resp.Body)
+	return readGreeting(resp.Body)
 }
 
 // follow moves to where a request ended up, after any redirects.
-func (t *httpTransport) follow(final *url.URL) {
+func (t *httpTransport) follow(final *url.URL) (hasLeftHost bool) {
 	host := strings.ToLower(final.Host)
-	if final.Scheme != t.address.Scheme || host != t.address.Host {
-		// The login was for the old host, and the user never typed the new one.
-		t.address.Login = nil
-		t.typed = false
-	}
+	hasLeftHost = final.Scheme != t.address.Scheme || host != t.address.Host
 	t.address.Scheme = final.Scheme
 	t.address.Host = host
 	t.address.Path = strings.TrimSuffix(final.Path, "/info/refs")
+	if hasLeftHost {
+		// The login was for the old host, and the user never typed the new one.
+		t.address.Login = nil
+		t.typed = false
+		t.startLogins()
+	}
+	return hasLeftHost
 }
 
 // movedFrom returns the present address if it is not the original repository's, and otherwise "".
@@ -100,6 +120,14 @@ func (t *httpTransport) exchange(ctx context.Context, request []byte) (io.ReadCl
 	}
 	_ = resp.Body.Close()
 
+	// A host may list its refs for anyone, and want a login for the rest.
+	if resp.StatusCode == http.StatusUnauthorized {
+		if err := t.switchLogin(ctx); err != nil {
+			return nil, err
+		}
+		return t.exchange(ctx, request)
+	}
+
 	// Some hosts turn down a filter or an id with a status, and not in git's own protocol.
 	if resp.StatusCode == http.StatusBadRequest || resp.StatusCode == http.StatusInternalServerError {
 		return nil, refusal("it answered " + resp.Status)
@@ -114,6 +142,9 @@ func (t *httpTransport) send(ctx context.Context, method, endpoint string, body 
 		return nil, err
 	}
 	req.Header.Set("User-Agent", "git/evidence") // some hosts route on the prefix
+	if !t.isVersion0 {
+		req.Header.Set("Git-Protocol", askForVersion2)
+	}
 	if method == http.MethodPost {
 		req.Header.Set("Content-Type", "application/x-git-upload-pack-request")
 		req.Header.Set("Accept", "application/x-git-upload-pack-result")

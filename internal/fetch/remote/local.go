@@ -85,7 +85,7 @@ func readPointer(dir, file, prefix string) (string, bool) {
 	return target, target != ""
 }
 
-func (l local) Refs(context.Context) (*Refs, error) {
+func (l local) Refs(context.Context, ...string) (*Refs, error) {
 	refs := &Refs{ByName: map[string]Ref{}}
 	if head, err := storer.ResolveReference(l.store, plumbing.HEAD); err == nil {
 		refs.Default = head.Name().String()

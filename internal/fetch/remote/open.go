@@ -33,11 +33,11 @@ func Open(repository address.Address, options Options) (Remote, error) {
 
 // openHTTP uses git's protocol, and for a repository on GitHub keeps the API in reserve.
 func openHTTP(repository address.Address, options Options) (Remote, error) {
-	client, err := options.Config.httpClient(repository)
+	client, err := options.Config.httpClient(repository, options.Typed)
 	if err != nil {
 		return nil, err
 	}
-	transport := &httpTransport{client: client, address: repository, typed: options.Typed}
+	transport := newHTTPTransport(client, repository, options)
 
 	site, isGitHub := hub.For(repository)
 	owner, name, _ := strings.Cut(repository.Repository(), "/")

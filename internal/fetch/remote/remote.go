@@ -5,7 +5,7 @@
 //
 //   - local.go reads a repository on this machine.
 //   - smart.go and history.go decide what to ask of a git host. protocol.go puts
-//     that in git's wire format, which http.go or ssh.go carries.
+//     that in git's wire format, version 2 or 0, which http.go or ssh.go carries.
 //   - github.go uses GitHub's REST API, and rebuild.go turns its JSON back into
 //     git's objects. fallback.go decides when to use it in place of git.
 //
@@ -20,6 +20,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"evidence/internal/digest"
 	"evidence/internal/ledger"
@@ -27,11 +28,12 @@ import (
 
 // Remote is one repository.
 type Remote interface {
-	// Refs returns what the repository advertises. Call it before Reaches.
-	Refs(ctx context.Context) (*Refs, error)
+	// Refs returns at least the branches and the tags. With names, it need only have the default
+	// branch, and the refs that those names may stand for. Call it before Reaches.
+	Refs(ctx context.Context, names ...string) (*Refs, error)
 
 	// Objects returns the content of each id, in order. They are the commit
-	// itself, or trees or blobs of it.
+	// itself, a tag of it, or trees or blobs of it.
 	Objects(ctx context.Context, commit digest.ID, kind digest.Kind, ids []digest.ID) ([][]byte, error)
 
 	// Reaches reports whether the commit is in the history of one of the refs.
@@ -83,18 +85,31 @@ func (r Ref) IsTag() bool {
 
 // Refs is what a repository advertises.
 type Refs struct {
-	ByName  map[string]Ref
-	Default string // the default branch's full name, if it has one
-	MovedTo string // the address that the host redirected to, if it did
+	ByName    map[string]Ref
+	Default   string // the default branch's full name, if it has one
+	MovedTo   string // the address that the host redirected to, if it did
+	IsPartial bool   // some branches and tags may not have been listed
+
+	head digest.ID // the commit that a host's HEAD is at
 }
 
-// Find resolves a name as git does: a tag before a branch. An empty name is the default branch.
+const headName = "HEAD"
+
+// fullNames lists what a name may stand for, in git's order: a tag before a branch.
+func fullNames(name string) []string {
+	if name == "" || strings.ContainsFunc(name, unicode.IsControl) {
+		return nil
+	}
+	return []string{name, "refs/" + name, Tags + name, Heads + name}
+}
+
+// Find resolves a name as git does. An empty name is the default branch.
 func (r *Refs) Find(name string) (Ref, bool) {
-	if name == "" || name == "HEAD" {
+	if name == "" || name == headName {
 		name = r.Default
 	}
-	for _, prefix := range []string{"", "refs/", Tags, Heads} {
-		if ref, ok := r.ByName[prefix+name]; ok {
+	for _, full := range fullNames(name) {
+		if ref, ok := r.ByName[full]; ok {
 			return ref, true
 		}
 	}

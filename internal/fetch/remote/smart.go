@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"strings"
 
 	"github.com/go-git/go-billy/v5/osfs"
-	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
-	"github.com/go-git/go-git/v5/plumbing/protocol/packp/capability"
 
 	"evidence/internal/digest"
 )
@@ -20,11 +18,12 @@ type smart struct {
 	transport    transport
 	refuseCostly bool // there is another way, so give errCostly and never download files that were not asked for
 
-	// These are set by the first call of Refs.
-	refs         *Refs
-	capabilities *capability.List
-	dir          string
-	store        store
+	// These are set by [smart.connect].
+	dialect dialect
+	dir     string
+	store   store
+
+	refs *Refs // those that have been listed so far
 
 	treelessRefused bool // the host offers filters, but has refused tree:0
 	hasHistory      bool // the store has every commit of every branch and tag
@@ -32,63 +31,91 @@ type smart struct {
 
 var errCostly = errors.New("it serves no single files over git")
 
-func (s *smart) Refs(ctx context.Context) (*Refs, error) {
-	if s.refs != nil {
+// attempts is how often a list of refs is asked for, if it comes cut off.
+const attempts = 3
+
+func retried(try func() error) (err error) {
+	for range attempts {
+		if err = try(); !errors.Is(err, io.ErrUnexpectedEOF) {
+			break
+		}
+	}
+	return err
+}
+
+func (s *smart) connect(ctx context.Context) error {
+	if s.dialect != nil {
+		return nil
+	}
+	var spoken dialect
+	var movedTo string
+	err := retried(func() (err error) {
+		spoken, movedTo, err = s.transport.greet(ctx)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if s.dir, err = os.MkdirTemp("", "evidence-packs-"); err != nil {
+		return err
+	}
+	s.store = openStore(osfs.New(s.dir))
+	s.dialect = spoken
+	s.refs = &Refs{ByName: map[string]Ref{}, MovedTo: movedTo, IsPartial: true}
+	if _, isKnown := spoken.(version0); isKnown {
+		return s.listAll(ctx) // they came with the greeting
+	}
+	return nil
+}
+
+func (s *smart) Refs(ctx context.Context, names ...string) (*Refs, error) {
+	if err := s.connect(ctx); err != nil {
+		return nil, err
+	}
+	if names == nil {
+		return s.refs, s.listAll(ctx)
+	}
+	if _, isKnown := s.dialect.(version0); isKnown {
 		return s.refs, nil
 	}
-	advertised, movedTo, err := s.transport.advertise(ctx)
-	if err != nil {
-		return nil, err
-	}
-	s.dir, err = os.MkdirTemp("", "evidence-packs-")
-	if err != nil {
-		return nil, err
-	}
 
-	s.store = openStore(osfs.New(s.dir))
-	s.capabilities = advertised.Capabilities
-	s.refs = &Refs{ByName: refsByName(advertised), MovedTo: movedTo}
-	s.refs.Default = defaultBranch(advertised, s.refs)
-	return s.refs, nil
+	prefixes := []string{headName}
+	for _, name := range names {
+		prefixes = append(prefixes, fullNames(name)...)
+	}
+	err := s.list(ctx, prefixes)
+	if err == nil && s.refs.Default == "" {
+		err = s.listAll(ctx)
+	}
+	return s.refs, err
 }
 
-func refsByName(advertised *packp.AdvRefs) map[string]Ref {
-	byName := map[string]Ref{}
-	for name, id := range advertised.References {
-		ref := Ref{Name: name, Commit: id, Object: id}
-		if commit, isAnnotatedTag := advertised.Peeled[name]; isAnnotatedTag {
-			ref.Commit = commit
-		}
-		byName[name] = ref
+// listAll lists the branches and the tags. An old host names no default branch, and gives only
+// HEAD's commit. The default is then the first branch that is at that commit.
+func (s *smart) listAll(ctx context.Context) error {
+	if !s.refs.IsPartial {
+		return nil
 	}
-	return byName
+	if err := s.list(ctx, []string{headName, Heads, Tags}); err != nil {
+		return err
+	}
+	s.refs.IsPartial = false
+	for _, ref := range s.refs.Own() {
+		if s.refs.Default == "" && !ref.IsTag() && ref.Commit == s.refs.head {
+			s.refs.Default = ref.Name
+		}
+	}
+	return nil
 }
 
-// defaultBranch returns the branch that HEAD names. An old host gives only
-// HEAD's commit, and then it is the first branch that is at that commit.
-func defaultBranch(advertised *packp.AdvRefs, refs *Refs) string {
-	var named string
-	for _, symref := range advertised.Capabilities.Get(capability.SymRef) {
-		if target, ok := strings.CutPrefix(symref, "HEAD:"); ok {
-			named = target
-		}
-	}
-	if named != "" || advertised.Head == nil {
-		return named
-	}
-
-	for _, ref := range refs.Own() {
-		if !ref.IsTag() && ref.Commit == *advertised.Head {
-			return ref.Name
-		}
-	}
-	return ""
+func (s *smart) list(ctx context.Context, prefixes []string) error {
+	return retried(func() error { return s.dialect.listRefs(ctx, s.transport, prefixes, s.refs) })
 }
 
 // Objects tries the requests of [smart.cheapestFirst] in turn, until the store
 // has all the objects. A host's refusal only means that the next one is tried.
 func (s *smart) Objects(ctx context.Context, commit digest.ID, kind digest.Kind, ids []digest.ID) ([][]byte, error) {
-	if _, err := s.Refs(ctx); err != nil {
+	if err := s.connect(ctx); err != nil {
 		return nil, err
 	}
 
@@ -104,6 +131,12 @@ func (s *smart) Objects(ctx context.Context, commit digest.ID, kind digest.Kind,
 		}
 		if req.costly && s.refuseCostly {
 			return nil, errCostly
+		}
+		if req.wants == nil {
+			if err := s.listAll(ctx); err != nil {
+				return nil, err
+			}
+			req.wants = advertisedIDs(s.refs.Own())
 		}
 
 		err := s.fetch(ctx, req)
@@ -140,9 +173,12 @@ func (s *smart) cheapestFirst(commit digest.ID, kind digest.Kind, wanted []diges
 	tip := []digest.ID{s.advertisedID(commit)}
 	commitAndTrees := request{wants: tip, depth: 1, filter: blobless}
 	commitAndFiles := request{wants: tip, depth: 1, costly: true}
-	everything := request{wants: advertisedIDs(s.refs.Own()), costly: true}
+	everything := request{costly: true} // its wants are listed only if it comes to that
 
 	switch kind {
+	case digest.Tag:
+		tagAlone := request{wants: wanted, depth: 1, filter: treeless}
+		return []request{tagAlone, {wants: wanted, depth: 1, costly: true}, everything}
 	case digest.Blob:
 		blobsAlone := request{wants: wanted}
 		return []request{blobsAlone, commitAndFiles, everything}

@@ -8,10 +8,11 @@ import (
 	"io"
 	"net/url"
 	"os/exec"
+	"regexp"
+	"runtime"
 	"slices"
 	"strings"
-
-	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
+	"time"
 
 	"evidence/internal/fetch/address"
 	"evidence/internal/fetch/web"
@@ -27,13 +28,13 @@ type sshTransport struct {
 	command string // the user's GIT_SSH_COMMAND or core.sshCommand, if they have one
 }
 
-func (t sshTransport) advertise(ctx context.Context) (*packp.AdvRefs, string, error) {
-	conn, advertised, err := t.connect(ctx)
+func (t sshTransport) greet(ctx context.Context) (dialect, string, error) {
+	conn, spoken, err := t.connect(ctx)
 	if err != nil {
 		return nil, "", err
 	}
-	_, _ = io.WriteString(conn.stdin, flushLine) // a polite end; the refs are already read
-	return advertised, "", conn.Close()
+	_, _ = io.WriteString(conn.stdin, flushLine) // a polite end; the greeting is read
+	return spoken, "", conn.Close()
 }
 
 func (t sshTransport) exchange(ctx context.Context, request []byte) (io.ReadCloser, error) {
@@ -45,25 +46,26 @@ func (t sshTransport) exchange(ctx context.Context, request []byte) (io.ReadClos
 	return conn, nil
 }
 
-// connect starts git-upload-pack on the host, and reads the advertisement with which that always begins.
-func (t sshTransport) connect(ctx context.Context) (*sshConnection, *packp.AdvRefs, error) {
+// connect starts git-upload-pack on the host, and reads the greeting with which that always begins.
+func (t sshTransport) connect(ctx context.Context) (*sshConnection, dialect, error) {
 	ctx, watchdog := web.Watch(ctx, t.address.Host)
 	program, args := t.commandLine()
-	allowedVariables := slices.Concat(subprocess.Home, []string{"SSH_AUTH_SOCK"})
+	allowedVariables := slices.Concat(subprocess.Home, []string{"SSH_AUTH_SOCK", "PROGRAMDATA"}) // ssh on Windows needs the latter
 	conn := &sshConnection{
 		cmd:      subprocess.Command(ctx, allowedVariables, program, args...),
 		watchdog: watchdog,
 	}
+	conn.cmd.Env = append(conn.cmd.Env, "GIT_PROTOCOL="+askForVersion2)
 	if err := conn.start(); err != nil {
 		watchdog.Stop()
 		return nil, nil, err
 	}
 
-	advertised, err := decodeAdvertisement(conn)
+	spoken, err := readGreeting(conn)
 	if err != nil {
 		return nil, nil, conn.closeAfter(err)
 	}
-	return conn, advertised, nil
+	return conn, spoken, nil
 }
 
 // commandLine returns the program to run and its arguments.
@@ -71,6 +73,7 @@ func (t sshTransport) commandLine() (program string, args []string) {
 	args = []string{
 		"-o", "BatchMode=yes",
 		"-o", "StrictHostKeyChecking=yes",
+		"-o", "SendEnv=GIT_PROTOCOL",
 		"-o", "ForwardAgent=no",
 		"-o", "ClearAllForwardings=yes",
 	}
@@ -92,9 +95,27 @@ func (t sshTransport) commandLine() (program string, args []string) {
 		return "ssh", args
 	}
 
+	// Windows has no sh as a rule, so there the command is a program with its arguments.
+	if _, err := exec.LookPath("sh"); err != nil && runtime.GOOS == "windows" {
+		if words := commandWords(t.command); words != nil {
+			return words[0], append(words[1:], args...)
+		}
+	}
+
 	// The user's command is shell text. Our arguments reach it as "$@", so the shell never parses them.
 	scriptName := phrase.ShellWord(t.command)
 	return "sh", append([]string{"-c", t.command + ` "$@"`, scriptName}, args...)
+}
+
+var commandWord = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|[^\s"'])+`)
+
+// commandWords splits a command at the blanks outside quotes. A backslash stays, as part of a path.
+func commandWords(command string) []string {
+	words := commandWord.FindAllString(command, -1)
+	for i, word := range words {
+		words[i] = strings.NewReplacer(`"`, "", "'", "").Replace(word)
+	}
+	return words
 }
 
 // sshConnection is one run of ssh. Reading from it gives what the host sends.
@@ -135,9 +156,23 @@ func (c *sshConnection) Close() error {
 // closeAfter closes a connection that failed, and returns the best account of why.
 func (c *sshConnection) closeAfter(failure error) error {
 	failure = c.watchdog.Explain(failure) // after Close, the reason would always be "canceled"
-	_ = c.Close()
-	if said := subprocess.LastLine(c.stderr.Bytes()); said != "" {
+	// What the host says on standard error may come after the end of its output.
+	grace := time.AfterFunc(time.Second, c.watchdog.Stop)
+	defer grace.Stop()
+	_ = c.cmd.Wait()
+	c.watchdog.Stop()
+
+	if said := lastWords(c.stderr.String()); said != "" && !isRefusal(failure) {
 		return fmt.Errorf("ssh: %s", said)
 	}
 	return failure
+}
+
+// decoration matches a line with no words of its own, such as hosts put around their message.
+var decoration = regexp.MustCompile(`^\s*(\w+:)?[\s=*-]*$`)
+
+// lastWords is the last line of ssh's errors that says something.
+func lastWords(stderr string) string {
+	lines := slices.DeleteFunc(strings.Split(stderr, "\n"), decoration.MatchString)
+	return subprocess.LastLine([]byte(strings.Join(lines, "\n")))
 }

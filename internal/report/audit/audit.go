@@ -37,11 +37,12 @@ type Accepted struct {
 // Pin is a pin, and how far it was checked.
 type Pin struct {
 	*ledger.Pin
-	Status   report.Status
-	Asked    bool              // upstream was asked whether the revision is its own
-	Contents map[string][]byte // nil if the bytes did not check out
-	Proof    *digest.Proof
-	Vendored bool
+	Signature string // who signed it, if it has signers and one did
+	Status    report.Status
+	Asked     bool              // upstream was asked whether the revision is its own
+	Contents  map[string][]byte // nil if the bytes did not check out
+	Proof     *digest.Proof
+	Vendored  bool
 }
 
 // Adapter is the verdict on an adapter, with its claims.

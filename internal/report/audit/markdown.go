@@ -102,6 +102,9 @@ func (m *markdown) pins(chains []Chain) {
 		m.line("- Ref: %s", cmp.Or(report.Code(chain.Ref), "none"))
 		m.line("- Revision: %s", report.Code(chain.Revision))
 		m.line("- Origin: %s", report.Prose(chain.Origin))
+		if chain.Signature != "" {
+			m.line("- Signature: %s", report.Prose(chain.Signature))
+		}
 		m.line("- Proof: %s", report.Prose(chain.Proof))
 		for _, file := range chain.Files {
 			m.line("- %s: sha256 %s", link(file.Path, file.Link), report.Code(file.SHA256))

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -13,16 +14,17 @@ import (
 
 // Chain is the way from an upstream to its bytes.
 type Chain struct {
-	Name     string        `json:"name"`
-	Status   report.Status `json:"status"`
-	Source   string        `json:"source"`
-	Ref      string        `json:"ref,omitempty"`
-	Revision string        `json:"revision"`
-	Observed string        `json:"observed_at,omitempty"`
-	Origin   string        `json:"origin"` // what ties the revision to upstream
-	Proof    string        `json:"proof"`  // what ties the bytes to the revision
-	Notes    string        `json:"notes,omitempty"`
-	Files    []File        `json:"files"`
+	Name      string        `json:"name"`
+	Status    report.Status `json:"status"`
+	Source    string        `json:"source"`
+	Ref       string        `json:"ref,omitempty"`
+	Revision  string        `json:"revision"`
+	Observed  string        `json:"observed_at,omitempty"`
+	Origin    string        `json:"origin"` // what ties the revision to upstream
+	Proof     string        `json:"proof"`  // what ties the bytes to the revision
+	Signature string        `json:"signature,omitempty"`
+	Notes     string        `json:"notes,omitempty"`
+	Files     []File        `json:"files"`
 }
 
 // File is a pinned file.
@@ -41,6 +43,9 @@ func chainOf(pin Pin, findings finding.List) Chain {
 		Observed: pin.ObservedAt,
 		Origin:   describeOrigin(pin, findings),
 		Proof:    describeProof(pin),
+	}
+	if pin.Signers != nil {
+		chain.Signature = cmp.Or(pin.Signature, "one is required, and was not confirmed")
 	}
 	if pin.Vendored {
 		chain.Proof += "; vendored"

@@ -1,0 +1,146 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"evidence/internal/fetch/address"
+	"evidence/internal/fetch/secret"
+	"evidence/internal/finding"
+)
+
+// A project's .npmrc may send a package to a registry of its own. To pass over that would pin a stranger's
+// package of the same name. To obey it would let a stranger's project choose a host. So the user decides.
+
+// AllowedRegistries is the variable that lists the registries which a project may choose, with commas.
+const AllowedRegistries = "EVIDENCE_NPM_REGISTRIES"
+
+// npmSetting is one line of an .npmrc.
+type npmSetting struct {
+	key, value string
+	at         finding.Place
+}
+
+func readNPMRC(file, name string) []npmSetting {
+	data, _ := os.ReadFile(file) // most folders have none
+	var settings []npmSetting
+	for i, line := range strings.Split(strings.TrimPrefix(string(data), "\ufeff"), "\n") {
+		key, value, isSetting := strings.Cut(strings.TrimSpace(line), "=")
+		if !isSetting || strings.HasPrefix(key, "#") || strings.HasPrefix(key, ";") {
+			continue
+		}
+		if comment := strings.IndexAny(value, ";#"); comment >= 0 {
+			value = value[:comment]
+		}
+		unquoted := func(text string) string { return strings.Trim(strings.TrimSpace(text), `"'`) }
+		at := finding.Place{File: name, Line: i + 1}
+		settings = append(settings, npmSetting{key: unquoted(key), value: unquoted(value), at: at})
+	}
+	return settings
+}
+
+func userNPMRC() string {
+	home, _ := os.UserHomeDir()
+	return cmp.Or(os.Getenv("NPM_CONFIG_USERCONFIG"), os.Getenv("npm_config_userconfig"), filepath.Join(home, ".npmrc"))
+}
+
+var npmVariable = regexp.MustCompile(`\$\{(\w+)\??\}`)
+
+// variablesInUserNPMRC lists the variables that the user's own settings name, as in _authToken=${MY_TOKEN}.
+func variablesInUserNPMRC() []string {
+	var names []string
+	for _, setting := range readNPMRC(userNPMRC(), "") {
+		for _, match := range npmVariable.FindAllStringSubmatch(setting.key+setting.value, -1) {
+			names = append(names, match[1])
+			if strings.Contains(setting.key, "_") { // as in _auth and _password
+				secret.Keep(os.Getenv(match[1]))
+			}
+		}
+	}
+	return names
+}
+
+// projectSettings joins the .npmrc files from the top of the git repository down to the project. A later setting wins.
+func (n *npmPackage) projectSettings() []npmSetting {
+	var settings []npmSetting
+	for dir, name := n.Root, ".npmrc"; ; dir, name = filepath.Dir(dir), "../"+name {
+		if file := filepath.Join(dir, ".npmrc"); file != userNPMRC() {
+			settings = append(readNPMRC(file, name), settings...)
+		}
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return settings
+		}
+		if dir == filepath.Dir(dir) {
+			return readNPMRC(filepath.Join(n.Root, ".npmrc"), ".npmrc") // it is in no repository
+		}
+	}
+}
+
+// adoptProjectRegistry gives npm the registry that the project chooses for the package, with the
+// project's login for that one. It refuses a registry that is neither the user's own nor allowed.
+func (n *npmPackage) adoptProjectRegistry(ctx context.Context) error {
+	settings := n.projectSettings()
+	chosen, isChosen := n.registryIn(ctx, settings)
+	if !isChosen || sameRegistry(chosen.value, n.configured(ctx, chosen.key)) {
+		return nil
+	}
+	isChosenOne := func(allowed string) bool { return sameRegistry(chosen.value, allowed) }
+	if !slices.ContainsFunc(strings.Split(os.Getenv(AllowedRegistries), ","), isChosenOne) {
+		return n.refuseRegistry(ctx, chosen)
+	}
+
+	_, location, _ := strings.Cut(strings.TrimRight(chosen.value, "/")+"/", ":")
+	var logins strings.Builder
+	for _, setting := range settings {
+		place, key, _ := strings.Cut(setting.key, "/:")
+		isLogin := slices.Contains([]string{"_authToken", "_auth", "username", "_password"}, key)
+		if isLogin && strings.HasPrefix(place, "//") && strings.HasPrefix(location, place+"/") {
+			logins.WriteString(setting.key + "=" + setting.value + "\n")
+		}
+	}
+	n.options = []string{"--" + chosen.key + "=" + chosen.value}
+	return os.WriteFile(filepath.Join(n.dir, ".npmrc"), []byte(logins.String()), 0o600)
+}
+
+// registryIn finds the project's setting that decides where the package comes from.
+func (n *npmPackage) registryIn(ctx context.Context, settings []npmSetting) (npmSetting, bool) {
+	last := func(key string) (npmSetting, bool) {
+		for _, setting := range slices.Backward(settings) {
+			if setting.key == key {
+				return setting, true
+			}
+		}
+		return npmSetting{}, false
+	}
+	general, hasGeneral := last("registry")
+	scope, _, isScoped := strings.Cut(n.pin.NPM, "/")
+	if !isScoped {
+		return general, hasGeneral
+	}
+	if scoped, ok := last(scope + ":registry"); ok {
+		return scoped, true
+	}
+	return general, hasGeneral && n.configured(ctx, scope+":registry") == ""
+}
+
+// refuseRegistry lets npm's own default pass. The user's registry then stands in for that, as a mirror does.
+func (n *npmPackage) refuseRegistry(ctx context.Context, chosen npmSetting) error {
+	if chosen.key == "registry" && sameRegistry(chosen.value, n.defaultRegistry(ctx)) {
+		return nil
+	}
+	shown := address.Redact(chosen.value)
+	return pinFinding(n.pin, finding.CheckIncomplete,
+		"could not check %s: the project takes %s from %s, and your own npm does not", n.pin.Name, n.pin.NPM, shown).
+		In(chosen.at).
+		Fix("if you trust that registry, put this line in your own .npmrc, or its address in %s", AllowedRegistries)
+}
+
+func sameRegistry(a, b string) bool {
+	tidy := func(text string) string { return strings.TrimRight(strings.TrimSpace(text), "/") }
+	return tidy(a) != "" && tidy(a) == tidy(b)
+}
