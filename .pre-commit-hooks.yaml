@@ -1,7 +1,8 @@
 - id: evidence-verify
   name: evidence verify
   description: Check pins, claims, generated maps and your own wire types.
-  entry: evidence verify
+  entry: evidence pre-commit
   language: golang
-  files: (^|/)(research|generated)/|\.(go|[cm]?[jt]sx?|pyi?)$
+  # A commit that only deletes a file has no file to match.
+  always_run: true
   pass_filenames: false

@@ -1,6 +1,6 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 GOBUILD = -trimpath -ldflags '-s -w -X evidence/internal/cli.release=$(VERSION)'
-TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+TARGETS ?= linux/amd64 linux/arm64 windows/amd64
 FUZZTIME ?= 2m
 BASE ?= HEAD
 PROGRAMS ?= ollama openclaw gemini opencode codex claude

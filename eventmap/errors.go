@@ -36,7 +36,7 @@ func (e *Error) Error() string {
 
 // CodeOf returns the code of the [*Error] that err is or wraps, or "" if there is none.
 func CodeOf(err error) Code {
-	if e, ok := errors.AsType[*Error](err); ok {
+	if e := asError(err); e != nil {
 		return e.Code
 	}
 	return ""
@@ -48,7 +48,7 @@ func fail(code Code, format string, args ...any) error {
 
 // atLine gives an [*Error] a line, unless it has one. Any other error, and nil, passes through.
 func atLine(err error, line int) error {
-	if e, ok := errors.AsType[*Error](err); ok && e.Line == 0 {
+	if e := asError(err); e != nil && e.Line == 0 {
 		e.Line = line
 	}
 	return err
@@ -56,8 +56,15 @@ func atLine(err error, line int) error {
 
 // withPrefix puts the name of what went wrong in front of an [*Error]'s message.
 func withPrefix(name string, err error) error {
-	if e, ok := errors.AsType[*Error](err); ok {
+	if e := asError(err); e != nil {
 		e.Message = name + ": " + e.Message
 	}
 	return err
+}
+
+// asError is the [*Error] that err is or wraps, or nil.
+func asError(err error) *Error {
+	var e *Error
+	errors.As(err, &e)
+	return e
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -109,4 +108,8 @@ func shortJSON(v any) string {
 	return string(data)
 }
 
-func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+func sortedKeys[V any](m map[string]V) []string {
+	sorted := keysOf(m)
+	slices.Sort(sorted)
+	return sorted
+}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash"
 	"io"
-	"maps"
 	"slices"
 )
 
@@ -90,7 +89,7 @@ func (o *Order) Push(frame any) []OrderFault {
 	}
 
 	// One frame may close a span and also the span around it.
-	for _, end := range slices.Backward(ends) {
+	for _, end := range reversed(ends) {
 		end()
 	}
 	return o.faults
@@ -147,7 +146,8 @@ func (o *Order) report(span *Span, kind, format string, args ...any) {
 
 // forEachKeyed visits each element of the array that the span's key runs through, or else the whole frame.
 func (s *Span) forEachKeyed(frame any, visit func(element)) {
-	for i, step := range slices.Backward(s.Key) {
+	for i := len(s.Key) - 1; i >= 0; i-- {
+		step := s.Key[i]
 		if step.isEach() {
 			forEachElement(frame, s.Key[:i+1], visit)
 			return
@@ -281,8 +281,9 @@ func (o *Order) close(w *watched, frame any) {
 
 // reportUnclosed reports the outermost spans that are open in one that ends.
 func (o *Order) reportUnclosed(ending *watched, what string) {
-	bySpan := func(a, b watchedName) int { return a.span - b.span }
-	for _, name := range slices.SortedFunc(maps.Keys(ending.children), bySpan) {
+	names := keysOf(ending.children)
+	slices.SortFunc(names, func(a, b watchedName) int { return a.span - b.span })
+	for _, name := range names {
 		w := ending.children[name]
 		if w.span.Close == nil || w.span.Optional || w.isImplied {
 			o.reportUnclosed(w, what)

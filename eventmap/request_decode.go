@@ -120,7 +120,7 @@ func (r *requestReader) readFields(fields []Field, canonicalTypes map[string]str
 // the first place that has one, or nil.
 func (r *requestReader) takeField(f Field) (any, error) {
 	var wireValue any
-	for _, w := range slices.Backward(f.Wires()) {
+	for _, w := range reversed(f.Wires()) {
 		v := r.take(w.Path, w.Type)
 		if v == nil {
 			mustBePresent := w.Required && !w.Nullable

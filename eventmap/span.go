@@ -81,7 +81,8 @@ func (s *Span) isLast(role Role) bool { return role.Closing > 0 && role.Closing 
 
 // SpanOf returns the last of the spans in which a frame has a role, and that role. It returns nil if there is none.
 func (s *Surface) SpanOf(frame any) (*Span, Role) {
-	for _, span := range slices.Backward(s.Spans) {
+	for i := len(s.Spans) - 1; i >= 0; i-- {
+		span := s.Spans[i]
 		if role := span.roleOf(frame, wholeFrame); role != (Role{}) {
 			return span, role
 		}
@@ -92,7 +93,7 @@ func (s *Surface) SpanOf(frame any) (*Span, Role) {
 // Chain lists the spans around a span of the surface, from the outermost, and then the span itself.
 func (s *Surface) Chain(span *Span) []*Span {
 	chain := []*Span{span}
-	for _, outer := range slices.Backward(s.Spans) {
+	for _, outer := range reversed(s.Spans) {
 		if outer.Name == chain[0].In {
 			chain = slices.Insert(chain, 0, outer)
 		}

@@ -79,7 +79,8 @@ func (w *SpanWriter) spanOf(frame any) (*Span, Role) {
 	if span == nil || role.Opens {
 		return span, role
 	}
-	for _, open := range slices.Backward(w.open) {
+	for i := len(w.open) - 1; i >= 0; i-- {
+		open := w.open[i]
 		if own := open.span.roleOf(frame, wholeFrame); open.span.In == span.In && own.belongs() {
 			return open.span, own
 		}
@@ -153,7 +154,8 @@ func (w *SpanWriter) match(parent int, span *Span, role Role, frame any) *openSp
 	if key == nil && role.Opens && span.Key != nil && beginsAnother {
 		return nil
 	}
-	for i, open := range slices.Backward(w.open) {
+	for i := len(w.open) - 1; i >= 0; i-- {
+		open := w.open[i]
 		if open.span != span || open.parent != parent {
 			continue
 		}

@@ -1,7 +1,6 @@
 # Checks the CLIs on pull requests that touch adapters; add your adapters' source
 # to paths. A contract names commands to run, so this job has no secret.
-# Set the repository variables EVIDENCE_REPOSITORY (a clone address of evidence)
-# and EVIDENCE_REVISION (the commit to install).
+# Put the repository of evidence and a commit of it in place of OWNER/evidence@COMMIT.
 name: contracts
 on:
   pull_request:
@@ -18,16 +17,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - uses: actions/setup-go@v5
+      - uses: OWNER/evidence@COMMIT
         with:
-          go-version: stable
-          cache: false
-      - name: Install evidence
-        env:
-          SOURCE: ${{ vars.EVIDENCE_REPOSITORY }}
-          REVISION: ${{ vars.EVIDENCE_REVISION }}
-        run: |
-          git clone --quiet "$SOURCE" "$RUNNER_TEMP/evidence"
-          git -C "$RUNNER_TEMP/evidence" checkout --quiet "$REVISION"
-          make -C "$RUNNER_TEMP/evidence" install
-      - run: evidence contract check --install --format github
+          args: contract check --install --format github
+          token: ""

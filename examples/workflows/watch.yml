@@ -1,6 +1,5 @@
 # Looks for drift three times a day, and keeps one issue open for each check that fails.
-# Set the repository variables EVIDENCE_REPOSITORY (a clone address of evidence)
-# and EVIDENCE_REVISION (the commit to install).
+# Put the repository of evidence and a commit of it in place of OWNER/evidence@COMMIT.
 name: watch upstream
 on:
   schedule:
@@ -23,19 +22,8 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - uses: actions/setup-go@v5
+      - uses: OWNER/evidence@COMMIT
         with:
-          go-version: stable
-          cache: false
-      - name: Install evidence
-        env:
-          SOURCE: ${{ vars.EVIDENCE_REPOSITORY }}
-          REVISION: ${{ vars.EVIDENCE_REVISION }}
-        run: |
-          git clone --quiet "$SOURCE" "$RUNNER_TEMP/evidence"
-          git -C "$RUNNER_TEMP/evidence" checkout --quiet "$REVISION"
-          make -C "$RUNNER_TEMP/evidence" install
-      - run: evidence ${{ matrix.check }} --format github --track-issue "$GITHUB_REPOSITORY"
-        env:
-          GITHUB_TOKEN: ${{ github.token }}
-          # Add here each secret that a contract's model check needs.
+          args: ${{ matrix.check }} --format github --track-issue ${{ github.repository }}
+          token: ${{ github.token }}
+        # Add here, under env, each secret that a contract's model check needs.

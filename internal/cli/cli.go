@@ -45,6 +45,7 @@ type app struct {
 
 	stdoutIsData bool          // so findings go to standard error
 	result       report.Result // nil after help, or a command that prints for itself
+	exit         int           // of such a command
 }
 
 // interruptGrace is how long a run has to stop by itself after Ctrl-C.
@@ -84,7 +85,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		a.result = &report.Outcome{Findings: finding.Of(err, finding.InputInvalid)}
 	}
 	if a.result == nil {
-		return finding.ExitHolds
+		return a.exit
 	}
 	return a.print(report.New(a.result))
 }
@@ -144,6 +145,8 @@ Exit codes: 0 holds, 1 wrong usage or unreadable input, 2 an error finding, 3 co
 		a.diffCommand(),
 		a.auditCommand(),
 		a.translateCommand(),
+		a.runtimeCommand(),
+		a.preCommitCommand(),
 		a.recordCommand(),
 		a.conformCommand(),
 		a.mockCommand(),

@@ -31,7 +31,7 @@ func asAnnotations(r *Report, options Options) []byte {
 	return out.Bytes()
 }
 
-// annotation is a line such as "::error file=a.yaml,line=7,title=field-absent::MESSAGE".
+// annotation is a line such as "::error file=a.yaml,line=7,title=field-absent::a.yaml:7: MESSAGE".
 func annotation(f finding.Finding, options Options) string {
 	var properties []string
 	if f.At.File != "" {
@@ -42,6 +42,13 @@ func annotation(f finding.Finding, options Options) string {
 		properties = append(properties, fmt.Sprintf("line=%d", f.At.Line))
 	}
 	properties = append(properties, "title="+string(f.Rule))
-	message := messageEscapes.Replace(fullText(f))
+
+	// GitHub shows ten annotations of a step. The others are only in the log, which has just their text.
+	text := fullText(f)
+	if at := f.At; at.File != "" {
+		at.File = options.fromRepositoryTop(at.File)
+		text = Plain(at.String()) + ": " + text
+	}
+	message := messageEscapes.Replace(text)
 	return fmt.Sprintf("::%s %s::%s", annotationLevels[f.Severity], strings.Join(properties, ","), message)
 }

@@ -3,9 +3,11 @@ package report
 import (
 	"cmp"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
+	"evidence"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
 )
@@ -21,9 +23,13 @@ func asSARIF(r *Report, options Options) []byte {
 	ruleIndex := map[finding.Rule]int{}
 	for i, rule := range finding.Rules() {
 		ruleIndex[rule.ID] = i
+		help := helpFor(rule.ID)
+		plainHelp := strings.NewReplacer("`", "", "**", "").Replace(help)
 		rules = append(rules, object{
 			"id":                   rule.ID,
 			"shortDescription":     object{"text": rule.Summary},
+			"fullDescription":      object{"text": plainHelp},
+			"help":                 object{"text": plainHelp, "markdown": help},
 			"defaultConfiguration": object{"level": rule.Severity},
 		})
 	}
@@ -53,6 +59,18 @@ func asSARIF(r *Report, options Options) []byte {
 		"version": "2.1.0",
 		"runs":    []object{run},
 	})
+}
+
+var (
+	manualLink    = regexp.MustCompile(`\[([^\]]+)\]\([^)]*\)`)
+	severityAside = regexp.MustCompile(`^( \([^)]*\))?\.`)
+)
+
+// helpFor is a rule's paragraph in the manual, without the links that lead nowhere outside that.
+func helpFor(rule finding.Rule) string {
+	_, rest, _ := strings.Cut(evidence.RulesPage, "**`"+string(rule)+"`**")
+	paragraph, _, _ := strings.Cut(strings.ReplaceAll(rest, "\r", ""), "\n\n")
+	return manualLink.ReplaceAllString(strings.Join(strings.Fields(severityAside.ReplaceAllString(paragraph, "")), " "), "$1")
 }
 
 // sarifInvocation says whether the run did all its work. A viewer may hide results

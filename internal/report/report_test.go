@@ -26,7 +26,7 @@ func TestOneResultInEachFormat(t *testing.T) {
 	cases := []struct{ format, want string }{
 		{report.FormatText, "<a>.sse: 2 frames\na.sse:3: error[frame-invalid]: text is wrong\n  hint: mend it\nfails: 1 error\n"},
 		{report.FormatGitHub, "<a>.sse: 2 frames\n" +
-			"::error file=app/a.sse,line=3,title=frame-invalid::text is wrong%0Ahint: mend it\nfails: 1 error\n"},
+			"::error file=app/a.sse,line=3,title=frame-invalid::app/a.sse:3: text is wrong%0Ahint: mend it\nfails: 1 error\n"},
 		{report.FormatMarkdown, "```text\n<a>.sse: 2 frames\n```\n\n**Errors (1)**\n\n" +
 			"- `frame-invalid` text is wrong\n  - at `a.sse:3`\n  - hint: mend it\n\nfails: 1 error\n\n"},
 	}
