@@ -5,6 +5,7 @@ package bench
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -120,14 +121,7 @@ func BenchmarkColdVerify(b *testing.B) {
 	verify := commandOf(evidence, "verify")
 	verify.prepare = func() { kit.Check(b, os.RemoveAll(p.Cache)) }
 
-	git := commandOf("sh", "-c", strings.Join([]string{
-		"git init -q clone",
-		"cd clone",
-		"git remote add origin " + host.URL + "/" + ollama + ".git",
-		"git fetch -q --depth=1 --filter=tree:0 origin " + ollamaPin,
-		"git cat-file blob " + ollamaPin + ":" + ollamaSpec,
-	}, " && "))
-	git.prepare = func() { p.Remove("clone") }
+	git := leanestGit(p, host)
 
 	// Bytes are counted in runs of their own, so that the base build's do not add to ours.
 	ourBytes := bytesMoved(b, p, host, verify)
@@ -141,6 +135,48 @@ func BenchmarkColdVerify(b *testing.B) {
 		"x-git-cpu":   ours.milliseconds / theirs.milliseconds,
 	})
 	reportBase(b, "x-base", ours)
+}
+
+// BenchmarkManyRefs is a cold verify from a host that also has the refs of 50,000 pull requests.
+func BenchmarkManyRefs(b *testing.B) {
+	root := b.TempDir()
+	crowded := &kit.Repo{T: b, Dir: filepath.Join(root, ollama+".git")}
+	kit.Write(b, crowded.Dir, kit.Tree(b, kit.Shared(b, "upstream/"+ollama+".git")))
+	kit.Write(b, crowded.Dir, kit.Files{"refs/heads/.keep": ""})
+	crowded.Git("pack-refs", "--all")
+	_, refs, _ := strings.Cut(kit.Read(b, crowded.Dir, "packed-refs"), "\n") // its first line says that they are sorted
+	kit.Write(b, crowded.Dir, kit.Files{"packed-refs": refs + numbered(50_000, ollamaPin+" refs/pull/%/head\n", "")})
+
+	host := kit.NewHost(b, kit.Backend(b, root))
+	p := kit.NewProject(b, "EVIDENCE_MIRROR="+host.URL)
+	p.Run(0, "pin", "ollama", ollama, ollamaSpec, "--ref", ollamaPin)
+	cold := func(args ...string) float64 {
+		c := commandOf(evidence, args...)
+		c.prepare = func() { kit.Check(b, os.RemoveAll(p.Cache)) }
+		return bytesMoved(b, p, host, c)
+	}
+	ours := cold("verify")
+	theirs := bytesMoved(b, p, host, leanestGit(p, host))
+
+	report(b, metrics{
+		"kB":          ours / 1000,
+		"kB-upstream": cold("verify", "--upstream") / 1000,
+		"kB-git":      theirs / 1000,
+		"x-git-bytes": ours / theirs,
+	})
+}
+
+// leanestGit fetches Ollama's spec with as little as git can.
+func leanestGit(p *kit.Project, host *kit.Host) command {
+	git := commandOf("sh", "-c", strings.Join([]string{
+		"git init -q clone",
+		"cd clone",
+		"git remote add origin " + host.URL + "/" + ollama + ".git",
+		"git fetch -q --no-tags --depth=1 --filter=tree:0 origin " + ollamaPin,
+		"git cat-file blob " + ollamaPin + ":" + ollamaSpec,
+	}, " && "))
+	git.prepare = func() { p.Remove("clone") }
+	return git
 }
 
 // bytesMoved is the mean number of bytes that a command exchanges with a host.

@@ -641,4 +641,25 @@ var guards = []guard{
 		tests:     endToEnd,
 		run:       "RouteThatNothingShowsIsOnlyAComment",
 	},
+	{
+		name:      "an SSH signature is of these bytes",
+		file:      "internal/signature/signature.go",
+		condition: `sshsig.Verify(bytes.NewReader(payload), signature, keys[i].ssh, signature.HashAlgorithm, gitNamespace) != nil`,
+		tests:     endToEnd,
+		run:       "CommitMustBeSignedByASigner/SSH",
+	},
+	{
+		name:      "a signed tag is of the pinned commit",
+		file:      "internal/signature/signature.go",
+		condition: `!bytes.HasPrefix(raw, []byte("object "+commit.String()+"\ntype commit\n"))`,
+		tests:     endToEnd,
+		run:       "SignedTagVouchesForItsCommit/SSH",
+	},
+	{
+		name:      "a project's registry is one that the user allows",
+		file:      "internal/fetch/npmrc.go",
+		condition: `!slices.ContainsFunc(strings.Split(os.Getenv(AllowedRegistries), ","), isChosenOne)`,
+		tests:     "internal/fetch",
+		run:       "^TestAProjectsOwnRegistry",
+	},
 }
