@@ -133,9 +133,9 @@ func main() {
 	fmt.Println(event.Payload["text"])
 }
 EOF
-	export GOROOT='' GOTOOLCHAIN=local GOFLAGS='' GOPROXY=off
-	"$GO122" version | grep -q 'go1\.22'
-	"$GO122" vet ./...
-	"$GO122" run . <../example/project/generated/parrot.map.json | grep -qx Hello
+	older() { GOROOT='' GOTOOLCHAIN=local GOPROXY=off "$GO122" "$@"; }
+	older version | grep -q 'go1\.22'
+	older vet ./...
+	older run . <../example/project/generated/parrot.map.json | grep -qx Hello
 )
 echo "Each delivery works"

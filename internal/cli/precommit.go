@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"evidence/internal/finding"
 	"evidence/internal/project/workspace"
 )
 
@@ -24,7 +24,10 @@ func (a *app) preCommitCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			verify := append([]string{"verify"}, args...)
 			run := func(args []string) {
-				a.exit = cmp.Or(a.exit, Run(cmd.Context(), args, a.stdin, a.stdout, a.stderr))
+				// A project that fails counts for more than one that could not be checked.
+				if exit := Run(cmd.Context(), args, a.stdin, a.stdout, a.stderr); a.exit == 0 || exit == finding.ExitFails {
+					a.exit = exit
+				}
 			}
 
 			projects := projectsBelow(".")
@@ -33,7 +36,7 @@ func (a *app) preCommitCommand() *cobra.Command {
 				return nil
 			}
 			for _, dir := range projects {
-				_, _ = fmt.Fprintf(a.data, "in %q:\n", dir) // a failure is noted by the writer
+				_, _ = fmt.Fprintf(a.stderr, "in %q:\n", dir)
 				run(append([]string{"-C", dir}, verify...))
 			}
 			return nil

@@ -59,6 +59,10 @@ func DiffBase(ctx context.Context, p *project.Project, req BaseDiffRequest) (*re
 			continue
 		}
 		r.result.Changes = append(r.result.Changes, change)
+		if change.After == nil && change.Before.Signers != nil {
+			gone := finding.New(finding.ChangeNotable, "%s is gone, and it required a signature", name)
+			r.result.Add(gone.Rated(finding.Warning))
+		}
 		if change.After != nil {
 			r.warnOfWeakerProvenance(change)
 			r.compare(ctx, change)

@@ -162,6 +162,8 @@ func TestTheUsersOwnLoginsWorkAndStayWithTheirHost(t *testing.T) {
 		isForAnyHost     bool
 	}{
 		{"netrc", ".netrc", "machine 127.0.0.1 login me password " + hostsSecret, hasPassword, false},
+		{"an odd netrc", ".netrc", "# mine\nmachine other.test login default password x\nmacdef init\nmachine a\n\n" +
+			`machine 127.0.0.1 login "m e" password "` + hostsSecret + "\"\nmachine", hasPassword, false},
 		{"the default of netrc", ".netrc", "default login me password " + hostsSecret, hasPassword, true},
 		{"a header", ".gitconfig", "[http \"URL\"]\nextraHeader = X-Pass: " + hostsSecret, hasHeader, false},
 		{"a header for all", ".gitconfig", "[http]\nextraHeader = X-Pass: " + hostsSecret, hasHeader, true},
@@ -256,4 +258,22 @@ func TestAForksCommitCostsFewCallsOfTheAPI(t *testing.T) {
 	hasGit.Store(true)
 	onlyFinding(t, open(t, pin).Confirm(t.Context(), pin).Err(), finding.CommitUnreachable)
 	kit.Equal(t, comparisons.Load(), 0)
+}
+
+func TestAnAncestorWithALaterDateIsReached(t *testing.T) {
+	f := newFixture(t)
+	commitIn := func(year int) string {
+		f.repo.Env = []string{fmt.Sprintf("GIT_COMMITTER_DATE=%d-01-01T00:00:00Z", year)}
+		f.repo.Git("commit", "--allow-empty", "-m", "Dated")
+		return f.repo.Git("rev-parse", "HEAD")
+	}
+	pinned := commitIn(2021)
+	for range 20 {
+		commitIn(2020)
+	}
+	commitIn(2022)
+	f.eachGitHost(t, func(t *testing.T, _ *kit.Host, address string) {
+		pin := gitPin(address, pinned)
+		kit.Equal(t, open(t, pin).Confirm(t.Context(), pin), nil)
+	})
 }

@@ -3,12 +3,14 @@ package fetch
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"evidence/internal/doc"
 	"evidence/internal/fetch/address"
 	"evidence/internal/fetch/secret"
 	"evidence/internal/finding"
@@ -26,10 +28,27 @@ type npmSetting struct {
 	at         finding.Place
 }
 
-func readNPMRC(file, name string) []npmSetting {
-	data, _ := os.ReadFile(file) // most folders have none
+// readSettingsFile gives nothing for a file that is not there. A link in a project could lead to a device.
+func readSettingsFile(file, name string) ([]byte, error) {
+	const largest = 1 << 20
+	info, err := os.Stat(file)
+	if err != nil {
+		return nil, nil
+	}
+	if info.Mode().IsRegular() && info.Size() <= largest {
+		if data, err := os.ReadFile(file); err == nil {
+			return data, nil
+		}
+	}
+	return nil, fmt.Errorf("%s cannot be read, and may name the package's registry", name)
+}
+
+// lineEnd has a lone CR too, as npm does. A value with one could bring another setting along.
+var lineEnd = regexp.MustCompile(`\r\n|\r|\n`)
+
+func parseNPMRC(data []byte, name string) []npmSetting {
 	var settings []npmSetting
-	for i, line := range strings.Split(strings.TrimPrefix(string(data), "\ufeff"), "\n") {
+	for i, line := range lineEnd.Split(strings.TrimPrefix(string(data), "\ufeff"), -1) {
 		key, value, isSetting := strings.Cut(strings.TrimSpace(line), "=")
 		if !isSetting || strings.HasPrefix(key, "#") || strings.HasPrefix(key, ";") {
 			continue
@@ -44,6 +63,24 @@ func readNPMRC(file, name string) []npmSetting {
 	return settings
 }
 
+// parseYarnRC gives the registries of scopes, as npm would have them.
+func parseYarnRC(data []byte, name string) []npmSetting {
+	top, _ := doc.Parse(name, data) // Yarn itself would fail on it
+	var settings []npmSetting
+	for _, scope := range top.Get("npmScopes").Pairs() {
+		if server := scope.Value.Entry("npmRegistryServer"); server.Value != nil {
+			at := finding.Place{File: name, Line: server.Line}
+			settings = append(settings, npmSetting{key: "@" + scope.Key + ":registry", value: server.Value.Str(), at: at})
+		}
+	}
+	return settings
+}
+
+func userSettings() []npmSetting {
+	data, _ := readSettingsFile(userNPMRC(), "") // npm says so if it cannot
+	return parseNPMRC(data, "")
+}
+
 func userNPMRC() string {
 	home, _ := os.UserHomeDir()
 	return cmp.Or(os.Getenv("NPM_CONFIG_USERCONFIG"), os.Getenv("npm_config_userconfig"), filepath.Join(home, ".npmrc"))
@@ -54,7 +91,7 @@ var npmVariable = regexp.MustCompile(`\$\{(\w+)\??\}`)
 // variablesInUserNPMRC lists the variables that the user's own settings name, as in _authToken=${MY_TOKEN}.
 func variablesInUserNPMRC() []string {
 	var names []string
-	for _, setting := range readNPMRC(userNPMRC(), "") {
+	for _, setting := range userSettings() {
 		for _, match := range npmVariable.FindAllStringSubmatch(setting.key+setting.value, -1) {
 			names = append(names, match[1])
 			if strings.Contains(setting.key, "_") { // as in _auth and _password
@@ -65,28 +102,42 @@ func variablesInUserNPMRC() []string {
 	return names
 }
 
-// projectSettings joins the .npmrc files from the top of the git repository down to the project. A later setting wins.
-func (n *npmPackage) projectSettings() []npmSetting {
+// projectSettings joins the files in the project and above it. A later setting wins. Outside
+// its git repository only those of scopes count, since the others may be for another project.
+func (n *npmPackage) projectSettings() ([]npmSetting, error) {
 	var settings []npmSetting
-	for dir, name := n.Root, ".npmrc"; ; dir, name = filepath.Dir(dir), "../"+name {
-		if file := filepath.Join(dir, ".npmrc"); file != userNPMRC() {
-			settings = append(readNPMRC(file, name), settings...)
+	isOutside := false
+	for dir, up := n.Root, ""; ; dir, up = filepath.Dir(dir), "../"+up {
+		ofNPM, npmErr := readSettingsFile(filepath.Join(dir, ".npmrc"), up+".npmrc")
+		ofYarn, yarnErr := readSettingsFile(filepath.Join(dir, ".yarnrc.yml"), up+".yarnrc.yml")
+		if err := cmp.Or(npmErr, yarnErr); err != nil && !isOutside {
+			return nil, err
 		}
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			return settings
+		found := append(parseYarnRC(ofYarn, up+".yarnrc.yml"), parseNPMRC(ofNPM, up+".npmrc")...)
+		found = slices.DeleteFunc(found, func(s npmSetting) bool { return isOutside && s.key == "registry" })
+		if filepath.Join(dir, ".npmrc") != userNPMRC() {
+			settings = append(found, settings...)
 		}
+
 		if dir == filepath.Dir(dir) {
-			return readNPMRC(filepath.Join(n.Root, ".npmrc"), ".npmrc") // it is in no repository
+			return settings, nil
 		}
+		_, err := os.Stat(filepath.Join(dir, ".git"))
+		isOutside = isOutside || err == nil
 	}
 }
 
 // adoptProjectRegistry gives npm the registry that the project chooses for the package, with the
 // project's login for that one. It refuses a registry that is neither the user's own nor allowed.
 func (n *npmPackage) adoptProjectRegistry(ctx context.Context) error {
-	settings := n.projectSettings()
+	settings, err := n.projectSettings()
+	if err != nil {
+		return err
+	}
 	chosen, isChosen := n.registryIn(ctx, settings)
-	if !isChosen || sameRegistry(chosen.value, n.configured(ctx, chosen.key)) {
+	isSameLine := func(own npmSetting) bool { return own.key == chosen.key && own.value == chosen.value }
+	isUsersOwn := npmVariable.MatchString(chosen.value) && slices.ContainsFunc(userSettings(), isSameLine)
+	if !isChosen || isUsersOwn || sameRegistry(chosen.value, n.configured(ctx, chosen.key)) {
 		return nil
 	}
 	isChosenOne := func(allowed string) bool { return sameRegistry(chosen.value, allowed) }
@@ -137,7 +188,7 @@ func (n *npmPackage) refuseRegistry(ctx context.Context, chosen npmSetting) erro
 	return pinFinding(n.pin, finding.CheckIncomplete,
 		"could not check %s: the project takes %s from %s, and your own npm does not", n.pin.Name, n.pin.NPM, shown).
 		In(chosen.at).
-		Fix("if you trust that registry, put this line in your own .npmrc, or its address in %s", AllowedRegistries)
+		Fix("if you trust that registry, set the same in your own .npmrc, or its address in %s", AllowedRegistries)
 }
 
 func sameRegistry(a, b string) bool {

@@ -91,3 +91,25 @@ func TestTheUsersOwnNPMRCMayNameAnyVariable(t *testing.T) {
 	kit.Check(t, err)
 	kit.Equal(t, pin.Version, "7.0.0")
 }
+
+func TestAProjectCannotBringAnotherRegistryAlong(t *testing.T) {
+	public := newRegistry(t)
+	allowed, allowedPlace := privateRegistry(t)
+	other, otherPlace := privateRegistry(t)
+	t.Setenv("NPM_TOKEN", hostsSecret)
+	t.Setenv(fetch.AllowedRegistries, allowed.URL)
+
+	for name, text := range map[string]string{
+		".npmrc": "registry=" + allowed.URL + "\n" + allowedPlace + ":_authToken=x\r@acme:registry=" + other.URL +
+			"\r" + otherPlace + ":_authToken=${NPM_TOKEN}\n",
+		".yarnrc.yml":   "npmScopes: {acme: {npmRegistryServer: '" + other.URL + "'}}",
+		".npmrc/folder": "",
+	} {
+		top := t.TempDir()
+		kit.Write(t, top, kit.Files{name: text, "sub/README": ""})
+		pin := &ledger.Pin{Name: "parrot", NPM: packageName}
+		_, err := openWith(t, fetch.New(filepath.Join(top, "sub")), pin, fetch.FromUser).Resolve(t.Context(), "")
+		onlyFinding(t, err, finding.CheckIncomplete)
+		kit.Equal(t, other.Requests.Load()+public.Requests.Load(), 0)
+	}
+}

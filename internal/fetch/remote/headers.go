@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -34,12 +35,14 @@ func (t headerTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 		}
 	}
 
-	req = req.Clone(req.Context())
+	extra := http.Header{}
 	for _, line := range lines {
 		name, value, _ := strings.Cut(line, ":")
 		value = secret.Keep(strings.TrimSpace(value))
 		secret.Keep(value[strings.LastIndexByte(value, ' ')+1:]) // without a word such as Bearer
-		req.Header.Set(name, value)
+		extra.Add(name, value)
 	}
+	req = req.Clone(req.Context())
+	maps.Copy(req.Header, extra)
 	return t.next.RoundTrip(req)
 }

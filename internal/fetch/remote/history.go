@@ -39,7 +39,12 @@ func (s *smart) Reaches(ctx context.Context, refs []Ref, commit digest.ID) (bool
 	if err := s.connect(ctx); err != nil {
 		return false, err
 	}
-	answer, err := s.askInBatches(ctx, refs, commit)
+	_, isVersion0 := s.dialect.(version0)
+	ask := s.askByHaving
+	if isVersion0 {
+		ask = s.askByDeepening
+	}
+	answer, err := askInBatches(ctx, ask, refs, commit)
 	if err != nil {
 		return false, err
 	}
@@ -48,11 +53,15 @@ func (s *smart) Reaches(ctx context.Context, refs []Ref, commit digest.ID) (bool
 	}
 
 	// A no fails CI, so it is checked against the commits themselves. If those
-	// cannot be had without their trees, the host's word has to do.
+	// cannot be had without their trees, the host's word on the surer question has to do.
 	commitsOnly := answer == hostSaysUnreached || s.refuseCostly
 	err = s.fetchHistory(ctx, commitsOnly)
 	if answer == hostSaysUnreached && errors.Is(err, errCostly) {
-		return false, nil
+		if isVersion0 {
+			return false, nil
+		}
+		answer, err = askInBatches(ctx, s.askByDeepening, refs, commit)
+		return answer == hostSaysReached, err
 	}
 	if err != nil {
 		return false, err
@@ -60,12 +69,10 @@ func (s *smart) Reaches(ctx context.Context, refs []Ref, commit digest.ID) (bool
 	return s.store.reaches(ctx, refs, commit)
 }
 
+type question func(ctx context.Context, refs []Ref, commit digest.ID) (hostAnswer, error)
+
 // askInBatches has the host search its own history. The first ref is the likeliest, and the rest may be thousands.
-func (s *smart) askInBatches(ctx context.Context, refs []Ref, commit digest.ID) (hostAnswer, error) {
-	ask := s.askByHaving
-	if _, isFirst := s.dialect.(version0); isFirst {
-		ask = s.askByDeepening
-	}
+func askInBatches(ctx context.Context, ask question, refs []Ref, commit digest.ID) (hostAnswer, error) {
 	answer, err := ask(ctx, refs[:1], commit)
 	if answer == hostSaysUnreached && len(refs) > 1 {
 		answer, err = ask(ctx, refs[1:], commit)
@@ -77,8 +84,8 @@ func (s *smart) askInBatches(ctx context.Context, refs []Ref, commit digest.ID) 
 }
 
 // askByHaving asks for the commit, and claims to have the refs with all their history. The protocol has no
-// question about history, but the host sends an empty pack exactly when one of them leads to the commit.
-// We read only as far as the number of objects.
+// question about history, but the host sends an empty pack only if one of them leads to the commit. It may
+// miss that where commits' dates are out of order. We read only as far as the number of objects.
 func (s *smart) askByHaving(ctx context.Context, refs []Ref, commit digest.ID) (hostAnswer, error) {
 	req := request{wants: []digest.ID{commit}}
 	for _, ref := range refs {
@@ -106,7 +113,7 @@ func (s *smart) askByHaving(ctx context.Context, refs []Ref, commit digest.ID) (
 	return hostSaysUnreached, nil
 }
 
-// askByDeepening is for version 0, in which a host may refuse to be asked for the commit. The start of
+// askByDeepening costs the host more, but it does not go by dates, and works in version 0. The start of
 // a shallow fetch amounts to the question. Say that main is at C, in the history A <- B <- C, and the commit is B:
 //
 //	we:    want C, shallow B, deepen 2147483646
@@ -114,16 +121,9 @@ func (s *smart) askByHaving(ctx context.Context, refs []Ref, commit digest.ID) (
 //
 // We claim that our history is cut off at B, and ask for all the history of C.
 // The host promises B's parents exactly when it meets B on its way down from C.
-// Then we hang up, before it sends a pack.
+// Then we hang up, before it sends a pack, or as it begins to.
 func (s *smart) askByDeepening(ctx context.Context, refs []Ref, commit digest.ID) (hostAnswer, error) {
-	spoken, _ := s.dialect.(version0)
-	reply, err := s.send(ctx, request{wants: advertisedIDs(refs), shallow: commit, depth: wholeHistory}, spoken.encodeWants)
-	if err != nil {
-		return hostCannotTell, err
-	}
-	defer func() { _ = reply.Close() }()
-
-	update, err := readPreamble(reply, untilFlush)
+	update, err := s.shallowUpdateFor(ctx, request{wants: advertisedIDs(refs), shallow: commit, depth: wholeHistory})
 	switch {
 	case slices.Contains(update.Unshallows, commit):
 		return hostSaysReached, nil
@@ -131,6 +131,20 @@ func (s *smart) askByDeepening(ctx context.Context, refs []Ref, commit digest.ID
 		return hostCannotTell, err
 	}
 	return hostSaysUnreached, nil
+}
+
+func (s *smart) shallowUpdateFor(ctx context.Context, req request) (packp.ShallowUpdate, error) {
+	spoken, isVersion0 := s.dialect.(version0)
+	if !isVersion0 {
+		req.haves = req.wants // so that the pack which it begins has next to nothing
+		return s.withPack(ctx, req, func(io.Reader) error { return nil })
+	}
+	reply, err := s.send(ctx, req, spoken.encodeWants)
+	if err != nil {
+		return packp.ShallowUpdate{}, err
+	}
+	defer func() { _ = reply.Close() }()
+	return readPreamble(reply, untilFlush)
 }
 
 // requireInHistory returns [ErrNoCommit] unless a branch or a tag reaches the commit.

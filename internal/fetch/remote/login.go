@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jdx/go-netrc"
-
 	"evidence/internal/fetch/address"
 	"evidence/internal/fetch/hub"
 	"evidence/internal/fetch/secret"
@@ -87,16 +85,15 @@ func (t *httpTransport) netrcLogin(context.Context) (*url.Userinfo, error) {
 	}
 	home, _ := os.UserHomeDir()
 	for _, name := range []string{".netrc", "_netrc"} {
-		file, err := netrc.Parse(filepath.Join(home, name))
+		text, err := os.ReadFile(filepath.Join(home, name))
 		if err != nil || home == "" {
 			continue
 		}
-		for _, machine := range file.Machines() {
-			isForHost := !machine.IsDefault && strings.EqualFold(machine.Name, host) || machine.IsDefault && t.typed
-			if password := machine.Get("password"); isForHost && password != "" {
-				return url.UserPassword(machine.Get("login"), password), nil
-			}
+		logins := netrcLogins(string(text))
+		if logins[host] == nil && t.typed {
+			return logins[""], nil
 		}
+		return logins[host], nil
 	}
 	return nil, nil
 }

@@ -73,7 +73,7 @@ type request struct {
 	filter  packp.Filter
 	depth   int         // how many commits of history to send; zero is all of them
 	haves   []digest.ID // commits that we claim to have, with their history; for version 2
-	shallow digest.ID   // if not zero, a commit at which we claim that our history is cut off; for version 0
+	shallow digest.ID   // if not zero, a commit at which we claim that our history is cut off
 	costly  bool        // it brings files that nobody asked for
 }
 
@@ -179,6 +179,18 @@ func (s *smart) readPack(reply io.Reader, use func(io.Reader) error) error {
 		return refusal(strings.TrimSpace(hostsWords))
 	}
 	return err
+}
+
+// noteShallow takes in a line that says where our history is cut off, and passes over any other.
+func noteShallow(update *packp.ShallowUpdate, line string) {
+	word, rest, _ := strings.Cut(line, " ")
+	id, _ := digest.ParseID(rest)
+	switch word {
+	case "shallow":
+		update.Shallows = append(update.Shallows, id)
+	case "unshallow":
+		update.Unshallows = append(update.Unshallows, id)
+	}
 }
 
 // errorRecorder keeps the first error of a reader, which the layers above it would reword.

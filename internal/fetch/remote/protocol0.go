@@ -132,13 +132,9 @@ func readPreamble(reply io.Reader, end preambleEnd) (packp.ShallowUpdate, error)
 	var update packp.ShallowUpdate
 	lines := pktline.NewScanner(reply)
 	for lines.Scan() {
-		word, rest, _ := strings.Cut(strings.TrimSpace(string(lines.Bytes())), " ")
-		id, _ := digest.ParseID(rest)
-		switch word {
-		case "shallow":
-			update.Shallows = append(update.Shallows, id)
-		case "unshallow":
-			update.Unshallows = append(update.Unshallows, id)
+		line := strings.TrimSpace(string(lines.Bytes()))
+		noteShallow(&update, line)
+		switch line {
 		case "NAK":
 			return update, nil
 		case "": // a flush

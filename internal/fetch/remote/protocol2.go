@@ -109,6 +109,9 @@ func (v version2) encode(req request) ([]byte, error) {
 	for _, id := range req.haves {
 		arguments = append(arguments, "have "+id.String())
 	}
+	if !req.shallow.IsZero() {
+		arguments = append(arguments, "shallow "+req.shallow.String())
+	}
 	if req.depth > 0 {
 		arguments = append(arguments, "deepen "+strconv.Itoa(req.depth))
 	}
@@ -128,9 +131,7 @@ func (v version2) skipToPack(reply io.Reader) (packp.ShallowUpdate, error) {
 		if err != nil || line == "packfile" {
 			return update, err
 		}
-		if id, isShallow := digest.ParseID(strings.TrimPrefix(line, "shallow ")); isShallow {
-			update.Shallows = append(update.Shallows, id)
-		}
+		noteShallow(&update, line)
 	}
 }
 
