@@ -157,7 +157,8 @@ func TestARealGitea(t *testing.T) {
 	g.must("stranger", "POST", "/repos/acme/public/forks", map[string]any{})
 	proposed := w.upstream.Commit(kit.Files{"openapi.yaml": "openapi: 3.1.0\n"})
 	w.upstream.Git("push", "-q", g.as("stranger")+"/stranger/public", "HEAD:refs/heads/idea")
-	g.must("stranger", "POST", "/repos/acme/public/pulls", map[string]any{"title": "Idea", "head": "stranger:idea", "base": "main"})
+	g.must("stranger", "POST", "/repos/acme/public/pulls",
+		map[string]any{"title": "Idea", "head": "stranger:idea", "base": "main"})
 	eventually(t, func() bool {
 		return strings.Contains(w.upstream.Git("ls-remote", g.as("acme")+"/acme/public"), proposed)
 	})

@@ -85,3 +85,14 @@ func TestMistakesThatARealOpenClawAdapterShippedWith(t *testing.T) {
 	p.Write(kit.Files{file: strings.Replace(good, "event: chat, payload.state: delta", "event: reasoning, payload.state: delta", 1)})
 	kit.Equal(t, p.Fails(finding.EventAbsent, "verify", "--offline", "openclaw").Wire, "event")
 }
+
+func TestAPackageWithNoLatestIsOnlyANote(t *testing.T) {
+	p, registry := onRegistry(t)
+	registry.Publish("early", "1.0.0-rc.1", kit.Files{"a.json": "{}"})
+	p.Run(0, "pin", "early", "npm:early", "a.json", "--ref", "1.0.0-rc.1")
+	p.Run(0, "outdated", "--check")
+
+	// It had one when it was pinned.
+	p.Edit(ledgerFile, `"version"`, `"ref": "latest", "version"`)
+	kit.Contains(t, p.Run(0, "outdated", "--check"), "note[commit-absent]")
+}

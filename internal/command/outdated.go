@@ -170,7 +170,8 @@ func (c *candidate) worthReporting(req OutdatedRequest) finding.List {
 	breaksAreWarnings := c.Breaks && !req.Check
 	var findings finding.List
 	for _, f := range c.findings {
-		if f.Severity == finding.Note || f.Rule == finding.ChangeNotable {
+		saysWhyUnchecked := c.NewestRevision == ""
+		if f.Severity == finding.Note && !saysWhyUnchecked || f.Rule == finding.ChangeNotable {
 			continue
 		}
 		if breaksAreWarnings && f.Rule != finding.InputInvalid {

@@ -28,6 +28,7 @@ type npmPackage struct {
 
 	options    []string // for the registry that the project has chosen
 	prepareErr error
+	warnings   finding.List // of a registry of the project's that was passed over
 }
 
 func newNPMPackage(fetcher *Fetcher, pin *ledger.Pin) *npmPackage {
@@ -143,7 +144,7 @@ func (n *npmPackage) Confirm(ctx context.Context, pin *ledger.Pin) finding.List 
 	if err != nil {
 		return finding.Of(n.explain(ctx, pin.Version, err), finding.CheckIncomplete)
 	}
-	return compareAll(pin, content)
+	return append(compareAll(pin, content), n.warnings...)
 }
 
 // download reads files from the registry's tarball, which must have the pin's integrity, and caches them.

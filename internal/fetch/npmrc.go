@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"evidence/internal/doc"
-	"evidence/internal/fetch/address"
 	"evidence/internal/fetch/secret"
 	"evidence/internal/finding"
 )
@@ -128,7 +127,7 @@ func (n *npmPackage) projectSettings() ([]npmSetting, error) {
 }
 
 // adoptProjectRegistry gives npm the registry that the project chooses for the package, with the
-// project's login for that one. It refuses a registry that is neither the user's own nor allowed.
+// project's login for that one. It asks no registry that is neither the user's own nor allowed.
 func (n *npmPackage) adoptProjectRegistry(ctx context.Context) error {
 	settings, err := n.projectSettings()
 	if err != nil {
@@ -179,16 +178,22 @@ func (n *npmPackage) registryIn(ctx context.Context, settings []npmSetting) (npm
 	return general, hasGeneral && n.configured(ctx, scope+":registry") == ""
 }
 
-// refuseRegistry lets npm's own default pass. The user's registry then stands in for that, as a mirror does.
+// refuseRegistry refuses the registry of a scope. One for all packages is most often a mirror,
+// so the user's own stands in for it, with a warning unless it is npm's default.
 func (n *npmPackage) refuseRegistry(ctx context.Context, chosen npmSetting) error {
-	if chosen.key == "registry" && sameRegistry(chosen.value, n.defaultRegistry(ctx)) {
-		return nil
+	const hint = "if you trust that registry, set the same in your own .npmrc, or its address in " + AllowedRegistries
+	// The address is not repeated, since it may hold a login.
+	conflict := "this line takes " + n.pin.NPM + " from another registry than your own npm does"
+	if chosen.key != "registry" {
+		return pinFinding(n.pin, finding.CheckIncomplete, "could not check %s: %s", n.pin.Name, conflict).
+			In(chosen.at).
+			Fix(hint)
 	}
-	shown := address.Redact(chosen.value)
-	return pinFinding(n.pin, finding.CheckIncomplete,
-		"could not check %s: the project takes %s from %s, and your own npm does not", n.pin.Name, n.pin.NPM, shown).
-		In(chosen.at).
-		Fix("if you trust that registry, set the same in your own .npmrc, or its address in %s", AllowedRegistries)
+	if !sameRegistry(chosen.value, n.defaultRegistry(ctx)) {
+		warning := pinFinding(n.pin, finding.OriginUnchecked, "%s; the pin is your registry's package", conflict)
+		n.warnings = finding.List{warning.In(chosen.at).Rated(finding.Warning).Fix(hint)}
+	}
+	return nil
 }
 
 func sameRegistry(a, b string) bool {

@@ -63,10 +63,19 @@ func TestAProjectsOwnRegistryIsUsedOnlyIfAllowed(t *testing.T) {
 			return openWith(t, fetch.New(filepath.Join(top, "sub")), pin, fetch.FromUser).Resolve(t.Context(), "")
 		}
 
-		_, err := resolve()
-		refused := onlyFinding(t, err, finding.CheckIncomplete)
-		kit.Equal(t, refused.At, finding.Place{File: "../.npmrc", Line: 2})
-		kit.Contains(t, refused.Hint, fetch.AllowedRegistries)
+		var doubt kit.Reported
+		if pin, err := resolve(); key == "registry" {
+			kit.Check(t, err)
+			upstream := openWith(t, fetch.New(filepath.Join(top, "sub")), pin, fetch.FromLedger)
+			pin.Files = describe(firstFiles)
+			doubt = onlyFinding(t, upstream.Confirm(t.Context(), pin).Err(), finding.OriginUnchecked)
+			kit.Equal(t, doubt.Severity, finding.Warning)
+			public.Requests.Store(0)
+		} else {
+			doubt = onlyFinding(t, err, finding.CheckIncomplete)
+		}
+		kit.Equal(t, doubt.At, finding.Place{File: "../.npmrc", Line: 2})
+		kit.Contains(t, doubt.Hint, fetch.AllowedRegistries)
 		kit.Equal(t, private.Requests.Load()+public.Requests.Load(), 0)
 
 		t.Setenv(fetch.AllowedRegistries, "https://npm.example.com,"+private.URL)

@@ -50,7 +50,8 @@ func (t sshTransport) exchange(ctx context.Context, request []byte) (io.ReadClos
 func (t sshTransport) connect(ctx context.Context) (*sshConnection, dialect, error) {
 	ctx, watchdog := web.Watch(ctx, t.address.Host)
 	program, args := t.commandLine()
-	allowedVariables := slices.Concat(subprocess.Home, []string{"SSH_AUTH_SOCK", "PROGRAMDATA"}) // ssh on Windows needs the latter
+	// On Windows, ssh does not start without ProgramData.
+	allowedVariables := slices.Concat(subprocess.Home, []string{"SSH_AUTH_SOCK", "PROGRAMDATA"})
 	conn := &sshConnection{
 		cmd:      subprocess.Command(ctx, allowedVariables, program, args...),
 		watchdog: watchdog,
