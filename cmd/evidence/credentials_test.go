@@ -128,5 +128,5 @@ func TestAProxyIsUsed(t *testing.T) {
 	w.gitConfig("[http]\nproxy = %s\n", proxy.URL)
 	proxy.Requests.Store(0)
 	w.Run(0, "verify", "--upstream")
-	kit.Equal(t, proxy.Requests.Load(), 1)
+	kit.Equal(t, proxy.Requests.Load(), 2) // the greeting, and the one ref
 }

@@ -72,7 +72,7 @@ func TestEveryKindOfHost(t *testing.T) {
 			w.Run(0, "pin", "p", "--ref", "v1")
 			w.host.Requests.Store(0)
 			w.Run(0, "verify", "--upstream")
-			kit.Equal(t, w.host.Requests.Load(), 1)
+			kit.Equal(t, w.host.Requests.Load(), 2) // the greeting, and the one ref
 
 			w.Unchanged(func() {
 				w.Fails(finding.CommitUnreachable, "pin", "p", "--ref", w.pullRequest())

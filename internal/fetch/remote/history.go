@@ -91,8 +91,8 @@ func (s *smart) askByHaving(ctx context.Context, refs []Ref, commit digest.ID) (
 	for _, ref := range refs {
 		req.haves = append(req.haves, ref.Commit)
 	}
-	if s.offersFilter(treeless) {
-		req.filter = treeless
+	if s.offersFilter(blobless) {
+		req.filter = blobless // which more hosts allow than treeless
 	}
 
 	var objects uint32
