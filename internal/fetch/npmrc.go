@@ -42,12 +42,11 @@ func readSettingsFile(file, name string) ([]byte, error) {
 	return nil, fmt.Errorf("%s cannot be read, and may name the package's registry", name)
 }
 
-// lineEnd has a lone CR too, as npm does. A value with one could bring another setting along.
-var lineEnd = regexp.MustCompile(`\r\n|\r|\n`)
-
+// parseNPMRC ends a line at a lone CR too, as npm does. A value with one could bring another setting along.
 func parseNPMRC(data []byte, name string) []npmSetting {
+	text := strings.TrimPrefix(string(doc.WithLF(data)), "\ufeff")
 	var settings []npmSetting
-	for i, line := range lineEnd.Split(strings.TrimPrefix(string(data), "\ufeff"), -1) {
+	for i, line := range strings.Split(text, "\n") {
 		key, value, isSetting := strings.Cut(strings.TrimSpace(line), "=")
 		if !isSetting || strings.HasPrefix(key, "#") || strings.HasPrefix(key, ";") {
 			continue

@@ -48,8 +48,7 @@ func runGit(ctx context.Context, variables []string, input string, args ...strin
 // Config is the part of the user's git configuration that says how to reach a host.
 type Config struct {
 	insteadOf map[string]string   // for each prefix of an address, what replaces it
-	values    map[string]string   // the other settings, by their keys as git prints them
-	lists     map[string][]string // the same, with every value of a key that is set more than once
+	lists     map[string][]string // each value of the other settings, by their keys as git prints them
 }
 
 // configKeys matches the settings that a Config holds.
@@ -58,14 +57,13 @@ const configKeys = `^(url\..*\.insteadof|http\.(.*\.)?(proxy|sslcainfo|extrahead
 
 // LoadConfig asks git. With no git, or no such settings, the result is empty.
 func LoadConfig(ctx context.Context) *Config {
-	config := &Config{insteadOf: map[string]string{}, values: map[string]string{}, lists: map[string][]string{}}
+	config := &Config{insteadOf: map[string]string{}, lists: map[string][]string{}}
 	output, _ := runGit(ctx, nil, "", "config", "--null", "--get-regexp", configKeys)
 	for setting := range strings.SplitSeq(output, "\x00") {
 		key, value, _ := strings.Cut(setting, "\n")
 		if section, ok := strings.CutSuffix(key, ".insteadof"); ok {
 			config.insteadOf[value] = strings.TrimPrefix(section, "url.")
 		} else {
-			config.values[key] = value
 			config.lists[key] = append(config.lists[key], value)
 		}
 	}
@@ -115,9 +113,19 @@ func (c *Config) longestInsteadOf(text string) (longest string, found bool) {
 	return longest, found
 }
 
+// last is the value that counts, of a setting that takes only one.
+func (c *Config) last(key string) (value string, isSet bool) {
+	values := c.lists[key]
+	if values == nil {
+		return "", false
+	}
+	return values[len(values)-1], true
+}
+
 // sshCommand returns the shell command that the user has set in place of ssh, if any.
 func (c *Config) sshCommand() string {
-	return cmp.Or(os.Getenv("GIT_SSH_COMMAND"), c.values["core.sshcommand"])
+	configured, _ := c.last("core.sshcommand")
+	return cmp.Or(os.Getenv("GIT_SSH_COMMAND"), configured)
 }
 
 // httpSetting finds the most specific http.* setting that covers an address. For
@@ -129,12 +137,11 @@ func (c *Config) sshCommand() string {
 //	http.proxy
 func (c *Config) httpSetting(repository address.Address, key string) (string, bool) {
 	for _, scoped := range scopedKeys(repository.String(), key) {
-		if value, ok := c.values[scoped]; ok {
+		if value, ok := c.last(scoped); ok {
 			return value, true
 		}
 	}
-	value, ok := c.values["http."+key]
-	return value, ok
+	return c.last("http." + key)
 }
 
 // scopedKeys lists the keys of a setting whose URLs cover an address, the most specific first.

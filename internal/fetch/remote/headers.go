@@ -29,7 +29,8 @@ func (t headerTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	var lines []string
 	for _, key := range slices.Backward(keys) {
 		for _, line := range t.config.lists[key] {
-			if lines = append(lines, line); line == "" {
+			lines = append(lines, line)
+			if line == "" {
 				lines = nil // as in git, an empty value takes back those before it
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
@@ -21,6 +22,7 @@ import (
 // in the repository's configuration can run.
 type local struct {
 	store store
+	refs  func() (*Refs, error) // it reads them only once
 }
 
 // sha256Setting is in the configuration of a repository whose ids are SHA-256.
@@ -49,7 +51,9 @@ func OpenLocal(dir string) (Remote, error) {
 		return nil, errSHA256
 	}
 	files := dotgit.NewRepositoryFilesystem(osfs.New(gitDir), osfs.New(commonDir))
-	return local{store: openStore(files)}, nil
+	l := local{store: openStore(files)}
+	l.refs = sync.OnceValues(l.readRefs)
+	return l, nil
 }
 
 // findGitDir finds the folder that holds a repository's HEAD. It is the one that
@@ -85,7 +89,9 @@ func readPointer(dir, file, prefix string) (string, bool) {
 	return target, target != ""
 }
 
-func (l local) Refs(context.Context, ...string) (*Refs, error) {
+func (l local) Refs(context.Context, ...string) (*Refs, error) { return l.refs() }
+
+func (l local) readRefs() (*Refs, error) {
 	refs := &Refs{ByName: map[string]Ref{}}
 	if head, err := storer.ResolveReference(l.store, plumbing.HEAD); err == nil {
 		refs.Default = head.Name().String()

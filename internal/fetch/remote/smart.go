@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/go-git/go-billy/v5/osfs"
 
@@ -23,7 +24,8 @@ type smart struct {
 	dir     string
 	store   store
 
-	refs *Refs // those that have been listed so far
+	refs     *Refs    // those that have been listed so far
+	askedFor []string // the prefixes that led to those
 
 	treelessRefused bool // the host offers filters, but has refused tree:0
 	hasHistory      bool // the store has every commit of every branch and tag
@@ -109,7 +111,15 @@ func (s *smart) listAll(ctx context.Context) error {
 }
 
 func (s *smart) list(ctx context.Context, prefixes []string) error {
-	return retried(func() error { return s.dialect.listRefs(ctx, s.transport, prefixes, s.refs) })
+	isNew := func(prefix string) bool { return !slices.Contains(s.askedFor, prefix) }
+	if !slices.ContainsFunc(prefixes, isNew) {
+		return nil
+	}
+	err := retried(func() error { return s.dialect.listRefs(ctx, s.transport, prefixes, s.refs) })
+	if err == nil {
+		s.askedFor = append(s.askedFor, prefixes...)
+	}
+	return err
 }
 
 // Objects tries the requests of [smart.cheapestFirst] in turn, until the store
