@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"read"},
 	{"adapter", "capture"},
 	{"mapgen"},
-	{"impact", "conform", "suite", "clihelp", "code", "baseline", "record", "mock"},
+	{"impact", "conform", "suite", "clihelp", "code", "baseline", "record", "mock", "review"},
 	{"project"},
 	{"report"},
 	{"draft"},

@@ -48,6 +48,8 @@ type Contract struct {
 	Late        []string // the events that may still come after its end
 	StreamField string   // the request's field that asks for a reply in pieces, if it has one
 
+	Files []string // those that it was read from
+
 	optIn    []payloadKeyOf
 	variants map[string]*shape.Shape // each event, by type
 	payloads map[string]*shape.Shape // the payload of each that has one
@@ -79,6 +81,7 @@ func ParseContract(folder source.Folder, file string, data []byte) (*Contract, e
 
 	c := &Contract{
 		Roots:    roots,
+		Files:    pin.Paths(),
 		Request:  map[string]*shape.Shape{},
 		Payloads: map[string]map[string]*shape.Shape{},
 		variants: map[string]*shape.Shape{},

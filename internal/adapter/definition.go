@@ -11,6 +11,7 @@ package adapter
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -337,3 +338,6 @@ type Witness struct {
 	Schema       *Root
 	Captures     []string // one of which must show each claim
 }
+
+// NamesCapture reports whether a witness's name for a capture, which may leave out folders, is that of a file.
+func NamesCapture(name, file string) bool { return strings.HasSuffix("/"+file, "/"+path.Clean(name)) }

@@ -16,12 +16,13 @@ func (a *app) diffCommand() *cobra.Command {
 	var base string
 	cmd := &cobra.Command{
 		Use:   "diff PIN --ref REF | diff --base REV",
-		Short: "Show what a bump does to the adapters",
+		Short: "Show what a bump or a branch does to the adapters",
 		Long: `Compare wire shapes at two revisions: first the claims that break, then what else
 changes on the adapters' surfaces, then a count of the rest. It writes nothing.
 
-With --base, compare the ledger with the one where this branch left REV, and
-print Markdown unless --format says otherwise.`,
+With --base, compare the whole record with the one where this branch left REV:
+pins, bindings, capabilities, grades, exceptions, types, captures and the baseline.
+It then prints Markdown, unless --format says otherwise.`,
 		Example: `  evidence diff parrot --ref v2
   evidence diff parrot --ref main --path openapi.yaml=spec/openapi.yaml
   evidence diff --base origin/main`,

@@ -2,7 +2,6 @@ package code
 
 import (
 	"evidence/eventmap"
-	"evidence/internal/adapter"
 	"evidence/internal/finding"
 	"evidence/internal/mapgen"
 	"evidence/internal/shape"
@@ -15,9 +14,9 @@ type Field struct {
 	Variants []string // the tags of the variants on the way, such as "item.type=call"
 	At       finding.Place
 
-	Grade     eventmap.Grade     // [mapgen.Failed] if nothing backs it
-	Upstream  []shape.Place      // where each variant declares it, or the witness
-	Exception *adapter.Exception // the exception that it rests on, if any
+	Grade     eventmap.Grade    // [mapgen.Failed] if nothing backs it
+	Upstream  []shape.Place     // where each variant declares it, or the witness
+	Witnessed *mapgen.Witnessed // the exception that it rests on, if any
 
 	// These are set if upstream declares it.
 	Own      *shape.Shape // what the user's type reads or writes there
@@ -67,7 +66,9 @@ func (w *walker) record(o *objects, field shape.Field, declarations []Declared) 
 func (s *sideCheck) recordClaim(here position, at finding.Place, claim *mapgen.Claim) {
 	field := Field{Side: s.side, Path: here.path, Variants: here.variants, At: at}
 	field.Grade = claim.Grade
-	field.Exception = claim.Exception
+	if claim.Witnesses != nil {
+		field.Witnessed = claim.Witnesses[0]
+	}
 	if claim.Upstream.File != "" {
 		field.Upstream = []shape.Place{claim.Upstream}
 	}

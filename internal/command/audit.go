@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"evidence/internal/conform"
 	"evidence/internal/project"
 	"evidence/internal/project/workspace"
 	"evidence/internal/report/audit"
@@ -70,8 +71,30 @@ func (v *verification) auditInput() audit.Input {
 			VerifiedAdapter: v.verdictOnAdapter(name),
 			Result:          v.judged[name],
 			Code:            v.code[name].Surfaces,
+			CodeFindings:    v.codeFindings[name],
 			Files:           v.code[name].Files,
+			Captures:        v.auditedCaptures(name),
 		})
 	}
 	return input
+}
+
+// auditedCaptures lists an adapter's captures by surface, with those that the run did not get to.
+func (v *verification) auditedCaptures(adapterName string) map[string][]audit.Capture {
+	judged := v.judged[adapterName]
+	if judged == nil || v.project.Record != nil {
+		return nil
+	}
+	captures := map[string][]audit.Capture{}
+	for _, surface := range judged.Surfaces {
+		tallies := map[string]*conform.Tally{}
+		for _, stream := range v.streams[surface] {
+			tallies[stream.File] = &stream.Tally
+		}
+		files, _ := v.project.Captures(adapterName, surface.Surface) // the run has reported the fault
+		for _, file := range files {
+			captures[surface.Name] = append(captures[surface.Name], audit.Capture{File: file, Tally: tallies[file]})
+		}
+	}
+	return captures
 }

@@ -3,8 +3,11 @@ package command
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"evidence/internal/fetch"
+	"evidence/internal/finding"
+	"evidence/internal/ledger"
 	"evidence/internal/project"
 	"evidence/internal/report"
 )
@@ -45,9 +48,30 @@ func Diff(ctx context.Context, p *project.Project, req DiffRequest) (*report.Dif
 		Bumps:        []report.Bump{b.summary()},
 		AlreadyThere: after.Revision() == before.Revision(),
 	}
-	result.Findings = underStrict(req.Strict, b.findings)
+	result.Findings = underStrict(req.Strict, b.linkedFindings(p))
 	if req.Text {
 		result.Text = b.unifiedDiff()
 	}
 	return result, nil
+}
+
+// linkedFindings is a bump's changes, with the addresses of upstream's lines.
+func (b *bump) linkedFindings(p *project.Project) finding.List {
+	return withLinks(b.findings, p.LedgerWith(b.before.Pin), p.LedgerWith(b.after.Pin))
+}
+
+// withLinks gives each finding the addresses of its lines, at the two revisions that it compares.
+func withLinks(findings finding.List, was, now *ledger.Ledger) finding.List {
+	linkTo := func(at finding.Place, in *ledger.Ledger) string {
+		if in.Pins[at.Pin] == nil || at.Line == 0 {
+			return ""
+		}
+		return report.Permalink(in.Pins[at.Pin], at)
+	}
+	linked := slices.Clone(findings)
+	for i, f := range linked {
+		linked[i].WasLink = linkTo(f.Was, was)
+		linked[i].UpstreamLink = linkTo(f.Upstream, now)
+	}
+	return linked
 }

@@ -25,21 +25,34 @@ type BaseDiffRequest struct {
 	Strict bool   // a part that cannot be judged is no pass
 }
 
-// review is one run of `evidence diff --base`.
-type review struct {
+// branchReview is one run of `evidence diff --base`.
+type branchReview struct {
 	BaseDiffRequest
 	project *project.Project
 	base    *project.Base
 	result  *report.BaseDiff
+	loads   map[string]pinLoad // by all that a ledger says of the pin
 }
 
-// DiffBase says what the bumps of this branch do, from where it left the base. It writes nothing.
+// pinLoad is what came of loading a pin. The pin is nil if it cannot be had.
+type pinLoad struct {
+	pin    *project.LoadedPin
+	faults finding.List
+}
+
+// DiffBase says what this branch does to the record, from where it left the base. It writes nothing.
 func DiffBase(ctx context.Context, p *project.Project, req BaseDiffRequest) (*report.BaseDiff, error) {
 	base, err := p.Base(ctx, req.Base)
 	if err != nil {
 		return nil, err
 	}
-	r := &review{BaseDiffRequest: req, project: p, base: base, result: &report.BaseDiff{Base: req.Base}}
+	r := &branchReview{
+		BaseDiffRequest: req,
+		project:         p,
+		base:            base,
+		result:          &report.BaseDiff{Base: req.Base},
+		loads:           map[string]pinLoad{},
+	}
 	baseLedger, err := r.baseLedger()
 	if err != nil {
 		return nil, err
@@ -55,7 +68,7 @@ func DiffBase(ctx context.Context, p *project.Project, req BaseDiffRequest) (*re
 	}
 	for _, name := range names {
 		change := report.PinChange{Before: baseLedger.Pins[name], After: p.Ledger.Pins[name]}
-		if doc.Compact(change.Before) == doc.Compact(change.After) {
+		if !change.IsReal() {
 			continue
 		}
 		r.result.Changes = append(r.result.Changes, change)
@@ -68,12 +81,15 @@ func DiffBase(ctx context.Context, p *project.Project, req BaseDiffRequest) (*re
 			r.compare(ctx, change)
 		}
 	}
+	changes := r.compareRecords(ctx, baseLedger)
+	r.result.Record = report.CountChanges(changes)
+	r.result.Add(changes...)
 	r.result.Findings = underStrict(req.Strict, r.result.Findings)
 	return r.result, nil
 }
 
 // baseLedger is empty if the branch is the one that adds the ledger.
-func (r *review) baseLedger() (*ledger.Ledger, error) {
+func (r *branchReview) baseLedger() (*ledger.Ledger, error) {
 	file := r.project.Folder.Ledger
 	data, err := r.base.Read(file)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -87,7 +103,7 @@ func (r *review) baseLedger() (*ledger.Ledger, error) {
 
 // warnOfWeakerProvenance points a reviewer to what verify takes on trust: a new exemption,
 // another source, or other signers.
-func (r *review) warnOfWeakerProvenance(change report.PinChange) {
+func (r *branchReview) warnOfWeakerProvenance(change report.PinChange) {
 	old := change.Before
 	now := change.After
 	warn := func(format string, args ...any) {
@@ -126,10 +142,12 @@ func describeSigners(old, now []string) string {
 }
 
 // compare adds what one pin's change does to its adapters.
-func (r *review) compare(ctx context.Context, change report.PinChange) {
+func (r *branchReview) compare(ctx context.Context, change report.PinChange) {
 	var before *project.LoadedPin
 	if change.Before != nil {
-		before = r.loadAtBase(ctx, change.Before)
+		var faults finding.List
+		before, faults = r.load(ctx, change.Before)
+		r.result.Add(faults...)
 	}
 	after, faults := r.project.LoadPin(ctx, change.After, project.AsCommitted)
 	r.result.Add(faults...)
@@ -137,24 +155,30 @@ func (r *review) compare(ctx context.Context, change report.PinChange) {
 		return
 	}
 	if before == nil {
-		r.result.Add(judgeAfresh(ctx, r.project, after).findings...)
+		r.result.Add(withLinks(judgeAfresh(ctx, r.project, after).findings, r.project.Ledger, r.project.Ledger)...)
 		return
 	}
 
 	b := judgeBump(ctx, r.project, before, after)
-	r.result.Add(b.findings...)
+	r.result.Add(b.linkedFindings(r.project)...)
 	r.result.Bumps = append(r.result.Bumps, b.summary())
 	if r.Text {
 		r.result.Text += b.unifiedDiff()
 	}
 }
 
-// loadAtBase prefers the copies that were vendored at the base, which need no network.
-func (r *review) loadAtBase(ctx context.Context, pin *ledger.Pin) *project.LoadedPin {
-	if content, err := fetch.ReadVendored(r.base.Read, pin); err == nil {
-		return project.NewLoadedPin(pin, content)
+// load gets a pin's bytes once. It prefers the copies that were vendored at the base, which need no network.
+func (r *branchReview) load(ctx context.Context, pin *ledger.Pin) (*project.LoadedPin, finding.List) {
+	key := pin.Name + doc.Compact(pin)
+	load, isTried := r.loads[key]
+	if isTried {
+		return load.pin, load.faults
 	}
-	loaded, faults := r.project.LoadPin(ctx, pin, project.AnySource)
-	r.result.Add(faults...)
-	return loaded
+	if content, err := fetch.ReadVendored(r.base.Read, pin); err == nil {
+		load.pin = project.NewLoadedPin(pin, content)
+	} else {
+		load.pin, load.faults = r.project.LoadPin(ctx, pin, project.AnySource)
+	}
+	r.loads[key] = load
+	return load.pin, load.faults
 }

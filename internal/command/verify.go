@@ -52,6 +52,10 @@ type verification struct {
 	coverage conform.Coverage
 	baseline *baseline.Run
 	findings finding.List
+
+	// These are for the audit alone.
+	codeFindings map[string]finding.List             // by adapter, and not folded
+	streams      map[*mapgen.Surface][]report.Stream // the captures that were checked
 }
 
 func verify(ctx context.Context, p *project.Project, req VerifyRequest) (*verification, error) {
@@ -71,6 +75,8 @@ func runChecks(ctx context.Context, p *project.Project, req VerifyRequest, mode 
 		judged:        map[string]*mapgen.Result{},
 		code:          map[string]project.CheckedCode{},
 		coverage:      conform.Coverage{},
+		codeFindings:  map[string]finding.List{},
+		streams:       map[*mapgen.Surface][]report.Stream{},
 	}
 	if err := v.selectNames(); err != nil {
 		return nil, err
@@ -217,7 +223,7 @@ func (v *verification) verdictOnPin(name string) report.VerifiedPin {
 		Revision: pin.Revision(),
 		Label:    pin.Short(),
 		Files:    len(pin.Files),
-		Status:   statusOf(own, loaded),
+		Status:   report.StatusOf(own, loaded),
 	}
 }
 
@@ -226,7 +232,7 @@ func (v *verification) verdictOnAdapter(name string) report.VerifiedAdapter {
 	judged, wasJudged := v.judged[name]
 	verdict := report.VerifiedAdapter{
 		Name:       name,
-		Status:     statusOf(own, wasJudged),
+		Status:     report.StatusOf(own, wasJudged),
 		Partial:    own.IsPartial(),
 		Judged:     wasJudged,
 		CodeFields: v.codeFields(name),
@@ -245,18 +251,4 @@ func (v *verification) verdictOnAdapter(name string) report.VerifiedAdapter {
 		}
 	}
 	return verdict
-}
-
-// statusOf never calls something ok merely because no check reached it.
-func statusOf(findings finding.List, reached bool) report.Status {
-	exit := findings.Exit()
-	switch {
-	case exit == finding.ExitFails || exit == finding.ExitUsage:
-		return report.StatusFailed
-	case exit == finding.ExitIncomplete || !reached:
-		return report.StatusUnchecked
-	case findings.IsPartial():
-		return report.StatusPartial
-	}
-	return report.StatusOK
 }

@@ -23,6 +23,7 @@ func (v *verification) checkCaptures(judged *mapgen.Result, surface *mapgen.Surf
 		check.checker.Strict = v.Strict
 		check.checker.Coverage = v.coverage
 		check.checkSets(sets)
+		v.streams[surface] = check.streams
 	}
 	// The canonical contract has no service that could depart from it.
 	if !judged.Definition.IsCanonical() {

@@ -1,6 +1,8 @@
 package command
 
 import (
+	"slices"
+
 	"evidence/internal/baseline"
 	"evidence/internal/code"
 	"evidence/internal/finding"
@@ -21,6 +23,7 @@ func (v *verification) checkCode(judged *mapgen.Result) {
 			v.baseline.CutShort(scope)
 		}
 	}
+	v.codeFindings[name] = slices.Clone(findings)
 	v.add(code.Fold(findings, v.code[name].Surfaces...)...)
 }
 

@@ -25,7 +25,7 @@ func TestAStatusAgreesWithTheExitCode(t *testing.T) {
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			findings := underStrict(c.strict, c.findings)
-			kit.Equal(t, statusOf(findings, true), c.status)
+			kit.Equal(t, report.StatusOf(findings, true), c.status)
 			kit.Equal(t, findings.Exit(), c.exit)
 		})
 	}

@@ -63,6 +63,10 @@ type Finding struct {
 	Upstream Place `json:"upstream,omitzero"` // in upstream's files
 	Was      Place `json:"was,omitzero"`      // the upstream line before a bump
 
+	// The addresses of those two lines, where a command gives them.
+	UpstreamLink string `json:"upstream_link,omitempty"`
+	WasLink      string `json:"was_link,omitempty"`
+
 	// What only some rules have.
 	Code   string `json:"code,omitempty"`   // eventmap's error code
 	Cause  Rule   `json:"cause,omitempty"`  // the rule that a claim fails under after a bump

@@ -125,6 +125,26 @@ var (
 		"A bump changes a surface without breaking the adapter")
 )
 
+// Rules about what a branch does to the record. A change that takes nothing away is a note.
+var (
+	CapabilityChanged = rule("capability-changed", Warning,
+		"A surface has lost or gained a capability")
+	BindingChanged = rule("binding-changed", Warning,
+		"A binding, a request, a route or a span has changed")
+	GradeChanged = rule("grade-changed", Warning,
+		"A claim has another grade")
+	ExceptionChanged = rule("exception-changed", Warning,
+		"An exception or an extension is new, has changed or is gone")
+	DefinitionChanged = rule("definition-changed", Warning,
+		"What a definition's claims are judged by has changed")
+	CodeChanged = rule("code-changed", Warning,
+		"Other types of the user's are checked")
+	CaptureChanged = rule("capture-changed", Warning,
+		"Other captures are checked")
+	BaselineChanged = rule("baseline-changed", Warning,
+		"The baseline accepts other findings")
+)
+
 // Rules about streams, translation and the suite.
 var (
 	FrameInvalid = rule("frame-invalid", Error,

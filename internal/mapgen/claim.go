@@ -48,7 +48,13 @@ type Claim struct {
 	Shape     *shape.Shape       // the value's shape, from the root or a witness; nil if neither has one
 	Route     *shape.Route       // upstream's declaration; nil unless the claim is a route that upstream declares
 	Upstream  shape.Place
-	Exception *adapter.Exception // the exception that it rests on, if any
+	Exception *adapter.Exception // the last of the exceptions that it rests on, if any
+	Witnesses []*Witnessed       // all of them; a test may need one for each of its constants
+	Lender    string             // the other upstream's pin that declares its path, if one does
+	Faults    finding.List       // why it fails
+
+	// selected is the variants that the claim is about. It is nil for a route, and for the order of a span.
+	selected *shape.Shape
 
 	// needsValue is false for a set and for a test of absence, which lose nothing if
 	// the other side ignores the path or never sends it.
@@ -71,6 +77,15 @@ func (c *Claim) failedOutright() bool { return c.Failed() && c.Exception == nil 
 func (c *Claim) restsOnRoot() bool {
 	declared := c.Grade == eventmap.Declared || c.Grade == eventmap.Borrowed
 	return declared && c.Exception == nil
+}
+
+// witnessed finds an exception among those that the claim rests on, or gives nil.
+func (c *Claim) witnessed(exception *adapter.Exception) *Witnessed {
+	i := slices.IndexFunc(c.Witnesses, func(w *Witnessed) bool { return w.Exception == exception })
+	if i < 0 {
+		return nil
+	}
+	return c.Witnesses[i]
 }
 
 // weaken lowers the claim's grade, unless it is already lower.
@@ -131,7 +146,15 @@ func Weaker(a, b eventmap.Grade) eventmap.Grade {
 	return gradesByStrength[max(slices.Index(gradesByStrength, a), slices.Index(gradesByStrength, b))]
 }
 
+// GradeName is the word for a grade, or for [Failed].
+func GradeName(grade eventmap.Grade) string {
+	if grade == Failed {
+		return "failed"
+	}
+	return string(grade)
+}
+
 // Grades lists the grades of a claim that holds, from the strongest.
 func Grades() []eventmap.Grade {
-	return gradesByStrength[:slices.Index(gradesByStrength, Failed)]
+	return slices.Clip(gradesByStrength[:slices.Index(gradesByStrength, Failed)])
 }

@@ -77,12 +77,12 @@ func (j *judge) judgeEventLine(ref adapter.Ref) *Claim {
 	claim.Name = "sse.event"
 
 	// No canonical field is involved, so the usual words would mislead.
-	for i, f := range j.findings[before:] {
+	j.reword(claim, before, func(f *finding.Finding) {
 		if f.Rule == finding.TypeMismatch {
-			j.findings[before+i].Message = fmt.Sprintf(
+			f.Message = fmt.Sprintf(
 				"%s is %s on the wire, and sse.event needs a string", claim.Wire, claim.Shape.TypeName())
 		}
-	}
+	})
 	return claim
 }
 
@@ -181,15 +181,27 @@ func (sel *selection) carries(marker *Claim) bool {
 
 // listUnmapped enters in the map those of upstream's events that no binding fires on.
 func (j *judge) listUnmapped(selections []*selection) {
-	m := j.surface.Map
-	for _, event := range shape.Events(j.surface.Frames.Shape) {
+	s := j.surface
+	s.UnmappedAt = map[string]shape.Place{}
+	for _, event := range shape.Events(s.Frames.Shape) {
+		_, isListed := s.UnmappedAt[event.Name]
 		mapped := slices.ContainsFunc(selections, func(sel *selection) bool { return sel.firesOn(event) })
-		if !mapped {
-			m.Unmapped = append(m.Unmapped, event.Name)
+		if !mapped && !isListed {
+			s.UnmappedAt[event.Name] = namedAt(event)
+			s.Map.Unmapped = append(s.Map.Unmapped, event.Name)
 		}
 	}
-	slices.Sort(m.Unmapped)
-	m.Unmapped = slices.Compact(m.Unmapped)
+	slices.Sort(s.Map.Unmapped)
+}
+
+// namedAt is where upstream names an event. For one in an envelope, that is in the payload.
+func namedAt(event shape.Event) shape.Place {
+	if event.Tags == nil {
+		return event.At
+	}
+	tag := event.Tags[len(event.Tags)-1]
+	_, at := shape.Lookup(event.Shape, tag.Path).Shape.SupportFor(tag.Value)
+	return at
 }
 
 // firesOn reports whether the binding fires on some frames of an event.

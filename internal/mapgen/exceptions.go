@@ -57,22 +57,27 @@ func (j *judge) routeException(route shape.Route) *adapter.Exception {
 func (j *judge) vouch(claim *Claim, exception *adapter.Exception) {
 	j.markUsed(claim, exception)
 	if exception.Witness == nil {
-		f := finding.New(finding.ClaimUnproven, "%s rests on a reason alone", subject(exception))
+		f := finding.New(finding.ClaimUnproven, "%s rests on a reason alone", ExceptionSubject(exception))
 		j.acceptUnproven(claim, exception.At, f.Fix("give the exception a witness"))
 		return
 	}
 
 	grade, err := j.checkWitness(claim, exception)
 	claim.weaken(grade)
+	if err == nil && !exception.CitesCapture() {
+		claim.witnessed(exception).Upstream = claim.Upstream
+	}
 	for _, f := range finding.Of(err, finding.WitnessAbsent) {
-		claim.Grade = Failed
-		j.report(exception.Witness.At, claim.Wire, f)
+		j.failAt(exception.Witness.At, claim, f)
 	}
 }
 
 func (j *judge) markUsed(claim *Claim, exception *adapter.Exception) {
 	j.usedExceptions[exception] = true
 	claim.Exception = exception
+	if claim.witnessed(exception) == nil {
+		claim.Witnesses = append(claim.Witnesses, &Witnessed{Exception: exception})
+	}
 	if claim.Side != nil {
 		j.surface.uses[exceptionUse{exception: exception, inRequest: claim.Side.Request}] = true
 	}
@@ -168,7 +173,7 @@ func (j *judge) reportStaleExceptions() {
 const nowDeclared = "upstream's declaration covers it"
 
 func (j *judge) reportStale(exception *adapter.Exception, reason string, declaredAt shape.Place) {
-	f := finding.New(finding.ExceptionStale, "the exception for %s is not needed: %s", subject(exception), reason)
+	f := finding.New(finding.ExceptionStale, "the exception for %s is not needed: %s", ExceptionSubject(exception), reason)
 	j.report(exception.At, exceptionWire(exception), f.From(declaredAt).Fix("remove it"))
 }
 
@@ -195,8 +200,8 @@ func exceptionWire(exception *adapter.Exception) string {
 	return exception.Path.String()
 }
 
-// subject is [exceptionWire] for a message, with the exception's constant if it has one.
-func subject(exception *adapter.Exception) string {
+// ExceptionSubject words what an exception is for: a route, or a path with its constant if it has one.
+func ExceptionSubject(exception *adapter.Exception) string {
 	if exception.HasValue {
 		return exceptionWire(exception) + " " + doc.Compact(exception.Value)
 	}

@@ -85,50 +85,6 @@ func (j *judge) checkWholeRoots() {
 	}
 }
 
-// What a map has if it binds the body of an error status, and if it states spans.
-const (
-	HTTPErrorCapability = "http_error"
-	SpansCapability     = "spans"
-)
-
-// listCapabilities sums up in the map what the surface can and cannot do.
-func (j *judge) listCapabilities() {
-	m := j.surface.Map
-	for _, event := range j.Contract.Events {
-		bound := slices.ContainsFunc(m.Events, func(b *eventmap.Binding) bool { return b.Type == event })
-		if bound {
-			m.Capabilities = append(m.Capabilities, "event."+event)
-		} else {
-			m.Unsupported = append(m.Unsupported, event)
-		}
-	}
-	if m.Request != nil {
-		m.Capabilities = append(m.Capabilities, "request")
-		for _, field := range m.Request.Fields {
-			m.Capabilities = append(m.Capabilities, "request."+field.Name)
-		}
-	}
-	for name := range m.Routes {
-		m.Capabilities = append(m.Capabilities, "route."+name)
-	}
-	if m.RunID != nil {
-		m.Capabilities = append(m.Capabilities, KindRunID)
-	}
-	if m.Sequence != nil {
-		m.Capabilities = append(m.Capabilities, KindSequence)
-	}
-	if m.Links != nil {
-		m.Capabilities = append(m.Capabilities, KindMatch)
-	}
-	if m.Spans != nil {
-		m.Capabilities = append(m.Capabilities, SpansCapability)
-	}
-	if m.HTTPError != nil {
-		m.Capabilities = append(m.Capabilities, HTTPErrorCapability)
-	}
-	slices.Sort(m.Capabilities)
-}
-
 // selection is the part of a side that claims are judged against: all of it, or
 // the frames that one binding selects.
 type selection struct {
@@ -176,6 +132,7 @@ func (j *judge) newClaim(sel *selection, kind string, ref adapter.Ref) *Claim {
 		Lookup:  shape.Lookup(sel.shape, ref.Path),
 
 		needsValue: kind != KindSet,
+		selected:   sel.shape,
 	}
 	j.surface.Claims = append(j.surface.Claims, claim)
 	return claim
@@ -196,6 +153,21 @@ func (j *judge) report(at finding.Place, wire string, f finding.Finding) {
 
 // fail marks a claim as failed, and reports why on the claim's line.
 func (j *judge) fail(claim *Claim, f finding.Finding) {
+	j.failAt(claim.At, claim, f)
+}
+
+// failAt is [judge.fail] for a fault on another line, such as that of a witness.
+func (j *judge) failAt(at finding.Place, claim *Claim, f finding.Finding) {
 	claim.Grade = Failed
-	j.report(claim.At, claim.Wire, f)
+	claim.Faults = append(claim.Faults, f)
+	j.report(at, claim.Wire, f)
+}
+
+// reword changes the findings from an index on, which are those of one claim.
+func (j *judge) reword(claim *Claim, first int, change func(*finding.Finding)) {
+	for _, findings := range []finding.List{j.findings[first:], claim.Faults} {
+		for i := range findings {
+			change(&findings[i])
+		}
+	}
 }

@@ -34,6 +34,9 @@
 // for its type. Where the root is silent, they turn to extensions.go, or to exceptions.go
 // and witnesses.go. hints.go words the advice for a claim that fails. voucher.go lends the
 // extensions and the exceptions to the check of the user's own types, and excused.go to that of traffic.
+//
+// For reports, statement.go words a claim, citation.go finds the lines that back it, and
+// capabilities.go says what it serves.
 package mapgen
 
 import (
@@ -105,6 +108,7 @@ type Surface struct {
 	Claims   []*Claim
 
 	SpanVariants map[*eventmap.Binding]*shape.Shape // what each frame of the map's spans selects
+	UnmappedAt   map[string]shape.Place             // where each of the map's unmapped events is declared
 
 	judge   *judge                                 // for a [Voucher]
 	entries map[*adapter.Binding]*eventmap.Binding // what each event's binding is in the map

@@ -47,6 +47,7 @@ func (j *judge) checkPath(sel *selection, claim *Claim, need coverage) {
 		claim.Shape = found.Shape
 		if sel.side.borrowed && claim.Upstream.Pin != j.surface.Pin {
 			claim.Grade = eventmap.Borrowed
+			claim.Lender = claim.Upstream.Pin
 		}
 		j.checkDirection(sel, claim, need, exception)
 		j.checkLeftOut(claim, exception)

@@ -77,17 +77,17 @@ func (j *judge) judgeSpanPath(span *adapter.Span, name string, ref adapter.Ref, 
 
 	before := len(j.findings)
 	j.checkPath(sel, claim, need)
-	for i, f := range j.findings[before:] {
+	j.reword(claim, before, func(f *finding.Finding) {
 		switch {
 		case f.Rule != finding.FieldAbsent:
 		case claim.Lookup.Declared():
 			const format = "not every frame of the span %s, or of one in it, has its key %s"
-			j.findings[before+i].Message = fmt.Sprintf(format, span.Name, claim.Wire)
-			j.findings[before+i].Hint = "the key is what ties those frames together"
+			f.Message = fmt.Sprintf(format, span.Name, claim.Wire)
+			f.Hint = "the key is what ties those frames together"
 		default:
-			j.findings[before+i].Message += " in the frames that its span names for " + name
+			f.Message += " in the frames that its span names for " + name
 		}
-	}
+	})
 	return claim
 }
 

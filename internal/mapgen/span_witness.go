@@ -39,8 +39,7 @@ func (j *judge) judgeSpanWitness(defined *adapter.Span, span *eventmap.Span) {
 		claim.Upstream, err = j.checkSpanQuote(defined)
 	}
 	for _, f := range finding.Of(err, finding.WitnessAbsent) {
-		claim.Grade = Failed
-		j.report(defined.Witness.At, claim.Wire, f)
+		j.failAt(defined.Witness.At, claim, f)
 	}
 }
 

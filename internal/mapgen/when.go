@@ -50,6 +50,7 @@ func (j *judge) judgeWhen(sel *selection) ([]*Claim, bool) {
 
 	if !sel.outsideRoot {
 		for _, claim := range claims {
+			claim.selected = sel.shape
 			j.checkStillSelected(sel, claim)
 		}
 	}

@@ -112,7 +112,7 @@ func (j *judge) checkSchema(claim *Claim, exception *adapter.Exception) error {
 	}
 	support, at := found.Shape.SupportFor(exception.Value)
 	if support != shape.Named {
-		f := finding.New(finding.WitnessAbsent, "%s does not name %s", root.Name, subject(exception))
+		f := finding.New(finding.WitnessAbsent, "%s does not name %s", root.Name, ExceptionSubject(exception))
 		return f.From(found.At())
 	}
 	claim.Upstream = at
@@ -140,7 +140,7 @@ func (j *judge) checkCapture(claim *Claim, exception *adapter.Exception) error {
 		}
 	}
 	return finding.New(finding.WitnessAbsent,
-		"no frame of %s that the binding selects shows %s", strings.Join(captures, " or "), subject(exception))
+		"no frame of %s that the binding selects shows %s", strings.Join(captures, " or "), ExceptionSubject(exception))
 }
 
 // IsShownBy reports whether the claim's binding selects a message, and that has the claim's path.

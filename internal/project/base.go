@@ -3,19 +3,21 @@ package project
 import (
 	"context"
 	"errors"
-	"io/fs"
+	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"evidence/internal/finding"
+	"evidence/internal/finding/phrase"
+	"evidence/internal/ledger"
 	"evidence/internal/subprocess"
 )
 
 // Base is the project as it was at an earlier commit of its own git repository.
 type Base struct {
-	revision string // as the user typed it
-	commit   string
-	git      func(args ...string) ([]byte, error)
+	*commitFiles
+	project *Project // as it is now
 }
 
 // Base finds the commit at which HEAD left a revision. That is not the
@@ -43,18 +45,52 @@ func (p *Project) Base(ctx context.Context, revision string) (*Base, error) {
 	if forkPoint, err := git("merge-base", commit, "HEAD"); err == nil {
 		commit = strings.TrimSpace(string(forkPoint))
 	}
-	return &Base{revision: revision, commit: commit, git: git}, nil
+	files, err := listCommit(git, revision, commit)
+	return &Base{commitFiles: files, project: p}, err
 }
 
-// Read returns one of the project's files. If there was none, the error is fs.ErrNotExist.
-func (b *Base) Read(name string) ([]byte, error) {
-	object := b.commit + ":./" + name
-	if _, err := b.git("rev-parse", "--verify", "--quiet", object); err != nil {
-		return nil, fs.ErrNotExist
+// Project loads the contract and the definitions that went with the base's ledger. Only those, its
+// captures and its baseline are the base's: a caller loads its pins, and does not ask for its maps or its code.
+func (b *Base) Project(pins *ledger.Ledger) (*Project, error) {
+	p := &Project{Ledger: pins, files: b.commitFiles}
+	if err := p.loadContract(); err != nil {
+		return nil, err
 	}
-	data, err := b.git("cat-file", "blob", object)
-	if err != nil {
-		return nil, finding.New(finding.CheckIncomplete, "could not read %s at %s: %v", name, b.revision, err)
+	return p, p.loadDefinitions()
+}
+
+// Versions tells files apart by their content. It gives a text for each of the base's that is named.
+func (b *Base) Versions(names []string) map[string]string {
+	versions := map[string]string{}
+	for _, name := range names {
+		if entry, exists := b.entry(name); exists {
+			versions[name] = entry.id
+		}
 	}
-	return data, nil
+	return versions
+}
+
+// maxArguments keeps a command line within what every system allows.
+const maxArguments = 100
+
+// VersionsNow is [Base.Versions] for the files of the work tree. Git makes the texts, so that a file
+// is the same as the base's whatever the checkout has done to its line ends. One that cannot be read has none.
+func (b *Base) VersionsNow(names []string) (map[string]string, error) {
+	readable := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		file, err := b.project.Folder.Open(name)
+		return err != nil || file.Close() != nil
+	})
+
+	versions := map[string]string{}
+	for some := range slices.Chunk(readable, maxArguments) {
+		out, err := b.git(append([]string{"hash-object", "--"}, some...)...)
+		ids := strings.Fields(string(out))
+		if err != nil || len(ids) != len(some) {
+			return nil, fmt.Errorf("git could not read one of %s", phrase.List(some, 3))
+		}
+		for i, name := range some {
+			versions[name] = ids[i]
+		}
+	}
+	return versions, nil
 }

@@ -14,7 +14,7 @@ import (
 
 // Baseline reads the accepted findings. If the file is not there, or has a fault, it accepts nothing.
 func (p *Project) Baseline() (baseline.File, finding.List) {
-	data, err := p.Folder.Read(workspace.BaselineFile)
+	data, err := p.files.Read(workspace.BaselineFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return baseline.File{}, nil
 	}

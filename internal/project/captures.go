@@ -75,7 +75,7 @@ func (p *Project) capturesMatching(pattern string) ([]string, error) {
 
 // capturesBelow lists the recordings in a folder. Hidden files and Markdown notes are not recordings.
 func (p *Project) capturesBelow(dir string) ([]string, error) {
-	files, err := p.Folder.List(dir)
+	files, err := p.files.List(dir)
 	return slices.DeleteFunc(files, isAside), err
 }
 
@@ -139,7 +139,7 @@ func (p *Project) traffic(adapterName string) func(mapgen.Traffic) (iter.Seq[any
 
 		var named []string
 		for _, name := range wanted.Files {
-			isNamed := func(file string) bool { return strings.HasSuffix("/"+file, "/"+path.Clean(name)) }
+			isNamed := func(file string) bool { return adapter.NamesCapture(name, file) }
 			i := slices.IndexFunc(captures, isNamed)
 			if i < 0 {
 				folder := CapturesDir(adapterName, wanted.Surface.Name)
@@ -159,7 +159,7 @@ func (p *Project) messages(files []string, wanted mapgen.Traffic) iter.Seq[any] 
 	selector.Hosts = wanted.Surface.Hosts
 	return func(yield func(any) bool) {
 		for _, name := range files {
-			file, err := p.Folder.Open(name)
+			file, err := p.files.Open(name)
 			if err != nil {
 				continue
 			}

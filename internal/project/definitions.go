@@ -23,7 +23,7 @@ type definitionFile struct {
 func DefinitionPath(name string) string { return workspace.AdaptersDir + "/" + name + ".yaml" }
 
 func (p *Project) loadDefinitions() error {
-	files, err := p.Folder.List(workspace.AdaptersDir)
+	files, err := p.files.List(workspace.AdaptersDir)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (p *Project) readDefinition(name, file, namesake string) (*adapter.Definiti
 		return nil, finding.New(finding.InputInvalid, "%s defines the same adapter", namesake).
 			In(at).Fix("keep one of them")
 	}
-	data, err := p.Folder.Read(file)
+	data, err := p.files.Read(file)
 	if err != nil {
 		return nil, err
 	}

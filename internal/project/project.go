@@ -9,6 +9,7 @@ package project
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -19,6 +20,7 @@ import (
 	"evidence/internal/finding"
 	"evidence/internal/ledger"
 	"evidence/internal/project/workspace"
+	"evidence/internal/read/source"
 )
 
 // Options say where a project is, and how it will be used.
@@ -55,10 +57,18 @@ type Project struct {
 	// BesideRecord says what a check of the record leaves out, in a project that has a ledger too.
 	BesideRecord finding.List
 
+	files     files // the folder's, or those of an earlier commit
 	hasLedger bool
 	adapters  map[string]definitionFile
 	vendored  []string // every file in research/sources
 	unlock    func()
+}
+
+// files is what the definitions, the contract, the captures, the baseline and the vendored sources are read from.
+type files interface {
+	source.Folder
+	List(dir string) ([]string, error)
+	Open(name string) (io.ReadCloser, error)
 }
 
 // Open loads a project. A definition that cannot be read is no error here: it
@@ -68,7 +78,7 @@ func Open(ctx context.Context, options Options) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Options: options, Folder: folder, Fetcher: fetch.New(folder.Dir)}
+	p := &Project{Options: options, Folder: folder, files: folder, Fetcher: fetch.New(folder.Dir)}
 	p.Fetcher.Offline = options.Offline
 	p.Fetcher.Progress = options.Progress
 
@@ -192,12 +202,12 @@ func builtInContract() (*adapter.Contract, error) {
 }
 
 func (p *Project) loadContract() error {
-	data, err := p.Folder.Read(workspace.CanonicalFile)
+	data, err := p.files.Read(workspace.CanonicalFile)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		p.Contract, err = builtInContract()
 	case err == nil:
-		p.Contract, err = adapter.ParseContract(p.Folder, workspace.CanonicalFile, data)
+		p.Contract, err = adapter.ParseContract(p.files, workspace.CanonicalFile, data)
 	}
 	return err
 }

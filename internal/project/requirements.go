@@ -24,11 +24,11 @@ type RequirementFiles struct {
 // RequirementFiles finds the files in a folder that the user typed, or else in the project's own.
 func (p *Project) RequirementFiles(typedDir string) (*RequirementFiles, error) {
 	if typedDir == "" {
-		files, err := p.Folder.List(workspace.RequirementsDir)
+		files, err := p.files.List(workspace.RequirementsDir)
 		if err != nil {
 			return nil, err
 		}
-		return newRequirementFiles(workspace.RequirementsDir, files, p.Folder.Read)
+		return newRequirementFiles(workspace.RequirementsDir, files, p.files.Read)
 	}
 
 	entries, err := os.ReadDir(p.AbsPath(typedDir))

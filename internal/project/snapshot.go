@@ -37,7 +37,8 @@ type Snapshot struct {
 	Library *read.Library
 }
 
-func newSnapshot(pins map[string]*LoadedPin) *Snapshot {
+// NewSnapshot joins some loaded pins, by their names.
+func NewSnapshot(pins map[string]*LoadedPin) *Snapshot {
 	sources := map[string]*source.Pin{}
 	for name, pin := range pins {
 		sources[name] = pin.Sources
@@ -49,7 +50,7 @@ func newSnapshot(pins map[string]*LoadedPin) *Snapshot {
 func (s *Snapshot) With(pin *LoadedPin) *Snapshot {
 	pins := maps.Clone(s.Pins)
 	pins[pin.Name] = pin
-	return newSnapshot(pins)
+	return NewSnapshot(pins)
 }
 
 // LoadMode says where a pin's bytes may come from.
@@ -101,7 +102,7 @@ func (p *Project) SnapshotByPin(
 			pins[pin.Name] = pin
 		}
 	}
-	return newSnapshot(pins), byPin
+	return NewSnapshot(pins), byPin
 }
 
 // maxParallelPins is how many pins are fetched at once.

@@ -74,10 +74,10 @@ func Item(f finding.Finding) string {
 		places = append(places, "at "+Code(f.At.String()))
 	}
 	if f.Was.Line > 0 {
-		places = append(places, "was "+Code(f.Was.String()))
+		places = append(places, "was "+CodeLink(f.Was.String(), f.WasLink))
 	}
 	if f.Upstream.Line > 0 {
-		places = append(places, "upstream "+Code(f.Upstream.String()))
+		places = append(places, "upstream "+CodeLink(f.Upstream.String(), f.UpstreamLink))
 	}
 
 	item := "- " + Code(string(f.Rule)) + " " + Prose(headline(f)) + "\n"

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"evidence/eventmap"
+	"evidence/internal/finding"
 	"evidence/internal/finding/phrase"
 	"evidence/internal/mapgen"
 )
@@ -26,6 +27,20 @@ const (
 	StatusFailed    Status = "failed"
 	StatusUnchecked Status = "unchecked"
 )
+
+// StatusOf never calls something ok merely because no check reached it.
+func StatusOf(findings finding.List, reached bool) Status {
+	exit := findings.Exit()
+	switch {
+	case exit == finding.ExitFails || exit == finding.ExitUsage:
+		return StatusFailed
+	case exit == finding.ExitIncomplete || !reached:
+		return StatusUnchecked
+	case findings.IsPartial():
+		return StatusPartial
+	}
+	return StatusOK
+}
 
 // MarshalText gives the three statuses that programs know. One that is partial is ok to
 // them, as its exit code is, and has the key partial beside it.

@@ -32,6 +32,9 @@ type Route struct {
 	At           Place
 	Deprecated   bool
 
+	// MethodAt and PathAt are set where the two have lines of their own.
+	MethodAt, PathAt Place
+
 	// Request is the body, with headers and query parameters as prefixed keys.
 	// It is nil when upstream says nothing.
 	Request *Shape

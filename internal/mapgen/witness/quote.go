@@ -43,7 +43,7 @@ type Quote struct {
 // twice. Under "Generate" it is found on line 4. As a witness for the name count, the
 // quote `count` is refused too: it is there, but only as part of a longer word.
 func (q Quote) Find(text string, file shape.Place) (shape.Place, error) {
-	pattern, err := q.pattern()
+	pattern, err := Pattern(q.Text)
 	if err != nil {
 		return refuse(file, "shorten it", "the quote cannot be searched for: %v", err)
 	}
@@ -75,10 +75,10 @@ func (q Quote) Find(text string, file shape.Place) (shape.Place, error) {
 	return s.onlyOne(showing)
 }
 
-// pattern matches the quote's words with any white space between them, so that a
+// Pattern matches a quote's words with any white space between them, so that a
 // quote outlives a change in how its paragraph is wrapped.
-func (q Quote) pattern() (*regexp.Regexp, error) {
-	words := strings.Fields(q.Text)
+func Pattern(quote string) (*regexp.Regexp, error) {
+	words := strings.Fields(quote)
 	for i, word := range words {
 		words[i] = regexp.QuoteMeta(word)
 	}

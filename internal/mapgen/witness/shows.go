@@ -67,13 +67,32 @@ func (p passage) showsWord(pattern, joiners string) bool {
 		return false
 	}
 	for _, match := range word.FindAllStringIndex(p.String(), -1) {
-		before := p.start + match[0] - 1
-		after := p.start + match[1]
-		if !wordGoesOn(p.text, before, leftward, joiners) && !wordGoesOn(p.text, after, rightward, joiners) {
+		if isWhole(p.text, p.start+match[0], p.start+match[1], joiners) {
 			return true
 		}
 	}
 	return false
+}
+
+// IndexWord is the offset at which a text first has a word whole, or -1.
+func IndexWord(text, word string) int {
+	for from := 0; word != ""; {
+		i := strings.Index(text[from:], word)
+		if i < 0 {
+			break
+		}
+		start := from + i
+		if isWhole(text, start, start+len(word), nameJoiners) {
+			return start
+		}
+		from = start + 1
+	}
+	return -1
+}
+
+// isWhole reports whether a part of a text is no part of a longer word.
+func isWhole(text string, start, end int, joiners string) bool {
+	return !wordGoesOn(text, start-1, leftward, joiners) && !wordGoesOn(text, end, rightward, joiners)
 }
 
 // The directions in which a word may go on.

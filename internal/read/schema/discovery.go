@@ -47,7 +47,11 @@ func (r *Reader) discoveryRoutes(top, resource cursor) (routes []shape.Route) {
 // methodRoutes gives a method's one route, if it has a path. A path such as v1/{+name} hides its fixed
 // segments in a parameter, and several methods then share it. So the flat path is taken where there is one.
 func (r *Reader) methodRoutes(top, method cursor) []shape.Route {
-	path := cmp.Or(method.Value.Get("flatPath").Str(), method.Value.Get("path").Str())
+	pathEntry := method.Value.Entry("flatPath")
+	if pathEntry.Value.Str() == "" {
+		pathEntry = method.Value.Entry("path")
+	}
+	path := pathEntry.Value.Str()
 	if path == "" {
 		return nil
 	}
@@ -64,6 +68,8 @@ func (r *Reader) methodRoutes(top, method cursor) []shape.Route {
 		Method:     strings.ToUpper(method.Value.Get("httpMethod").Str()),
 		Path:       path,
 		At:         op.at(),
+		MethodAt:   method.get("httpMethod").at(),
+		PathAt:     method.file.At(pathEntry.Line),
 		Deprecated: method.Value.Get("deprecated").True(),
 		Request:    request,
 		MayStream:  true,

@@ -54,6 +54,8 @@ func (r *Reader) pathRoutes(top cursor, path doc.Entry) []shape.Route {
 			Method:          strings.ToUpper(entry.Key),
 			Path:            path.Key,
 			At:              op.at(),
+			MethodAt:        op.at(),
+			PathAt:          top.file.At(path.Line),
 			Deprecated:      op.Value.Get("deprecated").True(),
 			Request:         shape.Ref("", op.at(), func() *shape.Shape { return r.request(op) }),
 			LoadCallerParts: func() shape.CallerParts { return r.callerParts(op) },

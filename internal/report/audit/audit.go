@@ -1,8 +1,12 @@
 // Package audit lays out the reviewer's report, as one HTML page or as Markdown.
 //
-// [Build] turns what a verify worked out into a [Report]: pins.go gives each
-// pin's chain of evidence, claims.go puts each claim beside upstream's lines, and
-// code.go does that for the user's own types.
+// [Build] turns what a verify worked out into a [Report]. findings.go lists what needs attention,
+// pins.go gives each pin's chain of evidence, and surfaces.go has each surface with its captures.
+// claims.go puts each claim beside its reasons and upstream's lines, code.go does that for the
+// user's own types, and exceptions.go for the exceptions. matrix.go sums the claims up by capability.
+//
+// excerpt.go cuts the lines out of a file, after marks.go has found in them what they are cited
+// for. anchors.go names the parts that a link can lead to. html.go and markdown.go write the report.
 package audit
 
 import (
@@ -32,6 +36,7 @@ type Input struct {
 type Accepted struct {
 	baseline.Entry
 	State baseline.State `json:"state"`
+	ID    string         `json:"id"`
 }
 
 // Pin is a pin, and how far it was checked.
@@ -50,57 +55,68 @@ type Adapter struct {
 	report.VerifiedAdapter
 	Result *mapgen.Result // nil if it could not be judged
 
-	Code  []*code.Result    // the checks of the user's own types
-	Files map[string][]byte // the user's source, by path
+	Code         []*code.Result    // the checks of the user's own types
+	CodeFindings finding.List      // theirs, one by one, and as the baseline rates them
+	Files        map[string][]byte // the user's source, by path
+
+	Captures map[string][]Capture // by surface
 }
 
 // Report is the audit, ready to print.
 type Report struct {
-	Verdict    string     `json:"verdict"`
-	Holds      bool       `json:"holds"`
-	Partial    bool       `json:"partial,omitempty"` // some part could not be judged
-	Attention  []Finding  `json:"-"`
-	Exceptions []Claim    `json:"exceptions"`
-	Baseline   []Accepted `json:"baseline,omitempty"`
-	Chains     []Chain    `json:"pins"`
-	Events     []string   `json:"events"`
-	Surfaces   []Surface  `json:"surfaces"`
-	Adapters   []Adapter  `json:"-"`
+	Verdict    string       `json:"verdict"`
+	Holds      bool         `json:"holds"`
+	Partial    bool         `json:"partial,omitempty"` // some part could not be judged
+	Attention  []Finding    `json:"-"`                 // the errors and the warnings
+	Notes      []Finding    `json:"-"`
+	Exceptions []*Exception `json:"exceptions"`
+	Baseline   []Accepted   `json:"baseline,omitempty"`
+	Chains     []Chain      `json:"pins"`
+	Events     []string     `json:"events"`
+	Surfaces   []*Surface   `json:"surfaces"`
+	Adapters   []Adapter    `json:"-"`
 }
 
 type builder struct {
 	Input
-	report *Report
-	pins   map[string]Pin
-	lines  map[finding.Place][][]byte // each cited file, split once
+	report  *Report
+	pins    map[string]Pin
+	files   map[finding.Place]*file // each cited file, split once
+	anchors anchors
 
-	listed map[*adapter.Exception]bool // those that are among the report's exceptions
+	exceptions map[*adapter.Exception]*Exception
+	findingsIn map[string][]Finding // by the user's file that they are in
 }
 
 // Build lays out the report.
 func Build(in Input) *Report {
 	b := builder{
-		Input:  in,
-		pins:   map[string]Pin{},
-		lines:  map[finding.Place][][]byte{},
-		listed: map[*adapter.Exception]bool{},
+		Input:      in,
+		pins:       map[string]Pin{},
+		files:      map[finding.Place]*file{},
+		anchors:    anchors{},
+		exceptions: map[*adapter.Exception]*Exception{},
+		findingsIn: map[string][]Finding{},
 		report: &Report{
 			Verdict:    report.Verdict(in.Findings),
 			Holds:      in.Findings.Holds(),
 			Partial:    in.Findings.IsPartial(),
-			Baseline:   in.Baseline,
 			Events:     in.Events,
 			Adapters:   in.Adapters,
-			Exceptions: []Claim{},
+			Exceptions: []*Exception{},
 			Chains:     []Chain{},
-			Surfaces:   []Surface{},
+			Surfaces:   []*Surface{},
 		},
 	}
 	for _, pin := range in.Pins {
 		b.pins[pin.Name] = pin
 		b.report.Chains = append(b.report.Chains, chainOf(pin, in.Findings))
 	}
-	b.report.Attention = b.attention(report.Folded(report.Masked(in.Findings)))
+	b.addFindings()
+	for _, entry := range in.Baseline {
+		entry.ID = b.anchors.make("accepted", entry.Target(), entry.File, string(entry.Rule), entry.Subject)
+		b.report.Baseline = append(b.report.Baseline, entry)
+	}
 	for _, a := range in.Adapters {
 		if a.Result == nil {
 			continue

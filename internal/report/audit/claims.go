@@ -1,180 +1,153 @@
 package audit
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"evidence/eventmap"
-	"evidence/internal/adapter"
 	"evidence/internal/doc"
+	"evidence/internal/fetch/secret"
 	"evidence/internal/finding"
 	"evidence/internal/mapgen"
 )
 
-// Surface is one row of the matrix of capabilities, with its claims.
-type Surface struct {
-	Name     string   `json:"name"` // ADAPTER/SURFACE
-	Role     string   `json:"role"`
-	Cells    []Cell   `json:"cells"` // in the order of Events
-	Unmapped []string `json:"unmapped"`
-	Claims   []Claim  `json:"claims"`
-	Code     []Claim  `json:"code,omitempty"` // the fields of the user's own types
-}
-
-// Cell is one canonical event on one surface.
-type Cell struct {
-	Grade     string `json:"grade,omitempty"` // the weakest of its claims
-	Exercised bool   `json:"exercised"`
-}
-
-// Supported reports whether the surface binds the event.
-func (c Cell) Supported() bool { return c.Grade != "" }
-
 // Claim is a claim beside what backs it.
 type Claim struct {
-	Surface  string        `json:"surface"`
-	About    string        `json:"about"`
-	Says     string        `json:"says"`
-	Grade    string        `json:"grade"`
-	At       finding.Place `json:"at"`
-	Own      *Line         `json:"own,omitempty"` // the line at At, if that is in the user's source
-	Why      string        `json:"why,omitempty"`
-	Upstream finding.Place `json:"upstream,omitzero"`
-	Link     string        `json:"link,omitempty"`
-	Lines    []Line        `json:"lines,omitempty"`
+	ID      string        `json:"id"`
+	Surface string        `json:"surface"`
+	About   string        `json:"about"`
+	Says    string        `json:"says"`
+	Grade   string        `json:"grade"`
+	At      finding.Place `json:"at"`
+	Own     *Line         `json:"own,omitempty"` // the line at At, if that is in the user's source
+
+	Why     string   `json:"why,omitempty"`           // that of the last exception it rests on
+	Lender  string   `json:"borrowed_from,omitempty"` // the pin whose schema stands in
+	Reasons []Reason `json:"reasons,omitempty"`       // all that keeps it from being simply declared
+
+	Excerpt           // of the first file that it cites
+	Also    []Excerpt `json:"also,omitempty"` // of each other one
 }
 
-// addSurface adds a surface's row.
-func (b builder) addSurface(a Adapter, surface *mapgen.Surface) {
-	row := Surface{
-		Name:     a.Name + "/" + surface.Name,
-		Role:     a.Result.Definition.Role,
-		Cells:    b.cells(surface),
-		Unmapped: surface.Map.Unmapped,
-	}
-	for _, judged := range surface.Claims {
-		claim := b.claim(row.Name, judged)
-		row.Claims = append(row.Claims, claim)
-		b.listException(judged.Exception, claim)
-	}
-	row.Code = b.codeClaims(row.Name, a, surface)
-	b.report.Surfaces = append(b.report.Surfaces, row)
+// Reason says why a claim has its grade, or what is wrong with it.
+type Reason struct {
+	Text     string           `json:"text"`
+	Severity finding.Severity `json:"severity,omitempty"` // set if it is a finding
+	See      []Link           `json:"see,omitempty"`
 }
 
-// listException lists each exception once, with the first claim that needs it. The exception may be nil.
-func (b builder) listException(exception *adapter.Exception, claim Claim) {
-	if exception == nil || b.listed[exception] {
-		return
+// Excerpts lists all that the claim has.
+func (c *Claim) Excerpts() []Excerpt {
+	if c.Upstream.File == "" {
+		return nil
 	}
-	b.listed[exception] = true
-	claim.At = exception.At
-	claim.Own = nil
-	b.report.Exceptions = append(b.report.Exceptions, claim)
+	return append([]Excerpt{c.Excerpt}, c.Also...)
 }
 
-func (b builder) cells(surface *mapgen.Surface) []Cell {
-	cells := make([]Cell, len(b.Events))
-	weakest := map[string]eventmap.Grade{}
-	for _, claim := range surface.Claims {
-		if claim.Binding == nil || claim.Span != nil {
-			continue
+// claims lists every claim, and every field of the user's own types.
+func (r *Report) claims() []*Claim {
+	var claims []*Claim
+	for _, surface := range r.Surfaces {
+		claims = append(append(claims, surface.Claims...), surface.Code...)
+	}
+	return claims
+}
+
+// Undeclared lists each claim that its root does not declare, the weakest first.
+func (r *Report) Undeclared() []*Claim {
+	all := r.claims()
+	var claims []*Claim
+	for _, grade := range slices.Backward(r.Grades()) {
+		for _, claim := range all {
+			if claim.Grade == grade.Name && claim.Grade != string(eventmap.Declared) {
+				claims = append(claims, claim)
+			}
 		}
-		event := claim.Binding.Type
-		grade := claim.Grade
-		if earlier, seen := weakest[event]; seen {
-			grade = mapgen.Weaker(earlier, grade)
-		}
-		weakest[event] = grade
-
-		cell := &cells[slices.Index(b.Events, event)]
-		cell.Grade = gradeName(grade)
-		cell.Exercised = cell.Exercised || b.Exercised(claim.Binding)
 	}
-	return cells
+	return claims
 }
 
-func gradeName(grade eventmap.Grade) string {
-	if grade == mapgen.Failed {
-		return "failed"
+func (b builder) claim(s *Surface, surface *mapgen.Surface, judged *mapgen.Claim) *Claim {
+	claim := &Claim{
+		Surface: s.Name,
+		About:   judged.Subject(),
+		Says:    judged.Statement(),
+		Grade:   mapgen.GradeName(judged.Grade),
+		At:      judged.At,
+		Lender:  judged.Lender,
 	}
-	return string(grade)
-}
+	claim.ID = b.anchors.make("claim", s.Name, claim.About, claim.Says, testsOf(judged))
 
-func (b builder) claim(surface string, judged *mapgen.Claim) Claim {
-	claim := Claim{
-		Surface:  surface,
-		About:    subjectOf(judged),
-		Says:     statementOf(judged),
-		Grade:    gradeName(judged.Grade),
-		At:       judged.At,
-		Upstream: judged.Upstream,
+	for _, f := range judged.Faults {
+		claim.addReason(faultReason(f))
 	}
-	if judged.Exception != nil {
-		claim.Why = judged.Exception.Why
+	if judged.Lender != "" {
+		claim.addReason(lenderReason(judged.Lender, surface.Pin, judged.Side))
 	}
-	return b.withUpstream(claim)
-}
+	for _, witnessed := range judged.Witnesses {
+		b.restOn(witnessed, claim, s)
+	}
+	if judged.Kind == mapgen.KindSpan {
+		claim.addReason(Reason{Text: "No schema can state an order.", See: captureLinks(s, judged.Span.Witness)})
+	}
+	claim.explainIfOwn(judged.Grade)
 
-// withUpstream adds the lines of upstream's that a claim cites.
-func (b builder) withUpstream(claim Claim) Claim {
-	pin, isAudited := b.pins[claim.Upstream.Pin]
-	if isAudited && claim.Upstream.Line > 0 {
-		claim.Link = permalink(pin.Pin, claim.Upstream)
-		claim.Lines = b.excerpt(pin.Contents[claim.Upstream.File], claim.Upstream)
+	switch citations := surface.Citations(judged); {
+	case judged.Failed():
+		claim.Excerpt = b.beside(nearestTo(judged), "The nearest that upstream has")
+	case citations == nil && judged.Kind == mapgen.KindDeparture:
+		claim.Excerpt = b.beside(judged.Upstream, "A declaration that the capture departs from")
+	default:
+		claim.cite(b.excerpts(citations))
 	}
 	return claim
 }
 
-// subjectOf names the part of the surface that a claim belongs to.
-func subjectOf(claim *mapgen.Claim) string {
-	switch {
-	case claim.Kind == mapgen.KindRoute:
-		return strings.TrimSpace(claim.Name + " route")
-	case claim.Side.Error:
-		return "HTTP error"
-	case claim.Span != nil:
-		return "span " + claim.Span.Name
-	case claim.Binding != nil:
-		return claim.Binding.Type
-	case claim.Side.Request:
-		return "request"
+// testsOf spells the when of a claim's binding, which tells it from the same claim in another binding.
+func testsOf(claim *mapgen.Claim) string {
+	if claim.Binding == nil {
+		return ""
 	}
-	return "frames"
+	var tests []string
+	for _, test := range claim.Binding.When {
+		tests = append(tests, test.String()+doc.Compact(test.Match))
+	}
+	return strings.Join(tests, " ")
 }
 
-// statementOf words a claim, as in "text ↔ delta.content" or "when type is word".
-func statementOf(claim *mapgen.Claim) string {
-	var spelt []string
-	for _, value := range claim.Values {
-		spelt = append(spelt, doc.Spell(value))
+// nearestTo is the place that the finding on a failed claim points to.
+func nearestTo(claim *mapgen.Claim) finding.Place {
+	for _, f := range claim.Faults {
+		if f.Upstream.File != "" {
+			return f.Upstream
+		}
 	}
-	values := strings.Join(spelt, " or ")
-
-	switch claim.Kind {
-	case mapgen.KindRoute:
-		return claim.Wire
-	case mapgen.KindSet:
-		return "set " + claim.Wire + ": " + values
-	case mapgen.KindWhen:
-		return "when " + claim.Wire + " is " + testOf(claim, values)
-	case mapgen.KindSpan:
-		return "its frames come in this order"
-	case mapgen.KindDeparture:
-		return strings.TrimSpace("traffic departs from upstream at " + claim.Wire + " " + values)
-	}
-	return claim.Name + " ↔ " + claim.Wire
+	return claim.Upstream
 }
 
-func testOf(claim *mapgen.Claim, values string) string {
-	switch {
-	case claim.Types != nil:
-		return "of the type " + strings.Join(claim.Types, " or ")
-	case claim.Negated && values == "":
-		return "present"
-	case claim.Negated:
-		return "not " + values
-	case values == "":
-		return "absent"
+func lenderReason(lender, pin string, side *mapgen.Side) Reason {
+	return Reason{
+		Text: fmt.Sprintf("The schema of %s (%s) stands in for that of %s.", lender, side.Label, pin),
+		See:  []Link{{Text: "pin " + lender, ID: "pin-" + lender}},
 	}
-	return values
+}
+
+func (c *Claim) addReason(reason Reason) {
+	reason.Text = secret.Mask(reason.Text)
+	c.Reasons = append(c.Reasons, reason)
+}
+
+// explainIfOwn gives its reason to a claim on a name of the adapter's own.
+func (c *Claim) explainIfOwn(grade eventmap.Grade) {
+	if grade == eventmap.Extension {
+		c.addReason(Reason{Text: "The definition lists the name under extensions, as its own."})
+	}
+}
+
+func (c *Claim) cite(excerpts []Excerpt) {
+	if len(excerpts) > 0 {
+		c.Excerpt = excerpts[0]
+		c.Also = excerpts[1:]
+	}
 }

@@ -1,41 +1,242 @@
 // @ts-check
 "use strict";
 
-/** @type {(id: string) => HTMLInputElement} */
-const control = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
+// The address holds all that the page shows, as #TARGET?q=WORDS&grade=GRADE. Each part may be left out.
 
-/** @type {HTMLElement[]} */
-const claims = Array.from(document.querySelectorAll("#claims .claim"));
+/** @typedef {{target: string, words: string, grade: string}} View */
+
+/** @type {(id: string) => HTMLElement} */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @type {(selector: string) => HTMLElement[]} */
+const all = (selector) => Array.from(document.querySelectorAll(selector));
+
+const wordsBox = /** @type {HTMLInputElement} */ (byId("words"));
+const gradeBox = /** @type {HTMLSelectElement} */ (byId("grade"));
+const items = all(".item");
+const groups = all(".group");
+const claimCount = all(".claim").length;
+
+/** What each item can be found by. @type {WeakMap<HTMLElement, string>} */
+const texts = new WeakMap();
+
+/** The groups that only the filter has opened. @type {Set<HTMLDetailsElement>} */
+const openedByFilter = new Set();
+
+/** Typing on makes no further entry in the history. */
+let isTyping = false;
+
+/** @type {(hash: string) => View} */
+function parse(hash) {
+  const [target, ...query] = hash.slice(1).split("?");
+  const filter = new URLSearchParams(query.join("?"));
+  return {
+    target: new URLSearchParams(`id=${target}`).get("id") ?? "", // which decodes it, and never throws
+    words: filter.get("q") ?? "",
+    grade: filter.get("grade") ?? "",
+  };
+}
+
+/** @type {(view: View) => string} */
+function addressOf(view) {
+  const filter = new URLSearchParams();
+  if (view.words !== "") {
+    filter.set("q", view.words);
+  }
+  if (view.grade !== "") {
+    filter.set("grade", view.grade);
+  }
+  return filter.size > 0 ? `#${view.target}?${filter}` : `#${view.target}`;
+}
+
+/** @type {(item: HTMLElement) => string} */
+function textOf(item) {
+  let text = texts.get(item);
+  if (text === undefined) {
+    const named = /** @type {HTMLElement | null} */ (item.closest("[data-words]"));
+    text = `${item.textContent} ${named?.dataset.words ?? ""}`.toLowerCase();
+    texts.set(item, text);
+  }
+  return text;
+}
+
+/** Writes only what changes, which spares the browser work. @type {(element: HTMLElement, hidden: boolean) => void} */
+function setHidden(element, hidden) {
+  if (element.hidden !== hidden) {
+    element.hidden = hidden;
+  }
+}
+
+/** Shows the items that pass a view's filter, in whatever group they are. @type {(view: View) => void} */
+function filter(view) {
+  const words = view.words.toLowerCase().split(/\s+/).filter((word) => word !== "");
+  const isFiltered = words.length > 0 || view.grade !== "";
+  for (const item of items) {
+    const hasGrade = view.grade === "" || item.dataset.grade === view.grade;
+    setHidden(item, !hasGrade || !words.every((word) => textOf(item).includes(word)));
+  }
+
+  for (const group of groups) {
+    setHidden(group, isFiltered && group.querySelector(".item:not([hidden])") === null);
+  }
+  for (const group of all("details.group, details.item")) {
+    openForFilter(/** @type {HTMLDetailsElement} */ (group), isFiltered && !group.hidden);
+  }
+  document.body.classList.toggle("filtered", isFiltered);
+  describe(view, isFiltered);
+}
+
+/** @type {(group: HTMLDetailsElement, hasMatch: boolean) => void} */
+function openForFilter(group, hasMatch) {
+  if (hasMatch && !group.open) {
+    group.open = true;
+    openedByFilter.add(group);
+  } else if (!hasMatch && openedByFilter.delete(group)) {
+    group.open = false;
+  }
+}
+
+/** Says what is shown. A printed page has no box to show the filter in. @type {(view: View, isFiltered: boolean) => void} */
+function describe(view, isFiltered) {
+  const shown = all(".claim:not([hidden])").length;
+  const asked = [view.words.trim(), view.grade].filter((part) => part !== "").join(", ");
+  byId("shown").textContent = isFiltered ? `${shown} of ${claimCount} claims, for ${asked}` : "";
+  byId("nothing").hidden = items.some((item) => !item.hidden) || !isFiltered;
+}
+
+/** Opens the groups that hold an element, for good. @type {(element: HTMLElement) => void} */
+function reveal(element) {
+  for (let group = element.closest("details"); group; group = group.parentElement?.closest("details") ?? null) {
+    group.open = true;
+    openedByFilter.delete(group);
+  }
+}
+
+/** Shows a view, and returns it without a filter that would hide its target. @type {(view: View) => View} */
+function show(view) {
+  const isOffered = Array.from(gradeBox.options).some((option) => option.value === view.grade);
+  if (!isOffered) {
+    gradeBox.append(new Option(view.grade)); // a link from another audit may have it
+  }
+  wordsBox.value = view.words;
+  gradeBox.value = view.grade;
+  filter(view);
+
+  const target = document.getElementById(view.target);
+  const hasFilter = view.words !== "" || view.grade !== "";
+  if (hasFilter && target?.closest("[hidden], .intro")) {
+    return show({ target: view.target, words: "", grade: "" });
+  }
+  document.querySelector(".target")?.classList.remove("target");
+  if (target) {
+    target.classList.add("target");
+    reveal(target);
+  }
+  return view;
+}
+
+/** Brings a view's target, or else its first match, to just below the bar. @type {(view: View) => void} */
+function jump(view) {
+  measureBar();
+  const target = document.getElementById(view.target);
+  if (!target) {
+    scrollTo(0, 0);
+    return;
+  }
+  target.scrollIntoView();
+  target.tabIndex = -1; // the keyboard goes on from here
+  target.focus({ preventScroll: true });
+}
+
+/** Shows what the address says. @returns {void} */
+function followAddress() {
+  isTyping = false;
+  const isNew = history.state === null; // otherwise the browser brings back the place that was scrolled to
+  const view = show(parse(location.hash));
+  history.replaceState("seen", "", location.hash === "" ? location.href : addressOf(view));
+  if (isNew && location.hash !== "") {
+    jump(view);
+  }
+}
+
+/** @type {(event: MouseEvent) => void} */
+function followLink(event) {
+  const href = /** @type {Element} */ (event.target).closest("a")?.getAttribute("href") ?? "";
+  const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+  if (!href.startsWith("#") || opensElsewhere) {
+    return;
+  }
+  event.preventDefault();
+  const wanted = href.includes("?") ? parse(href) : { ...parse(location.hash), target: parse(href).target };
+
+  // The entry is made first, so that the one before it keeps its place on the page.
+  if (addressOf(wanted) !== location.hash) {
+    history.pushState("seen", "", addressOf(wanted));
+  }
+  isTyping = false;
+  const view = show(wanted);
+  history.replaceState("seen", "", addressOf(view));
+  jump(view);
+}
 
 /** @returns {void} */
-function filter() {
-  const words = control("words").value.toLowerCase().split(/\s+/);
-  const grade = control("grade").value;
-  for (const claim of claims) {
-    const text = (claim.textContent ?? "").toLowerCase();
-    claim.hidden = (grade !== "" && claim.dataset.grade !== grade) || !words.every((word) => text.includes(word));
+function followBoxes() {
+  const view = { target: "", words: wordsBox.value, grade: gradeBox.value };
+  if (isTyping) {
+    history.replaceState("seen", "", addressOf(view));
+  } else {
+    history.pushState("seen", "", addressOf(view));
   }
-  for (const surface of document.querySelectorAll("details.surface")) {
-    surface.toggleAttribute("hidden", surface.querySelector(".claim:not([hidden])") === null);
-  }
-  control("shown").value = `${claims.filter((claim) => !claim.hidden).length} of ${claims.length} claims`;
+  isTyping = true;
+  filter(view);
+  document.querySelector(".target")?.classList.remove("target");
+  scrollTo(0, 0);
 }
 
-for (const grade of new Set(claims.map((claim) => claim.dataset.grade ?? ""))) {
-  control("grade").append(new Option(grade));
-}
-control("filter").addEventListener("input", filter);
-control("filter").addEventListener("submit", (event) => event.preventDefault());
-control("theme").addEventListener("click", () => {
-  const root = document.documentElement.dataset;
-  const dark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  root.theme = dark ? "light" : "dark";
-});
-document.addEventListener("keydown", (event) => {
-  if (event.key === "/" && document.activeElement !== control("words")) {
-    event.preventDefault();
-    control("words").focus();
+/** @returns {void} */
+function measureBar() {
+  const height = `${byId("bar").offsetHeight}px`;
+  const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+  if (main.style.getPropertyValue("--bar") !== height) {
+    main.style.setProperty("--bar", height);
   }
-});
-control("filter").hidden = control("theme").hidden = false;
-filter();
+}
+
+/** A closed group prints as its title alone. @returns {void} */
+function openAllToPrint() {
+  const closed = /** @type {HTMLDetailsElement[]} */ (all("details:not([open])"));
+  closed.forEach((group) => (group.open = true));
+  addEventListener("afterprint", () => closed.forEach((group) => (group.open = false)), { once: true });
+}
+
+/** @returns {void} */
+function switchTheme() {
+  const root = document.documentElement.dataset;
+  const isDark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.theme = isDark ? "light" : "dark";
+}
+
+/** @type {(event: KeyboardEvent) => void} */
+function goToFilter(event) {
+  const isPlainSlash = event.key === "/" && !event.ctrlKey && !event.metaKey;
+  if (isPlainSlash && document.activeElement !== wordsBox) {
+    event.preventDefault();
+    wordsBox.focus();
+    wordsBox.select();
+  }
+}
+
+addEventListener("popstate", followAddress);
+addEventListener("beforeprint", openAllToPrint);
+addEventListener("resize", measureBar);
+document.addEventListener("click", followLink);
+document.addEventListener("keydown", goToFilter);
+byId("filter").addEventListener("input", followBoxes);
+byId("filter").addEventListener("submit", (event) => event.preventDefault());
+byId("theme").addEventListener("click", switchTheme);
+
+byId("filter").hidden = false;
+byId("theme").hidden = false;
+document.body.classList.add("scripted");
+measureBar();
+followAddress();

@@ -1,4 +1,4 @@
-package audit
+package report
 
 import (
 	"net/url"
@@ -32,8 +32,8 @@ func linkFormOf(repository address.Address) (linkForm, bool) {
 	return linkForm{}, false
 }
 
-// permalink is the address of a file or a line at the pinned commit, or "" where the host's form is not known.
-func permalink(pin *ledger.Pin, at finding.Place) string {
+// Permalink is the address of a file or a line at the pinned commit, or "" where the host's form is not known.
+func Permalink(pin *ledger.Pin, at finding.Place) string {
 	repository, err := address.Parse(pin.Git)
 	if err != nil || repository.Local != "" {
 		return ""
@@ -60,4 +60,15 @@ func permalink(pin *ledger.Pin, at finding.Place) string {
 		link.RawQuery = "plain=1" // a rendered page has no line anchors
 	}
 	return link.String()
+}
+
+// A bracket in an address would end its link, and a bar its table's cell.
+var addressEscapes = strings.NewReplacer("(", "%28", ")", "%29", "|", "%7C")
+
+// CodeLink is [Code] that links to an address, if there is one.
+func CodeLink(text, address string) string {
+	if address == "" {
+		return Code(text)
+	}
+	return "[" + Code(text) + "](" + addressEscapes.Replace(address) + ")"
 }
