@@ -149,6 +149,11 @@ func TestMethodsThatAreNotRead(t *testing.T) {
 	}
 }
 
+func TestAMethodThatNamesNeitherItsReceiverNorItsJSON(t *testing.T) {
+	s := typeT(t, source.Decodes, "type T int; func (_ *T) UnmarshalJSON(_ []byte) error { return nil }")
+	kit.Equal(t, s.Alts()[0].Why, "T has its own UnmarshalJSON")
+}
+
 func TestTheBranchesThatCanBeReadAre(t *testing.T) {
 	const text = `type T struct { A int }
 		func (t T) MarshalJSON() ([]byte, error) {

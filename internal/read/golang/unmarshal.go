@@ -84,6 +84,9 @@ func (c *codeReader) inputOf(b *body) *local {
 	}
 
 	input := b.lookup(parameters[0].Names[0])
+	if input == nil {
+		return nil // the receiver has the same name, as it may if that is _
+	}
 	for _, u := range input.uses {
 		if is[*ast.IndexExpr](u.up().node()) {
 			u = u.up()
