@@ -62,6 +62,7 @@ function fail(text) { if (text !== "a") throw new Error(text) }
 var zodCases = []decoderCase{
 	{"a string", `z.string()`, exact},
 	{"a length", `z.string().min(1).max(2)`, exact},
+	{"a length from a function", `z.string().max(Math.min(1, 2))`, guarded},
 	{"a pattern", `z.string().regex(/^a/i).endsWith("c")`, exact},
 	{"an integer", `z.number().int().nonnegative().lt(10)`, exact},
 	{"a multiple", `z.number().finite().multipleOf(2)`, exact},
@@ -220,6 +221,8 @@ var typeBoxCases = []decoderCase{
 	{"an enum among the options", `Type.String({enum: ["a"]})`, exact},
 	{"a format", `Type.String({format: "email"})`, guarded},
 	{"options from a function", `Type.String(JSON.parse('{"minLength": 2}'))`, guarded},
+	{"options from a method", `Type.String(Object({merge: o => o}).merge({minLength: 2}))`, guarded},
+	{"a bound from a function", `Type.Number({maximum: Math.max(1, 2)})`, guarded},
 	{"optional", `Type.Optional(Type.Union([Type.Literal("a"), Type.Null()]))`, exact},
 	{"a default", `Type.String({default: "a"})`, exact},
 	{"anything", `Type.Any()`, exact},

@@ -130,6 +130,14 @@ func TestCodeNeverGuesses(t *testing.T) {
 	}
 }
 
+func TestCodeDoubtsARegExpThatIsBuilt(t *testing.T) {
+	written := codeShape(t, `const T = Type.RegExp(/^a/)`, source.Decodes)
+	kit.Equal(t, verdict(t, written, `"b"`), shape.No)
+
+	built := codeShape(t, `const T = Type.RegExp(new RegExp("^a"))`, source.Decodes)
+	kit.Equal(t, verdict(t, built, `"b"`), shape.CannotTell)
+}
+
 func TestCodeGuardStaysOnItsMember(t *testing.T) {
 	s := codeShape(t, `const T = z.object({event: z.union([
 		z.object({type: z.literal("text")}),

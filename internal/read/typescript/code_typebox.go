@@ -132,7 +132,7 @@ func typeBoxDoubt(c call, options *value) string {
 	}
 
 	switch {
-	case options.kind == unknownKind, options.moreEntries != nil:
+	case options.mayHaveUnknownEntries():
 		return "its options cannot be worked out"
 	case c.name == "String" && options.entry("format") != nil:
 		return "its format is checked by whatever function is registered for it"

@@ -61,7 +61,7 @@ func (r *reader) zodFormat(t *term, c call) *term {
 
 // isOff reports whether an option is certainly false or not given.
 func isOff(options *value, name string) bool {
-	if options.kind == unknownKind || options.moreEntries != nil {
+	if options.mayHaveUnknownEntries() {
 		return false
 	}
 	option := options.entry(name)
@@ -70,7 +70,7 @@ func isOff(options *value, name string) bool {
 
 // hasOnlyOptions reports whether a check is given no more than a message, or options of the allowed names.
 func hasOnlyOptions(options *value, allowed ...string) bool {
-	if options.kind == unknownKind || options.moreEntries != nil {
+	if options.mayHaveUnknownEntries() {
 		return false
 	}
 	if offset := options.entry("offset"); offset != nil && offset.kind != constantKind {

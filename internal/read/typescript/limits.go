@@ -74,7 +74,7 @@ func (v *variant) doubt(limit string, at shape.Place) {
 
 // readLimit returns the value of a limit, which is nil if it is not given. It doubts one that is not known.
 func (v *variant) readLimit(name string, given *value) *value {
-	if given != nil && given.kind == unknownKind {
+	if given != nil && given.isUnknownData() {
 		v.doubt(name, given.at)
 	}
 	return given

@@ -129,7 +129,7 @@ func typeBoxDerived(c call) *term {
 // typeBoxRegExp reads the first argument of Type.RegExp, which is a regular expression or its text.
 func typeBoxRegExp(c call) *term {
 	v := newVariant(shape.String, c.at)
-	v.Limits.Pattern = c.arg(0).text()
+	v.Limits.Pattern = v.readLimit("pattern", c.arg(0)).text()
 	return termOf(v)
 }
 

@@ -120,6 +120,13 @@ func (v *value) isCertainlySchema() bool {
 	return v.library != nil || !v.term.isVague()
 }
 
+// isUnknownData reports whether a value that the code needs as data, such as a bound, cannot be
+// known. That includes what is only taken for a schema, such as Math.max(1, 2).
+func (v *value) isUnknownData() bool { return v.mayBeSchema() && v.constant == nil }
+
+// mayHaveUnknownEntries reports whether some options may have entries that cannot be seen.
+func (v *value) mayHaveUnknownEntries() bool { return v.isUnknownData() || v.moreEntries != nil }
+
 // asConst returns the value as `v as const` gives it.
 func (v *value) asConst() *value {
 	c := *v
