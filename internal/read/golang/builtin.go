@@ -103,6 +103,9 @@ func furtherStandardType(importPath, name string, at shape.Place) *goType {
 	return t
 }
 
+// hasDocumentedJSON reports whether a type is of the standard library, and has its shape from the start.
+func (t *goType) hasDocumentedJSON() bool { return t.standard != "" && t.shape != nil }
+
 // opaqueStruct is a struct with no exported fields.
 func opaqueStruct(at shape.Place) *goType {
 	return &goType{kind: kindStruct, at: at, node: &ast.StructType{Fields: &ast.FieldList{}}}

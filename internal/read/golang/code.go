@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"cmp"
 	"go/ast"
 	"slices"
 
@@ -96,9 +95,4 @@ func (c *codeReader) isEmptyInterface(t *goType) bool {
 // takesAnyValue reports whether a type is any, or another name for it.
 func (c *codeReader) takesAnyValue(t *goType) bool {
 	return c.isEmptyInterface(c.underlying(t)) && !c.hasMarshaler(t)
-}
-
-// subject is what a message calls a type.
-func (t *goType) subject() string {
-	return cmp.Or(t.name, "it")
 }

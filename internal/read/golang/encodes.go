@@ -13,7 +13,7 @@ import (
 // no more is known that matters. That is what ends a type that holds itself.
 func (c *codeReader) writtenValue(v value, addressable bool) *shape.Shape {
 	_, hasMethod := c.calledMethod(v.typ, marshalMethods, addressable)
-	isAnyStruct := c.underlying(v.typ).kind == kindStruct && v.fields == nil
+	isAnyStruct := c.kindOf(v) == kindStruct && v.fields == nil
 	if v.isOnlyTyped() || hasMethod || isAnyStruct {
 		return c.wireShape(v.typ, addressable)
 	}
@@ -75,7 +75,7 @@ func (c *codeReader) writtenBesidesNil(v value, underlying *goType) *shape.Shape
 		return c.writtenMapLiteral(v)
 	}
 	if !c.mayBeKey(underlying.key) {
-		return shape.Unresolved(underlying.at, "encoding/json cannot write the keys of this map")
+		return shape.Unresolved(underlying.at, whyKeys)
 	}
 	return shape.Of(&shape.Alt{Type: shape.Object, Extra: c.wireShape(underlying.elem, false), At: v.typ.at})
 }
@@ -220,7 +220,7 @@ func (c *codeReader) omissionOf(f structField) omission {
 
 // isNeverEmpty reports whether a value is known to be one that no tag leaves out.
 func (c *codeReader) isNeverEmpty(v value) bool {
-	kind := c.underlying(v.typ).kind
+	kind := c.kindOf(v)
 	return v.isSet && (kind == kindBasic || kind == kindPointer || kind == kindInterface)
 }
 

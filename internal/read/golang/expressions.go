@@ -62,14 +62,6 @@ func (e evaluator) valueOf(expr ast.Expr) value {
 	return value{}
 }
 
-// kindOf is the kind of a value's underlying type.
-func (e evaluator) kindOf(v value) kind {
-	if v.typ == nil {
-		return kindUnknown
-	}
-	return e.underlying(v.typ).kind
-}
-
 func addressOf(v value) value {
 	if v.typ == nil {
 		return value{}

@@ -1,12 +1,12 @@
 package golang
 
 import (
-	"encoding/json"
 	"go/ast"
 	"go/constant"
 	"go/token"
 	"strings"
 
+	"evidence/eventmap"
 	"evidence/internal/shape"
 )
 
@@ -90,7 +90,7 @@ func (c *codeReader) marshalled(b *body, call *ast.CallExpr) *shape.Shape {
 	if v.typ.kind == kindPointer {
 		content = v.pointee(v.typ.elem)
 	}
-	kind := c.underlying(content.typ).kind
+	kind := c.kindOf(content)
 	if content.isChanged && (kind == kindMap || kind == kindInterface) {
 		return nil
 	}
@@ -139,12 +139,9 @@ func (c *codeReader) spelledJSON(b *body, text ast.Expr) *shape.Shape {
 // constantJSON is the one value in a text, or nil if it is not JSON.
 // A null is taken to stand for a value that is not set.
 func constantJSON(text string, at shape.Place) *shape.Shape {
-	var known any
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	err := decoder.Decode(&known)
+	known, err := eventmap.ParseJSON([]byte(text))
 	switch {
-	case err != nil || !json.Valid([]byte(text)):
+	case err != nil:
 		return nil
 	case known == nil:
 		return unsetNull(at)

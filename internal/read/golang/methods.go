@@ -83,7 +83,7 @@ func (c *codeReader) faultOf(t *goType) *finding.Finding {
 // writtenByMethod is what a method writes for a value of t.
 func (c *codeReader) writtenByMethod(t *goType, found marshaler) *shape.Shape {
 	switch {
-	case found.owner.standard != "" && found.owner.shape != nil:
+	case found.owner.hasDocumentedJSON():
 		return found.owner.shape
 	case found.method == "MarshalText":
 		return shape.Plain(shape.String, t.at)
@@ -100,7 +100,7 @@ func (c *codeReader) acceptedByMethod(t *goType, found marshaler) *shape.Shape {
 	case found.behindPointer || t.kind != kindDefined:
 		// The pointer may be nil, and whether a struct with no name has the method depends on how it is reached.
 		return c.unreadMethod(t, found)
-	case found.owner.standard != "" && found.owner.shape != nil:
+	case found.owner.hasDocumentedJSON():
 		return orNull(found.owner.shape, t.at)
 	case found.method == "UnmarshalText":
 		at, why := c.describeMethod(t, found)

@@ -17,20 +17,6 @@ const (
 	stringText   = `"([^"\\\x00-\x1f]|\\["'\\/bfnrt]|\\u[0-9a-fA-F]{4})*"`
 )
 
-// jsonType is the type in JSON of a basic type.
-func (t *goType) jsonType() shape.Type {
-	return t.shape.Alts()[0].Type
-}
-
-func (t *goType) isInteger() bool { return t.kind == kindBasic && t.jsonType() == shape.Integer }
-func (t *goType) isString() bool  { return t.kind == kindBasic && t.jsonType() == shape.String }
-
-func (t *goType) isUnsigned() bool {
-	return t.isByte() || t.kind == kindBasic && strings.HasPrefix(t.name, "uint")
-}
-
-func (t *goType) isJSONNumber() bool { return t.standard == "encoding/json.Number" }
-
 // scalar is the alternative of t, whose underlying type is basic.
 func (c *codeReader) scalar(t, underlying *goType) *shape.Alt {
 	alt := underlying.shape.Alts()[0].Copy()

@@ -7,7 +7,10 @@ import (
 	"evidence/internal/shape"
 )
 
-const whyInterface = "it is an interface, so its JSON is that of whatever it holds"
+const (
+	whyInterface = "it is an interface, so its JSON is that of whatever it holds"
+	whyKeys      = "encoding/json cannot write the keys of this map"
+)
 
 // shapeOf returns the shape of a type's JSON. It is built when it is first
 // needed, which lets a type hold itself.
@@ -27,13 +30,12 @@ func (r *reader) build(t *goType) *shape.Shape {
 		return underlying.shape
 	}
 
-	subject := cmp.Or(t.name, "it")
 	if own, ok := t.ownMethod(marshalMethods); ok {
-		return shape.Unresolved(t.at, subject+" has its own "+own)
+		return shape.Unresolved(t.at, t.subject()+" has its own "+own)
 	}
 	if promoted, ok := r.findMarshaler(t, marshalMethods); ok {
 		owner := cmp.Or(promoted.owner.name, "an interface")
-		return shape.Unresolved(t.at, subject+" gets a "+promoted.method+" from "+owner)
+		return shape.Unresolved(t.at, t.subject()+" gets a "+promoted.method+" from "+owner)
 	}
 
 	switch underlying.kind {
@@ -51,6 +53,11 @@ func (r *reader) build(t *goType) *shape.Shape {
 		return shape.ArrayOf(r.shapeOf(underlying.elem), underlying.at)
 	}
 	return underlying.shape // a basic or an unknown type has its shape from the start
+}
+
+// subject is what a message calls a type.
+func (t *goType) subject() string {
+	return cmp.Or(t.name, "it")
 }
 
 // nonNilShape is the shape of a type's values other than nil.
@@ -98,17 +105,10 @@ func (r *reader) sliceShape(slice *goType) *shape.Shape {
 	return shape.ArrayOf(r.shapeOf(slice.elem), slice.at)
 }
 
-func (t *goType) isByte() bool {
-	if t.kind != kindBasic {
-		return false
-	}
-	return t.name == "byte" || t.name == "uint8"
-}
-
 // mapShape is the shape of a map that is not nil.
 func (r *reader) mapShape(m *goType) *shape.Shape {
 	if !r.mayBeKey(m.key) {
-		return shape.Unresolved(m.at, "encoding/json cannot write the keys of this map")
+		return shape.Unresolved(m.at, whyKeys)
 	}
 	return shape.Of(&shape.Alt{Type: shape.Object, Extra: r.shapeOf(m.elem), At: m.at})
 }
@@ -118,13 +118,8 @@ func (r *reader) mapShape(m *goType) *shape.Shape {
 // An unknown type is trusted to be one of those.
 func (r *reader) mayBeKey(t *goType) bool {
 	underlying := r.underlying(t)
-	switch underlying.kind {
-	case kindUnknown:
+	if underlying.kind == kindUnknown || underlying.isString() || underlying.isInteger() {
 		return true
-	case kindBasic:
-		if underlying.shape.Takes(shape.String) || underlying.shape.TypeName() == string(shape.Integer) {
-			return true
-		}
 	}
 	_, ok := r.findMarshaler(t, []string{"MarshalText"})
 	return ok

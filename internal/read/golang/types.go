@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"slices"
+	"strings"
 
 	"evidence/internal/doc"
 	"evidence/internal/finding"
@@ -102,6 +103,21 @@ func circularType(name string, at shape.Place) *goType {
 func (t *goType) isBroken() bool {
 	return t.kind == kindUnknown && t.shape.Fault() != nil
 }
+
+// jsonType is the type in JSON of a basic type.
+func (t *goType) jsonType() shape.Type {
+	return t.shape.Alts()[0].Type
+}
+
+func (t *goType) isInteger() bool { return t.kind == kindBasic && t.jsonType() == shape.Integer }
+func (t *goType) isString() bool  { return t.kind == kindBasic && t.jsonType() == shape.String }
+func (t *goType) isByte() bool    { return t.kind == kindBasic && sizedName(t.name) == "uint8" }
+
+func (t *goType) isUnsigned() bool {
+	return t.kind == kindBasic && strings.HasPrefix(sizedName(t.name), "uint")
+}
+
+func (t *goType) isJSONNumber() bool { return t.standard == "encoding/json.Number" }
 
 // withoutPointer returns the T of *T. Any other type is returned as it is, even a
 // defined type that is a pointer.

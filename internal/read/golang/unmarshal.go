@@ -119,7 +119,7 @@ func (w *walker) decodedBy(expr ast.Expr) *shape.Shape {
 		return nil
 	}
 	target := w.argumentOf(w.body, call)
-	if target.typ == nil || w.underlying(target.typ).kind != kindPointer {
+	if w.kindOf(target) != kindPointer {
 		return nil
 	}
 
@@ -145,8 +145,7 @@ func (w *walker) equalTo(left, right ast.Expr) *shape.Shape {
 	at := w.body.scope.file.at(left)
 	switch left := ast.Unparen(left).(type) {
 	case *ast.CallExpr:
-		isText := w.body.isPredeclared(left.Fun, "string") && len(left.Args) == 1 && w.isInput(left.Args[0])
-		if isText && w.constantText(w.body, right) == "null" {
+		if w.isAppliedToInput("string", left) && w.constantText(w.body, right) == "null" {
 			return shape.Plain(shape.Null, at)
 		}
 	case *ast.IndexExpr:
@@ -169,10 +168,13 @@ func (w *walker) equalBytes(expr ast.Expr) *shape.Shape {
 	return shape.Plain(shape.Null, w.body.scope.file.at(call))
 }
 
-// isLength reports whether an expression is len(data).
-func (w *walker) isLength(expr ast.Expr) bool {
+// isAppliedToInput reports whether an expression is name(data), for one of the language's own names such as len.
+func (w *walker) isAppliedToInput(name string, expr ast.Expr) bool {
 	call, ok := expr.(*ast.CallExpr)
-	return ok && len(call.Args) == 1 && w.body.isPredeclared(call.Fun, "len") && w.isInput(call.Args[0])
+	if !ok || len(call.Args) != 1 {
+		return false
+	}
+	return w.body.isPredeclared(call.Fun, name) && w.isInput(call.Args[0])
 }
 
 // spelling is a literal as it is written. It is "" for any other expression.

@@ -50,6 +50,14 @@ func (v value) isOnlyTyped() bool {
 	return v.constant == nil && !v.isZero && !v.isSet && !hasParts
 }
 
+// kindOf is the kind of a value's underlying type.
+func (r *reader) kindOf(v value) kind {
+	if v.typ == nil {
+		return kindUnknown
+	}
+	return r.underlying(v.typ).kind
+}
+
 // pointee is what a pointer to elem points to.
 func (v value) pointee(elem *goType) value {
 	if v.inner == nil {

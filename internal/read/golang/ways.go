@@ -301,7 +301,7 @@ func (w *walker) binaryCondition(node *ast.BinaryExpr, ways []way) (holds, fails
 		fails, holds = w.comparison(node.X, node.Y, ways)
 		return holds, fails
 	case token.GTR:
-		if w.isLength(node.X) && spelling(node.Y) == "0" {
+		if w.isAppliedToInput("len", node.X) && spelling(node.Y) == "0" {
 			return ways, nil
 		}
 	}
@@ -313,7 +313,7 @@ func (w *walker) comparison(left, right ast.Expr, ways []way) (holds, fails []wa
 	switch {
 	case w.body.isPredeclared(right, "nil"):
 		return w.errorOf(left, ways)
-	case w.isLength(left) && spelling(right) == "0":
+	case w.isAppliedToInput("len", left) && spelling(right) == "0":
 		return nil, ways // JSON is never empty
 	}
 	return w.testedIfKnown(right, w.equalTo(left, right), ways)
