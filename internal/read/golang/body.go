@@ -41,7 +41,8 @@ func (u use) node() ast.Node { return u[len(u)-1] }
 
 // up is the way to the node around the last one, past any parentheses.
 func (u use) up() use {
-	for u = u[:len(u)-1]; is[*ast.ParenExpr](u.node()); {
+	u = u[:len(u)-1]
+	for is[*ast.ParenExpr](u.node()) {
 		u = u[:len(u)-1]
 	}
 	return u
@@ -228,7 +229,8 @@ func (b *body) lookup(node ast.Node) *local {
 		return nil
 	}
 	for _, l := range slices.Backward(b.locals[ident.Name]) {
-		if l.name == ident || l.from <= ident.Pos() && ident.Pos() < l.block.End() {
+		isInScope := l.from <= ident.Pos() && ident.Pos() < l.block.End()
+		if l.name == ident || isInScope {
 			return l
 		}
 	}
@@ -246,8 +248,10 @@ func (b *body) hasJumps() bool {
 	results := b.node.Type.Results
 	hasNamedResults := results.NumFields() > 0 && results.List[0].Names != nil
 	for node := range ast.Preorder(b.node.Body) {
-		branch, ok := node.(*ast.BranchStmt)
-		if ok && branch.Tok == token.GOTO || hasNamedResults && is[*ast.DeferStmt](node) {
+		if branch, ok := node.(*ast.BranchStmt); ok && branch.Tok == token.GOTO {
+			return true
+		}
+		if hasNamedResults && is[*ast.DeferStmt](node) {
 			return true
 		}
 	}

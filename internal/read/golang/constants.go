@@ -220,7 +220,8 @@ func combined(x value, op token.Token, y value) value {
 	if x.isUntyped && !y.isUntyped && !isShift {
 		result = y
 	}
-	result.isComputed = x.isComputed || y.isComputed || op != token.ADD && op != token.SUB
+	isSum := op == token.ADD || op == token.SUB
+	result.isComputed = x.isComputed || y.isComputed || !isSum
 	result.constant = operated(x.constant, op, y.constant)
 	if result.constant == nil {
 		return value{}
@@ -236,11 +237,12 @@ func combined(x value, op token.Token, y value) value {
 func operated(x constant.Value, op token.Token, y constant.Value) constant.Value {
 	var result constant.Value
 	areStrings := x.Kind() == constant.String && y.Kind() == constant.String
+	areNumbers := isNumeric(x) && isNumeric(y)
 	areIntegers := x.Kind() == constant.Int && y.Kind() == constant.Int
 	isArithmetic := op == token.ADD || op == token.SUB || op == token.MUL
 
 	switch {
-	case areStrings && op == token.ADD, isNumeric(x) && isNumeric(y) && isArithmetic, areIntegers && op == token.OR:
+	case areStrings && op == token.ADD, areNumbers && isArithmetic, areIntegers && op == token.OR:
 		result = constant.BinaryOp(x, op, y)
 	case areIntegers && op == token.SHL:
 		bits, ok := constant.Uint64Val(y)

@@ -221,7 +221,8 @@ func (c *codeReader) omissionOf(f structField) omission {
 // isNeverEmpty reports whether a value is known to be one that no tag leaves out.
 func (c *codeReader) isNeverEmpty(v value) bool {
 	kind := c.kindOf(v)
-	return v.isSet && (kind == kindBasic || kind == kindPointer || kind == kindInterface)
+	isEmptyOnlyIfZero := kind == kindBasic || kind == kindPointer || kind == kindInterface
+	return v.isSet && isEmptyOnlyIfZero
 }
 
 // dropsZero reports whether a field that omits some values cannot send false, 0, "" or an empty list.

@@ -116,7 +116,8 @@ func (e evaluator) converted(expr ast.Expr, t *goType) value {
 
 	v := e.valueOf(expr)
 	target := e.underlying(t)
-	switch from := e.kindOf(v); {
+	from := e.kindOf(v)
+	switch {
 	case v.typ == nil:
 		result.isChanged = true
 	case target.kind == kindInterface && from != kindInterface:

@@ -79,8 +79,12 @@ func (r *reader) fieldsOf(t *goType) []structField {
 
 	t.fields = []structField{} // not nil, so that a struct with none is read only once
 	for _, node := range t.node.(*ast.StructType).Fields.List {
-		field := structField{typ: r.typeOf(t.scope, node.Type), tag: parseTag(node.Tag), deprecated: isDeprecated(node)}
-		field.comment = node.Doc
+		field := structField{
+			typ:        r.typeOf(t.scope, node.Type),
+			tag:        parseTag(node.Tag),
+			deprecated: isDeprecated(node),
+			comment:    node.Doc,
+		}
 		if node.Names == nil {
 			field.name = baseName(node.Type)
 			field.at = t.scope.file.at(node)

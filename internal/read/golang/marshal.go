@@ -126,14 +126,22 @@ func (c *codeReader) spelledJSON(b *body, text ast.Expr) *shape.Shape {
 		return constantJSON(whole, at)
 	}
 
-	start := text
-	for sum, ok := start.(*ast.BinaryExpr); ok && sum.Op == token.ADD; sum, ok = start.(*ast.BinaryExpr) {
-		start = sum.X
-	}
+	start := firstSummand(text)
 	if strings.HasPrefix(c.constantText(b, start), `"`) || c.callOf(b, start, "strconv.Quote", 1) != nil {
 		return shape.Plain(shape.String, at)
 	}
 	return nil
+}
+
+// firstSummand is the a of a + b + c. Any other expression is returned as it is.
+func firstSummand(expr ast.Expr) ast.Expr {
+	for {
+		sum, ok := expr.(*ast.BinaryExpr)
+		if !ok || sum.Op != token.ADD {
+			return expr
+		}
+		expr = sum.X
+	}
 }
 
 // constantJSON is the one value in a text, or nil if it is not JSON.

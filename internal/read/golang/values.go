@@ -47,7 +47,8 @@ type entry struct {
 // isOnlyTyped reports whether nothing is known of the value that its type does not say.
 func (v value) isOnlyTyped() bool {
 	hasParts := v.inner != nil || v.fields != nil || v.object != nil
-	return v.constant == nil && !v.isZero && !v.isSet && !hasParts
+	isKnownAsAWhole := v.constant != nil || v.isZero || v.isSet
+	return !isKnownAsAWhole && !hasParts
 }
 
 // kindOf is the kind of a value's underlying type.
@@ -95,7 +96,8 @@ func (v value) asJSON(basic *goType) (any, bool) {
 		return nil, false
 	}
 
-	switch kind := v.constant.Kind(); basic.jsonType() {
+	kind := v.constant.Kind()
+	switch basic.jsonType() {
 	case shape.Boolean:
 		return constant.Val(v.constant), kind == constant.Bool
 	case shape.String:

@@ -117,9 +117,10 @@ func (e evaluator) afterSelector(v value, u use, name string) value {
 
 	isWritten := u.isAssigned() || u.isAddressed()
 	_, isField := e.fieldNamed(v.typ, name)
+	readsField := isField && !isWritten
 	isSpelledOut := e.kindOf(v) == kindStruct && (v.fields != nil || v.isZero)
 	switch {
-	case !isSpelledOut && isField && !isWritten && v.isOnlyTyped():
+	case readsField && v.isOnlyTyped():
 		return v
 	case !isSpelledOut || !isField && v.typ.decl != nil: // it may be a method, which can change anything
 		return e.touched(v)

@@ -259,11 +259,13 @@ func (w *walker) tested(t test, ways []way) (passes, fails []way) {
 	w.isLost = w.isLost || len(w.tests) > maxMembers
 
 	for _, next := range ways {
-		passed, failed := next, next
-		passed.passed |= member(index)
-		failed.failed |= member(index)
-		passes = append(passes, passed)
-		fails = append(fails, failed)
+		passing := next
+		passing.passed |= member(index)
+		passes = append(passes, passing)
+
+		failing := next
+		failing.failed |= member(index)
+		fails = append(fails, failing)
 	}
 	return passes, fails
 }
