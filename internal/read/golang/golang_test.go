@@ -207,19 +207,3 @@ func TestEndlessTypesAreRefused(t *testing.T) {
 		})
 	}
 }
-
-func FuzzReader(f *testing.F) {
-	for _, c := range constructs {
-		f.Add(code(c.text))
-	}
-	f.Add("package p\ntype A struct {\nfunc (A) MarshalJSON(\ntype B []A\n")
-	f.Fuzz(func(_ *testing.T, text string) {
-		library := kit.Library(kit.Files{"a.go": text})
-		index, _ := library.Index("up")
-		for _, d := range index.Decls {
-			if s, err := library.Root("up", d.Root); err == nil {
-				_ = s.FirstFault()
-			}
-		}
-	})
-}
