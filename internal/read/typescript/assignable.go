@@ -27,11 +27,10 @@ func assignable(from, to *term) shape.Verdict {
 
 // fitsTerm answers whether one variant is assignable to a term, by putting the question to the judge.
 func fitsTerm(from *variant, to *term) shape.Verdict {
-	has := func(test func(*variant) bool) bool { return slices.ContainsFunc(to.variants(), test) }
 	switch {
-	case has(func(v *variant) bool { return v == from || v.Type == shape.Any }):
+	case to.has(func(v *variant) bool { return v == from || v.Type == shape.Any }):
 		return shape.Yes
-	case isAnyBoolean(from) && has(isTrueOrFalse) && !has(isAnyBoolean):
+	case isAnyBoolean(from) && to.has(isTrueOrFalse) && !to.has(isAnyBoolean):
 		return shape.CannotTell // to the compiler boolean is true | false, so half of it may fit
 	case from.Type == undefined && to.firstUnknown() != nil:
 		return shape.CannotTell

@@ -112,8 +112,8 @@ func (r *reader) mapList(list *value, c call) *value {
 
 	mapped := &value{kind: listKind, at: c.at}
 	for i, item := range list.items {
-		index, _ := jsonNumber(float64(i))
-		forItem := c.withArgs(item, readyValue(constantValue(index, c.at)), readyValue(list))
+		index := constantValue(wholeNumber(i), c.at)
+		forItem := c.withArgs(item, readyValue(index), readyValue(list))
 		mapped.items = append(mapped.items, lazyValue(c.at, func() *value { return r.apply(callback, forItem) }))
 	}
 	return mapped

@@ -13,34 +13,6 @@ type schemaTraits struct {
 	tolerated bool // the schema does not declare it, but lets it through, as .catch does
 }
 
-// changeVariants returns the term with a changed copy of each variant that picks selects.
-func (t *term) changeVariants(at shape.Place, picks func(*variant) bool, change func(*variant)) *term {
-	return t.mapVariants(at, func(v *variant) *term {
-		if !picks(v) {
-			return termOf(v)
-		}
-		changed := v.namedClone()
-		change(changed)
-		return termOf(changed)
-	}).keepingMarksOf(t)
-}
-
-func (v *variant) namedClone() *variant {
-	c := v.clone()
-	c.Name = v.Name
-	return c
-}
-
-// has reports whether the term has a variant that picks selects.
-func (t *term) has(picks func(*variant) bool) bool { return slices.ContainsFunc(t.variants(), picks) }
-
-// These select variants.
-func everyVariant(*variant) bool { return true }
-func isAbsence(v *variant) bool  { return v.Type == undefined }
-func isChanged(v *variant) bool  { return v.changed }
-func isAny(v *variant) bool      { return v.Type == shape.Any }
-func isNull(v *variant) bool     { return v.Type == shape.Null }
-
 // asChecked returns the term of a schema, which says that it is one if the reader decodes.
 func (r *reader) asChecked(t *term, at shape.Place) *term {
 	if !r.decodes() {
@@ -52,6 +24,14 @@ func (r *reader) asChecked(t *term, at shape.Place) *term {
 // asChanged returns the term of a schema that hands on other values than it is given.
 func (t *term) asChanged(at shape.Place) *term {
 	return t.changeVariants(at, everyVariant, func(v *variant) { v.changed = true })
+}
+
+// asTolerated returns the term of values that a schema does not declare, but turns into ones that it does.
+func (t *term) asTolerated(at shape.Place) *term {
+	return t.changeVariants(at, everyVariant, func(v *variant) {
+		v.changed = true
+		v.tolerated = true
+	})
 }
 
 // guard returns a term whose values must also pass a check that cannot be worked out.
@@ -111,7 +91,7 @@ func (v *variant) guardsOfParts() []*shape.Shape {
 	for i, slot := range v.slots {
 		if guard := slot.absenceGuard(); guard != nil {
 			withSlot := &shape.Alt{Type: shape.Array, At: v.At}
-			withSlot.Limits.MinItems, _ = jsonNumber(float64(i + 1))
+			withSlot.Limits.MinItems = wholeNumber(i + 1)
 			guards = append(guards, unless(withSlot, guard))
 		}
 	}

@@ -13,8 +13,7 @@ import (
 // findProjectModule returns the module that an import in one of the user's files names.
 func (r *reader) findProjectModule(from *source.File, a alias, want meaning) target {
 	at := from.At(a.line)
-	firstStep, _, _ := strings.Cut(a.module, "/")
-	if isDots(firstStep) {
+	if isRelative(a.module) {
 		found := r.firstInProject(from.Pin, []string{relativeName(from, a.module)}, want)
 		if found.isFound() {
 			return found

@@ -37,9 +37,7 @@ func (r *reader) functionType(at shape.Place) *term {
 }
 
 func dateTime(at shape.Place) *term {
-	v := newVariant(shape.String, at)
-	v.Limits.Format = "date-time"
-	return termOf(v)
+	return limited(shape.String, shape.Limits{Format: "date-time"}, at)
 }
 
 // runtimeType returns one of the language's own types that JSON does not have, or nil for any other name.

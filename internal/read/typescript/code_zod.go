@@ -35,7 +35,7 @@ func (r *reader) codeZodBuilder(builder *libraryName, c call) *term {
 		return r.zodFormat(plain(shape.String, at), c)
 	}
 	if limits, ok := zodRange(c.name); ok {
-		return plain(zodPlainTypes[c.name], at).mapLimits(at, func(v *variant) { v.restrict(limits) })
+		return limited(zodPlainTypes[c.name], limits, at)
 	}
 
 	switch c.name {
@@ -167,27 +167,17 @@ func (r *reader) codeZodTuple(c call) *term {
 // constants of its tag, before that option's .catch or .default has had a say.
 func (r *reader) zodDiscriminated(options *term, c call) *term {
 	tag := c.arg(0).text()
-	isCaught := func(v *variant) bool { return v.tolerated }
+	isNoObject := func(v *variant) bool { return v.Type != shape.Object && v.Type != shape.Unknown }
+	isCaught := func(v *variant) bool { return v.tolerated && !isAbsence(v) }
 	isFilledIn := func(v *variant) bool { return isAbsence(v) && v.changed }
 	hasLenientTag := func(option *variant) bool {
 		m, ok := option.member(tag)
 		return ok && m.term.has(isChanged)
 	}
 
-	declared := options.mapVariants(c.at, func(option *variant) *term {
-		if option.Type != shape.Object && option.Type != shape.Unknown {
-			return never()
-		}
-		return termOf(option)
-	})
-	return declared.changeVariants(c.at, hasLenientTag, func(option *variant) {
+	return options.dropVariants(c.at, isNoObject).changeVariants(c.at, hasLenientTag, func(option *variant) {
 		m, _ := option.member(tag)
-		m.term = m.term.mapVariants(c.at, func(v *variant) *term {
-			if isCaught(v) && !isAbsence(v) {
-				return never()
-			}
-			return termOf(v)
-		})
+		m.term = m.term.dropVariants(c.at, isCaught)
 		m.term = r.guardSome(m.term, isFilledIn, m.at, "versions of zod differ on a tag that is left out")
 		option.setMember(m)
 	})

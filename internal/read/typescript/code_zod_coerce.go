@@ -26,16 +26,8 @@ func (r *reader) zodCoerced(target string, c call) *term {
 		return r.zodBeyondJSON(c)
 	}
 
-	converted := func(terms ...*term) *term {
-		return union(at, terms...).changeVariants(at, everyVariant, func(v *variant) {
-			v.changed = true
-			v.tolerated = true
-		})
-	}
-	limited := func(t shape.Type, limits shape.Limits) *term {
-		return plain(t, at).mapLimits(at, func(v *variant) { v.restrict(limits) })
-	}
-	text := func(pattern string) *term { return limited(shape.String, shape.Limits{Pattern: pattern}) }
+	converted := func(terms ...*term) *term { return union(at, terms...).asTolerated(at) }
+	text := func(pattern string) *term { return limited(shape.String, shape.Limits{Pattern: pattern}, at) }
 	unsure := func(t *term) *term { return r.guard(t, c.nameAt, "coerce converts it as JavaScript does") }
 
 	str := plain(shape.String, at)
@@ -59,8 +51,8 @@ func (r *reader) zodCoerced(target string, c call) *term {
 	case "bigint":
 		return converted(plain(shape.Integer, at), text(integerText), boolean, unsure(array))
 	case "date":
-		timestamp := limited(shape.Number, shape.Limits{Min: "-" + maxTimestamp, Max: maxTimestamp})
-		date := limited(shape.String, shape.Limits{Format: "date"})
+		timestamp := limited(shape.Number, shape.Limits{Min: "-" + maxTimestamp, Max: maxTimestamp}, at)
+		date := limited(shape.String, shape.Limits{Format: "date"}, at)
 		return converted(dateTime(at), date, unsure(str), timestamp, boolean, null, unsure(array))
 	}
 	return nil

@@ -128,11 +128,7 @@ func (r *reader) zodCatch(t *term, c call) *term {
 	if r.encodes() {
 		return t
 	}
-	caught := plain(shape.Any, c.nameAt).or(undefined, c.nameAt)
-	caught = caught.changeVariants(c.at, everyVariant, func(v *variant) {
-		v.changed = true
-		v.tolerated = true
-	})
+	caught := plain(shape.Any, c.nameAt).or(undefined, c.nameAt).asTolerated(c.at)
 	return union(c.at, t, caught).keepingMarksOf(t)
 }
 

@@ -18,15 +18,7 @@ const (
 
 // mapLimits returns the term with a changed clone for each variant that can have limits. The others stay.
 func (t *term) mapLimits(at shape.Place, change func(*variant)) *term {
-	return t.mapVariants(at, func(v *variant) *term {
-		if !v.canHaveLimits() {
-			return termOf(v)
-		}
-
-		limited := v.clone()
-		change(limited)
-		return termOf(limited)
-	}).keepingMarksOf(t)
+	return t.changeVariants(at, (*variant).canHaveLimits, change)
 }
 
 func (v *variant) canHaveLimits() bool {

@@ -91,6 +91,9 @@ func jsonNumber(f float64) (json.Number, bool) {
 	return json.Number(text), err == nil
 }
 
+// wholeNumber spells a length or an index as JSON does.
+func wholeNumber(n int) json.Number { return json.Number(strconv.Itoa(n)) }
+
 // asKey returns the property that a constant names. Only strings and numbers name one.
 func asKey(constant any) (string, bool) {
 	switch c := constant.(type) {

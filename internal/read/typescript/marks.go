@@ -35,10 +35,10 @@ func marksInDoc(property *syntax.Node) marks {
 // marksInOptions reads the options of a TypeBox builder, or the metadata of a zod schema.
 func marksInOptions(options *value) marks {
 	var found marks
-	if deprecated := options.entry("deprecated"); deprecated != nil && deprecated.isTrue() {
+	if options.entry("deprecated").isTrue() {
 		found |= deprecatedMark
 	}
-	if writeOnly := options.entry("writeOnly"); writeOnly != nil && writeOnly.isTrue() {
+	if options.entry("writeOnly").isTrue() {
 		found |= writeOnlyMark
 	}
 	return found

@@ -33,11 +33,16 @@ func (r *reader) findModule(from *source.File, a alias, want meaning) target {
 	}
 
 	at := from.At(a.line)
-	firstStep, _, _ := strings.Cut(a.module, "/")
-	if isDots(firstStep) {
+	if isRelative(a.module) {
 		return r.findRelativeModule(from, a.module, at)
 	}
 	return r.findPackageModule(a.module, at)
+}
+
+// isRelative reports whether a module is named from the folder of the file that imports it.
+func isRelative(module string) bool {
+	firstStep, _, _ := strings.Cut(module, "/")
+	return isDots(firstStep)
 }
 
 // isDots reports whether a step of a path is "." or "..".

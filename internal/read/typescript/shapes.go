@@ -87,7 +87,7 @@ func (v *variant) toAlt() *shape.Alt {
 func (v *variant) requiredSlots() json.Number {
 	for i, slot := range slices.Backward(v.slots) {
 		if !v.mayLack(slot) {
-			return json.Number(strconv.Itoa(i + 1))
+			return wholeNumber(i + 1)
 		}
 	}
 	return ""

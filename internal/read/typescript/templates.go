@@ -55,9 +55,8 @@ func templatePattern(texts []string, at shape.Place) *term {
 		quoted[i] = regexp.QuoteMeta(text)
 	}
 
-	v := newVariant(shape.String, at)
-	v.Limits.Pattern = "^" + strings.Join(quoted, `[\s\S]*`) + "$"
-	return termOf(v)
+	pattern := "^" + strings.Join(quoted, `[\s\S]*`) + "$"
+	return limited(shape.String, shape.Limits{Pattern: pattern}, at)
 }
 
 // templateString evaluates a template that is an expression, and not a type.

@@ -57,6 +57,13 @@ func lazyTerm(at shape.Place, load func() *term) *term { return &term{at: at, lo
 // plain returns the term for every value of a type.
 func plain(t shape.Type, at shape.Place) *term { return termOf(newVariant(t, at)) }
 
+// limited returns the term for the values of a type that lie within limits.
+func limited(t shape.Type, limits shape.Limits, at shape.Place) *term {
+	v := newVariant(t, at)
+	v.Limits = limits
+	return termOf(v)
+}
+
 // literal returns the term for one constant.
 func literal(constant any, at shape.Place) *term { return termOf(literalVariant(constant, at)) }
 
@@ -71,7 +78,7 @@ func tupleOf(slots []*term, at shape.Place) *term {
 	tuple := newVariant(shape.Array, at)
 	tuple.slots = slots
 	tuple.items = union(at, slots...)
-	tuple.Limits.MaxItems, _ = jsonNumber(float64(len(slots)))
+	tuple.Limits.MaxItems = wholeNumber(len(slots))
 	return termOf(tuple)
 }
 
@@ -131,19 +138,15 @@ func (t *term) only(want shape.Type) *variant {
 	return variants[0]
 }
 
+// has reports whether the term has a variant that picks selects.
+func (t *term) has(picks func(*variant) bool) bool { return slices.ContainsFunc(t.variants(), picks) }
+
 // isOptional reports whether the term allows undefined, so that a member of this type may be left out.
-func (t *term) isOptional() bool {
-	return slices.ContainsFunc(t.variants(), func(v *variant) bool { return v.Type == undefined })
-}
+func (t *term) isOptional() bool { return t.has(isAbsence) }
 
 // isVague reports whether the term has no variant that says anything of a value's type.
 func (t *term) isVague() bool {
-	for _, v := range t.variants() {
-		if !v.Untyped() {
-			return false
-		}
-	}
-	return true
+	return !t.has(func(v *variant) bool { return !v.Untyped() })
 }
 
 // firstUnknown returns the variant that says why some of the term is unknown, or
@@ -204,6 +207,28 @@ func (t *term) mapVariants(at shape.Place, f func(*variant) *term) *term {
 	})
 }
 
+// changeVariants returns the term with a changed copy of each variant that picks selects.
+func (t *term) changeVariants(at shape.Place, picks func(*variant) bool, change func(*variant)) *term {
+	return t.mapVariants(at, func(v *variant) *term {
+		if !picks(v) {
+			return termOf(v)
+		}
+		changed := v.namedClone()
+		change(changed)
+		return termOf(changed)
+	}).keepingMarksOf(t)
+}
+
+// dropVariants returns the term without the variants that picks selects.
+func (t *term) dropVariants(at shape.Place, picks func(*variant) bool) *term {
+	return t.mapVariants(at, func(v *variant) *term {
+		if picks(v) {
+			return never()
+		}
+		return termOf(v)
+	})
+}
+
 // or returns the term with one more type, such as null or undefined.
 func (t *term) or(added shape.Type, at shape.Place) *term {
 	return union(at, t, plain(added, at)).keepingMarksOf(t)
@@ -211,12 +236,7 @@ func (t *term) or(added shape.Type, at shape.Place) *term {
 
 // without returns the term without its variants of the given types.
 func (t *term) without(at shape.Place, removed ...shape.Type) *term {
-	return t.mapVariants(at, func(v *variant) *term {
-		if slices.Contains(removed, v.Type) {
-			return never()
-		}
-		return termOf(v)
-	}).keepingMarksOf(t)
+	return t.dropVariants(at, func(v *variant) bool { return slices.Contains(removed, v.Type) }).keepingMarksOf(t)
 }
 
 // cacheKey returns a string that is the same for the same terms in the same order. It works none of them out.

@@ -208,8 +208,7 @@ func applyLimitOptions(v *variant, options *value) {
 		v.atLeast(option("minLength").number(), inclusive)
 		v.atMost(option("maxLength").number(), inclusive)
 	case shape.Array:
-		unique := option("uniqueItems")
-		v.restrict(shape.Limits{UniqueItems: unique != nil && unique.isTrue()})
+		v.restrict(shape.Limits{UniqueItems: option("uniqueItems").isTrue()})
 		v.atLeast(option("minItems").number(), inclusive)
 		v.atMost(option("maxItems").number(), inclusive)
 	default:

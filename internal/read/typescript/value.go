@@ -161,9 +161,9 @@ func (v *value) text() string {
 	return s
 }
 
-// A value that is unknown, or not a boolean, is neither true nor false.
-func (v *value) isTrue() bool  { return v.constant == true }
-func (v *value) isFalse() bool { return v.constant == false }
+// A value that is nil, unknown, or not a boolean, is neither true nor false.
+func (v *value) isTrue() bool  { return v != nil && v.constant == true }
+func (v *value) isFalse() bool { return v != nil && v.constant == false }
 
 // entry returns the value that a record has under a name, or nil if it has none.
 func (v *value) entry(name string) *value {

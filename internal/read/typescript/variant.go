@@ -69,6 +69,20 @@ func (v *variant) clone() *variant {
 	return &c
 }
 
+// namedClone is clone for a change after which it is still the same type.
+func (v *variant) namedClone() *variant {
+	c := v.clone()
+	c.Name = v.Name
+	return c
+}
+
+// These select variants.
+func everyVariant(*variant) bool { return true }
+func isAbsence(v *variant) bool  { return v.Type == undefined }
+func isChanged(v *variant) bool  { return v.changed }
+func isAny(v *variant) bool      { return v.Type == shape.Any }
+func isNull(v *variant) bool     { return v.Type == shape.Null }
+
 // isConstant reports whether the variant is a literal such as "a", 1 or true. Null is a type, and not one of these.
 func (v *variant) isConstant() bool { return v.Values != nil }
 

@@ -114,9 +114,7 @@ func zodScalar(builder *libraryName, c call) *term {
 	// z.iso.date() is a string, but z.date() is a Date, which JSON does not have.
 	format, isString := zodFormats[strings.TrimPrefix(c.name, "iso.")]
 	if isString && c.name != "date" {
-		v := newVariant(shape.String, c.at)
-		v.Limits.Format = format
-		return termOf(v)
+		return limited(shape.String, shape.Limits{Format: format}, c.at)
 	}
 
 	switch c.name {
