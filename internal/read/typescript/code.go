@@ -100,18 +100,6 @@ func (r *reader) schemaBehind(v *value) *value {
 	return v
 }
 
-// applyOnce is [reader.apply] for a call without arguments. It gives the same value
-// every time, so a schema that holds itself through a function comes back to where it began:
-//
-//	const tree = () => z.object({children: z.array(z.lazy(tree))})
-func (r *reader) applyOnce(function closure, c call) *value {
-	if r.code.results[function] == nil {
-		c.depth = function.env.depth + 1
-		r.code.results[function] = lazyValue(c.at, func() *value { return r.applyAnew(function, c) })
-	}
-	return r.code.results[function].get()
-}
-
 // wireTypeNames lists the names in a scope that may be roots, with prefix before each.
 func (r *reader) wireTypeNames(s *scope, prefix string) []string {
 	var names []string
@@ -132,12 +120,4 @@ func (r *reader) wireTypeNames(s *scope, prefix string) []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-// undeclared is the reason for a name that leads nowhere. What it should be is "type" or "constant".
-func (r *reader) undeclared(what, name string) string {
-	if r.readsCode() {
-		return "the file neither declares nor imports a " + what + " " + name + " that can be read"
-	}
-	return "the pinned files declare no " + what + " " + name
 }

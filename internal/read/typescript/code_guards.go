@@ -1,8 +1,6 @@
 package typescript
 
 import (
-	"slices"
-
 	"evidence/internal/shape"
 )
 
@@ -101,9 +99,4 @@ func (v *variant) guardsOfParts() []*shape.Shape {
 // unless holds a value to a guard, unless it fits an alternative.
 func unless(exempt *shape.Alt, guard *shape.Shape) *shape.Shape {
 	return shape.Constraint{Keyword: shape.If, Subject: shape.Of(exempt), Else: guard, At: exempt.At}.Shape()
-}
-
-// mayLack reports whether an object or a tuple may be without the part that has a term.
-func (v *variant) mayLack(t *term) bool {
-	return slices.ContainsFunc(t.wireVariants(), isAbsence) || v.checked && t.absenceGuard() != nil
 }

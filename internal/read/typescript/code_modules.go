@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"evidence/internal/finding"
 	"evidence/internal/read/source"
-	"evidence/internal/shape"
 )
 
 // findProjectModule returns the module that an import in one of the user's files names.
@@ -83,22 +81,4 @@ func projectFiles(name string, want meaning) []string {
 		return withEndings(stem, []string{".cts"}, []string{".cjs"}, ".d.cts")
 	}
 	return append(usual(name), usual(path.Join(name, "index"))...)
-}
-
-// missingFromPin returns the failure for a file that an import needs and a pin lacks.
-func (r *reader) missingFromPin(pin *source.Pin, name string, at shape.Place) target {
-	if r.readsCode() {
-		return target{failure: unknownType(at, "it comes from %s, which the pin %s lacks", name, pin.Name)}
-	}
-	fault := pin.Unpinned(name).From(at)
-	return target{failure: brokenType(&fault)}
-}
-
-// moduleTarget loads a file as a module.
-func (r *reader) moduleTarget(f *source.File) target {
-	module, err := r.module(f)
-	if err != nil {
-		return target{failure: brokenType(&finding.Of(err, finding.SourceUnreadable)[0])}
-	}
-	return target{module: module}
 }

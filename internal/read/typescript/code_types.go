@@ -15,18 +15,6 @@ func writtenAs(wire *term, at shape.Place, why string) *term {
 	return termOf(v)
 }
 
-// wireVariants is the term's variants as they are on the wire.
-func (t *term) wireVariants() []*variant {
-	variants := make([]*variant, len(t.variants()))
-	for i, v := range t.variants() {
-		variants[i] = v
-		if v.onWire != nil {
-			variants[i] = v.onWire
-		}
-	}
-	return variants
-}
-
 // functionType returns the type of a function. In the user's source, a member that holds one is left out.
 func (r *reader) functionType(at shape.Place) *term {
 	const why = "it is a function"

@@ -35,16 +35,17 @@
 //   - Types: types.go reads a type's syntax, with interfaces.go, templates.go,
 //     computed.go and typeof.go for the harder forms. references.go reads a
 //     type that is used by its name, and builtin.go knows Partial and its kin.
+//     classes.go reads a class's data, and generated.go knows the habits of SDKs.
 //   - Values: value.go is the model, and expressions.go evaluates an expression.
 //     It leaves declared names to constants.go, a + b to operators.go, a.b to
 //     properties.go, and calls to calls.go. functions.go reads the bodies of
 //     upstream's own functions.
 //   - Schema libraries: library.go has what they share. zod.go, zod_methods.go
 //     and typebox.go know what each builder means.
-//   - The user's own source: code.go is the way in, and nothing in code_*.go runs
-//     for a pin. code_modules.go, code_settings.go and code_commonjs.go follow
+//   - The user's own source: code.go is the way in, and code_*.go add what a pin
+//     does not need. code_modules.go, code_settings.go and code_commonjs.go follow
 //     imports, up to code_outside.go. code_variables.go knows which variables
-//     change. code_types.go and code_classes.go read what JSON.stringify writes.
-//     code_zod*.go, code_typebox.go and code_intersection.go read just what a
-//     decoder accepts, with code_guards.go and code_throws.go for its functions.
+//     change. code_types.go reads what JSON.stringify writes. code_zod*.go,
+//     code_typebox.go and code_intersection.go read just what a decoder accepts,
+//     with code_guards.go and code_throws.go for its functions.
 package typescript

@@ -28,6 +28,19 @@ func (r *reader) apply(function closure, c call) *value {
 	return r.applyAnew(function, c)
 }
 
+// applyOnce is [reader.apply] for a call without arguments. It gives the same value
+// every time, so a schema that holds itself through a function comes back to where it began:
+//
+//	const tree = () => z.object({children: z.array(z.lazy(tree))})
+func (r *reader) applyOnce(function closure, c call) *value {
+	if r.code.results[function] == nil {
+		c.depth = function.env.depth + 1
+		r.code.results[function] = lazyValue(c.at, func() *value { return r.applyAnew(function, c) })
+	}
+	return r.code.results[function].get()
+}
+
+// applyAnew is [reader.apply] with nothing remembered.
 func (r *reader) applyAnew(function closure, c call) *value {
 	refuse := func(why string) *value {
 		return unknownValue(c.at, "it comes from the function at %s, which %s", function.env.at(function.node), why)

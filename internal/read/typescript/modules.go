@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"evidence/internal/finding"
 	"evidence/internal/read/source"
 	"evidence/internal/shape"
 )
@@ -126,6 +127,24 @@ func (r *reader) firstPinned(pin *source.Pin, names []string, prefer preference,
 
 	likeliest := candidateFiles(names[0], prefer)[0]
 	return r.missingFromPin(pin, likeliest, at)
+}
+
+// missingFromPin returns the failure for a file that an import needs and a pin lacks.
+func (r *reader) missingFromPin(pin *source.Pin, name string, at shape.Place) target {
+	if r.readsCode() {
+		return target{failure: unknownType(at, "it comes from %s, which the pin %s lacks", name, pin.Name)}
+	}
+	fault := pin.Unpinned(name).From(at)
+	return target{failure: brokenType(&fault)}
+}
+
+// moduleTarget loads a file as a module.
+func (r *reader) moduleTarget(f *source.File) target {
+	module, err := r.module(f)
+	if err != nil {
+		return target{failure: brokenType(&finding.Of(err, finding.SourceUnreadable)[0])}
+	}
+	return target{module: module}
 }
 
 // candidateFiles lists the files that a module's name may mean, the likeliest

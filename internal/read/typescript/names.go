@@ -240,3 +240,11 @@ func (r *reader) indexStar(s *scope, star alias, module *scope, met map[*scope]b
 		r.indexStar(s, star, r.findModule(module.file, inner, typeMeaning).module, met)
 	}
 }
+
+// undeclared is the reason for a name that leads nowhere. What it should be is "type" or "constant".
+func (r *reader) undeclared(what, name string) string {
+	if r.readsCode() {
+		return "the file neither declares nor imports a " + what + " " + name + " that can be read"
+	}
+	return "the pinned files declare no " + what + " " + name
+}

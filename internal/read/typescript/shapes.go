@@ -37,6 +37,18 @@ func (t *term) loadShape() *shape.Shape {
 	return shape.Union(alternatives...)
 }
 
+// wireVariants is the term's variants as they are on the wire.
+func (t *term) wireVariants() []*variant {
+	variants := make([]*variant, len(t.variants()))
+	for i, v := range t.variants() {
+		variants[i] = v
+		if v.onWire != nil {
+			variants[i] = v.onWire
+		}
+	}
+	return variants
+}
+
 // toShape returns the variant as a shape, the same one every time.
 func (v *variant) toShape() *shape.Shape {
 	if v.shape == nil {
@@ -91,6 +103,11 @@ func (v *variant) requiredSlots() json.Number {
 		}
 	}
 	return ""
+}
+
+// mayLack reports whether an object or a tuple may be without the part that has a term.
+func (v *variant) mayLack(t *term) bool {
+	return slices.ContainsFunc(t.wireVariants(), isAbsence) || v.checked && t.absenceGuard() != nil
 }
 
 // canBePresent is false for `key?: never`, which is how a type says that a key is not there.
