@@ -15,13 +15,16 @@ func (r *reader) intersectSchemas(a, b *variant) *variant {
 	if a.Type == shape.Unknown {
 		a, b = b, a
 	}
-	if b.Type == shape.Unknown && b.Fault == nil && !a.Untyped() && a.Type != shape.Object {
+	isUnread := b.Type == shape.Unknown && b.Fault == nil
+	takesGuard := !a.Untyped() && a.Type != shape.Object // an object is left open instead
+	if isUnread && takesGuard {
 		return a.guarded(b.At, b.Why)
 	}
 
 	bothRun := a.checked && b.checked
 	oneIsObject := (a.Type == shape.Object) != (b.Type == shape.Object)
-	if bothRun && oneIsObject && !a.Untyped() && !b.Untyped() {
+	bothAreTyped := !a.Untyped() && !b.Untyped()
+	if bothRun && bothAreTyped && oneIsObject {
 		return nil // only among types is string & {} a string
 	}
 

@@ -59,7 +59,7 @@ func (r *reader) aliasedNames(from *source.File, module string) ([]string, *find
 	var aliases pathAliases
 	for config := range r.settingsAbove(from, "tsconfig.json", "jsconfig.json") {
 		r.readAliases(&aliases, config, nil)
-		break
+		break // only the nearest counts
 	}
 	names := aliases.namesFor(module)
 	if aliases.fault != nil || !strings.HasPrefix(module, "#") {

@@ -48,11 +48,11 @@ func (r *reader) codeZodBuilder(builder *libraryName, c call) *term {
 	case "transform":
 		return r.zodTransform(plain(shape.Any, at).or(undefined, at), c)
 	case "codec":
-		return r.zodTransform(c.schemaArg(0), c.withName("codec"))
+		return r.zodTransform(c.schemaArg(0), c.withoutArgs())
 	case "preprocess":
 		return unknownType(at, "preprocess changes it with a function before it is checked")
 	case "stringbool":
-		return r.zodTransform(plain(shape.String, at), c.withName("stringbool"))
+		return r.zodTransform(plain(shape.String, at), c.withoutArgs())
 	case "templateLiteral":
 		return r.guard(plain(shape.String, at), at, "templateLiteral checks it against a template")
 
@@ -68,9 +68,8 @@ func (r *reader) codeZodBuilder(builder *libraryName, c call) *term {
 	return r.zodBuilder(builder, c)
 }
 
-// withName returns a call of the name that is given nothing which the reader can look into.
-func (c call) withName(name string) call {
-	c.name = name
+// withoutArgs returns the call as one that is given nothing which the reader can look into.
+func (c call) withoutArgs() call {
 	c.args = nil
 	return c
 }
@@ -119,13 +118,9 @@ func (r *reader) codeZodRecord(c call) *term {
 		return record.mapObjects(at, func(object *variant) { object.Closed = c.name != "looseRecord" })
 	}
 
-	isNarrow := func(key *variant) bool {
-		isWide := key.Type == shape.String || key.Type == shape.Any
-		return !isWide || key.isConstant() || key.demands != nil || key.Limits != shape.Limits{}
-	}
 	record := recordOf(plain(shape.String, at), values, at)
 	switch {
-	case r.encodes(), keys.has(func(key *variant) bool { return !isNarrow(key) }):
+	case r.encodes(), keys.has(takesEveryKey):
 		return record
 	case c.name == "looseRecord":
 		return r.guard(plain(shape.Object, at), at, "looseRecord checks only the keys that fit its schema")
@@ -134,6 +129,13 @@ func (r *reader) codeZodRecord(c call) *term {
 	}
 	names := shape.Constraint{Keyword: shape.PropertyNames, Subject: keys.toShape(), At: at}
 	return record.mapObjects(at, func(object *variant) { object.demand(names.Shape()) })
+}
+
+// takesEveryKey reports whether a variant of a record's keys allows any string.
+func takesEveryKey(key *variant) bool {
+	takesStrings := key.Type == shape.String || key.Type == shape.Any
+	isNarrowed := key.isConstant() || key.demands != nil || key.Limits != shape.Limits{}
+	return takesStrings && !isNarrowed
 }
 
 // listedValues returns the term for each key of a record whose keys are an enum. Only zod 4 requires them all.

@@ -44,7 +44,7 @@ func (r *reader) zodFormat(t *term, c call) *term {
 	return lazyTerm(c.at, func() *term {
 		options := c.arg(0)
 		limits := shape.Limits{Format: format}
-		if c.name == "datetime" && r.decodes() && isOff(options, "offset") && isOff(options, "local") {
+		if c.name == "datetime" && r.decodes() && allowsOnlyUTC(options) {
 			limits.Pattern = withoutOffsetOrSeconds
 			if c.zod.are(laterZod4) {
 				limits.Pattern = withoutOffset
@@ -58,6 +58,9 @@ func (r *reader) zodFormat(t *term, c call) *term {
 		return formatted
 	})
 }
+
+// allowsOnlyUTC reports whether the options of a date-time certainly ask for the Z at its end.
+func allowsOnlyUTC(options *value) bool { return isOff(options, "offset") && isOff(options, "local") }
 
 // isOff reports whether an option is certainly false or not given.
 func isOff(options *value, name string) bool {

@@ -74,7 +74,8 @@ func (r *reader) declaredConstant(sym *symbol) *value {
 	annotation := sym.valueDecl.Get("type")
 
 	var v *value
-	switch statedType := part(annotation, 0); {
+	statedType := part(annotation, 0)
+	switch {
 	case initializer != nil:
 		v = r.evaluate(initializer, e)
 	case statedType.Is("literal_type"): // declare const name: "a"

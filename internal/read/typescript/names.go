@@ -100,8 +100,10 @@ func (r *reader) follow(s *scope, a alias, want meaning, seen visited) target {
 	if a.isLocal() {
 		return r.resolve(s, a.path, want, a.line, seen)
 	}
-	if found := importedPassThrough(a, s.file.At(a.line)); r.readsCode() && found.isFound() {
-		return found
+	if r.readsCode() {
+		if found := importedPassThrough(a, s.file.At(a.line)); found.isFound() {
+			return found
+		}
 	}
 	found := r.descend(r.findModule(s.file, a, want), a.path, want, seen)
 	if found.failure != nil && isNodeUUID(a) {

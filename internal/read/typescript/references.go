@@ -79,14 +79,15 @@ func (r *reader) instantiate(sym *symbol, args []*term) *term {
 // declaredType reads the declarations of a type alias, an enum, a class or an interface.
 func (r *reader) declaredType(sym *symbol, args []*term, depth int) *term {
 	first := sym.typeDecls[0]
+	hasClass := slices.ContainsFunc(sym.typeDecls, isClass)
 	switch {
 	case first.Is("type_alias_declaration"):
 		return r.typeAt(first.Get("value"), r.bindTypeParameters(first, sym.scope, args, depth))
 	case first.Is("enum_declaration"):
 		return r.valueOf(sym).toLiterals()
-	case slices.ContainsFunc(sym.typeDecls, isClass) && r.readsCode(), slices.ContainsFunc(sym.typeDecls, isDataClass):
+	case hasClass && r.readsCode(), slices.ContainsFunc(sym.typeDecls, isDataClass):
 		return r.classType(sym, args, depth)
-	case slices.ContainsFunc(sym.typeDecls, isClass):
+	case hasClass:
 		const why = "%s is a class with more than data, which does not say what it becomes as JSON"
 		return unknownType(sym.at, why, sym.name)
 	}
