@@ -73,3 +73,24 @@ func FuzzReader(f *testing.F) {
 		}
 	})
 }
+
+// FuzzSettings follows imports with any text for tsconfig.json and package.json, in a project and in a pin.
+func FuzzSettings(f *testing.F) {
+	f.Add(`{"extends": ["./tsconfig"], /* a */ "compilerOptions": {"baseUrl": ".", "paths": {"@/*": ["*"],}}}`)
+	f.Add(`{"imports": {"#*": {"types": "./*.js"}}, "dependencies": {"zod": "^3.25 || ~4.1.8"}}`)
+	f.Add(`{"name": "kit", "main": "u", "exports": {".": ["./u.js"], "./*": {"import": "./*.mjs"}}}`)
+
+	const code = `import {z} from "zod"; const S = z.object({a: z.any()})
+		type T = {a: import("@/u").U, b: import("#u").U, c: import("kit").U, d: import("kit/u").U,
+			e: z.infer<typeof S>}`
+	f.Fuzz(func(t *testing.T, settings string) {
+		const module = "export type U = null"
+		pin := source.NewPin("kit", map[string][]byte{"package.json": []byte(settings), "u.ts": []byte(module)})
+		files := kit.Files{"a.ts": code, "u.ts": module, "tsconfig.json": settings, "package.json": settings}
+
+		found, err := readCode(files, source.Imports{"kit": pin}, "a.ts#T", source.Decodes)
+		kit.Check(t, err)
+		kit.Equal(t, len(found.Shape.Alts()[0].Fields), 5)
+		_ = found.Shape.FirstFault()
+	})
+}
