@@ -62,14 +62,6 @@ func (e evaluator) valueOf(expr ast.Expr) value {
 	return value{}
 }
 
-// kindOf is the kind of a value's underlying type.
-func (e evaluator) kindOf(v value) kind {
-	if v.typ == nil {
-		return kindUnknown
-	}
-	return e.underlying(v.typ).kind
-}
-
 func addressOf(v value) value {
 	if v.typ == nil {
 		return value{}
@@ -124,7 +116,8 @@ func (e evaluator) converted(expr ast.Expr, t *goType) value {
 
 	v := e.valueOf(expr)
 	target := e.underlying(t)
-	switch from := e.kindOf(v); {
+	from := e.kindOf(v)
+	switch {
 	case v.typ == nil:
 		result.isChanged = true
 	case target.kind == kindInterface && from != kindInterface:

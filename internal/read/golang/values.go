@@ -47,7 +47,16 @@ type entry struct {
 // isOnlyTyped reports whether nothing is known of the value that its type does not say.
 func (v value) isOnlyTyped() bool {
 	hasParts := v.inner != nil || v.fields != nil || v.object != nil
-	return v.constant == nil && !v.isZero && !v.isSet && !hasParts
+	isKnownAsAWhole := v.constant != nil || v.isZero || v.isSet
+	return !isKnownAsAWhole && !hasParts
+}
+
+// kindOf is the kind of a value's underlying type.
+func (r *reader) kindOf(v value) kind {
+	if v.typ == nil {
+		return kindUnknown
+	}
+	return r.underlying(v.typ).kind
 }
 
 // pointee is what a pointer to elem points to.
@@ -87,7 +96,8 @@ func (v value) asJSON(basic *goType) (any, bool) {
 		return nil, false
 	}
 
-	switch kind := v.constant.Kind(); basic.jsonType() {
+	kind := v.constant.Kind()
+	switch basic.jsonType() {
 	case shape.Boolean:
 		return constant.Val(v.constant), kind == constant.Bool
 	case shape.String:

@@ -1,8 +1,6 @@
 package typescript
 
 import (
-	"slices"
-
 	"evidence/internal/shape"
 )
 
@@ -12,34 +10,6 @@ type schemaTraits struct {
 	changed   bool // the decoder hands on another value than the one that it was given
 	tolerated bool // the schema does not declare it, but lets it through, as .catch does
 }
-
-// changeVariants returns the term with a changed copy of each variant that picks selects.
-func (t *term) changeVariants(at shape.Place, picks func(*variant) bool, change func(*variant)) *term {
-	return t.mapVariants(at, func(v *variant) *term {
-		if !picks(v) {
-			return termOf(v)
-		}
-		changed := v.namedClone()
-		change(changed)
-		return termOf(changed)
-	}).keepingMarksOf(t)
-}
-
-func (v *variant) namedClone() *variant {
-	c := v.clone()
-	c.Name = v.Name
-	return c
-}
-
-// has reports whether the term has a variant that picks selects.
-func (t *term) has(picks func(*variant) bool) bool { return slices.ContainsFunc(t.variants(), picks) }
-
-// These select variants.
-func everyVariant(*variant) bool { return true }
-func isAbsence(v *variant) bool  { return v.Type == undefined }
-func isChanged(v *variant) bool  { return v.changed }
-func isAny(v *variant) bool      { return v.Type == shape.Any }
-func isNull(v *variant) bool     { return v.Type == shape.Null }
 
 // asChecked returns the term of a schema, which says that it is one if the reader decodes.
 func (r *reader) asChecked(t *term, at shape.Place) *term {
@@ -52,6 +22,14 @@ func (r *reader) asChecked(t *term, at shape.Place) *term {
 // asChanged returns the term of a schema that hands on other values than it is given.
 func (t *term) asChanged(at shape.Place) *term {
 	return t.changeVariants(at, everyVariant, func(v *variant) { v.changed = true })
+}
+
+// asTolerated returns the term of values that a schema does not declare, but turns into ones that it does.
+func (t *term) asTolerated(at shape.Place) *term {
+	return t.changeVariants(at, everyVariant, func(v *variant) {
+		v.changed = true
+		v.tolerated = true
+	})
 }
 
 // guard returns a term whose values must also pass a check that cannot be worked out.
@@ -111,7 +89,7 @@ func (v *variant) guardsOfParts() []*shape.Shape {
 	for i, slot := range v.slots {
 		if guard := slot.absenceGuard(); guard != nil {
 			withSlot := &shape.Alt{Type: shape.Array, At: v.At}
-			withSlot.Limits.MinItems, _ = jsonNumber(float64(i + 1))
+			withSlot.Limits.MinItems = wholeNumber(i + 1)
 			guards = append(guards, unless(withSlot, guard))
 		}
 	}
@@ -121,9 +99,4 @@ func (v *variant) guardsOfParts() []*shape.Shape {
 // unless holds a value to a guard, unless it fits an alternative.
 func unless(exempt *shape.Alt, guard *shape.Shape) *shape.Shape {
 	return shape.Constraint{Keyword: shape.If, Subject: shape.Of(exempt), Else: guard, At: exempt.At}.Shape()
-}
-
-// mayLack reports whether an object or a tuple may be without the part that has a term.
-func (v *variant) mayLack(t *term) bool {
-	return slices.ContainsFunc(t.wireVariants(), isAbsence) || v.checked && t.absenceGuard() != nil
 }

@@ -35,7 +35,7 @@ func (r *reader) codeZodBuilder(builder *libraryName, c call) *term {
 		return r.zodFormat(plain(shape.String, at), c)
 	}
 	if limits, ok := zodRange(c.name); ok {
-		return plain(zodPlainTypes[c.name], at).mapLimits(at, func(v *variant) { v.restrict(limits) })
+		return limited(zodPlainTypes[c.name], limits, at)
 	}
 
 	switch c.name {
@@ -48,11 +48,11 @@ func (r *reader) codeZodBuilder(builder *libraryName, c call) *term {
 	case "transform":
 		return r.zodTransform(plain(shape.Any, at).or(undefined, at), c)
 	case "codec":
-		return r.zodTransform(c.schemaArg(0), c.withName("codec"))
+		return r.zodTransform(c.schemaArg(0), c.withoutArgs())
 	case "preprocess":
 		return unknownType(at, "preprocess changes it with a function before it is checked")
 	case "stringbool":
-		return r.zodTransform(plain(shape.String, at), c.withName("stringbool"))
+		return r.zodTransform(plain(shape.String, at), c.withoutArgs())
 	case "templateLiteral":
 		return r.guard(plain(shape.String, at), at, "templateLiteral checks it against a template")
 
@@ -68,9 +68,8 @@ func (r *reader) codeZodBuilder(builder *libraryName, c call) *term {
 	return r.zodBuilder(builder, c)
 }
 
-// withName returns a call of the name that is given nothing which the reader can look into.
-func (c call) withName(name string) call {
-	c.name = name
+// withoutArgs returns the call as one that is given nothing which the reader can look into.
+func (c call) withoutArgs() call {
 	c.args = nil
 	return c
 }
@@ -119,13 +118,9 @@ func (r *reader) codeZodRecord(c call) *term {
 		return record.mapObjects(at, func(object *variant) { object.Closed = c.name != "looseRecord" })
 	}
 
-	isNarrow := func(key *variant) bool {
-		isWide := key.Type == shape.String || key.Type == shape.Any
-		return !isWide || key.isConstant() || key.demands != nil || key.Limits != shape.Limits{}
-	}
 	record := recordOf(plain(shape.String, at), values, at)
 	switch {
-	case r.encodes(), keys.has(func(key *variant) bool { return !isNarrow(key) }):
+	case r.encodes(), keys.has(takesEveryKey):
 		return record
 	case c.name == "looseRecord":
 		return r.guard(plain(shape.Object, at), at, "looseRecord checks only the keys that fit its schema")
@@ -134,6 +129,13 @@ func (r *reader) codeZodRecord(c call) *term {
 	}
 	names := shape.Constraint{Keyword: shape.PropertyNames, Subject: keys.toShape(), At: at}
 	return record.mapObjects(at, func(object *variant) { object.demand(names.Shape()) })
+}
+
+// takesEveryKey reports whether a variant of a record's keys allows any string.
+func takesEveryKey(key *variant) bool {
+	takesStrings := key.Type == shape.String || key.Type == shape.Any
+	isNarrowed := key.isConstant() || key.demands != nil || key.Limits != shape.Limits{}
+	return takesStrings && !isNarrowed
 }
 
 // listedValues returns the term for each key of a record whose keys are an enum. Only zod 4 requires them all.
@@ -167,27 +169,17 @@ func (r *reader) codeZodTuple(c call) *term {
 // constants of its tag, before that option's .catch or .default has had a say.
 func (r *reader) zodDiscriminated(options *term, c call) *term {
 	tag := c.arg(0).text()
-	isCaught := func(v *variant) bool { return v.tolerated }
+	isNoObject := func(v *variant) bool { return v.Type != shape.Object && v.Type != shape.Unknown }
+	isCaught := func(v *variant) bool { return v.tolerated && !isAbsence(v) }
 	isFilledIn := func(v *variant) bool { return isAbsence(v) && v.changed }
 	hasLenientTag := func(option *variant) bool {
 		m, ok := option.member(tag)
 		return ok && m.term.has(isChanged)
 	}
 
-	declared := options.mapVariants(c.at, func(option *variant) *term {
-		if option.Type != shape.Object && option.Type != shape.Unknown {
-			return never()
-		}
-		return termOf(option)
-	})
-	return declared.changeVariants(c.at, hasLenientTag, func(option *variant) {
+	return options.dropVariants(c.at, isNoObject).changeVariants(c.at, hasLenientTag, func(option *variant) {
 		m, _ := option.member(tag)
-		m.term = m.term.mapVariants(c.at, func(v *variant) *term {
-			if isCaught(v) && !isAbsence(v) {
-				return never()
-			}
-			return termOf(v)
-		})
+		m.term = m.term.dropVariants(c.at, isCaught)
 		m.term = r.guardSome(m.term, isFilledIn, m.at, "versions of zod differ on a tag that is left out")
 		option.setMember(m)
 	})

@@ -100,8 +100,10 @@ func (r *reader) follow(s *scope, a alias, want meaning, seen visited) target {
 	if a.isLocal() {
 		return r.resolve(s, a.path, want, a.line, seen)
 	}
-	if found := importedPassThrough(a, s.file.At(a.line)); r.readsCode() && found.isFound() {
-		return found
+	if r.readsCode() {
+		if found := importedPassThrough(a, s.file.At(a.line)); found.isFound() {
+			return found
+		}
 	}
 	found := r.descend(r.findModule(s.file, a, want), a.path, want, seen)
 	if found.failure != nil && isNodeUUID(a) {
@@ -239,4 +241,12 @@ func (r *reader) indexStar(s *scope, star alias, module *scope, met map[*scope]b
 	for _, inner := range module.starExports {
 		r.indexStar(s, star, r.findModule(module.file, inner, typeMeaning).module, met)
 	}
+}
+
+// undeclared is the reason for a name that leads nowhere. What it should be is "type" or "constant".
+func (r *reader) undeclared(what, name string) string {
+	if r.readsCode() {
+		return "the file neither declares nor imports a " + what + " " + name + " that can be read"
+	}
+	return "the pinned files declare no " + what + " " + name
 }

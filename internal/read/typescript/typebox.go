@@ -129,7 +129,7 @@ func typeBoxDerived(c call) *term {
 // typeBoxRegExp reads the first argument of Type.RegExp, which is a regular expression or its text.
 func typeBoxRegExp(c call) *term {
 	v := newVariant(shape.String, c.at)
-	v.Limits.Pattern = c.arg(0).text()
+	v.Limits.Pattern = v.readLimit("pattern", c.arg(0)).text()
 	return termOf(v)
 }
 
@@ -208,8 +208,7 @@ func applyLimitOptions(v *variant, options *value) {
 		v.atLeast(option("minLength").number(), inclusive)
 		v.atMost(option("maxLength").number(), inclusive)
 	case shape.Array:
-		unique := option("uniqueItems")
-		v.restrict(shape.Limits{UniqueItems: unique != nil && unique.isTrue()})
+		v.restrict(shape.Limits{UniqueItems: option("uniqueItems").isTrue()})
 		v.atLeast(option("minItems").number(), inclusive)
 		v.atMost(option("maxItems").number(), inclusive)
 	default:

@@ -120,6 +120,13 @@ func (v *value) isCertainlySchema() bool {
 	return v.library != nil || !v.term.isVague()
 }
 
+// isUnknownData reports whether a value that the code needs as data, such as a bound, cannot be
+// known. That includes what is only taken for a schema, such as Math.max(1, 2).
+func (v *value) isUnknownData() bool { return v.mayBeSchema() && v.constant == nil }
+
+// mayHaveUnknownEntries reports whether some options may have entries that cannot be seen.
+func (v *value) mayHaveUnknownEntries() bool { return v.isUnknownData() || v.moreEntries != nil }
+
 // asConst returns the value as `v as const` gives it.
 func (v *value) asConst() *value {
 	c := *v
@@ -154,9 +161,9 @@ func (v *value) text() string {
 	return s
 }
 
-// A value that is unknown, or not a boolean, is neither true nor false.
-func (v *value) isTrue() bool  { return v.constant == true }
-func (v *value) isFalse() bool { return v.constant == false }
+// A value that is nil, unknown, or not a boolean, is neither true nor false.
+func (v *value) isTrue() bool  { return v != nil && v.constant == true }
+func (v *value) isFalse() bool { return v != nil && v.constant == false }
 
 // entry returns the value that a record has under a name, or nil if it has none.
 func (v *value) entry(name string) *value {
