@@ -59,10 +59,11 @@ func (r *Reader) parameters(op operation) (parameters, error) {
 }
 
 // declaredParameters lists an operation's parameters. One that it declares itself
-// replaces one of the same name in its path item.
+// replaces one in its path item that has the same name and goes in the same place.
 func (r *Reader) declaredParameters(op operation) ([]parameter, error) {
+	type identity struct{ in, name string }
 	var declared []parameter
-	positions := map[string]int{}
+	positions := map[identity]int{}
 	for _, owner := range []cursor{op.item, op.cursor} {
 		for _, entry := range owner.Value.Get("parameters").Items() {
 			node, err := r.dereference(owner.enter(entry))
@@ -70,11 +71,12 @@ func (r *Reader) declaredParameters(op operation) ([]parameter, error) {
 				return nil, err
 			}
 			for _, p := range r.readParameter(node) {
-				if i, ok := positions[p.Name]; ok {
+				id := identity{in: p.in, name: p.Name}
+				if i, ok := positions[id]; ok {
 					declared[i] = p
 					continue
 				}
-				positions[p.Name] = len(declared)
+				positions[id] = len(declared)
 				declared = append(declared, p)
 			}
 		}

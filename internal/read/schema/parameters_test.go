@@ -104,3 +104,15 @@ func TestAParameterMayHaveContent(t *testing.T) {
 		})
 	}
 }
+
+func TestABodyMayShareItsNameWithAParameterOfThePath(t *testing.T) {
+	const (
+		inPath = `{in: path, name: pet, type: integer}`
+		inBody = `{in: body, name: pet, schema: {required: [age], properties: {age: {type: integer}}}}`
+	)
+	for _, list := range []string{inBody + ", " + inPath, inPath + ", " + inBody} {
+		route := routeIn(t, `{swagger: "2.0", paths: {"/{pet}": {put: {parameters: [`+list+`]}}}}`, "PUT /{pet}")
+		kit.Equal(t, kit.Sketch(route.Request), "{age: integer}")
+		kit.Equal(t, sketchFields(route.CallerParts().Path), "{pet: integer}")
+	}
+}
