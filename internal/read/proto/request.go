@@ -147,6 +147,7 @@ func (q *query) addField(owner queryMessage, f field) {
 	q.visited++
 	parameter := q.reader.jsonField(f, inRequest)
 	parameter.Name = owner.prefix + f.jsonName
+	parameter.OtherName = "" // it has no prefix, so it would be a key of the body
 	parameter.Required = parameter.Required && owner.required
 	parameter.Deprecated = parameter.Deprecated || owner.deprecated
 

@@ -120,3 +120,11 @@ func TestABrokenServiceIsNotAnAbsentRoute(t *testing.T) {
 	_, err = library.Root("up", "a.proto#Job")
 	kit.Check(t, err)
 }
+
+func TestAKeyOfTheBodyDoesNotStandForAQueryParameter(t *testing.T) {
+	route, err := kit.Library(kit.Files{"a.proto": service}).Route("up", shape.Route{Method: "HEAD", Path: "/v1/{_}/all"})
+	kit.Check(t, err)
+	for request, want := range map[string]shape.Verdict{`{"query:pageSize": 1}`: shape.Yes, `{"page_size": 1}`: shape.No} {
+		kit.Equal(t, shape.Judge{}.Validate(route.Request, kit.ParseJSON(t, request)).Verdict(), want)
+	}
+}
