@@ -53,13 +53,15 @@ func TestTypeScriptKeepsLimits(t *testing.T) {
 
 func TestPythonKeepsLimits(t *testing.T) {
 	const prelude = "from typing import *\nfrom dataclasses import dataclass, field\n" +
-		"from annotated_types import Gt, Len\nfrom pydantic import Field, PositiveInt, conlist, conint\n"
+		"from annotated_types import Gt, Len\nfrom pydantic import Field, PositiveInt, conlist, conint, constr\n"
 	checkLimits(t, "a.py", prelude, []limitExample{
 		{"conlist", `T = conlist(int, min_length=1, max_length=2)`, `[1]`, `[] [1,2,3]`, ``},
 		{"both spellings", `T = Annotated[list, Field(min_length=1, min_items=3)]`, `[1]`, `[]`, ``},
 		{"both kinds of bound", `T = conint(gt=0, ge=5, lt=9, le=9)`, `5 8`, `4 9`, ``},
 		{"a sign", `T = Annotated[PositiveInt, Field(ge=0)]`, `1`, `0`, ``},
 		{"annotated_types", `T = Annotated[list[Annotated[int, Gt(0)]], Len(1, 2)]`, `[1]`, `[] [0] [1,1,1]`, ``},
+		{"a pattern is searched for", `T = constr(pattern="a|b")`, `"az" "zb"`, `"z"`, ``},
+		{"a regex matches from the start", `T = constr(regex="a|b")`, `"az" "bz"`, `"za" "zb"`, ``},
 		{"multiple_of", `T = conint(multiple_of=5)`, `10`, `3`, ``},
 		{"unique_items", `T = conlist(int, unique_items=True)`, `[1,2]`, `[1,1]`, ``},
 		{"a count of keys", `T = Annotated[dict[str, int], Field(min_length=1)]`, `{"a":1}`, `{}`, ``},

@@ -96,9 +96,6 @@ func (c *codeReader) limited(alt *shape.Alt, in reading) *shape.Shape {
 	}
 
 	alt.Limits = c.limitsOf(alt, args)
-	if args.named["regex"] != nil {
-		alt.Limits.Pattern = "^(?:" + alt.Limits.Pattern + ")" // pydantic 1 matches from the start
-	}
 	return c.guardLimits(shape.Of(alt), others)
 }
 

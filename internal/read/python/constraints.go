@@ -105,8 +105,10 @@ func (r *reader) limitsOf(a *shape.Alt, args arguments) shape.Limits {
 	case shape.String:
 		set(&limits.MinLength, "min_length")
 		set(&limits.MaxLength, "max_length")
-		if pattern, ok := r.constantString(cmp.Or(args.named["pattern"], args.named["regex"])); ok {
+		if pattern, ok := r.constantString(args.named["pattern"]); ok {
 			limits.Pattern = pattern
+		} else if regex, ok := r.constantString(args.named["regex"]); ok {
+			limits.Pattern = "^(?:" + regex + ")" // pydantic 1 matches from the start
 		}
 	case shape.Array:
 		// min_items and max_items are the keywords of pydantic 1.
