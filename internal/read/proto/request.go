@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"evidence/eventmap"
+	"evidence/internal/read/source"
 	"evidence/internal/shape"
 )
 
@@ -49,10 +50,7 @@ func (r *reader) request(input typeName, rule *httpRule, pathFields []string) *s
 		taken:    append(slices.Clip(pathFields), rule.body),
 		required: true,
 	})
-	if body != nil && q.object.Fields == nil {
-		return body
-	}
-	return shape.WithParameters(body, q.object)
+	return source.Request(body, q.object)
 }
 
 // inside picks the dotted names that lead into a field, and returns what follows

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"evidence/internal/read/source"
 	"evidence/internal/shape"
 )
 
@@ -24,7 +25,7 @@ func (r *reader) route(method rpc, rule *httpRule) shape.Route {
 		return r.body(method.output, rule.responseBody, inReply)
 	})
 
-	replies := map[string]*shape.Shape{"application/json": reply}
+	replies := map[string]*shape.Shape{source.JSONType: reply}
 	if method.streams {
 		// The annotation does not say how a stream is framed, and gateways differ.
 		replies["text/event-stream"] = reply

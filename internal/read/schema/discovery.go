@@ -8,6 +8,7 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
+	"evidence/internal/read/source"
 	"evidence/internal/shape"
 )
 
@@ -67,19 +68,16 @@ func (r *Reader) methodRoutes(top, method cursor) []shape.Route {
 		Deprecated: method.Value.Get("deprecated").True(),
 		Request:    request,
 		MayStream:  true,
-		LoadCallerParts: func() shape.CallerParts {
-			parameters := r.methodParameters(op)
-			return shape.CallerParts{
-				Path:        parameters.path,
-				Credentials: parameters.credentials,
-				Logins:      []shape.Login{{At: op.at(), Assumed: true}},
-				BodyType:    "application/json",
-				Requests:    map[string]*shape.Shape{"application/json": request},
-			}
-		},
+	}
+	route.LoadCallerParts = func() shape.CallerParts {
+		parameters := r.methodParameters(op)
+		parts := source.AssumedCallerParts(route)
+		parts.Path = parameters.path
+		parts.Credentials = parameters.credentials
+		return parts
 	}
 	if response := r.shapeOf(op.get("response")); response != nil {
-		route.Replies = map[string]*shape.Shape{"application/json": response}
+		route.Replies = map[string]*shape.Shape{source.JSONType: response}
 	}
 	return []shape.Route{route}
 }

@@ -8,6 +8,7 @@ import (
 	"evidence/eventmap"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
+	"evidence/internal/read/source"
 	"evidence/internal/shape"
 )
 
@@ -119,11 +120,8 @@ func (r *Reader) requestBody(op operation) (requestBody, error) {
 
 // withParameters joins a body, which may be nil, and the parameters that a map can write.
 func withParameters(op operation, body *shape.Shape, parameters parameters) *shape.Shape {
-	if body != nil && parameters.bindable == nil {
-		return body
-	}
 	others := &shape.Alt{Type: shape.Object, Implied: true, Fields: parameters.bindable, At: op.at()}
-	return shape.WithParameters(body, others)
+	return source.Request(body, others)
 }
 
 // callerParts is what [Reader.request] leaves out. It passes over a fault, which that reports.
@@ -148,8 +146,8 @@ func (r *Reader) callerParts(op operation) shape.CallerParts {
 // application/json, then any other kind of JSON, then whatever there is. It
 // returns "" if none has a schema.
 func preferredType(content map[string]*shape.Shape) string {
-	if content["application/json"] != nil {
-		return "application/json"
+	if content[source.JSONType] != nil {
+		return source.JSONType
 	}
 
 	mediaTypes := slices.Sorted(maps.Keys(content))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"evidence/internal/doc"
+	"evidence/internal/read/source"
 	"evidence/internal/shape"
 )
 
@@ -26,7 +27,7 @@ func (op operation) mediaTypes(key string) (types []string) {
 		types = append(types, item.Value.Str())
 	}
 	if types == nil {
-		return []string{"application/json"}
+		return []string{source.JSONType}
 	}
 	return types
 }

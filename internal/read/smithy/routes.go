@@ -6,10 +6,9 @@ import (
 	"strings"
 
 	"evidence/eventmap"
+	"evidence/internal/read/source"
 	"evidence/internal/shape"
 )
-
-const jsonType = "application/json"
 
 // outsideBody has the traits that put a member somewhere other than in the JSON.
 var outsideBody = []string{
@@ -53,15 +52,11 @@ func (r *Reader) route(operation node, errors []node) shape.Route {
 	}
 
 	input := operation.get("input")
-	request := shape.Ref("", route.At, func() *shape.Shape { return r.request(input, route.At) })
-	route.Request = request
+	route.Request = shape.Ref("", route.At, func() *shape.Shape { return r.request(input, route.At) })
 	route.LoadCallerParts = func() shape.CallerParts {
-		return shape.CallerParts{
-			Path:     r.labels(input, route),
-			Logins:   []shape.Login{{At: route.At, Assumed: true}},
-			BodyType: jsonType,
-			Requests: map[string]*shape.Shape{jsonType: request},
-		}
+		parts := source.AssumedCallerParts(route)
+		parts.Path = r.labels(input, route)
+		return parts
 	}
 	return route
 }
@@ -118,7 +113,7 @@ func (r *Reader) replies(output node) map[string]*shape.Shape {
 		return map[string]*shape.Shape{eventmap.EventStreamType: shape.AsEvents(r.valueOf(payload))}
 	}
 	if body := r.body(output); body != nil {
-		return map[string]*shape.Shape{jsonType: body}
+		return map[string]*shape.Shape{source.JSONType: body}
 	}
 	return nil
 }
@@ -138,12 +133,7 @@ func (r *Reader) request(input node, at shape.Place) *shape.Shape {
 	}
 	isCredential := func(f shape.Field) bool { return eventmap.Keys(f.Name).Credential() }
 	parameters.Fields = slices.DeleteFunc(parameters.Fields, isCredential)
-
-	body := r.body(input)
-	if body != nil && len(parameters.Fields) == 0 {
-		return body
-	}
-	return shape.WithParameters(body, parameters)
+	return source.Request(r.body(input), parameters)
 }
 
 // parameter is a member that travels outside the body. There a timestamp is text, unless the model says otherwise.

@@ -1,10 +1,12 @@
 // Package source is what every reader is given: verified bytes, and nothing
 // that could reach past them.
 //
-// source.go has the [Reader] interface and the pinned files that it reads.
-// imports.go finds the pin behind an import, and faults.go has what readers
-// share for files with syntax errors. nesting.go keeps a text that is far too
-// deep from their parsers. code.go and worktree.go are for the user's own source.
+//   - source.go has the [Reader] interface and the pinned files that it reads.
+//     listing.go finds those by folder or by name, and imports.go finds the pin behind an import.
+//   - faults.go has what readers share for files with syntax errors, and nesting.go keeps
+//     a text that is far too deep from their parsers. jsonc.go takes the comments out of JSON.
+//   - routes.go has what they share for routes.
+//   - code.go and worktree.go are for the user's own source.
 package source
 
 import (
