@@ -53,13 +53,11 @@ func parse(f *source.File) (*doc.Node, error) {
 		return root, nil
 	}
 
-	rule := finding.SourceUnreadable
+	fault := source.Unreadable(f.At(err.Line), err.Message)
 	if err.Limit {
-		rule = finding.LimitExceeded
+		return nil, finding.New(finding.LimitExceeded, "%s", fault.Message).From(fault.Upstream).Fix("%s", fault.Hint)
 	}
-	return nil, finding.New(rule, "%s, line %d: %s", f.Path, err.Line, err.Message).
-		From(f.At(err.Line)).
-		Fix("pin a revision in which the file can be read")
+	return nil, *fault
 }
 
 func (c cursor) at() shape.Place {

@@ -14,12 +14,12 @@ import (
 
 // A Discovery document is how Google describes a REST API. Its schemas are much like JSON Schema, and differ in that
 //
-//   - a $ref is the bare name of one under schemas,
-//   - the type any exists,
-//   - a minimum and a maximum are in quotes, and
-//   - a property says required: true of itself.
+//   - a $ref is the bare name of one under schemas (refs.go),
+//   - the type any exists (types.go),
+//   - a minimum and a maximum are in quotes (types.go and malformed.go), and
+//   - a property says required: true of itself (fields.go).
 //
-// The keywords' own files see to those. This one turns the methods into routes.
+// Each of those files asks the cursor's dialect. This one turns the methods into routes.
 
 const discoverySchemas = "/schemas"
 
@@ -108,15 +108,9 @@ func (r *Reader) methodParameters(op operation) (sorted parameters) {
 
 func (r *Reader) methodParameter(node cursor) parameter {
 	in := node.Value.Get("location").Str()
-	field := shape.Field{
-		Name:       fieldName(in, node.Key),
-		Shape:      cmp.Or(r.inlineParameterShape(node), shape.Plain(shape.String, node.at())),
-		Required:   node.Value.Get("required").True(),
-		Deprecated: node.Value.Get("deprecated").True(),
-		At:         node.at(),
-	}
+	p := newParameter(node, in, node.Key, r.inlineParameterShape(node), node.at())
 	if node.Value.Get("repeated").True() {
-		field.Shape = shape.Union(field.Shape, shape.ArrayOf(field.Shape, field.At))
+		p.Shape = shape.Union(p.Shape, shape.ArrayOf(p.Shape, p.At))
 	}
-	return parameter{Field: field, in: in, isSecret: shape.MayBeCredential(field.Name) && describesSecret(node.Value)}
+	return p
 }

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"net/textproto"
 	"regexp"
 	"slices"
@@ -20,7 +21,7 @@ type parameters struct {
 // parameter is one declared parameter, as a field.
 type parameter struct {
 	shape.Field
-	in       string // path, query, header or cookie
+	in       string // path, query, header or cookie; in Swagger also body or formData
 	isSecret bool   // upstream describes it as a credential
 }
 
@@ -93,18 +94,22 @@ func (r *Reader) readParameter(node cursor) []parameter {
 	}
 
 	name := node.get("name")
+	p := newParameter(node, in, name.Value.Str(), r.parameterShape(node), name.at())
+	p.Deprecated = p.Deprecated || r.marksOf(node.get("schema")).has(deprecated)
+	return []parameter{p}
+}
+
+// newParameter reads what a parameter object says alike in every format. A nil value is just text.
+func newParameter(node cursor, in, name string, value *shape.Shape, at shape.Place) parameter {
 	field := shape.Field{
-		Name:       fieldName(in, name.Value.Str()),
-		Shape:      r.parameterShape(node),
+		Name:       fieldName(in, name),
+		Shape:      cmp.Or(value, shape.Plain(shape.String, at)),
 		Required:   node.Value.Get("required").True(),
-		Deprecated: node.Value.Get("deprecated").True() || r.marksOf(node.get("schema")).has(deprecated),
-		At:         name.at(),
-	}
-	if field.Shape == nil {
-		field.Shape = shape.Plain(shape.String, field.At)
+		Deprecated: node.Value.Get("deprecated").True(),
+		At:         at,
 	}
 	isSecret := shape.MayBeCredential(field.Name) && describesSecret(node.Value)
-	return []parameter{{Field: field, in: in, isSecret: isSecret}}
+	return parameter{Field: field, in: in, isSecret: isSecret}
 }
 
 // parameterShape is the shape of a parameter's value, or nil if it is just text.

@@ -11,9 +11,10 @@
 //     that belong to a type to types.go and fields.go, not, if and their like to
 //     constraints.go, and variants to discriminator.go and inheritance.go. dialect.go
 //     says which keywords a draft has, and malformed.go which cannot be read.
+//     marks.go finds the fields that are deprecated, or that go only one way.
 //   - openapi.go turns operations into routes, whose paths start with what
-//     servers.go finds. parameters.go reads their parameters, and content.go
-//     their bodies.
+//     servers.go finds. parameters.go reads their parameters, security.go their
+//     logins, and content.go their bodies, with extract.go for the frames inside a stream's schema.
 //   - swagger.go, discovery.go and asyncapi.go have what those formats do otherwise.
 package schema
 

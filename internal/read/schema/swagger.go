@@ -15,7 +15,7 @@ import (
 
 const multipartForm = "multipart/form-data"
 
-func isSwagger(top cursor) bool { return top.Value.Get("swagger") != nil }
+func isSwagger(top cursor) bool { return top.dialect.swagger }
 
 func swaggerBasePath(top cursor) string {
 	return strings.TrimRight(top.Value.Get("basePath").Str(), "/")
