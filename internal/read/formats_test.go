@@ -199,6 +199,18 @@ func TestRootsThatAreRefused(t *testing.T) {
 	}
 }
 
+func TestANameInTwoNamespacesOfAModelNeedsItsNamespace(t *testing.T) {
+	const model = `{"smithy": "2.0", "shapes": {"p#Word": {"type": "string"}, "q#Word": {"type": "boolean"}}}`
+	library := kit.Library(kit.Files{"model.json": model})
+
+	_, err := library.Root("up", "model.json#Word")
+	kit.Contains(t, kit.Words(finding.Of(err, finding.RootAbsent)[0]), "model.json#p#Word")
+
+	root, err := library.Root("up", "model.json#q#Word")
+	kit.Check(t, err)
+	kit.Equal(t, kit.Sketch(root), "boolean")
+}
+
 func TestAStreamOfAnyKindMayBeNamedForDiscovery(t *testing.T) {
 	const definition = "surfaces: {s: {route: 'POST /parrot/v1/birds/{b}:say', stream: sse, " +
 		"events: {output_delta: {fields: {text: word.text}}}}}"

@@ -5,6 +5,7 @@
 package smithy
 
 import (
+	"slices"
 	"strings"
 
 	"evidence/internal/doc"
@@ -23,11 +24,12 @@ func IsModel(top *doc.Node) bool { return top.Get("smithy").Is(doc.String) }
 type Reader struct {
 	parse  func(*source.File) (*doc.Node, error)
 	shapes map[*doc.Node]*shape.Shape
+	roots  map[*source.File]map[string][]node // see rootsOf
 }
 
 // New returns a reader. It is given the parser, since other formats share the ending of its files.
 func New(parse func(*source.File) (*doc.Node, error)) *Reader {
-	return &Reader{parse: parse, shapes: map[*doc.Node]*shape.Shape{}}
+	return &Reader{parse: parse, shapes: map[*doc.Node]*shape.Shape{}, roots: map[*source.File]map[string][]node{}}
 }
 
 // node is a declaration, or a member of one.
@@ -120,25 +122,42 @@ func (r *Reader) Index(f *source.File) (index source.Index, err error) {
 
 // Root resolves a shape's id, or its name where only one has that.
 func (r *Reader) Root(f *source.File, name string) (*shape.Shape, error) {
-	var names []string
-	var matches []node
-	for _, declared := range r.declarations(f) {
-		if !holdsData(declared) {
-			continue
-		}
-		names = append(names, shortName(declared.Key))
-		if declared.Key == name || shortName(declared.Key) == name {
-			matches = append(matches, declared)
-		}
-	}
-
+	matches := r.rootsOf(f)[name]
 	switch len(matches) {
 	case 0:
-		return nil, f.Absent(name, names)
+		return nil, f.Absent(name, r.rootNames(f))
 	case 1:
 		return r.declaredShape(matches[0]), nil
 	}
 	return nil, finding.New(finding.RootAbsent, "%s declares %s more than once", f.Path, name).
 		From(matches[1].at()).
 		Fix("write its namespace too, as in %s#%s", f.Path, matches[0].Key)
+}
+
+// rootsOf has a file's data shapes by their ids and by their names. It is worked out once.
+func (r *Reader) rootsOf(f *source.File) map[string][]node {
+	if known := r.roots[f]; known != nil {
+		return known
+	}
+	roots := map[string][]node{}
+	for _, declared := range r.dataDeclarations(f) {
+		roots[declared.Key] = append(roots[declared.Key], declared)
+		if name := shortName(declared.Key); name != declared.Key {
+			roots[name] = append(roots[name], declared)
+		}
+	}
+	r.roots[f] = roots
+	return roots
+}
+
+// rootNames lists the names of a file's data shapes, in its order.
+func (r *Reader) rootNames(f *source.File) (names []string) {
+	for _, declared := range r.dataDeclarations(f) {
+		names = append(names, shortName(declared.Key))
+	}
+	return names
+}
+
+func (r *Reader) dataDeclarations(f *source.File) []node {
+	return slices.DeleteFunc(r.declarations(f), func(declared node) bool { return !holdsData(declared) })
 }
