@@ -50,6 +50,32 @@ var scalarTypes = map[string]shape.Type{
 	"typing.Any":         shape.Any,
 }
 
+// scalarVariant is one of pydantic's names for a plain type with a demand.
+type scalarVariant struct {
+	of       string
+	limits   shape.Limits
+	isStrict bool
+	isFinite bool
+}
+
+var scalarVariants = map[string]scalarVariant{
+	"pydantic.FiniteFloat":      {of: "builtins.float", isFinite: true},
+	"pydantic.NegativeFloat":    {of: "builtins.float", limits: shape.Limits{Max: "0", BelowMax: true}},
+	"pydantic.NegativeInt":      {of: "builtins.int", limits: shape.Limits{Max: "0", BelowMax: true}},
+	"pydantic.NonNegativeFloat": {of: "builtins.float", limits: shape.Limits{Min: "0"}},
+	"pydantic.NonNegativeInt":   {of: "builtins.int", limits: shape.Limits{Min: "0"}},
+	"pydantic.NonPositiveFloat": {of: "builtins.float", limits: shape.Limits{Max: "0"}},
+	"pydantic.NonPositiveInt":   {of: "builtins.int", limits: shape.Limits{Max: "0"}},
+	"pydantic.PositiveFloat":    {of: "builtins.float", limits: shape.Limits{Min: "0", AboveMin: true}},
+	"pydantic.PositiveInt":      {of: "builtins.int", limits: shape.Limits{Min: "0", AboveMin: true}},
+	"pydantic.StrictBool":       {of: "builtins.bool", isStrict: true},
+	"pydantic.StrictFloat":      {of: "builtins.float", isStrict: true},
+	"pydantic.StrictInt":        {of: "builtins.int", isStrict: true},
+	"pydantic.StrictStr":        {of: "builtins.str", isStrict: true},
+	"typing.LiteralString":      {of: "builtins.str"},
+	"typing.Text":               {of: "builtins.str"},
+}
+
 // arrayTypes are written as a JSON array. Their one type argument is the type of the items.
 var arrayTypes = setOf(
 	"builtins.frozenset", "builtins.list", "builtins.set", "collections.deque",
@@ -73,7 +99,7 @@ var qualifiers = setOf(
 // library or of pydantic. It returns nil for one that it does not know.
 func (r *reader) libraryType(name string, args []*node, at shape.Place) *shape.Shape {
 	if scalar, ok := scalarTypes[name]; ok {
-		return shape.Of(&shape.Alt{Type: scalar, At: at, Limits: signedTypes[name]})
+		return shape.Of(&shape.Alt{Type: scalar, At: at, Limits: scalarVariants[name].limits})
 	}
 
 	switch {
@@ -134,18 +160,22 @@ func (r *reader) tupleType(args []*node, at shape.Place) *shape.Shape {
 		return shape.ArrayOf(r.typeOf(nth(args, 0)), at)
 	}
 
-	elements := r.typesOf(args)
+	tuple := tupleOf(r.typesOf(args), at)
+	if slices.ContainsFunc(args, r.mayNotBeOneElement) {
+		tuple.Limits = shape.Limits{} // its length is not known
+	}
+	return shape.Of(tuple)
+}
+
+// tupleOf is the arrays that have just these elements.
+func tupleOf(elements []*shape.Shape, at shape.Place) *shape.Alt {
 	slots := map[string]*shape.Shape{}
 	for i, element := range elements {
 		slots[strconv.Itoa(i)] = element
 	}
-
-	tuple := &shape.Alt{Type: shape.Array, At: at, Items: shape.Union(elements...), Slots: slots}
-	if !slices.ContainsFunc(args, r.mayNotBeOneElement) {
-		length := json.Number(strconv.Itoa(len(elements)))
-		tuple.Limits = shape.Limits{MinItems: length, MaxItems: length}
-	}
-	return shape.Of(tuple)
+	length := json.Number(strconv.Itoa(len(elements)))
+	limits := shape.Limits{MinItems: length, MaxItems: length}
+	return &shape.Alt{Type: shape.Array, At: at, Items: shape.Union(elements...), Slots: slots, Limits: limits}
 }
 
 // mayNotBeOneElement reports whether an argument of tuple is (), *Rest or Unpack[Rest].

@@ -40,6 +40,10 @@ func (h *hierarchy) isEnum() bool {
 	return h.inherits("enum.Enum", "enum.StrEnum", "enum.IntEnum")
 }
 
+func (h *hierarchy) isModel() bool {
+	return h.inherits("pydantic.BaseModel", "pydantic.GenericModel", "pydantic.RootModel")
+}
+
 // readClass returns the shape of a class's instances on the wire.
 func (r *reader) readClass(class *node) *shape.Shape {
 	h := r.hierarchyOf(class)

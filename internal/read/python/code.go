@@ -2,7 +2,6 @@ package python
 
 import (
 	"slices"
-	"strings"
 
 	"evidence/internal/finding"
 	"evidence/internal/read/source"
@@ -49,11 +48,7 @@ func (c *codeReader) WireType(f *source.File, name string) (source.WireType, err
 		return source.WireType{}, err
 	}
 
-	t := target{module: module}
-	for part := range strings.SplitSeq(name, ".") {
-		t = c.member(t, part, bindingSet{})
-	}
-
+	t := c.dottedMember(module, name)
 	switch {
 	case t.fault != nil:
 		return source.WireType{}, *t.fault

@@ -70,7 +70,7 @@ func (c *codeReader) decidingMethod(h *hierarchy, in reading) *node {
 	switch {
 	case in.demands.isOutermost:
 		return c.ownConversion(h)
-	case c.decodes() && isModel(h):
+	case c.decodes() && h.isModel():
 		return cmp.Or(c.methodOf(h, schemaHooks...), c.methodOf(h, "__init__"))
 	case in.rules.isPydantic:
 		return c.methodOf(h, schemaHooks...)
@@ -82,9 +82,9 @@ func (c *codeReader) decidingMethod(h *hierarchy, in reading) *node {
 // does not call it for a class inside a model, so it counts only where the program does.
 func (c *codeReader) ownConversion(h *hierarchy) *node {
 	switch {
-	case isModel(h) && c.decodes():
+	case h.isModel() && c.decodes():
 		return c.methodOf(h, "model_validate_json", "model_validate", "parse_raw", "parse_obj")
-	case isModel(h):
+	case h.isModel():
 		return c.methodOf(h, "model_dump_json", "model_dump")
 	case h.inherits("typing.TypedDict"):
 		return nil
@@ -109,7 +109,7 @@ func (c *codeReader) whyNoRecord(h *hierarchy) string {
 	})
 
 	switch {
-	case isModel(h), h.inherits("typing.TypedDict"), slices.ContainsFunc(h.classes, c.isDataclass):
+	case h.isModel(), h.inherits("typing.TypedDict"), slices.ContainsFunc(h.classes, c.isDataclass):
 		return ""
 	case h.inherits("builtins.str", "builtins.int"), hasBase("typing.NamedTuple"), hasBase("typing.Protocol"):
 	case h.hasUnknownBase() && hasFields:
@@ -147,7 +147,7 @@ func (c *codeReader) recordShape(rec *record, h *hierarchy) *shape.Shape {
 		return rec.shape()
 	}
 
-	rec.isDataclass = !isModel(h) && slices.ContainsFunc(h.classes, c.isDataclass)
+	rec.isDataclass = !h.isModel() && slices.ContainsFunc(h.classes, c.isDataclass)
 	for _, class := range h.classes {
 		c.checkClass(rec, class)
 		if !rec.isDataclass || c.isDataclass(class) {
@@ -158,11 +158,8 @@ func (c *codeReader) recordShape(rec *record, h *hierarchy) *shape.Shape {
 		return s
 	}
 
-	for _, name := range rec.order {
-		if attribute := rec.declared[name]; attribute != nil {
-			c.addAttribute(rec, attribute)
-			delete(rec.declared, name) // so that a repeat in the order is passed over
-		}
+	for _, attribute := range rec.attributes() {
+		c.addAttribute(rec, attribute)
 	}
 	c.addComputedFields(rec)
 	c.addExtraType(rec, h)

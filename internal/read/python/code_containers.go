@@ -1,9 +1,7 @@
 package python
 
 import (
-	"encoding/json"
 	"slices"
-	"strconv"
 
 	"evidence/internal/shape"
 )
@@ -61,18 +59,11 @@ func (c *codeReader) tuple(args []*node, in reading) *shape.Shape {
 		return shape.Unresolved(c.at(in.node), "the length of "+excerpt(in.node)+" cannot be read")
 	}
 
-	length := json.Number(strconv.Itoa(len(args)))
-	tuple := &shape.Alt{
-		Type:   shape.Array,
-		At:     c.at(in.node),
-		Items:  c.union(in.item(in.node), args),
-		Slots:  map[string]*shape.Shape{},
-		Limits: shape.Limits{MinItems: length, MaxItems: length},
+	var elements []*shape.Shape
+	for _, arg := range args {
+		elements = append(elements, c.shapeOf(in.item(arg)))
 	}
-	for i, arg := range args {
-		tuple.Slots[strconv.Itoa(i)] = c.shapeOf(in.item(arg))
-	}
-	return c.guardLimits(shape.Of(tuple), in.demands.limits)
+	return c.guardLimits(shape.Of(tupleOf(elements, c.at(in.node))), in.demands.limits)
 }
 
 // mapping reads dict[K, V]. On the wire each key is a text, which pydantic converts to a K.

@@ -50,11 +50,7 @@ func (c *codeReader) isOff(options map[string]*node, name string) bool {
 
 // isPydanticClass reports whether a class validates its own values.
 func (c *codeReader) isPydanticClass(h *hierarchy) bool {
-	return isModel(h) || c.pydanticDecorator(h.class()) != nil
-}
-
-func isModel(h *hierarchy) bool {
-	return h.inherits("pydantic.BaseModel", "pydantic.GenericModel", "pydantic.RootModel")
+	return h.isModel() || c.pydanticDecorator(h.class()) != nil
 }
 
 // pydanticDecorator returns the decorator that makes a class one of pydantic's dataclasses, or nil.

@@ -19,32 +19,6 @@ const (
 	booleanText      = `^(?i:0|1|f|t|n|y|no|yes|off|on|false|true)$`
 )
 
-// scalarVariant is one of pydantic's names for a plain type with a demand.
-type scalarVariant struct {
-	of       string
-	limits   shape.Limits
-	isStrict bool
-	isFinite bool
-}
-
-var scalarVariants = map[string]scalarVariant{
-	"pydantic.FiniteFloat":      {of: "builtins.float", isFinite: true},
-	"pydantic.NegativeFloat":    {of: "builtins.float", limits: shape.Limits{Max: "0", BelowMax: true}},
-	"pydantic.NegativeInt":      {of: "builtins.int", limits: shape.Limits{Max: "0", BelowMax: true}},
-	"pydantic.NonNegativeFloat": {of: "builtins.float", limits: shape.Limits{Min: "0"}},
-	"pydantic.NonNegativeInt":   {of: "builtins.int", limits: shape.Limits{Min: "0"}},
-	"pydantic.NonPositiveFloat": {of: "builtins.float", limits: shape.Limits{Max: "0"}},
-	"pydantic.NonPositiveInt":   {of: "builtins.int", limits: shape.Limits{Max: "0"}},
-	"pydantic.PositiveFloat":    {of: "builtins.float", limits: shape.Limits{Min: "0", AboveMin: true}},
-	"pydantic.PositiveInt":      {of: "builtins.int", limits: shape.Limits{Min: "0", AboveMin: true}},
-	"pydantic.StrictBool":       {of: "builtins.bool", isStrict: true},
-	"pydantic.StrictFloat":      {of: "builtins.float", isStrict: true},
-	"pydantic.StrictInt":        {of: "builtins.int", isStrict: true},
-	"pydantic.StrictStr":        {of: "builtins.str", isStrict: true},
-	"typing.LiteralString":      {of: "builtins.str"},
-	"typing.Text":               {of: "builtins.str"},
-}
-
 // scalar reads a library's type that holds no other. It returns nil for any other name.
 func (c *codeReader) scalar(name string, in reading) *shape.Shape {
 	variant := scalarVariants[name]

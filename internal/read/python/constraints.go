@@ -25,14 +25,6 @@ var annotatedTypes = map[string][]string{
 	"annotated_types.MultipleOf": {"multiple_of"},
 }
 
-// signedTypes gives the limits of pydantic's numbers that have a sign in their names.
-var signedTypes = map[string]shape.Limits{
-	"pydantic.NonNegativeFloat": {Min: "0"},
-	"pydantic.NonNegativeInt":   {Min: "0"},
-	"pydantic.PositiveFloat":    {Min: "0", AboveMin: true},
-	"pydantic.PositiveInt":      {Min: "0", AboveMin: true},
-}
-
 // applyMetadata applies what a field's default, or an argument of Annotated, says of a type's values.
 func (r *reader) applyMetadata(s *shape.Shape, metadata *node) *shape.Shape {
 	name := shortName(r.calledName(metadata))

@@ -37,18 +37,15 @@ type model struct {
 //
 // B is an object with an optional string id, and then a required string kind.
 func (r *reader) readModel(h *hierarchy) *shape.Shape {
-	isPydantic := h.inherits("pydantic.BaseModel", "pydantic.GenericModel", "pydantic.RootModel")
-	isDataclass := !isPydantic && slices.ContainsFunc(h.classes, r.isDataclass)
-
 	m := r.newModel(h)
-	m.isDataclass = isDataclass
+	m.isDataclass = !h.isModel() && slices.ContainsFunc(h.classes, r.isDataclass)
 	for _, class := range h.classes {
 		r.checkDecorators(m, class)
 		if serializer := r.readMethods(m, class); serializer != nil {
 			why := "the function " + serializer.Get("name").Str() + " decides how it is written"
 			return shape.Unresolved(m.object.At, why)
 		}
-		if isDataclass && !r.isDataclass(class) {
+		if m.isDataclass && !r.isDataclass(class) {
 			continue // a dataclass takes no fields from an ordinary class
 		}
 		r.collectFields(m, class)
@@ -64,18 +61,28 @@ func (r *reader) readModel(h *hierarchy) *shape.Shape {
 
 	// A class that declares fields on top of an unknown base is taken for a model.
 	looksLikeModel := h.hasUnknownBase() && len(m.declared) > 0
-	if !isPydantic && !isDataclass && !looksLikeModel {
+	if !h.isModel() && !m.isDataclass && !looksLikeModel {
 		notData := h.class().Get("name").Str() + " is not a model, a dataclass, a TypedDict or an enum"
 		return shape.Unresolved(m.object.At, cmp.Or(h.whyUnknown, notData))
 	}
 
-	for _, name := range m.order {
-		if attribute := m.declared[name]; attribute != nil {
-			r.addField(m, attribute)
-			delete(m.declared, name) // so that a repeat in the order is passed over
-		}
+	for _, attribute := range m.attributes() {
+		r.addField(m, attribute)
 	}
 	return shape.Of(m.object.Alt)
+}
+
+// attributes lists the last declaration of each field, in the order in which their names first appear.
+func (m *model) attributes() []*node {
+	var attributes []*node
+	listed := nodeSet{}
+	for _, name := range m.order {
+		if attribute := m.declared[name]; attribute != nil && !listed[attribute] {
+			listed[attribute] = true
+			attributes = append(attributes, attribute)
+		}
+	}
+	return attributes
 }
 
 // newModel starts a model that has its settings, and no fields yet.

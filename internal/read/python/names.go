@@ -185,6 +185,15 @@ func (r *reader) member(owner target, name string, seen bindingSet) target {
 	return found
 }
 
+// dottedMember returns what a name such as Outer.Inner stands for in a module.
+func (r *reader) dottedMember(module *scope, name string) target {
+	t := target{module: module}
+	for part := range strings.SplitSeq(name, ".") {
+		t = r.member(t, part, bindingSet{})
+	}
+	return t
+}
+
 // classMember looks for a name in a class's own body. Its bases are not searched.
 func (r *reader) classMember(class *node, name string, seen bindingSet) target {
 	if !class.Is("class_definition") {

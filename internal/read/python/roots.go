@@ -46,11 +46,7 @@ func (r *reader) Root(f *source.File, name string) (*shape.Shape, error) {
 
 // namedRoot returns the type that a module has under a dotted name.
 func (r *reader) namedRoot(module *scope, name string) (*shape.Shape, error) {
-	t := target{module: module}
-	for part := range strings.SplitSeq(name, ".") {
-		t = r.member(t, part, bindingSet{})
-	}
-
+	t := r.dottedMember(module, name)
 	switch {
 	case t.fault != nil:
 		return nil, *t.fault
