@@ -24,7 +24,7 @@ type language struct {
 var languages = []*language{
 	{endings: []string{".go"}, newReader: golang.NewCode},
 	{endings: typescript.CodeEndings, newReader: typescript.NewCode},
-	{endings: []string{".py", ".pyi"}, newReader: python.NewCode},
+	{endings: python.Endings, newReader: python.NewCode},
 }
 
 // Code reads the types in the user's own source.
@@ -71,10 +71,14 @@ func (c *Code) WireType(fileName, name string, use source.Use) (source.WireType,
 // Declarations lists the types in a file of the project. One in no known language has none.
 func (c *Code) Declarations(fileName string, use source.Use) []shape.Decl {
 	reader := c.readerFor(fileName, use)
-	if reader == nil || c.tree.Lookup(fileName) == nil {
+	if reader == nil {
 		return nil
 	}
-	index, _ := reader.Index(c.tree.Lookup(fileName)) // a file that cannot be read declares nothing
+	file := c.tree.Lookup(fileName)
+	if file == nil {
+		return nil
+	}
+	index, _ := reader.Index(file) // a file that cannot be read declares nothing
 	return index.Decls
 }
 
@@ -111,11 +115,10 @@ func (c *Code) whyAbsent(name string) error {
 		}
 	}
 
-	hint := "a path starts at the folder that holds research/"
 	neighbours, _ := c.folder.FilesIn(path.Dir(name)) // a folder that is not there has none
 	hasOtherEnding := func(other string) bool { return path.Ext(other) != path.Ext(name) }
 	sameKind := slices.DeleteFunc(slices.Clone(neighbours), hasOtherEnding)
-	hint = cmp.Or(suggest.Hint(name, sameKind), hint)
+	hint := cmp.Or(suggest.Hint(name, sameKind), "a path starts at the folder that holds research/")
 	for _, neighbour := range neighbours {
 		if withoutEnding(neighbour) == withoutEnding(name) {
 			hint = suggest.DidYouMean([]string{neighbour})

@@ -2,8 +2,11 @@
 //
 // A [Library] is the way in. It chooses a reader by the ending of a file's name
 // (library.go), resolves the roots that a definition names (roots.go), and
-// looks up routes (routes.go). Each reader is a package below this one, and
-// package source holds what they share.
+// looks up routes (routes.go). Among files of JSON and YAML, documents.go tells
+// the formats apart, and settings.go those that are only some tool's settings.
+// A [Code] reads the types in the user's own source (code.go).
+//
+// Each reader is a package below this one, and package source holds what they share.
 package read
 
 import (
@@ -30,7 +33,7 @@ type format struct {
 var formats = []*format{
 	{endings: schema.Endings, newReader: newDocuments},
 	{endings: []string{".ts", ".mts", ".cts"}, newReader: typescript.New},
-	{endings: []string{".py", ".pyi"}, newReader: python.New},
+	{endings: python.Endings, newReader: python.New},
 	{endings: []string{".proto"}, newReader: proto.New},
 	{endings: []string{".go"}, newReader: golang.New},
 }

@@ -49,6 +49,7 @@ const maxMemberDepth = 8
 
 func hasMembers(s *shape.Shape) bool { return s.Takes(shape.Object) || s.Takes(shape.Array) }
 
+// memberOf follows a path such as choices.* into a declaration, which is called name.
 func memberOf(owner *shape.Shape, pin, name, member string) (*shape.Shape, error) {
 	path, err := eventmap.ParsePath(member)
 	if err != nil {
@@ -65,11 +66,13 @@ func memberOf(owner *shape.Shape, pin, name, member string) (*shape.Shape, error
 			keys = append(keys, field.Name)
 		}
 	}
+	missing := path[min(len(found.Steps), len(path)-1)].Key
 	return nil, finding.New(finding.RootAbsent, "%s has no member %s", name, member).
 		From(owner.At()).
-		Fix("%s", suggest.Hint(path[min(len(found.Steps), len(path)-1)].Key, keys))
+		Fix("%s", suggest.Hint(missing, keys))
 }
 
+// declaration is [Library.Root] for a root that names no member.
 func (l *Library) declaration(pin, root string) (*shape.Shape, error) {
 	fileName, name, _ := strings.Cut(root, "#")
 	file, err := l.File(pin, fileName)

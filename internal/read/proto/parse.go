@@ -46,12 +46,13 @@ func open(src *source.File) *file {
 
 func parse(src *source.File) *file {
 	f := &file{src: src, byName: map[string]*decl{}}
-	text, fault := doc.Text(src.Data)
-	if fault != nil {
+	text, encodingFault := doc.Text(src.Data)
+	if encodingFault != nil {
 		text = src.Data // a stray byte in a comment does no harm
 	}
 
-	if fault := f.read(text, 0); fault != nil {
+	fault := f.read(text, 0)
+	if fault != nil {
 		f.readInParts(text)
 	}
 	return f
@@ -110,7 +111,8 @@ func (f *file) readInParts(text []byte) {
 	linesBefore := 0
 	for _, end := range ends {
 		part := text[start:end]
-		if fault := f.read(part, linesBefore); fault != nil {
+		fault := f.read(part, linesBefore)
+		if fault != nil {
 			f.addBroken(code[start:end], linesBefore, fault)
 		}
 		start = end

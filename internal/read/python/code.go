@@ -86,7 +86,8 @@ func (c *codeReader) isNoType(b *binding) bool {
 	}
 	h := c.hierarchyOf(b.node)
 	isKnownWhole := h.broken == nil && !h.hasUnknownBase() && len(c.decoratorsOf(b.node)) == 0
-	return isKnownWhole && !h.isEnum() && c.ownConversion(h) == nil && c.whyNoRecord(h) != ""
+	isData := h.isEnum() || c.ownConversion(h) != nil || c.whyNoRecord(h) == ""
+	return isKnownWhole && !isData
 }
 
 // enforcement says whether pydantic holds values to a class.

@@ -51,12 +51,13 @@ func (c *codeReader) addAttribute(rec *record, attribute *node) {
 	field := c.attributeField(rec, attribute)
 	value := c.dereference(attribute.Get("right"))
 	wrappers := c.wrappersOf(field.annotation).names
+	isFinalValue := wrappers["typing.Final"] && value != nil && field.notes == nil
 
 	switch {
 	case wrappers["dataclasses.InitVar"] && c.decodes():
 		rec.object.markOpen(field.name + " is an InitVar")
 		return
-	case wrappers["typing.Final"] && value != nil && field.notes == nil && !rec.isDataclass:
+	case isFinalValue && !rec.isDataclass:
 		return // pydantic takes it for a constant of the class
 	case c.isForeignField(value):
 		rec.object.markOpen(excerpt(value) + " may give " + field.name + " another name")
@@ -118,8 +119,9 @@ func (c *codeReader) defaultsToNone(field declaredField) bool {
 
 // hasImpliedDefault reports whether pydantic 1 would give a field the default None, as it does to an Optional.
 func (c *codeReader) hasImpliedDefault(rec *record, field declaredField) bool {
-	hasNone := field.options["default"] == nil && !field.options.hasDefault()
-	return rec.config.mayBeV1 && !rec.isDataclass && hasNone && c.admitsNone(field.annotation, nodeSet{})
+	mayBeV1Model := rec.config.mayBeV1 && !rec.isDataclass
+	lacksDefault := field.options["default"] == nil && !field.options.hasDefault()
+	return mayBeV1Model && lacksDefault && c.admitsNone(field.annotation, nodeSet{})
 }
 
 // addAccepted adds a field as a decoder reads it.

@@ -188,7 +188,7 @@ func mayRaise(function *node) bool {
 
 	found := false
 	walk(function.Get("body"), func(n *node) bool {
-		isOwnAttribute := n.Is("attribute") && n.Get("object").Str() == "self"
+		isOwnAttribute := n.Is("attribute") && isSelf(n.Get("object"))
 		isOrdering := slices.ContainsFunc(n.Children, func(sign *node) bool {
 			return isOneOf(sign, "<", "<=", ">", ">=", "in", "not in")
 		})

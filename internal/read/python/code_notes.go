@@ -144,7 +144,7 @@ func (c *codeReader) withNotes(in reading, notes []*node) *shape.Shape {
 	case name == "pydantic.Field", name == "pydantic.StringConstraints":
 		return c.withField(in, args, rest)
 	case name == "pydantic.Strict":
-		return c.withSwitch(in, args.get(0, "strict"), rest)
+		return c.withStrict(in, args.get(0, "strict"), rest)
 	case name == "pydantic.AllowInfNan":
 		in.demands = c.withOptions(in.demands, args.byKeyword([]string{"allow_inf_nan"}))
 	case name == "pydantic.Discriminator":
@@ -179,8 +179,8 @@ func (c *codeReader) withField(in reading, args arguments, rest []*node) *shape.
 	return c.withNotes(in, rest)
 }
 
-// withSwitch is withNotes inside of Strict(…), whose argument may be left out.
-func (c *codeReader) withSwitch(in reading, strict *node, rest []*node) *shape.Shape {
+// withStrict is withNotes inside of Strict(…), whose argument may be left out.
+func (c *codeReader) withStrict(in reading, strict *node, rest []*node) *shape.Shape {
 	in.demands.isStrict = in.demands.isStrict || strict == nil
 	return c.withField(in, arguments{named: map[string]*node{"strict": strict}}, rest)
 }

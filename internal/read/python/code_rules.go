@@ -69,8 +69,9 @@ func (c *codeReader) rulesOf(h *hierarchy, outer *rules) *rules {
 	found := c.settingsOf(h.class())
 	hasSettings := len(found.values) > 0 || found.whyUnknown != ""
 	mayBeModel := h.hasUnknownBase() && !slices.ContainsFunc(h.classes, c.isDataclass)
+	overridesModel := outer.isPydantic && hasSettings
 
-	hasOwnRules := c.isPydanticClass(h) || mayBeModel || outer.isPydantic && hasSettings
+	hasOwnRules := c.isPydanticClass(h) || mayBeModel || overridesModel
 	if !hasOwnRules {
 		return outer
 	}

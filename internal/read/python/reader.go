@@ -4,15 +4,16 @@
 // object, with the reason. It never guesses.
 //
 // reader.go and roots.go are the two ways in: they list what a file declares,
-// and resolve one root. Below them are five groups of files, whose functions are
+// and resolve one root. Below them are six groups of files, whose functions are
 // all methods of one reader, because they share its caches.
 //
 // The first group answers "what does this name stand for?":
 //
 //   - nodes.go and literals.go take the syntax tree apart, and faults.go finds its syntax errors.
+//     roles.go tells what part an expression plays in the code round it.
 //   - scopes.go and bindings.go record where each name gets a value.
 //   - flow.go tells which of those values a name may have at one place, and uses.go where one is used.
-//   - names.go and imports.go follow a name to its declaration, across files. stars.go speeds up star imports.
+//   - names.go and imports.go follow a name to its declaration, across files. stars.go searches star imports.
 //
 // The second turns declared types into shapes:
 //
@@ -36,7 +37,7 @@
 //   - routers.go traces a route to its router, and mounts.go finds that router's prefixes.
 //   - bodies.go finds the type of its request.
 //
-// The files whose names start with code read the user's own types, as pydantic decodes or encodes them:
+// The sixth reads the user's own types, as pydantic decodes or encodes them:
 //
 //   - code.go is the way in, and code_types.go reads annotations, with code_generics.go for type arguments.
 //     code_stars.go knows what a star import of a library brings.

@@ -26,8 +26,8 @@ func joinComments(text []byte) []byte {
 		content := bytes.TrimLeft(line, " \t\r\n")
 		switch {
 		case bytes.HasPrefix(content, []byte("#")):
-			for i := commentEnd; commentEnd != noComment && i < offset; i++ {
-				joined[i] = ' '
+			if commentEnd != noComment {
+				copy(joined[commentEnd:], bytes.Repeat([]byte(" "), offset-commentEnd))
 			}
 			commentEnd = offset + len(bytes.TrimRight(line, "\r\n"))
 		case len(content) > 0:
