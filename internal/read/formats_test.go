@@ -238,6 +238,34 @@ func FuzzOtherFormats(f *testing.F) {
 		index, _ := library.Index("up")
 		for _, route := range index.Routes {
 			route.CallerParts()
+			if route.LoadErrors != nil {
+				_ = route.LoadErrors().FirstFault()
+			}
 		}
+	})
+}
+
+// FuzzRoot checks that nothing which a definition may write as a root makes a reader panic, or answer with nothing.
+func FuzzRoot(f *testing.F) {
+	files := kit.Files{
+		"model.json": smithyModel, "swagger.yaml": swaggerSpec, "discovery.json": discoveryDocument,
+		"two.yaml": asyncAPI2, "three.yaml": asyncAPI3,
+		"a.proto": `package p; message Outer { message Inner { repeated Outer all = 1; } }`,
+		"m.py":    "class A(Base):\n  b: list['A']\ndef f(body):\n  send({'type': 'a', 'n': body['n']})\nclass (",
+	}
+	seeds := []string{
+		"model.json#SayInput.notes.*", "Reply.word", "swagger.yaml#/definitions/Word.text",
+		"two.yaml#/channels/talk~1now/publish", "three.yaml#/operations/ask/reply", "a.proto#.p.Outer.Inner.all.0",
+		"m.py#A.b", "m.py#events(type=a*, f)", "m.py#reads(body, f)",
+	}
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, root string) {
+		found, err := kit.Library(files).Root("up", root)
+		if (found == nil) == (err == nil) {
+			t.Fatalf("%q gives the shape %v and the error %v", root, found, err)
+		}
+		_ = found.FirstFault()
 	})
 }
