@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"evidence/eventmap"
+	"evidence/internal/read/source"
 	"evidence/internal/shape"
 )
 
@@ -49,10 +50,7 @@ func (r *reader) request(input typeName, rule *httpRule, pathFields []string) *s
 		taken:    append(slices.Clip(pathFields), rule.body),
 		required: true,
 	})
-	if body != nil && q.object.Fields == nil {
-		return body
-	}
-	return shape.WithParameters(body, q.object)
+	return source.Request(body, q.object)
 }
 
 // inside picks the dotted names that lead into a field, and returns what follows
@@ -147,6 +145,7 @@ func (q *query) addField(owner queryMessage, f field) {
 	q.visited++
 	parameter := q.reader.jsonField(f, inRequest)
 	parameter.Name = owner.prefix + f.jsonName
+	parameter.OtherName = "" // it has no prefix, so it would be a key of the body
 	parameter.Required = parameter.Required && owner.required
 	parameter.Deprecated = parameter.Deprecated || owner.deprecated
 

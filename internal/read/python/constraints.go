@@ -25,14 +25,6 @@ var annotatedTypes = map[string][]string{
 	"annotated_types.MultipleOf": {"multiple_of"},
 }
 
-// signedTypes gives the limits of pydantic's numbers that have a sign in their names.
-var signedTypes = map[string]shape.Limits{
-	"pydantic.NonNegativeFloat": {Min: "0"},
-	"pydantic.NonNegativeInt":   {Min: "0"},
-	"pydantic.PositiveFloat":    {Min: "0", AboveMin: true},
-	"pydantic.PositiveInt":      {Min: "0", AboveMin: true},
-}
-
 // applyMetadata applies what a field's default, or an argument of Annotated, says of a type's values.
 func (r *reader) applyMetadata(s *shape.Shape, metadata *node) *shape.Shape {
 	name := shortName(r.calledName(metadata))
@@ -105,8 +97,10 @@ func (r *reader) limitsOf(a *shape.Alt, args arguments) shape.Limits {
 	case shape.String:
 		set(&limits.MinLength, "min_length")
 		set(&limits.MaxLength, "max_length")
-		if pattern, ok := r.constantString(cmp.Or(args.named["pattern"], args.named["regex"])); ok {
+		if pattern, ok := r.constantString(args.named["pattern"]); ok {
 			limits.Pattern = pattern
+		} else if regex, ok := r.constantString(args.named["regex"]); ok {
+			limits.Pattern = "^(?:" + regex + ")" // pydantic 1 matches from the start
 		}
 	case shape.Array:
 		// min_items and max_items are the keywords of pydantic 1.

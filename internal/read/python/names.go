@@ -185,6 +185,15 @@ func (r *reader) member(owner target, name string, seen bindingSet) target {
 	return found
 }
 
+// dottedMember returns what a name such as Outer.Inner stands for in a module.
+func (r *reader) dottedMember(module *scope, name string) target {
+	t := target{module: module}
+	for part := range strings.SplitSeq(name, ".") {
+		t = r.member(t, part, bindingSet{})
+	}
+	return t
+}
+
 // classMember looks for a name in a class's own body. Its bases are not searched.
 func (r *reader) classMember(class *node, name string, seen bindingSet) target {
 	if !class.Is("class_definition") {
@@ -215,49 +224,4 @@ func (r *reader) finalBindings(all []*binding) []*binding {
 		}
 	}
 	return all
-}
-
-// starExports has the names that "from LIBRARY import *" is known to bring.
-var starExports = map[string]map[string]bool{
-	"pydantic": setOf("BaseModel", "Field"),
-	"typing": setOf(
-		"Annotated", "Any", "ClassVar", "Dict", "Final", "FrozenSet", "Generic", "Iterable", "List", "Literal",
-		"Mapping", "NotRequired", "Optional", "Required", "Sequence", "Set", "Tuple", "TypedDict", "Union",
-	),
-}
-
-// unboundName looks for a name that a module does not bind itself. It may be
-// lost in a syntax error, or come from a star import, of which the last one wins.
-func (r *reader) unboundName(module *scope, name string, seen bindingSet) target {
-	if fault := r.syntaxErrorHiding(module, name); fault != nil {
-		return target{fault: fault}
-	}
-	if strings.HasPrefix(name, "_") {
-		return target{} // a star import leaves out private names
-	}
-
-	// A module that cannot be read gets the blame for a name that nothing else
-	// has. A name in lower case is spared, since it may well be a built-in type.
-	var missingModule *finding.Finding
-	mayBeBuiltIn := name == strings.ToLower(name)
-
-	for _, star := range slices.Backward(r.starsThatMayHave(module, name)) {
-		if seen[star] {
-			continue
-		}
-		seen[star] = true
-
-		from := r.importModule(module.file, star.module)
-		switch {
-		case from.module != nil:
-			if t := r.moduleMember(from.module, name, seen); t.isKnown() {
-				return t
-			}
-		case starExports[from.external][name], r.readsUserCode && isReadExport(from.external, name):
-			return externalTarget(from.external + "." + name)
-		case from.fault != nil && !mayBeBuiltIn:
-			missingModule = from.fault
-		}
-	}
-	return target{fault: missingModule}
 }

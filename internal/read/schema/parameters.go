@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"net/textproto"
 	"regexp"
 	"slices"
@@ -20,7 +21,7 @@ type parameters struct {
 // parameter is one declared parameter, as a field.
 type parameter struct {
 	shape.Field
-	in       string // path, query, header or cookie
+	in       string // path, query, header or cookie; in Swagger also body or formData
 	isSecret bool   // upstream describes it as a credential
 }
 
@@ -59,10 +60,11 @@ func (r *Reader) parameters(op operation) (parameters, error) {
 }
 
 // declaredParameters lists an operation's parameters. One that it declares itself
-// replaces one of the same name in its path item.
+// replaces one in its path item that has the same name and goes in the same place.
 func (r *Reader) declaredParameters(op operation) ([]parameter, error) {
+	type identity struct{ in, name string }
 	var declared []parameter
-	positions := map[string]int{}
+	positions := map[identity]int{}
 	for _, owner := range []cursor{op.item, op.cursor} {
 		for _, entry := range owner.Value.Get("parameters").Items() {
 			node, err := r.dereference(owner.enter(entry))
@@ -70,11 +72,12 @@ func (r *Reader) declaredParameters(op operation) ([]parameter, error) {
 				return nil, err
 			}
 			for _, p := range r.readParameter(node) {
-				if i, ok := positions[p.Name]; ok {
+				id := identity{in: p.in, name: p.Name}
+				if i, ok := positions[id]; ok {
 					declared[i] = p
 					continue
 				}
-				positions[p.Name] = len(declared)
+				positions[id] = len(declared)
 				declared = append(declared, p)
 			}
 		}
@@ -91,18 +94,22 @@ func (r *Reader) readParameter(node cursor) []parameter {
 	}
 
 	name := node.get("name")
+	p := newParameter(node, in, name.Value.Str(), r.parameterShape(node), name.at())
+	p.Deprecated = p.Deprecated || r.marksOf(node.get("schema")).has(deprecated)
+	return []parameter{p}
+}
+
+// newParameter reads what a parameter object says alike in every format. A nil value is just text.
+func newParameter(node cursor, in, name string, value *shape.Shape, at shape.Place) parameter {
 	field := shape.Field{
-		Name:       fieldName(in, name.Value.Str()),
-		Shape:      r.parameterShape(node),
+		Name:       fieldName(in, name),
+		Shape:      cmp.Or(value, shape.Plain(shape.String, at)),
 		Required:   node.Value.Get("required").True(),
-		Deprecated: node.Value.Get("deprecated").True() || r.marksOf(node.get("schema")).has(deprecated),
-		At:         name.at(),
-	}
-	if field.Shape == nil {
-		field.Shape = shape.Plain(shape.String, field.At)
+		Deprecated: node.Value.Get("deprecated").True(),
+		At:         at,
 	}
 	isSecret := shape.MayBeCredential(field.Name) && describesSecret(node.Value)
-	return []parameter{{Field: field, in: in, isSecret: isSecret}}
+	return parameter{Field: field, in: in, isSecret: isSecret}
 }
 
 // parameterShape is the shape of a parameter's value, or nil if it is just text.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"evidence/internal/doc"
+	"evidence/internal/read/source"
 	"evidence/internal/shape"
 )
 
@@ -14,7 +15,7 @@ import (
 
 const multipartForm = "multipart/form-data"
 
-func isSwagger(top cursor) bool { return top.Value.Get("swagger") != nil }
+func isSwagger(top cursor) bool { return top.dialect.swagger }
 
 func swaggerBasePath(top cursor) string {
 	return strings.TrimRight(top.Value.Get("basePath").Str(), "/")
@@ -26,7 +27,7 @@ func (op operation) mediaTypes(key string) (types []string) {
 		types = append(types, item.Value.Str())
 	}
 	if types == nil {
-		return []string{"application/json"}
+		return []string{source.JSONType}
 	}
 	return types
 }
