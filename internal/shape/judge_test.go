@@ -201,6 +201,9 @@ func TestWhatTheJudgeSaysOfEachKeyword(t *testing.T) {
 		},
 		{"JavaScript's escapes", `{pattern: '^\u00e9\s[\S]\cJ$'}`, `"é\u00a0x\n"`, ""},
 		{"JavaScript's dot", `{pattern: '^.$'}`, `"\r"`, "it does not match the pattern ^.$"},
+		{"JavaScript's class of all characters", `{pattern: '^[^]*\S$'}`, `"a\nb"`, ""},
+		{"that class, with a count", `{pattern: '^[^]{2}\S$'}`, `"  "`, `it does not match the pattern ^[^]{2}\S$`},
+		{"the class that Python spells much like it", `{pattern: '^[^]]*$'}`, `"ab"`, ""},
 		{"decimal multiples", "{multipleOf: 0.1}", `0.3`, ""},
 		{
 			"a number that is too long to divide",

@@ -60,8 +60,14 @@ const (
 	anyButLineEnd = `[^\n\r\x{2028}\x{2029}]`
 )
 
-// patternToken matches the next piece of a pattern: an escape, the start of a class, or one character.
-var patternToken = regexp.MustCompile(`(?s)\\u[0-9a-fA-F]{4}|\\u\{[0-9a-fA-F]+\}|\\c[a-zA-Z]|\\.|\[:\w+:\]|.`)
+// anyCharacter is JavaScript's class of all characters. To Go and Python it only starts a class, as in [^]a].
+// So it is taken for JavaScript's where a count follows it, as in [^]*.
+const anyCharacter = `[^]`
+
+// patternToken matches the next piece of a pattern: an escape, a named class, [anyCharacter] with
+// the start of its count, or one character.
+var patternToken = regexp.MustCompile(
+	`(?s)\\u[0-9a-fA-F]{4}|\\u\{[0-9a-fA-F]+\}|\\c[a-zA-Z]|\\.|\[:\w+:\]|\[\^\][*+?{]|.`)
 
 // inGoSyntax rewrites a pattern of JavaScript's, which is what JSON Schema has, where
 // Go reads it differently. So ^\u00e9\s becomes ^\x{00e9}[\t-\r …].
@@ -75,7 +81,9 @@ func inGoSyntax(pattern string) string {
 		switch {
 		case token == "[":
 			inClass = true
-		case token == "]":
+		case strings.HasPrefix(token, anyCharacter) && !inClass:
+			token = `(?s:.)` + strings.TrimPrefix(token, anyCharacter)
+		case token == "]", strings.HasPrefix(token, anyCharacter):
 			inClass = false
 		case token == "." && !inClass && !dotMatchesAll:
 			token = anyButLineEnd
