@@ -16,17 +16,20 @@ func EditAt(value any, path eventmap.Path, other *any) any {
 		return *other
 	}
 	name := path[0].Name()
+	isLast := len(path) == 1
+	removes := isLast && other == nil
 
 	switch parent := value.(type) {
 	case map[string]any:
-		if len(path) == 1 && other == nil {
+		if removes {
 			return WithoutKey(parent, name)
 		}
-		return WithKey(parent, name, EditAt(parent[name], path[1:], other))
+		if child, present := parent[name]; present || isLast {
+			return WithKey(parent, name, EditAt(child, path[1:], other))
+		}
 	case []any:
 		index, isIndex := parseIndex(name)
-		removesElement := len(path) == 1 && other == nil
-		if isIndex && index < len(parent) && !removesElement {
+		if isIndex && index < len(parent) && !removes {
 			list := slices.Clone(parent)
 			list[index] = EditAt(parent[index], path[1:], other)
 			return list
