@@ -122,9 +122,7 @@ func (w *walker) absentField(o *objects, field shape.Field) draft {
 	f.Hint = "if upstream does have it, add an exception with a witness; if it is your own, list it under " +
 		"extensions; otherwise remove it"
 
-	allowsMore := slices.ContainsFunc(o.variants, func(variant *shape.Alt) bool {
-		return variant.Extensible || variant.Extra != nil
-	})
+	allowsMore := slices.ContainsFunc(o.variants, (*shape.Alt).InvitesOtherKeys)
 	mediaType, inOtherReply := w.otherReplyWith(here)
 	guess, hasGuess := w.guessMeant(o, field.Name)
 	switch {
@@ -168,15 +166,21 @@ func (w *walker) absentVariant(o *objects, tag shape.Value, all []*shape.Alt) {
 	p := o.pair
 	p.position = here
 	p.upstream = declared
-	isEvent := !w.side.Writes || !w.side.Request && len(o.path) == 0
-	w.add(absentConstant(p, tag, isEvent))
+	w.add(absentConstant(p, tag, w.namesEvent(here.path)))
+}
+
+// namesEvent reports whether a wrong tag at a path counts as an event that is absent, and not as a
+// value. It does in all that is read. In what is written, only the tag of a whole frame does.
+func (w *walker) namesEvent(tag eventmap.Path) bool {
+	isOfFrame := !w.side.Request && len(tag) == 1
+	return !w.side.Writes || isOfFrame
 }
 
 // checkConstants holds the constants of a type to upstream's. A reader may well know more values
 // than upstream has, so of those only the tags count: each stands for a variant.
 func (w *walker) checkConstants(p pair, alt *shape.Alt) {
 	isTag := p.parent != nil && p.parent.isTag(p.path[len(p.path)-1].Name())
-	isEvent := isTag && (!w.side.Writes || !w.side.Request && len(p.path) == 1)
+	isEvent := isTag && w.namesEvent(p.path)
 
 	var listed []shape.Value
 	isPlainBoolean := alt.Type == shape.Boolean && len(alt.Values) > 1

@@ -40,9 +40,11 @@ func (o *objects) isTag(key string) bool {
 
 // placeOf is a place in the user's own files. What a type takes from a pinned
 // package has none, and counts as its field's.
-func (p pair) placeOf(at shape.Place) finding.Place {
+func (p pair) placeOf(at shape.Place) finding.Place { return ownPlaceOr(at, p.at) }
+
+func ownPlaceOr(at, fallback shape.Place) finding.Place {
 	if at.Pin != "" || at.File == "" {
-		return p.at
+		return fallback
 	}
 	return at
 }
@@ -65,9 +67,7 @@ type visit struct {
 func (s *sideCheck) checkDeclarations(roots []root, upstream *shape.Shape) {
 	w := &walker{sideCheck: s, visited: map[visit]bool{}}
 	for _, r := range roots {
-		top := pair{own: r.Shape, upstream: upstream, at: r.named.At, upstreamAt: upstream.At()}
-		top.at = top.placeOf(r.Shape.At())
-		w.queue = append(w.queue, top)
+		w.queue = append(w.queue, pair{own: r.Shape, upstream: upstream, at: r.place(), upstreamAt: upstream.At()})
 	}
 	for i := 0; i < len(w.queue); i++ {
 		w.compare(w.queue[i])

@@ -63,7 +63,7 @@ func (s *search) insideObject(variant, own *shape.Alt) []change {
 	var changes []change
 	for _, field := range own.Fields {
 		declared, isDeclared := fieldFor(variant, own, field.Name)
-		isSure := declared.Required && !s.judge.NeverHas(declared) || !isDeclared && variant.Open
+		isSure := s.judge.Requires(declared) || !isDeclared && variant.Open
 		if field.Required && !isSure {
 			absent := refusal{path: eventmap.Keys(field.Name), kind: refusedAbsence, at: ownPlace(field.At)}
 			absent.upstream = cmp.Or(declared.At, variant.At)
@@ -194,7 +194,7 @@ func (s *search) samplesOf(alt, own *shape.Alt) []any {
 	var samples []any
 	if own != nil {
 		both := sampler.Complete(shape.Intersection(shape.Of(alt), shape.Of(own)), nil)
-		if both != nil && s.allows(shape.Of(alt), both) {
+		if both != nil && s.judge.Allows(shape.Of(alt), both) {
 			samples = append(samples, both)
 		}
 	}
@@ -228,10 +228,6 @@ func (s *search) example(c change, samples []any, upstream, own *shape.Shape) (e
 		}
 	}
 	return example, ok
-}
-
-func (s *search) allows(upstream *shape.Shape, value any) bool {
-	return len(s.judge.Validate(upstream, value).Faults()) == 0
 }
 
 func (s *search) refuses(own *shape.Shape, value any) bool {

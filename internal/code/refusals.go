@@ -116,7 +116,7 @@ func (s *search) ofAlt(alt *shape.Alt, upstream, own *shape.Shape) []refusal {
 func (s *search) ofConstants(alt *shape.Alt, upstream, own *shape.Shape) []refusal {
 	var found []refusal
 	for _, constant := range alt.Values {
-		if !s.allows(upstream, constant.V) || !s.refuses(own, constant.V) {
+		if !s.judge.Allows(upstream, constant.V) || !s.refuses(own, constant.V) {
 			continue
 		}
 		if !own.Takes(alt.Type) {
@@ -131,7 +131,7 @@ func (s *search) ofConstants(alt *shape.Alt, upstream, own *shape.Shape) []refus
 // ofType asks the judge about an alternative as a whole.
 func (s *search) ofType(alt *shape.Alt, upstream, own *shape.Shape) []refusal {
 	fit := s.judge.Fits(shape.Of(withinFormat(alt)), own)
-	if fit.Verdict == shape.No && !s.allows(upstream, fit.Example) {
+	if fit.Verdict == shape.No && !s.judge.Allows(upstream, fit.Example) {
 		fit = s.judge.Fits(shape.Intersection(upstream, shape.Of(alt)), own) // a constraint rules that one out
 	}
 	if fit.Verdict != shape.No {

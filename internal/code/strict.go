@@ -53,9 +53,8 @@ func (s *sideCheck) checkRefusals(roots []root, upstream *shape.Shape) {
 		}
 	}
 
-	top := pair{at: roots[0].named.At}
 	for _, r := range byCause(found) {
-		r.at = cmp.Or(r.at, top.placeOf(roots[0].Shape.At()))
+		r.at = cmp.Or(r.at, roots[0].place())
 		r.upstream = cmp.Or(r.upstream, upstream.At())
 		s.addRefusal(r)
 	}

@@ -17,6 +17,9 @@ type root struct {
 	named adapter.CodeType
 }
 
+// place is where the type is declared, or else the line of the definition that names it.
+func (r root) place() finding.Place { return ownPlaceOr(r.Shape.At(), r.named.At) }
+
 // load reads the types of one side. It reports false if one cannot be read, since
 // the rest of a union would then seem to lack variants.
 func (c *surfaceCheck) load(side *mapgen.Side, named []adapter.CodeType) ([]root, bool) {

@@ -15,11 +15,7 @@ import (
 // constantsOf is the values that a field is fixed to, leaving null aside. It is nil if it allows any others.
 func constantsOf(field shape.Field) []shape.Value {
 	values, closed := field.Shape.Constants()
-	isScalar := func(value shape.Value) bool {
-		kind := shape.Type(eventmap.TypeOf(value.V))
-		return kind != shape.Array && kind != shape.Object
-	}
-	if !closed || !isScalar(values[0]) {
+	if !closed || shape.Type(eventmap.TypeOf(values[0].V)).IsContainer() {
 		return nil
 	}
 	return values

@@ -191,7 +191,7 @@ func (w *walker) lacking(object, variant *shape.Alt) []shape.Field {
 
 // requires reports whether a message's body must have a field.
 func (w *walker) requires(field shape.Field) bool {
-	return field.Required && !w.judge.NeverHas(field) && !shape.IsParameter(field.Name)
+	return w.judge.Requires(field) && !shape.IsParameter(field.Name)
 }
 
 func omittable(o *objects, field, declared shape.Field) draft {

@@ -132,7 +132,7 @@ func (d *differ) fitsConstraint(values *shape.Shape, c shape.Constraint, owner *
 
 	demand := c.Shape()
 	fit := fits(demand)
-	isConfirmed := fit.Verdict == shape.No && !d.allows(owner, fit.Example)
+	isConfirmed := fit.Verdict == shape.No && !d.judge.Allows(owner, fit.Example)
 	if fit.Holds() || isConfirmed {
 		return fit, demand
 	}

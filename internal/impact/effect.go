@@ -105,11 +105,6 @@ func mayUnsettleReader(widens shape.Fit) bool {
 	return widens.Departure.Kind == shape.Missing || widens.Departure.Kind == shape.Mistyped
 }
 
-// allows reports whether the judge finds no fault with a value.
-func (d *differ) allows(s *shape.Shape, value any) bool {
-	return len(d.judge.Validate(s, value).Faults()) == 0
-}
-
 // departurePath is where in the message the example of a change departs, or else the change's own path.
 func (c change) departurePath() eventmap.Path {
 	return slices.Concat(c.path, cmp.Or(c.fit, &holds).Departure.Path)

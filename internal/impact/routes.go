@@ -118,10 +118,11 @@ func (s *surface) bindsBody() bool {
 
 // isParameter reports whether a path of a request leads into one of its parameters, and not into its body.
 func isParameter(path eventmap.Path) bool {
-	prefixes := []string{eventmap.HeaderPrefix, eventmap.QueryPrefix, shape.CookiePrefix, eventmap.PathPrefix}
-	return len(path) > 0 && slices.ContainsFunc(prefixes, func(prefix string) bool {
-		return strings.HasPrefix(path[0].Name(), prefix)
-	})
+	if len(path) == 0 {
+		return false
+	}
+	key := path[0].Name()
+	return shape.IsParameter(key) || strings.HasPrefix(key, shape.CookiePrefix)
 }
 
 // callerSeverity says how much one of [surface.callerChanges] matters. The definition

@@ -2,7 +2,6 @@ package impact
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"iter"
 	"maps"
@@ -158,9 +157,9 @@ func (d *differ) compare(before, after *shape.Shape, at location) {
 // compareNull leaves out a null that only an implied type lets through, unless that keeps a writer from breaking.
 func (d *differ) compareNull(before, after *shape.Shape, at location) {
 	switch {
-	case after.Nullable() && !before.Nullable() && d.allows(after, nil):
+	case after.Nullable() && !before.Nullable() && d.judge.Allows(after, nil):
 		d.add(newlyNullable, at, "may now be null")
-	case before.Nullable() && !after.Nullable() && !d.allows(after, nil):
+	case before.Nullable() && !after.Nullable() && !d.judge.Allows(after, nil):
 		d.add(nullRemoved, at, "may no longer be null")
 	}
 }
@@ -205,8 +204,8 @@ func elementsOf(arrays []*shape.Alt, step string) *shape.Shape {
 		if err != nil {
 			index = len(array.Slots) // the first of the others
 		}
-		isPastEnd := shape.Tighter(array.Limits.MaxItems, json.Number(strconv.Itoa(index+1)), shape.UpperBound)
-		if element, _ := array.Child(step); !isPastEnd {
+		if !array.EndsBefore(index) {
+			element, _ := array.Child(step)
 			shapes = append(shapes, element.Shape)
 		}
 	}

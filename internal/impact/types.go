@@ -97,13 +97,12 @@ func typesOf(s *shape.Shape) *shape.Shape {
 func outerValues(s *shape.Shape) *shape.Shape {
 	var alts []*shape.Alt
 	for _, alt := range s.Alts() {
-		isContainer := alt.Type == shape.Object || alt.Type == shape.Array
-		if !isContainer && !alt.Untyped() && alt.Type != shape.Null {
+		if !alt.Type.IsContainer() && !alt.Untyped() && alt.Type != shape.Null {
 			alts = append(alts, alt)
 		}
 	}
 	for _, alt := range typesOf(s).Alts() {
-		if alt.Type == shape.Object || alt.Type == shape.Array || alt.Untyped() {
+		if alt.Type.IsContainer() || alt.Untyped() {
 			alts = append(alts, alt)
 		}
 	}

@@ -230,11 +230,7 @@ func (u *unionDiff) addUnpaired() {
 // is meant to. One that only lets the old fields through as keys that it does not know is not.
 func (u *unionDiff) isStillTaken(old *variant) bool {
 	return slices.ContainsFunc(capped(u.byTag.Untagged), func(candidate *variant) bool {
-		isUndeclared := func(field shape.Field) bool {
-			_, declared := candidate.Field(field.Name)
-			return !declared
-		}
-		isMeant := isMap(candidate.Alt) || !slices.ContainsFunc(old.Fields, isUndeclared)
+		isMeant := isMap(candidate.Alt) || declaresAll(candidate.Alt, old.Alt)
 		return isMeant && u.differ.judge.Fits(shape.Of(old.Alt), shape.Of(candidate.Alt)).Holds()
 	})
 }

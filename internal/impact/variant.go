@@ -121,20 +121,20 @@ func (d *differ) sameInside(a, b *shape.Shape) bool {
 
 	// In a recursive union, every pair of variants asks this of the same two objects.
 	pair := [2]*shape.Alt{a.Objects()[0], b.Objects()[0]}
-	same, known := d.sameKeys[pair]
-	if !known {
-		same = haveSameKeys(pair[0], pair[1])
+	same, isKnown := d.sameKeys[pair]
+	if !isKnown {
+		same = len(pair[0].Fields) == len(pair[1].Fields) && declaresAll(pair[1], pair[0])
 		d.sameKeys[pair] = same
 	}
 	return same
 }
 
-func haveSameKeys(ours, theirs *shape.Alt) bool {
-	isOnlyOurs := func(field shape.Field) bool {
-		_, shared := theirs.Field(field.Name)
-		return !shared
-	}
-	return len(ours.Fields) == len(theirs.Fields) && !slices.ContainsFunc(ours.Fields, isOnlyOurs)
+// declaresAll reports whether an object has a field for each of another's.
+func declaresAll(object, other *shape.Alt) bool {
+	return !slices.ContainsFunc(other.Fields, func(field shape.Field) bool {
+		_, declared := object.Field(field.Name)
+		return !declared
+	})
 }
 
 func fieldNames(object *shape.Alt) []string {

@@ -27,8 +27,8 @@ const (
 	Unknown Type = "unknown" // the reader could not work it out
 )
 
-// isContainer reports whether values of the type hold other values.
-func (t Type) isContainer() bool {
+// IsContainer reports whether values of the type hold other values.
+func (t Type) IsContainer() bool {
 	return t == Array || t == Object
 }
 
@@ -153,6 +153,9 @@ type Field struct {
 	At Place
 }
 
+// isAlwaysSent reports whether every object has the field, in both directions.
+func (f Field) isAlwaysSent() bool { return f.Required && !f.ReadOnly && !f.WriteOnly }
+
 // maxScannedFields is the size up to which scanning an object's fields is
 // cheaper than building an index of them.
 const maxScannedFields = 16
@@ -242,6 +245,11 @@ func (a *Alt) elementAt(index int) *Shape {
 	return cmp.Or(a.Slots[strconv.Itoa(index)], a.Slots[eventmap.Each], a.Items)
 }
 
+// EndsBefore reports whether an array's maximum length leaves no room for the element with an index.
+func (a *Alt) EndsBefore(index int) bool {
+	return Tighter(a.Limits.MaxItems, numberOf(index+1), UpperBound)
+}
+
 // tupleLength is the index from which all elements have the same shape.
 func (a *Alt) tupleLength() int {
 	length := 0
@@ -276,8 +284,13 @@ func (a *Alt) ValueOf(key string) *Shape {
 	return Intersection(shapes...)
 }
 
+func (a *Alt) hasFields() bool { return len(a.Fields) > 0 }
+
 // IsClosed reports whether an object itself allows no keys besides those of its fields and its patterns.
 func (a *Alt) IsClosed() bool { return a.Closed && a.Extra == nil }
+
+// InvitesOtherKeys reports whether upstream says that an object may have keys beside its fields and its patterns.
+func (a *Alt) InvitesOtherKeys() bool { return a.Extensible || a.Extra != nil }
 
 // otherValues is what an object allows under a key that it does not name.
 func (a *Alt) otherValues() *Shape {

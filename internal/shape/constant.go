@@ -1,7 +1,5 @@
 package shape
 
-import "evidence/eventmap"
-
 // Constants lists the values that the shape names. The list is closed if the
 // shape allows no other value but null: "a" | "b" | null is closed, and
 // "a" | string is not.
@@ -84,7 +82,7 @@ func (a *Alt) supportFor(v any) Support {
 		return Named
 	}
 	switch {
-	case a.Values != nil, !a.Takes(Type(eventmap.TypeOf(v))), a.Violation(v) != "":
+	case a.Values != nil, !a.Takes(typeOf(v)), a.Violation(v) != "":
 		return Refused
 	case a.Type == String, a.Untyped():
 		return Possible

@@ -2,7 +2,6 @@ package shape
 
 import (
 	"encoding/json"
-	"slices"
 
 	"evidence/eventmap"
 )
@@ -60,10 +59,17 @@ func Guarded(s *Shape, at Place, why string) *Shape {
 }
 
 // isGuarded reports whether every value of the shape must pass a [Guard].
-func (s *Shape) isGuarded() bool {
-	return slices.ContainsFunc(s.parts(), func(part *Shape) bool {
-		return part.kind == kindConstraint && part.constraint.Keyword == Guard
-	})
+func (s *Shape) isGuarded() bool { return constraintsAmong(s.parts(), Guard) != nil }
+
+// constraintsAmong picks the constraints of one kind from the parts of a shape.
+func constraintsAmong(parts []*Shape, keyword Keyword) []*Constraint {
+	var found []*Constraint
+	for _, part := range parts {
+		if part.kind == kindConstraint && part.constraint.Keyword == keyword {
+			found = append(found, part.constraint)
+		}
+	}
+	return found
 }
 
 // Shape is the values that meet the constraint. Its one alternative allows any value.

@@ -36,13 +36,7 @@ func (c *Constraint) blocks(why string, vary func(any) iter.Seq[any]) []obstacle
 
 // ownConstraints lists the constraints of one kind that a source is known to meet.
 func (from source) ownConstraints(keyword Keyword) []*Constraint {
-	var own []*Constraint
-	for _, known := range from.within {
-		if known.kind == kindConstraint && known.constraint.Keyword == keyword {
-			own = append(own, known.constraint)
-		}
-	}
-	return own
+	return constraintsAmong(from.within, keyword)
 }
 
 // proveIf proves each branch that some value of the source may take.
@@ -201,7 +195,7 @@ func (a *Alt) exempt(other *Alt) (all bool) {
 	for index := range other.Slots {
 		a.Slots[index] = anyValue
 	}
-	return other.Extra != nil || other.Extensible || other.Items != nil
+	return other.InvitesOtherKeys() || other.Items != nil
 }
 
 // proveMounted proves an envelope's alternatives with the payload in them, and what else it demands.

@@ -36,7 +36,7 @@ func (p *prover) areDisjoint(a, b *Alt, depth int) bool {
 	if values, isFinite := b.everyValue(); isFinite {
 		return !slices.ContainsFunc(values, func(value any) bool { return !p.rulesOut(source{Alt: a}, value) })
 	}
-	if !a.Type.isContainer() || depth == 0 || p.stepsLeft < 0 {
+	if !a.Type.IsContainer() || depth == 0 || p.stepsLeft < 0 {
 		return false
 	}
 	if a.Type == Array {
@@ -46,7 +46,7 @@ func (p *prover) areDisjoint(a, b *Alt, depth int) bool {
 
 	// A key that either requires tells them apart, if they allow no value in common for it.
 	return slices.ContainsFunc(slices.Concat(a.Fields, b.Fields), func(field Field) bool {
-		return p.requires(field) && p.shapesAreDisjoint(p.valueOf(a, field.Name), b.ValueOf(field.Name), depth-1)
+		return p.Requires(field) && p.shapesAreDisjoint(p.valueOf(a, field.Name), b.ValueOf(field.Name), depth-1)
 	})
 }
 

@@ -135,7 +135,7 @@ func countValues(s *Shape) int {
 func (p *prover) keyCounts(object *Alt) (least, most int) {
 	possible := 0
 	for _, field := range object.Fields {
-		if p.requires(field) {
+		if p.Requires(field) {
 			least++
 		}
 		if object.ValueOf(field.Name).admits().possible != 0 {

@@ -35,7 +35,7 @@ func (p *prover) valueOf(object *Alt, key string) *Shape {
 func (p *prover) proveObject(from, to *Alt) []obstacle {
 	var obstacles []obstacle
 	for _, field := range to.Fields {
-		if own, _ := from.Field(field.Name); p.requires(field) && !p.requires(own) {
+		if own, _ := from.Field(field.Name); p.Requires(field) && !p.Requires(own) {
 			obstacles = append(obstacles, obstacle{
 				path: eventmap.Keys(field.Name),
 				at:   field.At,
@@ -112,7 +112,7 @@ func (a *Alt) OtherKeys(other *Alt) []string {
 	for _, pattern := range a.Patterns {
 		keys = append(keys, freshKey(nil, []string{pattern.Pattern}, a, other))
 	}
-	if a.Extra != nil || a.Extensible {
+	if a.InvitesOtherKeys() {
 		keys = append(keys, freshKey(nil, nil, a, other))
 	}
 	return keys

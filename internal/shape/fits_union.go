@@ -38,8 +38,7 @@ func membersFor(alt *Alt, union *Shape) []*Shape {
 	if alt.Type == Object {
 		byTag := index.objectIndex()
 		tag, _ := alt.Field(byTag.Key)
-		alwaysThere := tag.Required && !tag.ReadOnly && !tag.WriteOnly
-		if tags := alt.TagValues(byTag.Key); alwaysThere && len(tags) == 1 {
+		if tags := alt.TagValues(byTag.Key); tag.isAlwaysSent() && len(tags) == 1 {
 			return index.pick(slices.Concat(byTag.Select(tags[0].V), byTag.Untagged, index.unknown), map[int]bool{})
 		}
 	}

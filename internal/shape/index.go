@@ -38,7 +38,7 @@ func appendOnce[T comparable](items []T, item T) []T {
 // Select lists the items that name a tag among their constants, in the order in which
 // they were added. The caller must not change the list.
 func (x *TagIndex[T]) Select(tag any) []T {
-	if typeOf(tag).isContainer() {
+	if typeOf(tag).IsContainer() {
 		return nil // no tag is one, and looking it up in a map would panic
 	}
 	return slices.Clip(x.byTag[rounded(tag)])
@@ -121,8 +121,7 @@ func (u *unionIndex) addObject(member int, object *Alt) {
 	}
 
 	u.byTag.Add(member, object)
-	mayBeLeftOut := !tag.Required || tag.ReadOnly || tag.WriteOnly
-	if isTagged && mayBeLeftOut {
+	if isTagged && !tag.isAlwaysSent() {
 		u.tagOptional = appendOnce(u.tagOptional, member)
 	}
 }

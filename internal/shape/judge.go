@@ -67,8 +67,8 @@ func (j Judge) isExclusive(union *Shape) bool {
 	return union.exclusive && (j.Exclusive == nil || j.Exclusive(union))
 }
 
-// requires reports whether an object that lacks the field is refused.
-func (j Judge) requires(field Field) bool {
+// Requires reports whether an object that lacks the field is refused.
+func (j Judge) Requires(field Field) bool {
 	return field.Required && (j.asWritten || !j.NeverHas(field))
 }
 

@@ -24,20 +24,16 @@ func WithParameters(body *Shape, parameters *Alt) *Shape {
 // Parameters is the object that a request was given by [WithParameters] beside its body.
 // The alternatives of a body that is no object do not show it. For any other shape it has no fields.
 func (s *Shape) Parameters() *Alt {
-	for _, part := range s.parts() {
-		if part.kind == kindConstraint && part.constraint.Keyword == beside {
-			return part.constraint.Then.alts[0]
-		}
+	if requests := constraintsAmong(s.parts(), beside); requests != nil {
+		return requests[0].Then.alts[0]
 	}
 	return &Alt{Type: Object, Implied: true, At: s.At()}
 }
 
 // Body is a request without its parameters. Any other shape is returned as it is.
 func (s *Shape) Body() *Shape {
-	for _, part := range s.parts() {
-		if part.kind == kindConstraint && part.constraint.Keyword == beside {
-			return part.constraint.Subject
-		}
+	if requests := constraintsAmong(s.parts(), beside); requests != nil {
+		return requests[0].Subject
 	}
 	return s
 }
@@ -71,7 +67,7 @@ func (v *validator) applyBeside(c *Constraint, request any, here position) outco
 	if typeOf(request) == Object {
 		matters := func(d Departure) bool { return d.verdict() != Yes }
 		found.departures = append(found.departures, v.Validate(c.Then, parameters).only(matters)...)
-		if slices.ContainsFunc(found.applied, func(alt *Alt) bool { return len(alt.Fields) > 0 }) {
+		if slices.ContainsFunc(found.applied, (*Alt).hasFields) {
 			found.applied = append(found.applied, c.Then.Alts()...)
 		}
 	}

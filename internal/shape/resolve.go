@@ -282,7 +282,7 @@ func simplify(alts []*Alt) []*Alt {
 		}
 		for _, value := range alt.Values {
 			// An array or an object cannot be the key of a map, so its repeats stay.
-			if !alt.Type.isContainer() {
+			if !alt.Type.IsContainer() {
 				if listed[value.V] {
 					continue
 				}
@@ -298,7 +298,7 @@ func simplify(alts []*Alt) []*Alt {
 // they have the same type and limits. Anything with more to it repeats only itself.
 func repeatKey(alt *Alt) any {
 	listsValues := alt.Except != nil || alt.Named != nil
-	if alt.Type.isContainer() || alt.Type == Unknown || listsValues {
+	if alt.Type.IsContainer() || alt.Type == Unknown || listsValues {
 		return alt
 	}
 	type scalar struct {

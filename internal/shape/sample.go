@@ -95,7 +95,7 @@ func (c coverer) coverAlt(alt *Alt, depth int, offer func(any) bool) bool {
 		values, _ := alt.everyValue()
 		return offerEach(values, offer)
 	}
-	if !alt.Type.isContainer() {
+	if !alt.Type.IsContainer() {
 		return alt.Type == Unknown || offerEach(scalarsOf(alt, scalarsFrom(c.Word)), offer)
 	}
 
@@ -136,14 +136,15 @@ func (c coverer) coverKeys(object *Alt, plainest any, depth int, offer func(any)
 }
 
 func (c coverer) coverElements(array *Alt, depth int, offer func(any) bool) bool {
-	if !offer(c.ofLength(array, nil, min(countOf(array.Limits.MinItems, 0), maxElements))) {
+	shortest := min(countOf(array.Limits.MinItems, 0), maxElements)
+	if !offer(c.ofLength(array, nil, shortest)) {
 		return false
 	}
 	for i := range min(array.tupleLength()+1, array.mostItems()) {
 		if array.elementAt(i) == nil && depth > 0 {
 			break // nothing is said of them, and any value may be an array again
 		}
-		start := c.ofLength(array, nil, max(i+1, min(countOf(array.Limits.MinItems, 0), maxElements)))
+		start := c.ofLength(array, nil, max(i+1, shortest))
 		more := c.cover(array.elementAt(i), depth+1, func(element any) bool {
 			list := slices.Clone(start)
 			list[i] = element
@@ -173,7 +174,7 @@ func (s Sampler) plainGuesses(of *Shape) iter.Seq[any] {
 			guesses, isFinite := alt.everyValue()
 			switch {
 			case isFinite:
-			case alt.Type.isContainer():
+			case alt.Type.IsContainer():
 				guess, _ := s.filler().completeAlt(alt, nil, 0, false)
 				guesses = []any{guess}
 			default:

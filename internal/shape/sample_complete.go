@@ -50,7 +50,7 @@ func (s Sampler) Complete(of *Shape, given any) any {
 func keeps(value, partial any) bool {
 	return !slices.ContainsFunc(writesOf(partial, nil), func(write Write) bool {
 		kept := ValueAt(value, write.Path)
-		return write.Constant && !typeOf(write.Value).isContainer() && !eventmap.Equal(kept, write.Value)
+		return write.Constant && !typeOf(write.Value).IsContainer() && !eventmap.Equal(kept, write.Value)
 	})
 }
 
@@ -71,7 +71,7 @@ func (f *filler) complete(of *Shape, given any, depth int) (any, bool) {
 		return cmp.Compare(slices.Index(blandestFirst, a.Type), slices.Index(blandestFirst, b.Type))
 	})
 	hasChoice := len(alts) > 1
-	if hasChoice && typeOf(given).isContainer() {
+	if hasChoice && typeOf(given).IsContainer() {
 		alts = f.judge().rankVariants(alts, given)
 	}
 
@@ -108,7 +108,7 @@ func (f *filler) completeAlt(alt *Alt, given any, depth int, hasChoice bool) (an
 		return f.completeArray(alt, list, depth)
 	case given != nil:
 		// A given value is checked here only to choose among alternatives.
-		return given, !hasChoice || !f.judge().Validate(Of(alt), given).hasFault()
+		return given, !hasChoice || f.judge().Allows(Of(alt), given)
 	case alt.Type == Unknown && f.placeholders:
 		return Placeholder{}, true
 	case alt.Untyped():
@@ -132,7 +132,7 @@ func (f *filler) completeObject(alt *Alt, given map[string]any, depth int) (any,
 
 		// An empty object is not distinctive, so it gets one field even if none is required.
 		needsSomething := len(object) == 0 && f.canDistinguish(field, depth)
-		if !present && !needsSomething && !f.judge().requires(field) {
+		if !present && !needsSomething && !f.judge().Requires(field) {
 			continue
 		}
 

@@ -39,7 +39,7 @@ func (s Sampler) mend(of *Shape, guess any) (any, bool) {
 		changed := false
 		for _, d := range departures.Faults() {
 			// To replace the whole guess would only give another one.
-			if len(d.Path) == 0 && !typeOf(guess).isContainer() {
+			if len(d.Path) == 0 && !typeOf(guess).IsContainer() {
 				return nil, false
 			}
 			if d.Kind == Forbidden {
@@ -74,7 +74,7 @@ func (s Sampler) replacement(root *Shape, d Departure) (any, bool) {
 	// A container may need mending in turn, which the next round sees to.
 	for guess := range firstFew(s.plainGuesses(wanted), maxReplacements) {
 		isNew := d.Kind == Missing || !eventmap.Equal(guess, d.Value)
-		if isNew && (typeOf(guess).isContainer() || s.judge().Validate(wanted, guess).Verdict() == Yes) {
+		if isNew && (typeOf(guess).IsContainer() || s.judge().Validate(wanted, guess).Verdict() == Yes) {
 			return guess, true
 		}
 	}

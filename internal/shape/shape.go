@@ -44,7 +44,6 @@ import (
 	"strconv"
 	"sync/atomic"
 
-	"evidence/eventmap"
 	"evidence/internal/finding"
 )
 
@@ -132,7 +131,7 @@ func Enum(values ...Value) *Shape {
 // constantAlt is the alternative that allows one value. A constant object
 // becomes a closed object with constant fields, so that a path can lead into it.
 func constantAlt(value Value) *Alt {
-	alt := &Alt{Type: Type(eventmap.TypeOf(value.V)), At: value.At}
+	alt := &Alt{Type: typeOf(value.V), At: value.At}
 	switch v := value.V.(type) {
 	case nil:
 		// The type null has only this value, so there is nothing to list.

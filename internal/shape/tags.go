@@ -90,7 +90,7 @@ func (a *Alt) TagValues(name string) []Value {
 		return nil
 	}
 	alts := field.Shape.Alts()
-	if len(alts) != 1 || alts[0].Type.isContainer() {
+	if len(alts) != 1 || alts[0].Type.IsContainer() {
 		return nil
 	}
 	return alts[0].Values

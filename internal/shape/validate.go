@@ -20,6 +20,10 @@ func (j Judge) Validate(s *Shape, value any) Departures {
 	return v.check(s, value, nil, s.At())
 }
 
+// Allows reports whether [Judge.Validate] finds no fault with a value. That does not show that
+// it fits, since a part of it may be [Unchecked].
+func (j Judge) Allows(s *Shape, value any) bool { return !j.Validate(s, value).hasFault() }
+
 // validator is one call of [Judge.Validate].
 type validator struct {
 	Judge
@@ -87,7 +91,7 @@ func (v *validator) check(s *Shape, value any, path eventmap.Path, at Place) Dep
 		for _, key := range undeclaredKeys(found, object, v.ListsExtra) {
 			entry := position{path: path.Child(key), at: found.applied[0].At}
 			d := entry.departure(Undeclared, object[key], "is not declared")
-			d.Invited = slices.ContainsFunc(found.applied, func(alt *Alt) bool { return alt.Extensible || alt.Extra != nil })
+			d.Invited = slices.ContainsFunc(found.applied, (*Alt).InvitesOtherKeys)
 			departures = append(departures, d)
 		}
 	}

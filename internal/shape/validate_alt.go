@@ -86,7 +86,7 @@ func (v *validator) checkFields(found Departures, alt *Alt, object map[string]an
 		case present && field.Tentative:
 		case present:
 			found = append(found, v.check(field.Shape, value, here.path.Child(key), field.At)...)
-		case v.requires(field):
+		case v.Requires(field):
 			found = append(found, Departure{
 				Kind:     Missing,
 				Path:     here.path.Child(field.Name),
@@ -165,9 +165,8 @@ const noOtherKeys = "is there, and upstream allows no other keys"
 // undeclaredKeys lists, in order, the keys of an object that are let through and that
 // nothing declares. An object of which no field at all is declared is free-form, and has none.
 func undeclaredKeys(found outcome, object map[string]any, listsExtra bool) []string {
-	hasFields := func(alt *Alt) bool { return len(alt.Fields) > 0 }
 	judgesOtherKeys := func(alt *Alt) bool { return alt.Closed || alt.Extra != nil && !listsExtra }
-	isFreeForm := !slices.ContainsFunc(found.applied, hasFields)
+	isFreeForm := !slices.ContainsFunc(found.applied, (*Alt).hasFields)
 	if isFreeForm || found.incomplete || slices.ContainsFunc(found.applied, judgesOtherKeys) {
 		return nil
 	}

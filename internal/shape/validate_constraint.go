@@ -174,7 +174,7 @@ func unevaluated(c *Constraint, value any, applied []*Alt) (rest map[string]any,
 	if object, ok := value.(map[string]any); ok && c.Keyword == UnevaluatedProperties {
 		rest = maps.Clone(object)
 		maps.DeleteFunc(rest, func(key string, _ any) bool {
-			speaksOfKey := func(alt *Alt) bool { return alt.Extra != nil || alt.Extensible || alt.describesKey(key) }
+			speaksOfKey := func(alt *Alt) bool { return alt.InvitesOtherKeys() || alt.describesKey(key) }
 			return slices.ContainsFunc(applied, speaksOfKey)
 		})
 		return rest, &Alt{Type: Object, At: c.At, Extra: c.Then}

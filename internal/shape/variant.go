@@ -1,7 +1,6 @@
 package shape
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -174,7 +173,8 @@ func (f fitter) fitVariant(alt *Alt, path eventmap.Path, children grouping[strin
 	var result candidate
 	chosen := alt
 	for name, writes := range children.all() {
-		if alt.Type == Array && pastMaxItems(alt, name) {
+		index, _ := strconv.Atoi(name) // a step that is no index needs just one element
+		if alt.Type == Array && alt.EndsBefore(index) {
 			// With no value possible there, a later lookup finds the element undeclared.
 			chosen = chosen.withChild(Field{Name: name, Shape: Of()})
 			result.mismatches += len(writes)
@@ -199,7 +199,7 @@ func (f fitter) fitVariant(alt *Alt, path eventmap.Path, children grouping[strin
 	}
 
 	for _, field := range alt.Fields {
-		if f.requires(field) && !children.has(field.Name) {
+		if f.Requires(field) && !children.has(field.Name) {
 			result.missing = append(result.missing, MissingField{Path: path.Child(field.Name), At: field.At})
 		}
 	}
@@ -211,14 +211,6 @@ func (f fitter) fitVariant(alt *Alt, path eventmap.Path, children grouping[strin
 
 	result.shape = Of(chosen)
 	return result
-}
-
-// pastMaxItems reports whether the array may not be long enough to have the
-// element. A step that is no index needs just one element.
-func pastMaxItems(array *Alt, name string) bool {
-	index, _ := strconv.Atoi(name)
-	length := json.Number(strconv.Itoa(index + 1))
-	return Tighter(array.Limits.MaxItems, length, UpperBound)
 }
 
 // firstMissingElement finds an index that must be written and is not. An array has
