@@ -313,7 +313,8 @@ func (a *Alt) describesKey(key string) bool {
 
 // Forbids reports whether the alternative is an object that is closed to a key.
 func (a *Alt) Forbids(key string) bool {
-	return (a.Sealed || a.IsClosed()) && !a.Open && !a.describesKey(key)
+	takesNoOthers := a.Sealed || a.IsClosed()
+	return takesNoOthers && !a.Open && !a.describesKey(key)
 }
 
 // Children is every step that leads out of the alternative.

@@ -1,6 +1,10 @@
 package shape
 
-import "slices"
+import (
+	"slices"
+
+	"evidence/eventmap"
+)
 
 // Disjoint reports whether it is sure that no value fits both shapes. That is to ask
 // whether a fits "not b", with no need for an example.
@@ -57,8 +61,9 @@ func (l Limits) leaveNothingOf(t Type) bool {
 		if l.Min == "" || l.Max == "" {
 			return false
 		}
-		touches := !Tighter(l.Max, l.Min, LowerBound)
-		return Tighter(l.Min, l.Max, LowerBound) || touches && (l.AboveMin || l.BelowMax)
+		order := eventmap.CompareNumbers(l.Min, l.Max)
+		excludesBound := l.AboveMin || l.BelowMax
+		return order > 0 || order == 0 && excludesBound
 	case String:
 		return countOf(l.MinLength, 0) > countOf(l.MaxLength, maxCount)
 	case Array:

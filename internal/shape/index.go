@@ -115,7 +115,8 @@ func (u *unionIndex) addObject(member int, object *Alt) {
 	isTagged := len(object.TagValues(u.byTag.Key)) > 0
 	tag, hasKey := object.Field(u.byTag.Key)
 	tagIsUnknown := hasKey && tag.Shape.TypeName() == string(Unknown) && !tag.Tentative
-	if tagIsUnknown || !isTagged && (object.Type == Unknown || object.Open) {
+	mayHideTag := object.Type == Unknown || object.Open
+	if tagIsUnknown || !isTagged && mayHideTag {
 		u.unknown = appendOnce(u.unknown, member)
 		return
 	}

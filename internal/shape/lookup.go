@@ -44,7 +44,8 @@ type LookupResult struct {
 func Lookup(s *Shape, path eventmap.Path) LookupResult {
 	found := LookupResult{Path: path, Shape: s}
 	for !found.Declared() {
-		if !found.descend() {
+		wentDown := found.descend()
+		if !wentDown {
 			return found
 		}
 	}

@@ -82,7 +82,8 @@ func merge(a, b *Alt) (*Alt, bool) {
 		}
 	}
 
-	if !mergeFields(both, a, b) {
+	isPossible := mergeFields(both, a, b)
+	if !isPossible {
 		return nil, false
 	}
 	return both, true

@@ -19,18 +19,21 @@
 //	Which values fit this shape?        [Sampler.Samples]  sample*.go
 //
 // They share admission.go, for the types that a shape admits, index.go, for the members of a
-// union that a value may fit, and same.go. writes.go and typefilter.go put a claim's questions to it.
+// union that a value may fit, cases.go, which takes a shape apart, and same.go, which tells whether
+// two are written alike. writes.go and typefilter.go put a claim's questions to the judge.
 //
-// The other files fall into three groups:
+// The other files fall into four groups:
 //
-//   - The model. shape.go and constraint.go build shapes, alt.go and limits.go
-//     describe one alternative, and route.go describes an HTTP operation.
+//   - The model. shape.go, constraint.go and conditional.go build shapes. alt.go describes one
+//     alternative, with limits.go, pattern.go and formats.go. route.go describes an HTTP
+//     operation, and parameters.go joins the parts of its request.
 //   - Working a shape out. resolve.go follows unions and references. intersect.go
 //     with merge.go and summary.go combines the members of an intersection.
 //   - Questions about its alternatives. facts.go asks for its types, constant.go
 //     whether it allows a constant, lookup.go what is at a path, walk.go what is
-//     below it, and events.go and tags.go which events it holds. narrow.go,
-//     mount.go and variant.go each derive a new shape from it.
+//     below it, and events.go with tags.go and payload.go which events it holds. narrow.go,
+//     mount.go, envelope.go and variant.go each derive a new shape from it.
+//   - Plain data. path.go compares paths, and values.go reads and edits JSON values.
 //
 // The examples in this package write shapes much as TypeScript does. So
 // {type: "text", id?: string} | null is either null or an object that requires

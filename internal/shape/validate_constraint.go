@@ -145,7 +145,8 @@ func (v *validator) applyUnevaluated(c *Constraint, value any, here position) ou
 	var found outcome
 	found.add(v.apply(c.Subject, value, here))
 	selectsNoVariant := func(d Departure) bool { return d.Kind == Untagged && len(d.Path) == len(here.path)+1 }
-	if found.departures.hasFault() && (found.applied == nil || slices.ContainsFunc(found.departures, selectsNoVariant)) {
+	hasNoVariant := found.applied == nil || slices.ContainsFunc(found.departures, selectsNoVariant)
+	if hasNoVariant && found.departures.hasFault() {
 		return found // no variant has spoken of its keys, so each of them would be reported
 	}
 

@@ -1,10 +1,44 @@
 package shape
 
 import (
+	"maps"
 	"slices"
+	"strconv"
 
 	"evidence/eventmap"
 )
+
+// Write is one path that an adapter writes, and its value if that is constant.
+type Write struct {
+	Path     eventmap.Path
+	Constant bool
+	Value    any
+}
+
+// writesEmptyObject reports whether the write is of {}.
+func (w Write) writesEmptyObject() bool {
+	object, ok := w.Value.(map[string]any)
+	return ok && len(object) == 0
+}
+
+// writesOf takes a partial value apart into the writes that would make it.
+func writesOf(value any, path eventmap.Path) []Write {
+	var writes []Write
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			writes = append(writes, writesOf(value[key], path.Child(key))...)
+		}
+	case []any:
+		for i, element := range value {
+			writes = append(writes, writesOf(element, path.Child(strconv.Itoa(i)))...)
+		}
+	}
+	if writes == nil {
+		return []Write{{Path: path, Constant: value != nil, Value: value}}
+	}
+	return writes
+}
 
 // Unmet lists what keeps a set of writes from ever making a valid message, beyond what
 // [ChooseVariant] finds in the alternatives. Under
