@@ -77,8 +77,14 @@ func (k kind) concernsMember() bool {
 	return k.name == variantRemoved
 }
 
-// concernsPresence reports whether the change is to whether a field is there, and not to its value.
-func (k kind) concernsPresence() bool { return k == fieldRemoved || k == newlyRequired }
+// concernsField reports whether the change is to a field itself, and not to its value.
+func (k kind) concernsField() bool {
+	switch k {
+	case fieldAdded, fieldRemoved, newlyRequired, newlyOptional, deprecated:
+		return true
+	}
+	return false
+}
 
 // location is a place in a message, with where each revision declares it.
 type location struct {

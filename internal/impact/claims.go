@@ -44,7 +44,8 @@ func (s *surface) keptClaims() iter.Seq2[*mapgen.Claim, *mapgen.Claim] {
 			oldClaims[key] = s.before.Claims[i]
 		}
 		for i, key := range claimKeys(s.after) {
-			was, now := oldClaims[key], s.after.Claims[i]
+			was := oldClaims[key]
+			now := s.after.Claims[i]
 			holdsAtBoth := was != nil && !was.Failed() && !now.Failed()
 			if holdsAtBoth && !yield(was, now) {
 				return

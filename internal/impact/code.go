@@ -30,7 +30,8 @@ func (s *surface) changedCode() []candidate {
 
 	var findings finding.List
 	for _, fault := range s.newCode.Faults {
-		if f, isNews := s.asChange(fault, before[fault.ID()]); isNews {
+		f, isNews := s.asChange(fault, before[fault.ID()])
+		if isNews {
 			findings = append(findings, f)
 		}
 	}

@@ -109,8 +109,7 @@ func (s *surface) inCode(reported candidate, c change, side *mapgen.Side) candid
 
 func (u *codeUses) concernsOf(c change, side *mapgen.Side) []concern {
 	var concerns []concern
-	isOfAField := c.concernsPresence() || c.kind == newlyOptional || c.kind == deprecated || c.kind == fieldAdded
-	if isOfAField {
+	if c.concernsField() {
 		concerns = u.ofField(c, side)
 	} else {
 		concerns = u.ofValue(c, side)

@@ -91,7 +91,8 @@ func (d *differ) addEffect(e effect, at location, says string) *change {
 // addValueEffect is [differ.addEffect] for a change to the constants or the limits of a
 // type. Whatever more it lets in is a new value of that type, which a reader must expect.
 func (d *differ) addValueEffect(e effect, at location, says string) {
-	if c := d.addEffect(e, at, says); c != nil && c.kind == unsettled {
+	c := d.addEffect(e, at, says)
+	if c != nil && c.kind == unsettled {
 		c.kind = loosened
 	}
 }

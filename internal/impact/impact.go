@@ -8,11 +8,11 @@
 //     fields.go, keys.go, constraints.go and overlap.go, and unions to unions.go and
 //     variant.go. rename.go guesses what a lost name became. These files pair and word.
 //     Whether a change narrows or widens is for [shape.Judge] to say (effect.go), and
-//     net.go asks it about whatever they have missed. This layer knows nothing of adapters.
+//     unexplained.go asks it about whatever they have missed. This layer knows nothing of adapters.
 //   - surface.go decides what those changes mean for one surface. It leaves the claims that
 //     now fail to failures.go, the bound fields to claims.go, the objects that hold those
-//     to around.go, the user's own types to code.go and code_uses.go, and what none of these
-//     is about to routes.go. index.go finds a claim's changes.
+//     to around.go, and the user's own types to code.go and code_uses.go. What none of these is
+//     about is left to routes.go, logins.go and replies.go. index.go finds a claim's changes.
 //   - impact.go merges the findings of all surfaces into one list.
 //
 // Apart from these, rest.go counts the changed text that no finding is about.
@@ -102,8 +102,8 @@ func dropRepeats(candidates []candidate) []candidate {
 		if c.Severity == finding.Error {
 			isRepeat = reportedTo[key]
 		}
-		isClaims := c.Cause != "" || c.Rule == finding.FieldDeprecated
-		if isRepeat && !isClaims {
+		isOfAClaim := c.Cause != "" || c.Rule == finding.FieldDeprecated
+		if isRepeat && !isOfAClaim {
 			continue
 		}
 

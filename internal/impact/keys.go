@@ -15,7 +15,7 @@ func (d *differ) compareOtherKeys(before, after *shape.Alt, at location) {
 		d.addLimits([]*shape.Alt{was}, []*shape.Alt{now}, at)
 	}
 
-	if hasSameKeys(before, after) {
+	if allowSameOtherKeys(before, after) {
 		here := at.child(shape.AnyKey, before.At, after.At)
 		d.enqueue(before.Extra, after.Extra, here)
 		for _, pattern := range before.Patterns {
@@ -55,8 +55,8 @@ func withSharedFields(before, after *shape.Alt) (was, now *shape.Alt) {
 	return was, now
 }
 
-// hasSameKeys reports whether two objects allow the same undeclared keys, so that only their values can differ.
-func hasSameKeys(before, after *shape.Alt) bool {
+// allowSameOtherKeys reports whether two objects allow the same undeclared keys, whatever their values.
+func allowSameOtherKeys(before, after *shape.Alt) bool {
 	if before.IsClosed() != after.IsClosed() || len(before.Patterns) != len(after.Patterns) {
 		return false
 	}

@@ -56,7 +56,7 @@ func (d *differ) compareLimits(before, after []*shape.Alt, at location) {
 	d.addLimits(was, now, at)
 }
 
-// addLimits is [differ.compareLimits] for copies of alternatives that differ in nothing but their limits and constants.
+// addLimits is [differ.compareLimits] for copies of alternatives that differ only in their limits and constants.
 func (d *differ) addLimits(before, after []*shape.Alt, at location) {
 	was, now := shape.Of(before...), shape.Of(after...)
 	if d.likeness.Same(was, now) {
@@ -134,7 +134,7 @@ func isPastInt64(bound json.Number) bool {
 	return math.Abs(size) >= math.MaxInt64
 }
 
-// excuseInt64 keeps the net from reporting a bound that [isPastInt64], if one has come or gone.
+// excuseInt64 keeps [differ.addUnexplained] from reporting a bound that [isPastInt64], if one has come or gone.
 func (d *differ) excuseInt64(before, after []*shape.Alt) {
 	spelledOut := func(alts []*shape.Alt) (bounds []json.Number) {
 		for _, alt := range alts {

@@ -45,7 +45,8 @@ func (d *differ) addNewOverlap(before, after *shape.Shape, oldUnions, added []sh
 		fit = shape.Fit{Verdict: shape.CannotTell, Departure: shape.Departure{Kind: shape.Unchecked, Says: says}}
 	}
 	e := effect{narrows: fit, widens: holds, subject: before, demand: after}
-	if c := d.addEffect(e, at, "now has oneOf branches that may overlap"); c != nil {
+	c := d.addEffect(e, at, "now has oneOf branches that may overlap")
+	if c != nil {
 		c.exclusive = added
 	}
 }

@@ -172,7 +172,8 @@ func (d *differ) compareWithinType(before, after *shape.Shape, at location, type
 		return
 	}
 
-	if !d.compareValues(shape.Of(oldAlts...), shape.Of(newAlts...), at) {
+	isEnum := d.compareValues(shape.Of(oldAlts...), shape.Of(newAlts...), at)
+	if !isEnum {
 		d.compareLimits(oldAlts, newAlts, at)
 		d.compareFormats(oldAlts, newAlts, at)
 	}

@@ -1,7 +1,6 @@
 package impact
 
 import (
-	"cmp"
 	"slices"
 
 	"evidence/internal/code"
@@ -32,20 +31,27 @@ func (s *surface) compare() []candidate {
 		frames = s.compareSide(before, after, s.after.Frames)
 	}
 	if s.before.Request != nil && s.after.Request != nil {
-		after := s.after.Request.Shape
-		if s.after.RequestSchema == nil && s.before.RequestRoute != nil && s.after.RequestRoute != nil {
-			// The side's own shape may have more than the route's: the parameters of its path.
-			if like := requestLike(s.before.RequestRoute, s.after.RequestRoute); like != s.after.RequestRoute.Request {
-				after = cmp.Or(like, after)
-			}
-		}
-		requests = s.compareSide(s.before.Request.Shape, after, s.after.Request)
+		requests = s.compareSide(s.before.Request.Shape, s.comparableRequest(), s.after.Request)
 	}
 
 	ofClaims := slices.Concat(s.failedClaims(), s.changedCode(), s.changedClaims(), s.changesAround())
 	isExplained := func(c candidate) bool { return s.explained[*c.change] }
 	ofSides := slices.DeleteFunc(slices.Concat(frames, requests), isExplained)
 	return slices.Concat(ofClaims, s.changedReplies(), ofSides, s.changedRoutes())
+}
+
+// comparableRequest is the new shape of the surface's requests, for the media type that the old one was read with.
+func (s *surface) comparableRequest() *shape.Shape {
+	own := s.after.Request.Shape
+	before, after := s.before.RequestRoute, s.after.RequestRoute
+	if s.after.RequestSchema != nil || before == nil || after == nil {
+		return own
+	}
+	like := requestLike(before, after)
+	if like == nil || like == after.Request {
+		return own // it may have more than the route's: the parameters of its path
+	}
+	return like
 }
 
 // compareSide records and reports the changes to the frames, or to the requests.

@@ -27,7 +27,7 @@ func (c *comparison) explain(by direction) {
 	}
 }
 
-// addUnexplained is the net under the walk, which looks only for the changes that it has words for.
+// addUnexplained records what the walk has missed, since that looks only for the changes that it has words for.
 //
 // Wherever the walk found nothing that narrows, the judge must agree that every old value is
 // still allowed, and likewise for widening. So from
