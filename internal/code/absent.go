@@ -29,7 +29,8 @@ func (w *walker) undeclaredField(o *objects, field shape.Field) {
 	}
 	at := o.placeOf(field.At)
 	here := o.child(field.Name)
-	if claim := w.voucher.Undeclared(w.side, shape.Of(o.variants...), here.path, at); claim != nil {
+	claim := w.voucher.Undeclared(w.side, shape.Of(o.variants...), here.path, at)
+	if claim != nil {
 		w.acceptField(o, field, claim)
 		return
 	}
@@ -150,7 +151,8 @@ func (w *walker) absentVariant(o *objects, tag shape.Value, all []*shape.Alt) {
 	}
 
 	declared := shape.Lookup(shape.Of(all...), eventmap.Keys(o.tag)).Shape
-	if claim := w.voucher.Value(w.side, declared, here.path, tag); claim != nil {
+	claim := w.voucher.Value(w.side, declared, here.path, tag)
+	if claim != nil {
 		w.recordClaim(o.withTag(o.tag, tag.V).child(o.tag), o.placeOf(tag.At), claim)
 
 		// The fields of our own event are ours too. Those of upstream's need their own exceptions.
@@ -196,7 +198,8 @@ func (w *walker) checkConstants(p pair, alt *shape.Alt) {
 		if !w.side.Writes && !isTag {
 			continue
 		}
-		if claim := w.voucher.Value(w.side, p.upstream, p.path, value); claim != nil {
+		claim := w.voucher.Value(w.side, p.upstream, p.path, value)
+		if claim != nil {
 			here := p.position
 			here.variants = append(slices.Clip(here.variants), shape.Tag{Path: p.path, Value: value.V}.String())
 			w.recordClaim(here, p.placeOf(value.At), claim)

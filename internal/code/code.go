@@ -11,7 +11,7 @@
 //
 // Both pair variants by variants.go. They find the places and the words, and leave every verdict
 // on a value to [shape.Judge]. types.go loads the types, fields.go lists what they
-// use of upstream's, and faults.go orders and folds the findings.
+// use of upstream's, faults.go builds each finding, and fold.go orders and folds them.
 package code
 
 import (

@@ -69,47 +69,65 @@ func (s *sideCheck) checkDeclarations(roots []root, upstream *shape.Shape) {
 	for _, r := range roots {
 		w.queue = append(w.queue, pair{own: r.Shape, upstream: upstream, at: r.place(), upstreamAt: upstream.At()})
 	}
-	for i := 0; i < len(w.queue); i++ {
+	for i := 0; i < len(w.queue); i++ { // the queue grows on the way
 		w.compare(w.queue[i])
 	}
 }
 
 func (w *walker) compare(p pair) {
-	if !w.checkReadable(p) {
+	isReadable := w.checkReadable(p)
+	if !isReadable {
 		return
 	}
 	w.notePartial(p)
 	for _, alt := range p.own.KnownAlts() {
-		switch {
-		case alt.Untyped():
-		case w.side.Writes && !w.checkWrittenType(p, alt):
-		case alt.Type == shape.Object:
-			w.compareObject(p, alt)
-		case alt.Type == shape.Array:
-			w.compareElements(p, alt)
-		default:
-			w.checkConstants(p, alt)
+		if !alt.Untyped() {
+			w.compareAlt(p, alt)
 		}
 	}
 }
 
-// isRepeat reports whether an alternative has been held to the same ones of upstream's before,
-// which is what ends the walk of a recursive type. An exception or an extension
-// makes a path differ from all others, so the way to one is always gone.
-func (w *walker) isRepeat(p pair, key visit) bool {
+func (w *walker) compareAlt(p pair, alt *shape.Alt) {
+	if w.side.Writes {
+		if !hasPlaceFor(p.upstream, alt.Type) {
+			w.wrongType(p, alt)
+			return
+		}
+		w.checkLimits(p, alt)
+	}
+
+	switch alt.Type {
+	case shape.Object:
+		w.compareObject(p, alt)
+	case shape.Array:
+		w.compareElements(p, alt)
+	default:
+		w.checkConstants(p, alt)
+	}
+}
+
+// markVisited records that an alternative is held to some of upstream's, and reports whether it
+// has been before. That is what ends the walk of a recursive type. An exception or an extension
+// makes a path differ from all others, so the way to one is always walked.
+func (w *walker) markVisited(p pair, key visit) (isRepeat bool) {
 	if w.voucher.Reaches(p.path) {
 		key.path = p.path.String()
 	}
-	isRepeat := w.visited[key]
+	isRepeat = w.visited[key]
 	w.visited[key] = true
 	return isRepeat
 }
 
 func (w *walker) compareElements(p pair, array *shape.Alt) {
 	arrays := ofType(p.upstream, shape.Array)
-	if len(arrays) == 0 || p.upstream.HasAny() || w.isRepeat(p, visit{own: array, arrays: addresses(arrays)}) {
+	if len(arrays) == 0 || p.upstream.HasAny() {
 		return
 	}
+	isRepeat := w.markVisited(p, visit{own: array, arrays: addresses(arrays)})
+	if isRepeat {
+		return
+	}
+
 	for _, element := range array.Children() {
 		var declared []*shape.Shape
 		for _, other := range arrays {
@@ -129,9 +147,14 @@ func (w *walker) compareElements(p pair, array *shape.Alt) {
 // several constants for the tag, as {role: "user" | "tool"} has, it stands for those of each.
 func (w *walker) compareObject(p pair, object *shape.Alt) {
 	upstream := w.unions.of(p.upstream)
-	if len(upstream.objects) == 0 || w.isRepeat(p, visit{own: object, objects: upstream}) {
+	if len(upstream.objects) == 0 {
 		return
 	}
+	isRepeat := w.markVisited(p, visit{own: object, objects: upstream})
+	if isRepeat {
+		return
+	}
+
 	isFrame := len(p.path) == 0 && !w.side.Request
 	own := w.unions.of(p.own)
 	o := &objects{pair: p, object: object, tag: tagKey(upstream, own, isFrame)}
@@ -304,8 +327,9 @@ func describesKey(variant *shape.Alt, key string) bool {
 	return !variant.Open && !allowsAnything(values) && !values.Empty()
 }
 
-// isOverruled reports whether an exception shows that the type which upstream declares at a position is wrong.
-func (s *sideCheck) isOverruled(here position, at finding.Place, declaredAt shape.Place) bool {
+// overruleType looks for an exception which shows that upstream declares the wrong type at a position.
+// It records the use of one, and reports whether there is one.
+func (s *sideCheck) overruleType(here position, at finding.Place, declaredAt shape.Place) bool {
 	claim := s.voucher.Type(s.side, here.path, declaredAt)
 	if claim != nil {
 		s.recordClaim(here, at, claim)

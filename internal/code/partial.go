@@ -41,8 +41,9 @@ func (w *walker) notePartial(p pair) {
 	}
 
 	// A writer is not troubled by one more variant that it does not know.
+	writesKnownVariant := w.side.Writes && len(p.upstream.Objects()) > 0
 	unknown := unknownIn(p.upstream)
-	if unknown == nil || allowsAnything(p.own) || w.side.Writes && len(p.upstream.Objects()) > 0 {
+	if unknown == nil || allowsAnything(p.own) || writesKnownVariant {
 		return
 	}
 	w.add(partial(p.position, p.at, unknown.At, "upstream's type is not known: "+unknown.Why))

@@ -3,6 +3,7 @@ package code
 import (
 	"cmp"
 	"fmt"
+	"maps"
 
 	"evidence/internal/baseline"
 	"evidence/internal/doc"
@@ -72,8 +73,11 @@ func (s *sideCheck) addRefusal(r refusal) {
 		s.add(partial(here, r.at, r.upstream, "it "+r.says))
 		return
 	}
-	if r.kind == refusedType && s.isOverruled(here, r.at, r.upstream) {
-		return
+	if r.kind == refusedType {
+		isOverruled := s.overruleType(here, r.at, r.upstream)
+		if isOverruled {
+			return
+		}
 	}
 
 	message, hint := r.words(here.name())
@@ -134,7 +138,7 @@ func withArticle(typeName string) string {
 // addRefusals adds the refusals to the faults. That a type requires a field which upstream lacks
 // is one cause, and has been reported with the field, or vouched for.
 func (c *surfaceCheck) addRefusals() {
-	settled := c.vouched
+	settled := maps.Clone(c.vouched)
 	for _, fault := range c.Faults {
 		if fault.cause.kind == kindUndeclared && fault.Severity == finding.Error && !fault.Excused {
 			settled[declaration{at: fault.At, name: fault.field()}] = true

@@ -203,7 +203,8 @@ func best[T any](items []T, score func(T) int) []T {
 	var kept []T
 	highest := 0
 	for _, item := range items {
-		switch points := score(item); {
+		points := score(item)
+		switch {
 		case kept == nil || points > highest:
 			kept = []T{item}
 			highest = points

@@ -22,18 +22,23 @@ const (
 	kindUnsayable  = "cannot be sent as"
 )
 
-// checkWrittenType reports whether upstream has a place for values of an alternative's type.
-func (w *walker) checkWrittenType(p pair, alt *shape.Alt) bool {
-	mayBeWhole := alt.Type == shape.Number && p.upstream.Takes(shape.Integer)
-	if p.upstream.Takes(alt.Type) || mayBeWhole {
-		w.checkLimits(p, alt)
-		return true
+// hasPlaceFor reports whether upstream takes some values of a type.
+func hasPlaceFor(upstream *shape.Shape, t shape.Type) bool {
+	mayBeWhole := t == shape.Number && upstream.Takes(shape.Integer)
+	return upstream.Takes(t) || mayBeWhole
+}
+
+// wrongType sees to an alternative whose type upstream has no place for.
+func (w *walker) wrongType(p pair, alt *shape.Alt) {
+	// The program has to fill in a value that upstream requires, so its being nil is only a wider type.
+	if alt.Unset && !p.isOptional {
+		return
+	}
+	isOverruled := w.overruleType(p.position, p.at, p.upstreamAt)
+	if isOverruled {
+		return
 	}
 
-	// The program has to fill in a value that upstream requires, so its being nil is only a wider type.
-	if alt.Unset && !p.isOptional || w.isOverruled(p.position, p.at, p.upstreamAt) {
-		return false
-	}
 	f := finding.New(finding.TypeMismatch,
 		"%s is written as %s, and upstream says %s", p.name(), alt.Type, p.upstream.TypeName())
 	if alt.Unset {
@@ -43,7 +48,6 @@ func (w *walker) checkWrittenType(p pair, alt *shape.Alt) bool {
 	}
 	f = f.In(p.at).From(p.upstreamAt)
 	w.add(draft{Finding: f, position: p.position, kind: kindWritten, item: string(alt.Type)})
-	return false
 }
 
 // checkLimits reports a type whose limits leave no value that upstream's do, as a pair does where three are needed.
@@ -52,9 +56,14 @@ func (w *walker) checkLimits(p pair, alt *shape.Alt) {
 		return
 	}
 	limited := shape.Of(&shape.Alt{Type: alt.Type, Limits: alt.Limits})
-	if !w.judge.Disjoint(limited, p.upstream) || w.isOverruled(p.position, p.at, p.upstreamAt) {
+	if !w.judge.Disjoint(limited, p.upstream) {
 		return
 	}
+	isOverruled := w.overruleType(p.position, p.at, p.upstreamAt)
+	if isOverruled {
+		return
+	}
+
 	f := finding.New(finding.TypeMismatch, "%s is always written outside upstream's limits", p.name())
 	f = f.In(p.at).From(p.upstreamAt)
 	w.add(draft{Finding: f, position: p.position, kind: kindPastLimits, item: string(alt.Type)})
