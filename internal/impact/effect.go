@@ -91,7 +91,8 @@ func (d *differ) addEffect(e effect, at location, says string) *change {
 // addValueEffect is [differ.addEffect] for a change to the constants or the limits of a
 // type. Whatever more it lets in is a new value of that type, which a reader must expect.
 func (d *differ) addValueEffect(e effect, at location, says string) {
-	if c := d.addEffect(e, at, says); c != nil && c.kind == unsettled {
+	c := d.addEffect(e, at, says)
+	if c != nil && c.kind == unsettled {
 		c.kind = loosened
 	}
 }
@@ -103,11 +104,6 @@ func mayUnsettleReader(widens shape.Fit) bool {
 		return true
 	}
 	return widens.Departure.Kind == shape.Missing || widens.Departure.Kind == shape.Mistyped
-}
-
-// allows reports whether the judge finds no fault with a value.
-func (d *differ) allows(s *shape.Shape, value any) bool {
-	return len(d.judge.Validate(s, value).Faults()) == 0
 }
 
 // departurePath is where in the message the example of a change departs, or else the change's own path.

@@ -1,6 +1,10 @@
 package shape
 
-import "slices"
+import (
+	"slices"
+
+	"evidence/eventmap"
+)
 
 // Disjoint reports whether it is sure that no value fits both shapes. That is to ask
 // whether a fits "not b", with no need for an example.
@@ -36,7 +40,7 @@ func (p *prover) areDisjoint(a, b *Alt, depth int) bool {
 	if values, isFinite := b.everyValue(); isFinite {
 		return !slices.ContainsFunc(values, func(value any) bool { return !p.rulesOut(source{Alt: a}, value) })
 	}
-	if !a.Type.isContainer() || depth == 0 || p.stepsLeft < 0 {
+	if !a.Type.IsContainer() || depth == 0 || p.stepsLeft < 0 {
 		return false
 	}
 	if a.Type == Array {
@@ -46,7 +50,7 @@ func (p *prover) areDisjoint(a, b *Alt, depth int) bool {
 
 	// A key that either requires tells them apart, if they allow no value in common for it.
 	return slices.ContainsFunc(slices.Concat(a.Fields, b.Fields), func(field Field) bool {
-		return p.requires(field) && p.shapesAreDisjoint(p.valueOf(a, field.Name), b.ValueOf(field.Name), depth-1)
+		return p.Requires(field) && p.shapesAreDisjoint(p.valueOf(a, field.Name), b.ValueOf(field.Name), depth-1)
 	})
 }
 
@@ -57,8 +61,9 @@ func (l Limits) leaveNothingOf(t Type) bool {
 		if l.Min == "" || l.Max == "" {
 			return false
 		}
-		touches := !Tighter(l.Max, l.Min, LowerBound)
-		return Tighter(l.Min, l.Max, LowerBound) || touches && (l.AboveMin || l.BelowMax)
+		order := eventmap.CompareNumbers(l.Min, l.Max)
+		excludesBound := l.AboveMin || l.BelowMax
+		return order > 0 || order == 0 && excludesBound
 	case String:
 		return countOf(l.MinLength, 0) > countOf(l.MaxLength, maxCount)
 	case Array:

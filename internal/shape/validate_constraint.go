@@ -145,7 +145,8 @@ func (v *validator) applyUnevaluated(c *Constraint, value any, here position) ou
 	var found outcome
 	found.add(v.apply(c.Subject, value, here))
 	selectsNoVariant := func(d Departure) bool { return d.Kind == Untagged && len(d.Path) == len(here.path)+1 }
-	if found.departures.hasFault() && (found.applied == nil || slices.ContainsFunc(found.departures, selectsNoVariant)) {
+	hasNoVariant := found.applied == nil || slices.ContainsFunc(found.departures, selectsNoVariant)
+	if hasNoVariant && found.departures.hasFault() {
 		return found // no variant has spoken of its keys, so each of them would be reported
 	}
 
@@ -174,7 +175,7 @@ func unevaluated(c *Constraint, value any, applied []*Alt) (rest map[string]any,
 	if object, ok := value.(map[string]any); ok && c.Keyword == UnevaluatedProperties {
 		rest = maps.Clone(object)
 		maps.DeleteFunc(rest, func(key string, _ any) bool {
-			speaksOfKey := func(alt *Alt) bool { return alt.Extra != nil || alt.Extensible || alt.describesKey(key) }
+			speaksOfKey := func(alt *Alt) bool { return alt.InvitesOtherKeys() || alt.describesKey(key) }
 			return slices.ContainsFunc(applied, speaksOfKey)
 		})
 		return rest, &Alt{Type: Object, At: c.At, Extra: c.Then}

@@ -1,26 +1,11 @@
 package shape
 
 import (
-	"encoding/json"
-	"maps"
 	"slices"
 	"strconv"
 
 	"evidence/eventmap"
 )
-
-// Write is one path that an adapter writes, and its value if that is constant.
-type Write struct {
-	Path     eventmap.Path
-	Constant bool
-	Value    any
-}
-
-// writesEmptyObject reports whether the write is of {}.
-func (w Write) writesEmptyObject() bool {
-	object, ok := w.Value.(map[string]any)
-	return ok && len(object) == 0
-}
 
 // MissingField is a required field that no write covers.
 type MissingField struct {
@@ -60,25 +45,6 @@ func (j Judge) rankVariants(alts []*Alt, partial any) []*Alt {
 		mismatches[alt] = f.choose(Of(alt), nil, writes).mismatches
 	}
 	return slices.SortedStableFunc(slices.Values(alts), func(a, b *Alt) int { return mismatches[a] - mismatches[b] })
-}
-
-// writesOf takes a partial value apart into the writes that would make it.
-func writesOf(value any, path eventmap.Path) []Write {
-	var writes []Write
-	switch value := value.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			writes = append(writes, writesOf(value[key], path.Child(key))...)
-		}
-	case []any:
-		for i, element := range value {
-			writes = append(writes, writesOf(element, path.Child(strconv.Itoa(i)))...)
-		}
-	}
-	if writes == nil {
-		return []Write{{Path: path, Constant: value != nil, Value: value}}
-	}
-	return writes
 }
 
 // wrongConstantCost is what a constant that is refused adds to a candidate's
@@ -174,7 +140,8 @@ func (f fitter) fitVariant(alt *Alt, path eventmap.Path, children grouping[strin
 	var result candidate
 	chosen := alt
 	for name, writes := range children.all() {
-		if alt.Type == Array && pastMaxItems(alt, name) {
+		index, _ := strconv.Atoi(name) // a step that is no index needs just one element
+		if alt.Type == Array && alt.EndsBefore(index) {
 			// With no value possible there, a later lookup finds the element undeclared.
 			chosen = chosen.withChild(Field{Name: name, Shape: Of()})
 			result.mismatches += len(writes)
@@ -199,7 +166,7 @@ func (f fitter) fitVariant(alt *Alt, path eventmap.Path, children grouping[strin
 	}
 
 	for _, field := range alt.Fields {
-		if f.requires(field) && !children.has(field.Name) {
+		if f.Requires(field) && !children.has(field.Name) {
 			result.missing = append(result.missing, MissingField{Path: path.Child(field.Name), At: field.At})
 		}
 	}
@@ -211,14 +178,6 @@ func (f fitter) fitVariant(alt *Alt, path eventmap.Path, children grouping[strin
 
 	result.shape = Of(chosen)
 	return result
-}
-
-// pastMaxItems reports whether the array may not be long enough to have the
-// element. A step that is no index needs just one element.
-func pastMaxItems(array *Alt, name string) bool {
-	index, _ := strconv.Atoi(name)
-	length := json.Number(strconv.Itoa(index + 1))
-	return Tighter(array.Limits.MaxItems, length, UpperBound)
 }
 
 // firstMissingElement finds an index that must be written and is not. An array has
