@@ -24,11 +24,8 @@ func (b *Binding) arrayPath() Path {
 	var longest Path
 	for _, f := range b.Fields {
 		for _, w := range f.Wires() {
-			for i, step := range w.Path {
-				prefix := w.Path[:i+1]
-				if step.isEach() && len(prefix) > len(longest) {
-					longest = prefix
-				}
+			if array := w.Path.throughLastEach(); len(array) > len(longest) {
+				longest = array
 			}
 		}
 	}

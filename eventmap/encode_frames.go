@@ -50,7 +50,7 @@ func (e *Encoder) build(b *Binding, event Event) (builtEvent, error) {
 		// The copy has all that a when could test for, and takes no place in a span.
 		alone, _ := normalize(frame) // it came from JSON
 		err := e.codec.addMarkers(SpanFrame{Binding: b, Frame: alone}, event.RunID, built.nextNumber)
-		if ends, _ := e.codec.wouldEnd(alone); ends {
+		if e.codec.effectOf(alone).ends {
 			built.mustWait = true
 			check.mayEndEarly = true
 			return built, cmp.Or(err, b.fillRequired(alone), check.run(alone, b))
@@ -110,12 +110,6 @@ func (h *heldEvent) addTo(frame any, standIns []Constant) error {
 	return h.binding.fillRequired(frame)
 }
 
-// wouldEnd reports whether a frame fires a terminal binding.
-func (c *Codec) wouldEnd(frame any) (ends bool, err error) {
-	err = c.Fire(frame, func(b *Binding, _ map[string]any) { ends = ends || c.Terminal(b.Type) })
-	return ends, err
-}
-
 // checkSpanFrames reads back the frames that no event stands for. A reader may get events from them,
 // as it gets a whole tool call from the frame that closes its pieces. But they must not end the run.
 func (c *Codec) checkSpanFrames(frames []SpanFrame) error {
@@ -124,11 +118,11 @@ func (c *Codec) checkSpanFrames(frames []SpanFrame) error {
 			const format = "the span %s needs %s, which no event so far has given"
 			return fail(CapabilityMismatch, format, b.Type, b.describe())
 		}
-		ends, err := c.wouldEnd(written.Frame)
-		if err != nil {
-			return withPrefix("the span "+written.Binding.Type, err)
+		effect := c.effectOf(written.Frame)
+		if effect.err != nil {
+			return withPrefix("the span "+written.Binding.Type, effect.err)
 		}
-		if ends {
+		if effect.ends {
 			return fail(CapabilityMismatch, "it would close the span %s, which ends the run", written.Binding.Type)
 		}
 	}

@@ -38,6 +38,22 @@ func (c *Codec) Fire(frame any, f func(b *Binding, payload map[string]any)) (err
 	return err
 }
 
+// effect is what a frame would do to a run.
+type effect struct {
+	gives bool  // it is meant to give an event, whether or not it can be decoded
+	ends  bool  // it fires a terminal binding
+	err   error // why it cannot be decoded
+}
+
+func (c *Codec) effectOf(frame any) effect {
+	var fires, ends bool
+	err := c.Fire(frame, func(b *Binding, _ map[string]any) {
+		fires = true
+		ends = ends || c.Terminal(b.Type)
+	})
+	return effect{gives: fires || err != nil, ends: ends, err: err}
+}
+
 // tagKey returns the key that the binding's first condition tests, if that is a key
 // of the frame itself, such as "type".
 func (b *Binding) tagKey() (key string, ok bool) {

@@ -141,15 +141,16 @@ func (r *Run) admit(frame any) (bool, error) {
 		return kin == own, nil
 	}
 
-	gives, ends := r.codec.effectOf(frame)
-	if !gives {
+	effect := r.codec.effectOf(frame)
+	if !effect.gives {
 		return kin == own, nil
 	}
-	endsAgain := kin != nameless && ends && r.Ended() && !r.sharesNameWithEnd(frame)
+	hasOnlyNewNames := kin != nameless && !r.sharesNameWithEnd(frame)
+	endsAgain := effect.ends && r.Ended() && hasOnlyNewNames
 	if kin == foreign || endsAgain {
 		return false, fail(ForeignRunID, "the stream holds several runs, and no request says which is meant")
 	}
-	if ends && !r.Ended() {
+	if effect.ends && !r.Ended() {
 		r.endingFrame = frame
 	}
 	r.learnNames(frame)
@@ -168,13 +169,4 @@ func (r *Run) learnNames(frame any) {
 			r.names[i] = name
 		}
 	}
-}
-
-// effectOf reports whether a frame is meant to give any event, and whether one of those is terminal.
-func (c *Codec) effectOf(frame any) (gives, ends bool) {
-	err := c.Fire(frame, func(b *Binding, _ map[string]any) {
-		gives = true
-		ends = ends || c.Terminal(b.Type)
-	})
-	return gives || err != nil, ends
 }

@@ -65,6 +65,12 @@ func marshal(v any) ([]byte, error) {
 	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n")), nil
 }
 
+// jsonText spells a value that came from JSON, and so can always be written as that.
+func jsonText(v any) string {
+	data, _ := marshal(v)
+	return string(data)
+}
+
 // normalize returns a deep copy of any Go value, in the form that [ParseJSON] gives.
 // Callers may therefore pass structs and plain ints, and their values are never changed.
 func normalize(v any) (any, error) {
@@ -101,11 +107,11 @@ const maxShownBytes = 60
 // The rest of the project shares helpers for shortening text. This package keeps its
 // own, because it imports nothing but the standard library.
 func shortJSON(v any) string {
-	data, _ := marshal(v) // it came from JSON
-	if len(data) > maxShownBytes {
-		return strings.ToValidUTF8(string(data[:maxShownBytes]), "") + "…"
+	text := jsonText(v)
+	if len(text) > maxShownBytes {
+		return strings.ToValidUTF8(text[:maxShownBytes], "") + "…"
 	}
-	return string(data)
+	return text
 }
 
 func sortedKeys[V any](m map[string]V) []string {

@@ -44,8 +44,7 @@ func keyOf(b *Binding, payload map[string]any) (mergeKey, bool) {
 	case isBlank(payload[b.Merge.By]):
 		return mergeKey{}, false
 	}
-	value, _ := marshal(payload[b.Merge.By]) // it came from JSON
-	return mergeKey{eventType: b.Type, value: string(value)}, true
+	return mergeKey{eventType: b.Type, value: jsonText(payload[b.Merge.By])}, true
 }
 
 // add takes a part. Its values replace earlier ones, unless they say nothing.

@@ -146,12 +146,9 @@ func (o *Order) report(span *Span, kind, format string, args ...any) {
 
 // forEachKeyed visits each element of the array that the span's key runs through, or else the whole frame.
 func (s *Span) forEachKeyed(frame any, visit func(element)) {
-	for i := len(s.Key) - 1; i >= 0; i-- {
-		step := s.Key[i]
-		if step.isEach() {
-			forEachElement(frame, s.Key[:i+1], visit)
-			return
-		}
+	if array := s.Key.throughLastEach(); array != nil {
+		forEachElement(frame, array, visit)
+		return
 	}
 	visit(wholeFrame)
 }
@@ -232,8 +229,7 @@ func spellKey(key any) string {
 	if number, isNumber := asInt64(key); isNumber {
 		return fmt.Sprint(number)
 	}
-	text, _ := marshal(key) // it came from JSON
-	return string(text)
+	return jsonText(key)
 }
 
 // checkSame remembers the value that a frame has at one of some paths, or compares it with the one remembered.

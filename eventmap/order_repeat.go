@@ -65,7 +65,7 @@ func (o *owed) add(closed *watched, frame any) {
 	o.list(closed.span).closed++
 
 	texts := closed.owed.texts
-	for _, path := range slices.Concat(closed.span.Text, closed.span.ID, slices.Concat(closed.span.Keep...)) {
+	for _, path := range closed.span.valuePaths() {
 		if text, _ := path.first(frame).(string); text != "" {
 			texts = append(texts, owedText{path: path, digest: digestOf(text)})
 		}

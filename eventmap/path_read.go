@@ -51,3 +51,13 @@ func (p Path) hasPrefix(prefix Path) bool {
 
 // hasIndex reports whether the path picks one element of an array by its number.
 func (p Path) hasIndex() bool { return slices.ContainsFunc(p, Step.isIndex) }
+
+// throughLastEach is the path up to and with its last [Each]. It is nil if the path has none.
+func (p Path) throughLastEach() Path {
+	for i := len(p) - 1; i >= 0; i-- {
+		if p[i].isEach() {
+			return p[:i+1]
+		}
+	}
+	return nil
+}

@@ -177,8 +177,7 @@ func parameterText(v any) string {
 	if text, isText := v.(string); isText {
 		return text
 	}
-	data, _ := marshal(v) // it came from JSON
-	return string(data)
+	return jsonText(v)
 }
 
 // fitsInHeader reports whether a text would arrive unchanged. A line break would

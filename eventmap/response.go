@@ -82,8 +82,7 @@ func (c *Codec) readLoneError(reply io.Reader) ([]byte, error) {
 		return nil, readersOwn(err)
 	}
 	object, _ := ParseJSON(first.Data) // what is not JSON fires nothing
-	givesEvent, _ := c.effectOf(object)
-	if givesEvent && c.surface.Stream != SSE {
+	if c.effectOf(object).gives && c.surface.Stream != SSE {
 		return nil, nil
 	}
 	if _, isError := c.ErrorPayload(object); !isError {

@@ -55,6 +55,9 @@ func (s *Span) Frames() []*Binding {
 	return slices.Concat([]*Binding{s.Open}, s.Inside, s.Close, s.Abort)
 }
 
+// valuePaths lists the paths of the span's text, its id and its kept values.
+func (s *Span) valuePaths() []Path { return slices.Concat(s.Text, s.ID, slices.Concat(s.Keep...)) }
+
 // Role is what a frame does in a span. One frame may do several of these.
 type Role struct {
 	Opens, IsInside, Aborts bool
@@ -116,7 +119,7 @@ func (s *Surface) checkSpans(surfaceName string) error {
 		}
 		earlier = append(earlier, span.Name)
 
-		paths := slices.Concat(span.ID, span.Text, slices.Concat(span.Keep...))
+		paths := span.valuePaths()
 		if span.Repeat != nil {
 			paths = append(paths, span.Repeat.From, span.Repeat.To)
 		}

@@ -34,7 +34,7 @@ type part struct {
 
 // begin adds a span, for the frame that is to be the first of an event's in it.
 func (w *SpanWriter) begin(parent int, span *Span, frame any) {
-	open := openSpan{span: span, serial: w.begun, parent: parent, chosenBy: span.firstKey(frame)}
+	open := openSpan{span: span, serial: w.begun, parent: parent, chosenBy: span.keyIn(frame, wholeFrame)}
 	madeUp := span.MadeUpID(w.runID, open.serial)
 
 	open.key = open.chosenBy
@@ -68,13 +68,6 @@ func (o *openSpan) nextNumber(key Path) int {
 	counts[name]++
 	o.counts = counts
 	return number
-}
-
-func (s *Span) firstKey(frame any) any {
-	if s.Key == nil {
-		return nil
-	}
-	return s.Key.first(frame)
 }
 
 // firstAt returns the first value that is at one of the paths, and is not blank. It is nil if there is none.

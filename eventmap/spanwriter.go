@@ -147,7 +147,7 @@ func (w *SpanWriter) enter(parent int, span *Span, role Role, frame any) (int, e
 
 // match returns the open span that a frame goes on with, or nil if it begins one.
 func (w *SpanWriter) match(parent int, span *Span, role Role, frame any) *openSpan {
-	key := span.firstKey(frame)
+	key := span.keyIn(frame, wholeFrame)
 
 	// The opening frame of a span with no end may be repeated. But each element of an array is a span of its own.
 	beginsAnother := span.Close != nil || slices.ContainsFunc(span.Key, Step.isEach)
