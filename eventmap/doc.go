@@ -60,6 +60,7 @@ package eventmap
 //	route.go                         the parameters in a route's path
 //	frames.go, fire.go, run.go       bytes to frames, one frame to events, and the rules that span frames
 //	envelope.go                      frames that hold the name of their server-sent event
+//	eventstream.go                   frames that come as binary messages
 //	follow.go                        one run among others on a connection
 //	history.go, merge.go             events that depend on earlier ones, and events that come in parts
 //	decode.go, response.go           all those joined into a Decoder, and the HTTP errors that it may meet
@@ -70,7 +71,9 @@ package eventmap
 //	nested.go, limits.go             what a contract of one's own may ask of payloads and requests
 //	message.go, conversion.go        the fields of a request or an event, in both directions
 //	path*.go, parsepath.go           places inside a JSON value
+//	credential.go                    the paths that no map may bind
 //	element.go                       paths that run through every element of an array
 //	event.go, value.go, json.go      canonical events and JSON values
 //	number.go                        the exact value of a number
 //	errors.go                        the one type of error
+//	older.go                         what the library of Go 1.22 lacks

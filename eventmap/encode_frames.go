@@ -43,9 +43,14 @@ func (e *Encoder) build(b *Binding, event Event) (builtEvent, error) {
 		return builtEvent{}, err
 	}
 
-	built := builtEvent{nextNumber: e.nextNumber, spans: cmp.Or(e.spans, e.codec.NewSpanWriter(event.RunID)).clone()}
-	check := readBack{codec: e.codec, history: &e.history, missing: []Event{e.codec.withoutKeys(b, event)}}
-	check.standIns = e.codec.constantsOf(b)
+	built := builtEvent{nextNumber: e.nextNumber, spans: e.trialSpans(event.RunID)}
+	standIns := e.codec.standInsOf(b)
+	check := readBack{
+		codec:    e.codec,
+		history:  &e.history,
+		missing:  []Event{e.codec.withoutKeys(b, event)},
+		standIns: standIns,
+	}
 	if e.held == nil && e.codec.Late(event.Type) {
 		// The copy has all that a when could test for, and takes no place in a span.
 		alone, _ := normalize(frame) // it came from JSON
@@ -61,12 +66,21 @@ func (e *Encoder) build(b *Binding, event Event) (builtEvent, error) {
 		return builtEvent{failsInSpans: e.codec.surface.Spans != nil}, err
 	}
 	if e.held != nil && e.codec.Terminal(event.Type) {
-		if err := e.held.addTo(frame, e.codec.constantsOf(b)); err != nil {
+		if err := e.held.addTo(frame, standIns); err != nil {
 			return builtEvent{}, err
 		}
 		check.missing = append(check.missing, e.held.Event)
 	}
 	return built, check.run(frame, b)
+}
+
+// trialSpans gives a writer to try an event on. A writer is spoilt by an error, and a refused event must leave
+// the run as it was. So the encoder's own is never written to: [Encoder.accept] puts this one in its place.
+func (e *Encoder) trialSpans(runID string) *SpanWriter {
+	if e.spans == nil {
+		return e.codec.NewSpanWriter(runID)
+	}
+	return e.spans.clone()
 }
 
 // addFrames puts a binding's frame in its spans, and completes it and those that come before it.
@@ -87,9 +101,9 @@ func (e *Encoder) addFrames(built *builtEvent, b *Binding, frame any, runID stri
 	return e.codec.checkSpanFrames(slices.DeleteFunc(drafts, func(draft SpanFrame) bool { return draft.Binding == b }))
 }
 
-// constantsOf lists the constants of a terminal binding that stand in for a late event, in case none comes.
+// standInsOf lists the constants of a terminal binding that stand in for a late event, in case none comes.
 // In the first format none does.
-func (c *Codec) constantsOf(b *Binding) []Constant {
+func (c *Codec) standInsOf(b *Binding) []Constant {
 	if c.isFirstFormat || !c.Terminal(b.Type) {
 		return nil
 	}

@@ -58,7 +58,8 @@ func (s *Surface) inEnvelope(name, data []byte) []byte {
 
 	isText := s.readsAsText(frame.Event, string(data))
 	trimmed := string(bytes.TrimSpace(data))
-	if frame.Event == "" && (trimmed == sseDone || trimmed == "" && !isText) {
+	isFiller := trimmed == sseDone || trimmed == "" && !isText
+	if frame.Event == "" && isFiller {
 		return nil
 	}
 	if !isText && json.Valid(data) {
@@ -79,7 +80,8 @@ func (s *Surface) outOfEnvelope(frame any) (string, error) {
 	text, isText := value.(string)
 	event, _ := Keys(EventKey).first(frame).(string)
 	if isText && s.readsAsText(event, text) {
-		if strings.Contains(text, "\r") || event == "" && strings.TrimSpace(text) == sseDone {
+		looksLikeTheEnd := event == "" && strings.TrimSpace(text) == sseDone
+		if strings.Contains(text, "\r") || looksLikeTheEnd {
 			return "", fail(CapabilityMismatch, "a server-sent event cannot carry %s as plain text", shortJSON(text))
 		}
 		return name + sseDataPrefix + strings.ReplaceAll(text, "\n", "\n"+sseDataPrefix) + "\n\n", nil

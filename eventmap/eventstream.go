@@ -189,9 +189,11 @@ func asMessage(frame any) (string, error) {
 		return "", err
 	}
 
-	messageType, nameHeader := "event", eventTypeHeader
+	messageType := "event"
+	nameHeader := eventTypeHeader
 	if isException, _ := Keys(ExceptionKey).first(frame).(bool); isException {
-		messageType, nameHeader = "exception", exceptionTypeHeader
+		messageType = "exception"
+		nameHeader = exceptionTypeHeader
 	}
 	headers := slices.Concat(
 		textHeader(nameHeader, name),

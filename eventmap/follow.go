@@ -56,7 +56,7 @@ func (c *Codec) Starts(message any) bool {
 		return c.Shared() && c.hasLinkedValues(message)
 	}
 
-	if slices.ContainsFunc(c.surface.Request.Set, func(constant Constant) bool { return callsMethod(message, constant) }) {
+	if c.surface.Request.isCalledBy(message) {
 		return true
 	}
 
@@ -71,9 +71,11 @@ func (c *Codec) Starts(message any) bool {
 	return !lacksSome || c.Shared() && c.hasLinkedValues(message)
 }
 
-// callsMethod reports whether a constant is the name of a remote procedure, and a message has it.
-func callsMethod(message any, constant Constant) bool {
-	return slices.Equal(constant.Path, Keys("method")) && Equal(constant.Path.first(message), constant.Value)
+// isCalledBy reports whether one of a request's constants is the name of a remote procedure, and a message has it.
+func (m *Message) isCalledBy(message any) bool {
+	return slices.ContainsFunc(m.Set, func(constant Constant) bool {
+		return slices.Equal(constant.Path, Keys("method")) && Equal(constant.Path.first(message), constant.Value)
+	})
 }
 
 func (c *Codec) hasLinkedValues(request any) bool {

@@ -64,7 +64,8 @@ func (m *Map) SetContract(c Contract) {
 
 // NeedsLatestFormat reports whether a surface says anything that the first format cannot.
 func (s *Surface) NeedsLatestFormat() bool {
-	if s.Links != nil || s.HTTPError != nil || s.Spans != nil || s.HasEnvelope() {
+	hasLaterKeys := s.Links != nil || s.HTTPError != nil || s.Spans != nil
+	if hasLaterKeys || s.HasEnvelope() {
 		return true
 	}
 	if s.Request != nil && s.Request.needsLatestFormat() {

@@ -56,8 +56,8 @@ func (m *merger) add(key mergeKey, b *Binding, payload map[string]any) {
 
 	whole := m.held[key].payload
 	for name, v := range payload {
-		saysNothing := isBlank(v) || isEmptyContainer(v)
-		if !saysNothing || whole[name] == nil {
+		isEmpty := isBlank(v) || isEmptyContainer(v)
+		if !isEmpty || whole[name] == nil {
 			whole[name] = v
 		}
 	}

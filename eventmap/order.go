@@ -78,7 +78,7 @@ func (o *Order) Push(frame any) []OrderFault {
 				ends = append(ends, func() { o.root.abort(span, span.keyIn(frame, e)) })
 				return
 			}
-			if !role.belongs() || !role.Opens && o.isAnothers(i, frame, e) {
+			if !role.belongs() || !role.Opens && o.isOfAnotherSpan(i, frame, e) {
 				return
 			}
 			w := o.enter(o.chains[i], role, frame, e)
@@ -95,13 +95,16 @@ func (o *Order) Push(frame any) []OrderFault {
 	return o.faults
 }
 
-// isAnothers is for a frame that several spans have in common, as blocks of three kinds may have one closing
-// frame. It is of the one that is open at its key. If none is, the first of them gets the blame.
-func (o *Order) isAnothers(index int, frame any, e element) bool {
+// isOfAnotherSpan is for a frame that several spans have in common, as blocks of three kinds may have one
+// closing frame. It is of the one that is open at its key. If none is, the first of them gets the blame.
+func (o *Order) isOfAnotherSpan(index int, frame any, e element) bool {
+	if o.isOpen(index, frame, e) {
+		return false
+	}
 	span := o.surface.Spans[index]
 	for i, other := range o.surface.Spans {
 		isRival := i != index && other.In == span.In && other.roleOf(frame, e).belongs()
-		if isRival && !o.isOpen(index, frame, e) && (i < index || o.isOpen(i, frame, e)) {
+		if isRival && (i < index || o.isOpen(i, frame, e)) {
 			return true
 		}
 	}

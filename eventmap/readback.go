@@ -81,6 +81,6 @@ func (b *Binding) readsAnyOf(constants []Constant) bool {
 // mayVanish reports whether nothing is lost if a reader never sees the event. A binding
 // with no conditions does not fire for empty text, and nobody misses that.
 func (r *readBack) mayVanish(event Event, b *Binding) bool {
-	saysNothing := Carries(nil, event.Payload)
-	return saysNothing && !b.isConditional() && !r.codec.Terminal(event.Type)
+	isBlankEvent := Carries(nil, event.Payload)
+	return isBlankEvent && !b.isConditional() && !r.codec.Terminal(event.Type)
 }

@@ -118,7 +118,8 @@ func (t *Template) fill(values map[string]string) (string, error) {
 			var fits bool
 			text, fits = parameter.escape(value)
 			if !fits {
-				return "", fail(CapabilityMismatch, "%s cannot stand for %s in a path", shortJSON(value), parameter.written)
+				return "", fail(CapabilityMismatch,
+					"%s cannot stand for %s in a path", shortJSON(value), parameter.written)
 			}
 		}
 		path += text + t.literals[i+1]

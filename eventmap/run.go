@@ -46,7 +46,7 @@ type Run struct {
 	lastWireSequence int64
 
 	nextSequence int64  // the number of the next canonical event
-	terminal     *Event // held back until End
+	terminal     *Event // held back until Finish
 	err          error  // the fault that stopped the run
 }
 

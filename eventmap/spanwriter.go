@@ -151,7 +151,8 @@ func (w *SpanWriter) match(parent int, span *Span, role Role, frame any) *openSp
 
 	// The opening frame of a span with no end may be repeated. But each element of an array is a span of its own.
 	beginsAnother := span.Close != nil || slices.ContainsFunc(span.Key, Step.isEach)
-	if key == nil && role.Opens && span.Key != nil && beginsAnother {
+	lacksItsKey := key == nil && span.Key != nil
+	if role.Opens && lacksItsKey && beginsAnother {
 		return nil
 	}
 	for i := len(w.open) - 1; i >= 0; i-- {
@@ -159,7 +160,9 @@ func (w *SpanWriter) match(parent int, span *Span, role Role, frame any) *openSp
 		if open.span != span || open.parent != parent {
 			continue
 		}
-		if key != nil && Equal(key, open.chosenBy) || key == nil && !open.contradicts(frame) {
+		hasItsKey := key != nil && Equal(key, open.chosenBy)
+		fitsWithoutKey := key == nil && !open.contradicts(frame)
+		if hasItsKey || fitsWithoutKey {
 			return &w.open[i]
 		}
 	}
