@@ -50,8 +50,8 @@ func (c *Contract) lookUp(event, name string) (field Field, found bool) {
 	}
 
 	path, err := eventmap.ParsePath(name)
-	isPlain := err == nil && path.String() == name && !slices.Contains(path, eachStep) && !OutsideBody(path)
-	if !isPlain {
+	isPath := err == nil && path.String() == name
+	if !isPath || slices.Contains(path, eachStep) || OutsideBody(path) {
 		return field, false
 	}
 	field.isInner = true
@@ -89,7 +89,9 @@ func valueAt(holder *shape.Shape, path eventmap.Path) *shape.Shape {
 		for _, alt := range holder.Alts() {
 			_, declares := alt.Field(step.Key)
 			isDeclared = isDeclared || declares
-			if declares || alt.Untyped() && isFree || isOpen(alt) && !alt.Forbids(step.Key) {
+			takesAnyKey := alt.Untyped() && isFree
+			takesThisKey := isOpen(alt) && !alt.Forbids(step.Key)
+			if declares || takesAnyKey || takesThisKey {
 				values = append(values, orAny(alt.ValueOf(step.Key), alt.At))
 			}
 		}
@@ -113,7 +115,8 @@ func orAny(s *shape.Shape, at shape.Place) *shape.Shape {
 // some, and is silent about others, is not: a misspelt key would then pass.
 func isOpen(alt *shape.Alt) bool {
 	invitesOthers := alt.Extensible || alt.Extra != nil || alt.Patterns != nil
-	return alt.Type == shape.Object && (invitesOthers || alt.Fields == nil && !alt.Closed)
+	isFreeForm := alt.Fields == nil && !alt.Closed
+	return alt.Type == shape.Object && (invitesOthers || isFreeForm)
 }
 
 // HasOpenPayload reports whether an event's payload may have keys that the contract does not list.

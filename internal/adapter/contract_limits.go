@@ -134,6 +134,7 @@ func IsEnforced(s *shape.Shape) bool {
 	return true
 }
 
+// family is a type's name, with an integer counted as a number.
 func family(typeName string) string {
 	if typeName == string(shape.Integer) {
 		return string(shape.Number)
@@ -144,7 +145,8 @@ func family(typeName string) string {
 func asksAnything(b eventmap.Bound) bool {
 	boundsSize := b.MinSize > 0 || b.MaxSize != nil
 	boundsNumber := b.Minimum != "" || b.Maximum != ""
-	return boundsSize || boundsNumber || b.Enum != nil || b.Pattern != ""
+	boundsForm := b.Enum != nil || b.Pattern != ""
+	return boundsSize || boundsNumber || boundsForm
 }
 
 func boundOf(alt *shape.Alt) eventmap.Bound {
@@ -153,8 +155,12 @@ func boundOf(alt *shape.Alt) eventmap.Bound {
 		bound.Enum = append(bound.Enum, value.V)
 	}
 
-	var least, most json.Number
-	switch limits := alt.Limits; alt.Type {
+	boundSize := func(least, most json.Number) {
+		bound.MinSize = *cmp.Or(size(least), new(0))
+		bound.MaxSize = size(most)
+	}
+	limits := alt.Limits
+	switch alt.Type {
 	case shape.Integer, shape.Number:
 		bound.Minimum = limits.Min
 		bound.Maximum = limits.Max
@@ -162,14 +168,12 @@ func boundOf(alt *shape.Alt) eventmap.Bound {
 		bound.ExclusiveMaximum = limits.BelowMax
 	case shape.String:
 		bound.Pattern = shape.GoPattern(limits.Pattern)
-		least, most = limits.MinLength, limits.MaxLength
+		boundSize(limits.MinLength, limits.MaxLength)
 	case shape.Array:
-		least, most = limits.MinItems, limits.MaxItems
+		boundSize(limits.MinItems, limits.MaxItems)
 	case shape.Object:
-		least, most = limits.MinKeys, limits.MaxKeys
+		boundSize(limits.MinKeys, limits.MaxKeys)
 	}
-	bound.MinSize = *cmp.Or(size(least), new(0))
-	bound.MaxSize = size(most)
 	return bound
 }
 

@@ -250,18 +250,22 @@ func (m *Message) fieldWires() []Ref {
 	return wires
 }
 
+// refs lists the paths of the fields, and then those of the constants.
+func (m *Message) refs() []Ref {
+	refs := m.fieldWires()
+	for _, constant := range m.Set {
+		refs = append(refs, constant.Ref)
+	}
+	return refs
+}
+
 // PathParameters gives the parameters of its route that a request fills in, each with its line. The request may be nil.
 func (m *Message) PathParameters() map[string]finding.Place {
 	if m == nil {
 		return nil
 	}
-	refs := m.fieldWires()
-	for _, constant := range m.Set {
-		refs = append(refs, constant.Ref)
-	}
-
 	parameters := map[string]finding.Place{}
-	for _, ref := range refs {
+	for _, ref := range m.refs() {
 		if name, isInPath := strings.CutPrefix(ref.Path[0].Key, eventmap.PathPrefix); isInPath {
 			parameters[name] = ref.At
 		}

@@ -17,7 +17,8 @@ func (p *parser) captures(s *Surface, entry doc.Entry) {
 		pattern := path.Clean(text)
 		switch {
 		case text == "":
-			p.Fail(item.Line, `a pattern that starts with ! or * goes in quotes, as in "!**/*.png"`, "the pattern is empty")
+			p.Fail(item.Line, `a pattern that starts with ! or * goes in quotes, as in "!**/*.png"`,
+				"the pattern is empty")
 		case !filepath.IsLocal(pattern):
 			p.Fail(item.Line, "write it from the top of the project, as in tests/cassettes/**",
 				"%q leads outside the project", text)

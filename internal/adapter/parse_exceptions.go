@@ -37,7 +37,8 @@ func (p *parser) exception(entry doc.Entry) *Exception {
 			"unbound is for the tag of an event that no capture shows")
 	}
 	if exception.Borrowed != "" && !exception.CitesCapture() {
-		p.Fail(entry.Line, "write witness: {capture: FILE}", "only a capture can show how frames depart from a borrowed shape")
+		p.Fail(entry.Line, "write witness: {capture: FILE}",
+			"only a capture can show how frames depart from a borrowed shape")
 	}
 	return exception
 }

@@ -115,8 +115,7 @@ func (p *parser) canonicalField(pair doc.Entry, event string, before []Field) (f
 		return field, false
 	}
 	for _, earlier := range before {
-		a, b := field.CanonicalPath, earlier.CanonicalPath
-		if shape.Overlaps(a, b) {
+		if shape.Overlaps(field.CanonicalPath, earlier.CanonicalPath) {
 			p.Fail(pair.Line, "keep one of them",
 				"the canonical %s overlaps %s, which is bound too", field.Name, earlier.Name)
 		}

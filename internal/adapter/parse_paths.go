@@ -6,6 +6,7 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/doc"
+	"evidence/internal/shape"
 )
 
 // side is what a path leads into, which decides what it may hold.
@@ -18,6 +19,12 @@ const (
 
 // eachStep is the * of a path.
 var eachStep = eventmap.Step{Key: eventmap.Each}
+
+// OutsideBody reports whether a path addresses something outside a request's body: a
+// header, or a parameter of its query or its path. The path must not be empty.
+func OutsideBody(path eventmap.Path) bool {
+	return shape.IsParameter(path[0].Key)
+}
 
 // ref reads a path. It reports false after a fault.
 func (p *parser) ref(text string, line int) (Ref, bool) {
@@ -75,4 +82,10 @@ func (p *parser) singleFramePath(entry doc.Entry) *Ref {
 		p.Fail(entry.Line, "use an index", "%s cannot hold *", entry.Key)
 	}
 	return ref
+}
+
+// keyAsFramePath is [parser.singleFramePath] for the key of a pair in the named mapping.
+func (p *parser) keyAsFramePath(mapping string, pair doc.Entry) *Ref {
+	key := &doc.Node{Kind: doc.String, Text: pair.Key}
+	return p.singleFramePath(doc.Entry{Key: mapping, Line: pair.Line, Value: key})
 }

@@ -20,7 +20,7 @@ func (p *parser) links(entry doc.Entry) []Link {
 	var links []Link
 	for _, pair := range p.Pairs(entry) {
 		p.Require(entry, pair.Key)
-		frame := p.singleFramePath(doc.Entry{Key: "match", Line: pair.Line, Value: textNode(pair.Key)})
+		frame := p.keyAsFramePath("match", pair)
 		text := p.String(pair)
 		if frame == nil || text == "" {
 			continue
@@ -35,13 +35,11 @@ func (p *parser) links(entry doc.Entry) []Link {
 	return links
 }
 
-func textNode(text string) *doc.Node { return &doc.Node{Kind: doc.String, Text: text} }
-
 // checkLinks checks that each request has the values that its frames are tied to.
 func (p *parser) checkLinks(s *Surface) {
 	for _, link := range s.Links {
 		if !s.HasRequestRoot() {
-			p.Fail(link.Request.At.Line, "give the surface a route or a request_schema", "the request has no root")
+			p.failNoRequestRoot(link.Request.At.Line)
 			return
 		}
 		holdsLink := func(ref Ref) bool { return shape.HasPrefix(link.Request.Path, ref.Path) }

@@ -20,10 +20,7 @@ func (p *parser) requireServer(entry doc.Entry, purpose string) {
 // ignored reads the keys of a request that are accepted and dropped.
 func (p *parser) ignored(entry doc.Entry, message *Message) []Ref {
 	p.requireServer(entry, "reads requests")
-	named := message.fieldWires()
-	for _, constant := range message.Set {
-		named = append(named, constant.Ref)
-	}
+	named := message.refs()
 
 	var refs []Ref
 	for _, item := range p.Each(entry) {

@@ -65,9 +65,7 @@ func (p *parser) span(entry doc.Entry, earlier []*Span) *Span {
 	if open := node.Entry("open"); open.Value != nil {
 		span.Open = p.spanFrame(entry.Key, open, "when", "set")
 	}
-	if key := node.Entry("key"); key.Value != nil {
-		span.Key = p.framePath(key)
-	}
+	span.Key = p.framePath(node.Entry("key"))
 	for _, item := range p.Each(node.Entry("keep")) {
 		paths := p.framePaths(item)
 		if paths == nil && len(p.Faults) == faultsBefore {
@@ -146,9 +144,12 @@ func (p *parser) spanFrames(span string, entry doc.Entry, keys ...string) []*Bin
 
 func (p *parser) spanFrame(span string, entry doc.Entry, keys ...string) *Binding {
 	faultsBefore := len(p.Faults)
+	failNoWhen := func() {
+		p.Fail(entry.Line, "write {when: {…}}, as in a binding", "a frame of the span %s has no when", span)
+	}
 	node := entry.Value
 	if len(node.Pairs()) > 0 && node.Get("when") == nil && node.Get("set") == nil {
-		p.Fail(entry.Line, "write {when: {…}}, as in a binding", "a frame of the span %s has no when", span)
+		failNoWhen()
 		return &Binding{}
 	}
 
@@ -159,7 +160,7 @@ func (p *parser) spanFrame(span string, entry doc.Entry, keys ...string) *Bindin
 		Message: Message{At: p.At(entry.Line), Set: p.set(node.Entry("set"), frameSide)},
 	}
 	if frame.When == nil && len(p.Faults) == faultsBefore {
-		p.Fail(entry.Line, "write {when: {…}}, as in a binding", "a frame of the span %s has no when", span)
+		failNoWhen()
 	}
 	return frame
 }
@@ -186,7 +187,7 @@ func (p *parser) repeat(entry doc.Entry) *Repeat {
 			"repeat must name a value, and the list for it")
 		return nil
 	}
-	from := p.singleFramePath(doc.Entry{Key: "repeat", Line: pairs[0].Line, Value: textNode(pairs[0].Key)})
+	from := p.keyAsFramePath("repeat", pairs[0])
 	to := p.singleFramePath(pairs[0])
 	if from == nil || to == nil {
 		return nil

@@ -78,11 +78,11 @@ func (p *parser) sse(s *Surface, entry doc.Entry) {
 // checkRoots checks that whatever the surface binds has somewhere to take its shape from.
 func (p *parser) checkRoots(s *Surface) {
 	if s.Request != nil && !s.HasRequestRoot() {
-		p.Fail(s.Request.At.Line, "give the surface a route or a request_schema", "the request has no root")
+		p.failNoRequestRoot(s.Request.At.Line)
 		return
 	}
 	if s.Code.Request != nil && !s.HasRequestRoot() {
-		p.Fail(s.Code.Request[0].At.Line, "give the surface a route or a request_schema", "the request has no root")
+		p.failNoRequestRoot(s.Code.Request[0].At.Line)
 		return
 	}
 	if s.HasFrameRoot() {
@@ -96,6 +96,10 @@ func (p *parser) checkRoots(s *Surface) {
 	if bindsFrames || s.Code.Events != nil || claimsNothingElse {
 		p.Fail(s.At.Line, "give it a route or an event_schema", "the surface %s has no root", s.Name)
 	}
+}
+
+func (p *parser) failNoRequestRoot(line int) {
+	p.Fail(line, "give the surface a route or a request_schema", "the request has no root")
 }
 
 // route reads a method and a path. It returns nil if the entry is absent or faulty.
