@@ -46,7 +46,8 @@ func (s *stream) noteBorrowed() {
 	if s.surface.AcceptsBorrowed(pin) {
 		f = f.Rated(finding.Note)
 	} else {
-		f = f.Rated(finding.Warning).Fix("to accept that, add an exception {borrowed: %s} with a why and a capture", pin)
+		f = f.Rated(finding.Warning).
+			Fix("to accept that, add an exception {borrowed: %s} with a why and a capture", pin)
 	}
 	s.add(f, b.line, b.first.Upstream)
 }

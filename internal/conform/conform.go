@@ -6,7 +6,8 @@
 // of those that touch what the adapter uses (usage.go). run.go holds the frames together to the
 // rules of a run, order.go to the spans, shared.go does so where no request says which are whose,
 // and unread.go finds text that is lost.
-// findings.go groups the results, so that a long stream gives a short report.
+// secrets.go looks for credentials on the way. findings.go groups the results, so that a long stream gives a
+// short report, and tags.go says which event a finding is in. tally.go and coverage.go count what was checked.
 // For a baseline, subject.go names each finding, and later.go finds the faults that an accepted one would hide.
 package conform
 
@@ -20,7 +21,6 @@ import (
 	"evidence/internal/capture/redact"
 	"evidence/internal/finding"
 	"evidence/internal/mapgen"
-	"evidence/internal/shape"
 )
 
 // Checker checks the captures of one surface, whose claims must all hold. It is not safe for concurrent use.
@@ -58,7 +58,7 @@ func New(result *mapgen.Result, surface *mapgen.Surface) (*Checker, error) {
 		return nil, err
 	}
 	c.tags = tagPaths(surface.Frames.Shape)
-	c.declaredTags = declaredTags(surface.Frames.Shape)
+	c.declaredTags = declaredTags(surface.Frames.Shape, c.tags)
 	return c, nil
 }
 
@@ -97,16 +97,6 @@ func newChecker(result *mapgen.Result, surface *mapgen.Surface) (*Checker, error
 		codec:      codec,
 		selector:   selector,
 	}, nil
-}
-
-func tagPaths(frames *shape.Shape) map[string]eventmap.Path {
-	paths := map[string]eventmap.Path{}
-	for _, event := range shape.EvidentEvents(frames) {
-		for _, tag := range event.Tags {
-			paths[tag.Path.String()] = shape.LookupResult{Path: tag.Path}.MapPath()
-		}
-	}
-	return paths
 }
 
 // stream is the check of one file.

@@ -12,7 +12,6 @@ import (
 
 // checkConnection checks each request on a connection, and the run that it starts.
 func (s *stream) checkConnection(x *capture.Exchange) {
-	var unfinished []*runCheck
 	runs := &capture.Runs[*runCheck]{
 		Codec:  s.codec,
 		Start:  func(run *eventmap.Run) *runCheck { return s.newRunCheck(run, s.secrets.line) },
@@ -45,6 +44,8 @@ func (s *stream) checkConnection(x *capture.Exchange) {
 		return
 	}
 
+	// How the open runs are judged depends on how the connection ended.
+	var unfinished []*runCheck
 	runs.Finish = func(run *runCheck) { unfinished = append(unfinished, run) }
 	runs.Close()
 	s.finishConnection(x, unfinished, hasFrames)

@@ -141,7 +141,8 @@ func (s *stream) addGap(gap capture.Gap, line int) {
 	f.Code = string(eventmap.StreamTruncated)
 	f.Subject = "the capture is incomplete"
 	if gap == capture.ClientClosed {
-		f = finding.New(finding.CheckPartial, "the capture is incomplete, so the end of its run is not checked: %s", gap)
+		f = finding.New(finding.CheckPartial,
+			"the capture is incomplete, so the end of its run is not checked: %s", gap)
 	}
 	s.add(f, line, shape.Place{})
 }

@@ -47,12 +47,12 @@ func (s *stream) add(f finding.Finding, line int, upstream shape.Place) (isFirst
 	}
 	if i, known := s.groups[f]; known {
 		s.found[i].Count++
-		s.name(i, subject)
+		s.addSubject(i, subject)
 		return false
 	}
 
 	s.groups[f] = len(s.found)
-	s.name(len(s.found), subject)
+	s.addSubject(len(s.found), subject)
 	f.Count = 1
 	s.found = append(s.found, f.In(finding.Place{File: s.file, Line: line}).From(upstream))
 	return true
@@ -79,7 +79,8 @@ func Refusal(err error) finding.Finding {
 		return f
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return finding.New(finding.InputInvalid, "its compressed data stops short, so it is cut off").Fix("record it again")
+		return finding.New(finding.InputInvalid, "its compressed data stops short, so it is cut off").
+			Fix("record it again")
 	}
 	refusal, ok := errors.AsType[*eventmap.Error](err)
 	if !ok {

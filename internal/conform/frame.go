@@ -1,7 +1,6 @@
 package conform
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -64,7 +63,8 @@ func (c *Checker) departures(side *mapgen.Side, message any) shape.Departures {
 }
 
 func (c *Checker) withoutExcused(side *mapgen.Side, departures shape.Departures) shape.Departures {
-	return slices.DeleteFunc(departures, func(d shape.Departure) bool { return isRedacted(d) || c.surface.Excuses(side, d) })
+	isExcused := func(d shape.Departure) bool { return isRedacted(d) || c.surface.Excuses(side, d) }
+	return slices.DeleteFunc(departures, isExcused)
 }
 
 // rate makes the finding for a departure, given whether it touches what the adapter uses.
@@ -142,10 +142,13 @@ func (c *Checker) isAddedEvent(d shape.Departure) bool {
 	if len(d.Path) != 1 || !c.isUnknownEvent(d) {
 		return false
 	}
+	isOwnName := func(extension adapter.Ref) bool { return eventmap.Equal(extension.String(), d.Value) }
+	if slices.ContainsFunc(c.definition.Extensions, isOwnName) {
+		return true
+	}
 	// A variant that lists several values for its tag keeps its fields when an exception adds one more.
 	isNewVariant := d.Kind == shape.Untagged || d.MissesConstant()
-	isOwnName := func(extension adapter.Ref) bool { return eventmap.Equal(extension.String(), d.Value) }
-	return slices.ContainsFunc(c.definition.Extensions, isOwnName) || isNewVariant && c.surface.Excuses(c.surface.Frames, d)
+	return isNewVariant && c.surface.Excuses(c.surface.Frames, d)
 }
 
 func (s *stream) addUnknownEvent(d shape.Departure, line int) {
@@ -182,14 +185,9 @@ func joinHints(first, second string) string { return strings.Trim(first+"; "+sec
 // firstMetIn says which event a frame is, as in "first met in type=word". It is
 // empty for a frame that has no tags.
 func (c *Checker) firstMetIn(frame any) string {
-	var tags []string
-	for _, name := range slices.Sorted(maps.Keys(c.tags)) {
-		for _, value := range c.tags[name].Values(frame) {
-			tags = append(tags, name+"="+shape.Excerpt(value))
-		}
-	}
-	if len(tags) == 0 {
+	tags := c.tagsOf(frame, spellTag)
+	if tags == "" {
 		return ""
 	}
-	return "first met in " + strings.Join(tags, " ")
+	return "first met in " + tags
 }

@@ -90,9 +90,10 @@ func (l *laterFaults) checkOrder(events []string) error {
 	endedEarlier := l.ended
 	l.ended = l.ended || slices.ContainsFunc(events, l.codec.Terminal)
 	for _, event := range events {
-		mayFollow := l.codec.Terminal(event) || slices.Contains(l.eventMap.Canonical.Late, event)
+		mayFollow := l.codec.Terminal(event) || l.codec.Late(event)
 		if endedEarlier && !mayFollow {
-			return &eventmap.Error{Code: eventmap.EventAfterTerminal, Message: event + " comes after the terminal event"}
+			message := event + " comes after the terminal event"
+			return &eventmap.Error{Code: eventmap.EventAfterTerminal, Message: message}
 		}
 	}
 	return nil

@@ -63,7 +63,8 @@ func (s *stream) addUnreadableRequest(err error, raw eventmap.Frame) {
 		f.Message = fault.Message
 		f.At.Line = raw.Line - 1 + fault.Line
 	}
-	s.addUnreadable(f.Fix("give a request's body, {method, path, headers, query, body}, or a capture that has requests"), 0)
+	f = f.Fix("give a request's body, {method, path, headers, query, body}, or a capture that has requests")
+	s.addUnreadable(f, wholeFile)
 }
 
 // lineOf is the line of a JSON text that has the value at a path, or else the nearest one around it.
@@ -170,7 +171,8 @@ func (s *stream) addRequestDeparture(d shape.Departure, request sentRequest) {
 	if subject := departureSubject(d); subject != unnamed {
 		f.Subject = "a request: " + subject
 	}
-	if !s.add(f, wholeFile, d.Upstream) {
+	isFirst := s.add(f, wholeFile, d.Upstream)
+	if !isFirst {
 		return
 	}
 
@@ -198,7 +200,8 @@ func (c *Checker) rateRequest(d shape.Departure) finding.Finding {
 	case d.Invited:
 		return f.Rated(finding.Warning).Fix("upstream allows more keys here, and may ignore this one")
 	case d.Kind == shape.Missing && c.isBorrowed(c.requests, d):
-		return f.Rated(finding.Warning).Fix("the shape is borrowed from %s, and this service may do without it", d.Upstream.Pin)
+		return f.Rated(finding.Warning).
+			Fix("the shape is borrowed from %s, and this service may do without it", d.Upstream.Pin)
 	case isWrong && c.requests.Writes:
 		return f
 	case isWrong && c.readsFromRequest(d):
@@ -209,7 +212,8 @@ func (c *Checker) rateRequest(d shape.Departure) finding.Finding {
 
 func (c *Checker) readsFromRequest(d shape.Departure) bool {
 	request := c.surface.Map.Request
-	return request != nil && slices.ContainsFunc(request.Paths(), func(path eventmap.Path) bool { return touches(d, path) })
+	isTouched := func(path eventmap.Path) bool { return touches(d, path) }
+	return request != nil && slices.ContainsFunc(request.Paths(), isTouched)
 }
 
 // similarKeys offers the keys that upstream declares beside one that it does not.

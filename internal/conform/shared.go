@@ -9,18 +9,18 @@ import (
 	"evidence/internal/shape"
 )
 
-// name is a value by which a frame says whose it is, with the position of its path among the surface's.
-type name struct {
+// runName is a value by which a frame says whose it is, with the position of its path among the surface's.
+type runName struct {
 	path  int
 	value string
 }
 
-func namesIn(codec *eventmap.Codec, frame any) []name {
-	var names []name
+func namesIn(codec *eventmap.Codec, frame any) []runName {
+	var names []runName
 	for i, path := range codec.Surface().NamingPaths() {
 		for _, value := range path.Values(frame) {
 			if value != "" {
-				names = append(names, name{path: i, value: doc.Compact(value)})
+				names = append(names, runName{path: i, value: doc.Compact(value)})
 			}
 		}
 	}
@@ -46,8 +46,8 @@ func MayBeAnyones(codec *eventmap.Codec, frame any) bool {
 // can all be one run's, it holds them to the rules of a run. Once they cannot, their order is unknown.
 type unattributed struct {
 	*runCheck
-	names    map[name]bool
-	terminal []name // those of the frame that ended the run
+	names    map[runName]bool
+	terminal []runName // those of the frame that ended the run
 	several  bool
 }
 
@@ -55,12 +55,12 @@ type unattributed struct {
 const maxNames = 10_000
 
 func (s *stream) newUnattributed(line int) *unattributed {
-	return &unattributed{runCheck: s.newRunCheck(s.codec.NewRun(), line), names: map[name]bool{}}
+	return &unattributed{runCheck: s.newRunCheck(s.codec.NewRun(), line), names: map[runName]bool{}}
 }
 
 func (u *unattributed) take(frame parsedFrame) {
 	names := namesIn(u.codec, frame.value)
-	isKnown := slices.ContainsFunc(names, func(n name) bool { return u.names[n] })
+	isKnown := slices.ContainsFunc(names, func(n runName) bool { return u.names[n] })
 	givesEvent := frame.err == nil && isSelected(u.codec, frame.value)
 	if !givesEvent && !isKnown {
 		u.checkReceived(frame, nil)
@@ -84,7 +84,7 @@ func (u *unattributed) take(frame parsedFrame) {
 	}
 }
 
-func (u *unattributed) remember(names []name) {
+func (u *unattributed) remember(names []runName) {
 	for _, n := range names {
 		if len(u.names) < maxNames {
 			u.names[n] = true
@@ -94,13 +94,13 @@ func (u *unattributed) remember(names []name) {
 
 // isOfAnotherRun reports whether a frame's names differ from those so far. After
 // the terminal frame, it is enough that it has nothing in common with that one.
-func (u *unattributed) isOfAnotherRun(names []name) bool {
+func (u *unattributed) isOfAnotherRun(names []runName) bool {
 	for known := range u.names {
-		if slices.ContainsFunc(names, func(n name) bool { return n.path == known.path && n != known }) {
+		if slices.ContainsFunc(names, func(n runName) bool { return n.path == known.path && n != known }) {
 			return true
 		}
 	}
-	isTerminals := func(n name) bool { return slices.Contains(u.terminal, n) }
+	isTerminals := func(n runName) bool { return slices.Contains(u.terminal, n) }
 	return u.ended() && names != nil && !slices.ContainsFunc(names, isTerminals)
 }
 

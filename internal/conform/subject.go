@@ -3,7 +3,6 @@ package conform
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"evidence/eventmap"
 	"evidence/internal/baseline"
@@ -21,8 +20,8 @@ const (
 	maxSubjects = 10 * maxGroups
 )
 
-// name adds a subject to the group at an index of s.found.
-func (s *stream) name(group int, subject string) {
+// addSubject adds a subject to the group at an index of s.found.
+func (s *stream) addSubject(group int, subject string) {
 	if s.subjects[group] == nil {
 		s.subjects[group] = map[string]bool{}
 	}
@@ -48,33 +47,16 @@ func (s *stream) nameGroups() {
 
 // inEvent puts a frame's tags before a subject. Only upstream's own constants are spelt out.
 func (c *Checker) inEvent(frame any, subject string) string {
-	var tags []string
-	for _, name := range slices.Sorted(maps.Keys(c.tags)) {
-		for _, value := range c.tags[name].Values(frame) {
-			spelt := shape.Excerpt(value)
-			if !c.declaredTags[name+"="+spelt] {
-				spelt = baseline.Digest(value)
-			}
-			tags = append(tags, name+"="+spelt)
+	tags := c.tagsOf(frame, func(name string, value any) string {
+		if tag := spellTag(name, value); c.declaredTags[tag] {
+			return tag
 		}
-	}
-	if len(tags) == 0 {
+		return name + "=" + baseline.Digest(value)
+	})
+	if tags == "" {
 		return subject
 	}
-	return strings.Join(tags, " ") + ": " + subject
-}
-
-// declaredTags is each tag that upstream's events have, as in "type=word".
-func declaredTags(frames *shape.Shape) map[string]bool {
-	declared := map[string]bool{}
-	for name, path := range tagPaths(frames) {
-		for _, alt := range shape.Lookup(frames, path).Shape.Alts() {
-			for _, constant := range alt.Values {
-				declared[name+"="+shape.Excerpt(constant.V)] = true
-			}
-		}
-	}
-	return declared
+	return tags + ": " + subject
 }
 
 // departureSubject does not use the departure's own words, which quote values and may change between releases.
