@@ -27,8 +27,11 @@ func (s *Suite) addCancelCases() {
 // addCancelCase gives a case its question, in which the reply names the given run, and adds it.
 func (s *Suite) addCancelCase(repliedID string, c Case) {
 	c.Op = CheckCancel
-	if s.skipWithout(c.Name, c.Op, "route.cancel") || s.skipWithout(c.Name, c.Op, mapgen.KindRunID) {
-		return
+	for _, needed := range []string{"route.cancel", mapgen.KindRunID} {
+		if !s.hasCapability(needed) {
+			s.addSkipped(c.Name, c.Op, needed)
+			return
+		}
 	}
 
 	// Frames may have the id at response.id, but the reply is that response itself.

@@ -29,7 +29,7 @@ func eventCapabilities(events ...string) []string {
 func (s *Suite) addEventCases() {
 	terminal, ok := s.terminalFrame()
 	if !ok {
-		s.addSkipped("events", s.eventOp(), eventCapabilities(s.contract.Terminal...))
+		s.addSkipped("events", s.eventOp(), eventCapabilities(s.contract.Terminal...)...)
 		return
 	}
 
@@ -101,7 +101,8 @@ func (s *Suite) addCasesForEvent(event string, terminal framePlan) {
 		s.addRefusal(name+", which the surface cannot carry", EncodeEvents, input, eventmap.CapabilityMismatch)
 		return
 	}
-	if s.skipWithout(name, s.eventOp(), eventCapabilities(event)...) {
+	if needed := eventCapabilities(event); !s.hasCapability(needed...) {
+		s.addSkipped(name, s.eventOp(), needed...)
 		return
 	}
 
@@ -161,7 +162,7 @@ func (s *Suite) addSharedFrameCase(terminal framePlan) {
 // and so loses an event such as usage that upstream sends after it.
 func (s *Suite) addLateEventCase(terminal framePlan) {
 	late, ok := s.findBinding(func(i int, b *eventmap.Binding) bool {
-		if !slices.Contains(s.contract.Late, b.Type) || s.endsRun(i) {
+		if !s.codec.Late(b.Type) || s.endsRun(i) {
 			return false
 		}
 		span, _ := s.spanOf(framePlan{binding: i})

@@ -85,8 +85,12 @@ func Answer(codec *eventmap.Codec, op string, input any) (any, error) {
 		id, _ := object["run_id"].(string)
 		return true, codec.CheckCancel(id, object["reply"])
 	default:
-		return nil, &eventmap.Error{Code: eventmap.InvalidRequest, Message: "there is no operation " + op}
+		return nil, invalidQuestion("there is no operation " + op)
 	}
+}
+
+func invalidQuestion(why string) error {
+	return &eventmap.Error{Code: eventmap.InvalidRequest, Message: why}
 }
 
 func decodeRun(codec *eventmap.Codec, input map[string]any) ([]eventmap.Event, error) {
@@ -106,7 +110,7 @@ func decodeError(codec *eventmap.Codec, input map[string]any) ([]eventmap.Event,
 	status, err := strconv.Atoi(number.String())
 	body, isText := input["body"].(string)
 	if err != nil || !isText {
-		return nil, &eventmap.Error{Code: eventmap.InvalidRequest, Message: "an HTTP error is a status, and a body as text"}
+		return nil, invalidQuestion("an HTTP error is a status, and a body as text")
 	}
 	event, err := codec.DecodeError(status, []byte(body))
 	return []eventmap.Event{event}, err

@@ -23,15 +23,12 @@ type framePlan struct {
 	isStray      bool // no span is opened or closed for it
 }
 
-// draftFrame writes what a binding names. It also returns the payload that the frame is to give.
-func (s *Suite) draftFrame(plan framePlan) (*draftFrame, map[string]any, error) {
+// draftOf writes what a plan's binding names. It also returns the payload that the frame is to give.
+func (s *Suite) draftOf(plan framePlan) (*draftFrame, map[string]any, error) {
 	binding := s.surface.Map.Events[plan.binding]
 	variant := s.surface.Variants[plan.binding]
 
-	draft := &draftFrame{value: map[string]any{}}
-	for _, constant := range binding.Set {
-		draft.put(constant.Path, constant.Value)
-	}
+	draft := newDraft(binding)
 	if plan.preset != nil {
 		draft.put(plan.preset.Path, plan.preset.Value)
 	}
@@ -52,6 +49,15 @@ func (s *Suite) draftFrame(plan framePlan) (*draftFrame, map[string]any, error) 
 type draftFrame struct {
 	value any
 	err   error
+}
+
+// newDraft starts a frame with a binding's constants.
+func newDraft(binding *eventmap.Binding) *draftFrame {
+	draft := &draftFrame{value: map[string]any{}}
+	for _, constant := range binding.Set {
+		draft.put(constant.Path, constant.Value)
+	}
+	return draft
 }
 
 func (d *draftFrame) has(path eventmap.Path) bool { return len(path.Values(d.value)) > 0 }
@@ -126,7 +132,8 @@ func (s *Suite) putFields(draft *draftFrame, plan framePlan) (map[string]any, er
 		for _, wire := range field.Wires() {
 			// A second place to read from may be of another type than the first.
 			declared := shape.Lookup(s.surface.Variants[plan.binding], wire.Path)
-			if !declared.Declared() || slices.Equal(wire.Path, field.Path) || s.frameSampler.isValid(declared.Shape, sample.wire) {
+			isFirst := slices.Equal(wire.Path, field.Path)
+			if isFirst || !declared.Declared() || s.frameSampler.isValid(declared.Shape, sample.wire) {
 				draft.put(wire.Path, sample.wire)
 			}
 		}

@@ -35,10 +35,7 @@ func (s *Suite) addHTTPErrorCases() {
 }
 
 func (s *Suite) sampleErrorBody(binding *eventmap.Binding) (any, error) {
-	draft := &draftFrame{value: map[string]any{}}
-	for _, constant := range binding.Set {
-		draft.put(constant.Path, constant.Value)
-	}
+	draft := newDraft(binding)
 	for _, field := range binding.Fields {
 		claim := s.fieldClaim(s.surface.HTTPError, field.Name)
 		sample, ok := s.frameSampler.sample(field, claim.Shape, claim.Canonical)

@@ -13,43 +13,43 @@ import (
 // This file has the cases for what a contract of the user's own requires, and for its patterns and bounds.
 // They are for the side that is given canonical values: a client's requests, and a server's events.
 
-// breach is a canonical value that is changed so as to break a limit.
-type breach struct {
+// badValue is a canonical value that is changed so as to break a limit.
+type badValue struct {
 	name  string // as in "without model_ref"
 	value any
 }
 
-// breachesOf changes a sound value in each way that the map then refuses as invalid.
-func breachesOf(sound any, limit eventmap.Limit, run func(any) error) (breaches []breach) {
+// waysToBreak changes a sound value in each way that the map then refuses as invalid.
+func waysToBreak(sound any, limit eventmap.Limit, run func(any) error) (broken []badValue) {
 	if limit.Path.Values(sound) == nil {
 		return nil
 	}
 	isRefused := func(value any) bool { return eventmap.CodeOf(run(value)) == eventmap.InvalidRequest }
 
-	lacking := without(sound, limit.Path)
+	lacking := shape.EditAt(sound, limit.Path, nil)
 	if limit.Required && isRefused(lacking) {
 		name := "without " + limit.Path.String() + ", which the contract requires"
-		breaches = append(breaches, breach{name: name, value: lacking})
+		broken = append(broken, badValue{name: name, value: lacking})
 	}
 	for _, outside := range valuesOutside(limit.AnyOf) {
 		name := "with " + limit.Path.String() + " " + outside.name + " for the contract"
-		changed, err := limit.Path.Put(shape.DeepCopy(lacking), outside.value)
-		isNew := !slices.ContainsFunc(breaches, func(b breach) bool { return b.name == name })
+		changed, err := withValue(sound, limit.Path, outside.value)
+		isNew := !slices.ContainsFunc(broken, func(b badValue) bool { return b.name == name })
 		if err == nil && isNew && isRefused(changed) {
-			breaches = append(breaches, breach{name: name, value: changed})
+			broken = append(broken, badValue{name: name, value: changed})
 		}
 	}
-	return breaches
+	return broken
 }
 
 // maxSampleLength keeps a case small enough to print.
 const maxSampleLength = 5000
 
 // valuesOutside proposes a value that may break each of some bounds, with a word for what is wrong with it.
-func valuesOutside(bounds []eventmap.Bound) (values []breach) {
+func valuesOutside(bounds []eventmap.Bound) (values []badValue) {
 	add := func(name string, proposed ...any) {
 		for _, value := range proposed {
-			values = append(values, breach{name: name, value: value})
+			values = append(values, badValue{name: name, value: value})
 		}
 	}
 	for _, bound := range bounds {
@@ -101,7 +101,7 @@ func (s *Suite) addRequestLimitCases() {
 		if err != nil {
 			continue
 		}
-		for _, b := range breachesOf(sample.canonical, limit, encode) {
+		for _, b := range waysToBreak(sample.canonical, limit, encode) {
 			s.addRefusal("request "+b.name, EncodeRequest, b.value, eventmap.InvalidRequest)
 		}
 	}
@@ -127,12 +127,16 @@ func (s *Suite) addEventLimitCases(terminal framePlan) {
 		}
 
 		for _, limit := range s.limits.Events[b.Type] {
+			isOnRunID := len(limit.Path) == 1
+			if isOnRunID && at > 0 {
+				continue // a later event with another id would be of another run
+			}
 			subject := "event " + b.Type + " "
-			if len(limit.Path) == 1 {
+			if isOnRunID {
 				subject = "an event "
 			}
-			for _, broken := range breachesOf(shape.DeepCopy(run.events[at]), limit, encode) {
-				if name := subject + broken.name; !tried[name] && (at == 0 || len(limit.Path) > 1) {
+			for _, broken := range waysToBreak(shape.DeepCopy(run.events[at]), limit, encode) {
+				if name := subject + broken.name; !tried[name] {
 					tried[name] = true
 					s.addRefusal(name, EncodeEvents, inRun(broken.value), eventmap.InvalidRequest)
 				}

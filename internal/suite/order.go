@@ -89,10 +89,12 @@ func (s *Suite) addOrderCases(terminal framePlan) {
 			s.add(Case{Name: fault.name, Op: op, Skip: "the contract has no event for the middle of a run"})
 			continue
 		}
-		if s.skipWithout(fault.name, op, eventCapabilities(middleEvents...)...) {
+		if needed := eventCapabilities(middleEvents...); !s.hasCapability(needed...) {
+			s.addSkipped(fault.name, op, needed...)
 			continue
 		}
-		if s.needsMarker(fault) && s.skipWithout(fault.name, op, fault.marker.capability) {
+		if s.needsMarker(fault) && !s.hasCapability(fault.marker.capability) {
+			s.addSkipped(fault.name, op, fault.marker.capability)
 			continue
 		}
 

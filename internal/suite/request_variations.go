@@ -10,6 +10,11 @@ import (
 
 // This file varies a sample request, as variations.go does a frame.
 
+// withValue is a copy of an object with a value at a path, in place of any that is there.
+func withValue(object any, path eventmap.Path, value any) (any, error) {
+	return path.Put(shape.EditAt(shape.DeepCopy(object), path, nil), value)
+}
+
 // addRequestValueCases catches an adapter that knows only the first value of an enum.
 func (s *Suite) addRequestValueCases(field eventmap.Field, sample requestSample) {
 	claim := s.fieldClaim(nil, field.Name)
@@ -19,7 +24,7 @@ func (s *Suite) addRequestValueCases(field eventmap.Field, sample requestSample)
 		if err != nil || !s.requestSampler.isValid(claim.Canonical, value) || eventmap.Contains(field.Omit, value) {
 			continue
 		}
-		canonical, err := path.Put(without(shape.DeepCopy(sample.canonical), path), value)
+		canonical, err := withValue(sample.canonical, path, value)
 		if err != nil {
 			continue
 		}

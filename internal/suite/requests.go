@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,7 +26,8 @@ func (s *Suite) requestOp() string {
 // addRequestCases starts from the least request that upstream accepts. It adds
 // each other field to that in turn, so that a failing case names the field.
 func (s *Suite) addRequestCases() {
-	if s.skipWithout("request", s.requestOp(), "request") {
+	if !s.hasCapability("request") {
+		s.addSkipped("request", s.requestOp(), "request")
 		return
 	}
 	least, err := s.sampleRequest()
@@ -77,9 +77,12 @@ func (s *Suite) addOmittedValueCases(field eventmap.Field, least requestSample) 
 	path := eventmap.FieldPath(field.Name)
 	for _, value := range field.Omit {
 		name := "request with " + field.Name + " " + doc.Spell(value) + ", which is left out"
-		canonical, err := path.Put(without(shape.DeepCopy(least.canonical), path), value)
-		wire, encodeErr := s.codec.EncodeRequest(canonical)
-		if err = cmp.Or(err, encodeErr); err != nil {
+		canonical, err := withValue(least.canonical, path, value)
+		var wire *eventmap.Request
+		if err == nil {
+			wire, err = s.codec.EncodeRequest(canonical)
+		}
+		if err != nil {
 			s.addUnbuilt(name, err)
 			continue
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"maps"
 	"slices"
 
 	"evidence/eventmap"
@@ -59,7 +58,8 @@ func (s *Suite) firstPart(b *eventmap.Binding) (int, bool) {
 
 func (s *Suite) isLastPart(i int) bool {
 	events := s.surface.Map.Events
-	return !slices.ContainsFunc(events[i+1:], func(other *eventmap.Binding) bool { return mergeTogether(events[i], other) })
+	isOtherPart := func(other *eventmap.Binding) bool { return mergeTogether(events[i], other) }
+	return !slices.ContainsFunc(events[i+1:], isOtherPart)
 }
 
 func mergeTogether(a, b *eventmap.Binding) bool {
@@ -110,9 +110,9 @@ func (s *Suite) addSharedConnectionCases(terminal framePlan) {
 	if middle, found := s.findBinding(func(i int, _ *eventmap.Binding) bool { return !s.endsRun(i) }); found {
 		own = []framePlan{{binding: middle}, terminal}
 	}
-	foreign, err := s.bareFrames(others...)
+	foreign, foreignErr := s.bareFrames(others...)
 	run, runErr := s.sampleRun(own...)
-	if err = cmp.Or(err, runErr); err != nil {
+	if err := cmp.Or(foreignErr, runErr); err != nil {
 		s.addUnbuilt(name, err)
 		return
 	}
@@ -123,7 +123,7 @@ func (s *Suite) addSharedConnectionCases(terminal framePlan) {
 	answer, err := Answer(s.codec, DecodeRun, shape.DeepCopy(input))
 	run.idOnWire = false
 	check := func(output any) error { return s.checkEvents(output, run) }
-	if err = cmp.Or(err, check(answer)); err != nil {
+	if err != nil || check(answer) != nil {
 		s.addUnbuilt(name, errors.New("some bound frame does not say whose it is"))
 		return
 	}
@@ -144,26 +144,10 @@ func (s *Suite) linkedRequest() (*eventmap.Request, error) {
 	}
 	for _, link := range s.surface.Map.Links {
 		var err error
-		request.Body, err = link.Request.Put(without(request.Body, link.Request), s.linkValue(link, false))
+		request.Body, err = withValue(request.Body, link.Request, s.linkValue(link, false))
 		if err != nil {
 			return nil, err
 		}
 	}
 	return request, nil
-}
-
-// without is a copy of an object that has nothing at a path of keys.
-func without(value any, path eventmap.Path) any {
-	object, isObject := value.(map[string]any)
-	key := path[0].Key
-	if !isObject || object[key] == nil {
-		return value
-	}
-	object = maps.Clone(object)
-	if len(path) == 1 {
-		delete(object, key)
-	} else {
-		object[key] = without(object[key], path[1:])
-	}
-	return object
 }

@@ -236,7 +236,8 @@ func (s *Suite) parseEvent(value any) (eventmap.Event, error) {
 
 // carries reports whether an event has each value of another that is neither null nor "", in nested fields too.
 func (s *Suite) carries(event, of eventmap.Event) bool {
-	payload, other := event.Payload, of.Payload
+	payload := event.Payload
+	other := of.Payload
 	for _, b := range s.surface.Map.Bindings() {
 		if b.Type == of.Type {
 			payload = s.codec.FlatPayload(b, payload)

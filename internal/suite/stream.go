@@ -51,7 +51,7 @@ func (s *Suite) makeStream(spans *eventmap.SpanWriter, plans []framePlan) ([]any
 // it tries the frame on the map, since no case may rest on a wrong sample.
 func (s *sampleStream) add(plan framePlan) error {
 	binding := s.surface.Map.Events[plan.binding]
-	draft, payload, err := s.draftFrame(plan)
+	draft, payload, err := s.draftOf(plan)
 	if err != nil {
 		return err
 	}
@@ -148,7 +148,8 @@ func (s *Suite) withOpeners(plans []framePlan) []framePlan {
 		standsAlone := role.Opens || role.Closing > 0 && !s.endsRun(plan.binding)
 		for _, level := range m.Chain(span) {
 			opener, found := s.openerOf(level)
-			if found && !opened[level] && (level != span || !standsAlone) {
+			opensItself := level == span && standsAlone
+			if found && !opened[level] && !opensItself {
 				all = append(all, opener)
 			}
 			opened[level] = true
@@ -163,7 +164,7 @@ func (s *Suite) spanOf(plan framePlan) (*eventmap.Span, eventmap.Role) {
 	if s.surface.Map.Spans == nil {
 		return nil, eventmap.Role{}
 	}
-	draft, _, err := s.draftFrame(plan)
+	draft, _, err := s.draftOf(plan)
 	if err != nil {
 		return nil, eventmap.Role{}
 	}

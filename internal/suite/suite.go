@@ -5,6 +5,7 @@
 // order.go, runs.go, limits.go, http_error.go and cancel.go. They need wire data that upstream would
 // accept. wirerequest.go and frames.go put that together from a sample for each bound field
 // (sample.go). stream.go puts frames in their spans, and runsample.go makes a case of them.
+// For a baseline, subject.go names a wrong reply.
 //
 // [Suite.Run] (exec.go) puts the cases to the adapter's process (process.go).
 // [Serve] (exchange.go) is the other end of that exchange: an adapter that is
@@ -85,21 +86,13 @@ func nestedRequestKeys(surface *mapgen.Surface) map[string]bool {
 	return keys
 }
 
-func (s *Suite) hasCapability(name string) bool {
-	return slices.Contains(s.surface.Map.Capabilities, name)
-}
-
-// skipWithout adds a case as skipped if the map has none of the capabilities, and reports whether it did.
-func (s *Suite) skipWithout(name, op string, capabilities ...string) (skipped bool) {
-	if slices.ContainsFunc(capabilities, s.hasCapability) {
-		return false
-	}
-	s.addSkipped(name, op, capabilities)
-	return true
+// hasCapability reports whether the map has any of the named capabilities.
+func (s *Suite) hasCapability(names ...string) bool {
+	return slices.ContainsFunc(s.surface.Map.Capabilities, func(has string) bool { return slices.Contains(names, has) })
 }
 
 // addSkipped adds a case that would need one of the capabilities.
-func (s *Suite) addSkipped(name, op string, capabilities []string) {
+func (s *Suite) addSkipped(name, op string, capabilities ...string) {
 	reason := "the map lacks the capability " + capabilities[0]
 	if len(capabilities) > 1 {
 		reason = fmt.Sprintf("the map lacks each of the capabilities %v", capabilities)

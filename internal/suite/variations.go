@@ -12,11 +12,8 @@ import (
 // This file varies the plain sample of each binding, one value at a time. A variation that upstream or the
 // contract does not allow is no case, so these are only tried: none is reported as unbuilt.
 
-// What upstream may add later.
-const (
-	laterValue = "x_added_later"
-	laterKey   = "x_added_later"
-)
+// addedLater is a value or a key that upstream may add later.
+const addedLater = "x_added_later"
 
 // frameEdit changes one value of a frame that is otherwise whole.
 type frameEdit struct {
@@ -56,13 +53,20 @@ func (s *Suite) tryRunCase(name string, plan, terminal framePlan) {
 	if err != nil {
 		run, err = s.sampleRun(plan, terminal)
 	}
-	if err == nil && s.isServer {
-		_, err = s.codec.EncodeEvents(run.events)
-	}
-	if err == nil {
+	if err == nil && s.isAnswerable(run) {
 		run.allowsDefaults = plan.edit != nil && !plan.edit.isAhead
 		s.addVariation(s.runCase(name, run))
 	}
+}
+
+// isAnswerable reports whether the map itself can do what a case asks. A sample run has been decoded, but a
+// server is asked to encode it.
+func (s *Suite) isAnswerable(run runSample) bool {
+	if !s.isServer {
+		return true
+	}
+	_, err := s.codec.EncodeEvents(run.events)
+	return err == nil
 }
 
 // maxOpenValues is how many names an open enum may have, for each to get a case. A longer one is a list of
@@ -154,7 +158,7 @@ func (s *Suite) addEmptyFieldCases(index int, terminal framePlan) {
 // addUnknownEventCases catches a client that breaks when upstream adds something, and a server that passes on anything.
 func (s *Suite) addUnknownEventCases(terminal framePlan) {
 	if s.isServer {
-		input := []eventmap.Event{{RunID: s.runID, Type: laterValue, Payload: map[string]any{}}}
+		input := []eventmap.Event{{RunID: s.runID, Type: addedLater, Payload: map[string]any{}}}
 		s.add(Case{
 			Name:       "an event that the contract lacks",
 			Op:         EncodeEvents,
@@ -181,7 +185,7 @@ func (s *Suite) addUnknownEventCases(terminal framePlan) {
 			if !isTag(test) || tried[test.Path.String()] {
 				continue
 			}
-			edit := &frameEdit{path: test.Path, value: laterValue, isAhead: true}
+			edit := &frameEdit{path: test.Path, value: addedLater, isAhead: true}
 			stray := framePlan{binding: i, isStray: true, edit: edit}
 			run, err := s.sampleRun(append(s.openersBefore(terminal), stray, terminal)...)
 			if err == nil && sameJSON(run.events, plain.events) {
@@ -192,7 +196,7 @@ func (s *Suite) addUnknownEventCases(terminal framePlan) {
 	}
 
 	added := terminal
-	added.edit = &frameEdit{path: eventmap.Keys(laterKey), value: true, isAhead: true}
+	added.edit = &frameEdit{path: eventmap.Keys(addedLater), value: true, isAhead: true}
 	s.tryRunCase("a frame with an unknown key is read all the same", added, terminal)
 }
 
@@ -210,26 +214,20 @@ func (s *Suite) openersBefore(plan framePlan) []framePlan {
 // catches an adapter that reorders events, and a server that loses count of its spans.
 func (s *Suite) addWholeRunCase(terminal framePlan) {
 	var plans []framePlan
-	add := func(index int) bool {
-		longer := append(slices.Clip(plans), framePlan{binding: index})
-		run, err := s.sampleRun(append(slices.Clip(longer), terminal)...)
-		if err == nil && s.isServer {
-			_, err = s.codec.EncodeEvents(run.events)
-		}
-		if err == nil {
-			plans = longer
-		}
-		return err == nil
+	mayComeNext := func(plan framePlan) bool {
+		run, err := s.sampleRun(append(slices.Clip(plans), plan, terminal)...)
+		return err == nil && s.isAnswerable(run)
 	}
 
 	for _, event := range s.middleEvents() {
 		i, found := s.findBinding(func(i int, b *eventmap.Binding) bool { return b.Type == event && !s.endsRun(i) })
-		if found {
-			add(i)
+		if plan := (framePlan{binding: i}); found && mayComeNext(plan) {
+			plans = append(plans, plan)
 		}
 	}
 	for _, plan := range plans {
-		if !s.codec.Opening(s.surface.Map.Events[plan.binding].Type) && add(plan.binding) {
+		if !s.codec.Opening(s.surface.Map.Events[plan.binding].Type) && mayComeNext(plan) {
+			plans = append(plans, plan)
 			break
 		}
 	}
