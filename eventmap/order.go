@@ -1,6 +1,7 @@
 package eventmap
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"hash"
@@ -281,7 +282,7 @@ func (o *Order) close(w *watched, frame any) {
 // reportUnclosed reports the outermost spans that are open in one that ends.
 func (o *Order) reportUnclosed(ending *watched, what string) {
 	names := keysOf(ending.children)
-	slices.SortFunc(names, func(a, b watchedName) int { return a.span - b.span })
+	slices.SortFunc(names, func(a, b watchedName) int { return cmp.Or(a.span-b.span, cmp.Compare(a.key, b.key)) })
 	for _, name := range names {
 		w := ending.children[name]
 		if w.span.Close == nil || w.span.Optional || w.isImplied {

@@ -418,3 +418,24 @@ func TestAnEventCannotChangeAKeptValue(t *testing.T) {
 	_, err = c.EncodeEvents(run(t, `tool_call_delta {"index":0,"id":"a","name":"f"}`, `tool_call_delta {"index":0,"id":"b","name":"f"}`))
 	kit.Contains(t, fmt.Sprint(err), "another id or kept value than the span call")
 }
+
+func TestSpansThatAreLeftOpenAreReportedInOneOrder(t *testing.T) {
+	frameWith := func(name string) *eventmap.Binding {
+		test := eventmap.Condition{Path: eventmap.Keys("type"), Match: eventmap.Match{Is: []any{name}}}
+		return &eventmap.Binding{When: []eventmap.Condition{test}}
+	}
+	surface := &eventmap.Surface{Spans: []*eventmap.Span{
+		{Name: "choice", Key: eventmap.Keys("i"), Optional: true, Open: frameWith("choice")},
+		{Name: "text", In: "choice", Open: frameWith("text"), Close: []*eventmap.Binding{frameWith("said")}},
+		{Name: "call", In: "choice", Open: frameWith("call"), Close: []*eventmap.Binding{frameWith("called")}},
+	}}
+
+	// Go walks a map in another order each time.
+	for i := 0; i < 100 && !t.Failed(); i++ {
+		order := surface.NewOrder(nil)
+		order.Push(parse(t, `{"type":"call","i":0}`))
+		order.Push(parse(t, `{"type":"text","i":1}`))
+		faults := order.End()
+		kit.Equal(t, []string{faults[0].Span.Name, faults[1].Span.Name}, []string{"call", "text"})
+	}
+}
