@@ -150,6 +150,14 @@ func (s *Surface) Bindings() []*Binding {
 	return append(slices.Clip(s.Events), s.HTTPError)
 }
 
+// check is [Message.check], and also refuses a place for a span's value that has no path.
+func (b *Binding) check(canonicalTypes map[string]string) error {
+	if slices.ContainsFunc(b.Fills, func(w Wire) bool { return len(w.Path) == 0 }) {
+		return fail(InvalidMap, "a frame of %q has an empty path for the value of a span", b.Type)
+	}
+	return b.Message.check(canonicalTypes)
+}
+
 // check refuses a message with a field that cannot be run, or a path that must not be written.
 func (m *Message) check(canonicalTypes map[string]string) error {
 	for _, f := range m.Fields {
