@@ -17,7 +17,7 @@ type laterFaults struct {
 	ended   bool
 }
 
-// marker follows the run id or the sequence number alone, with a codec that binds nothing else.
+// marker follows the run id or the sequence number alone, with a codec that reads nothing else.
 type marker struct {
 	codec *eventmap.Codec
 	run   *eventmap.Run
@@ -27,11 +27,13 @@ func (c *Checker) newLaterFaults() (*laterFaults, error) {
 	later := &laterFaults{Checker: c}
 	whole := c.surface.Map
 	parts := []*eventmap.Surface{
-		{Stream: whole.Stream, RunID: whole.RunID},
+		{Stream: whole.Stream, RunID: whole.RunID, Events: runIDBindings(whole)},
 		{Stream: whole.Stream, Sequence: whole.Sequence},
 	}
 	for _, part := range parts {
 		m := *c.eventMap
+		m.Canonical.Terminal = nil // so that no frame comes too late for a marker
+		m.Canonical.Limits = eventmap.Limits{}
 		m.Surfaces = map[string]*eventmap.Surface{c.surface.Name: part}
 		codec, err := m.Codec(c.surface.Name)
 		if err != nil {
@@ -40,6 +42,16 @@ func (c *Checker) newLaterFaults() (*laterFaults, error) {
 		later.markers = append(later.markers, &marker{codec: codec, run: codec.NewRun()})
 	}
 	return later, nil
+}
+
+// runIDBindings gives the bindings whose frames have the run's id at a path of their own, with only what finds it.
+func runIDBindings(surface *eventmap.Surface) (bindings []*eventmap.Binding) {
+	for _, b := range surface.Events {
+		if b.RunIDAt != nil {
+			bindings = append(bindings, &eventmap.Binding{Type: b.Type, When: b.When, RunIDAt: b.RunIDAt})
+		}
+	}
+	return bindings
 }
 
 // push returns every fault of the next frame.

@@ -63,7 +63,7 @@ const (
 	words    = "output_delta: {when: {type: word}, fields: {text: text}}, "
 )
 
-func judgeRelay(t *testing.T, surface string) *mapgen.Result {
+func judgeRelay(t testing.TB, surface string) *mapgen.Result {
 	t.Helper()
 	return kit.Judge(t, kit.Files{"api.yaml": relay}, "allow_unproven: true\nsurfaces: {s: {"+surface+"}}")
 }

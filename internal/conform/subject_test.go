@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"evidence/internal/conform"
+	kit "evidence/internal/testkit"
 )
 
 // subjects is what a baseline would hold for a stream.
@@ -68,6 +71,26 @@ func TestAnAcceptedFaultHidesNoLaterOne(t *testing.T) {
 			if got := subjects(t, c.frames...); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
+		})
+	}
+}
+
+func TestAfterAFaultARunsIDIsStillReadWhereItsBindingHasIt(t *testing.T) {
+	result := judgeRelay(t, onSocket+"run_id: run, events: {"+words+"completed: {when: {type: end}, run_id: room}}")
+	const first = `{"type": "word", "text": 1, "run": "a"}`
+	for _, c := range []struct {
+		name, last string
+		isForeign  bool
+	}{
+		{"another run's", `{"type": "end", "room": "b"}`, true},
+		{"its own, beside some other id", `{"type": "end", "room": "a", "run": "b"}`, false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			checker, err := conform.New(result, result.Surfaces[0])
+			kit.Check(t, err)
+			checker.Thorough = true
+			found := check(checker, first, c.last)
+			kit.Equal(t, strings.Contains(found.Err().Error(), "FOREIGN_RUN_ID"), c.isForeign)
 		})
 	}
 }
