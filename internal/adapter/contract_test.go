@@ -58,3 +58,29 @@ func TestAFaultInAContract(t *testing.T) {
 		})
 	}
 }
+
+// FuzzContract requires that no contract makes its reader panic, and that a map can hold each one that is read.
+func FuzzContract(f *testing.F) {
+	f.Add(smallContract)
+	f.Add(`{x-terminal: end, x-late: [], x-opt-in: [end.n], x-stream-field: live, $defs: {
+  Request: {required: [a], properties: {live: {type: boolean}, a: {type: [string, "null"], pattern: ^a, maxLength: 3}}},
+  Event: {properties: {type: {enum: [end, say]}, run_id: {minLength: 1}}, if: {properties: {type: {const: end}}},
+    then: {properties: {payload: {properties: {n: {type: integer, minimum: 1}, o: {additionalProperties: true}}}}}}}}`)
+
+	f.Fuzz(func(t *testing.T, text string) {
+		contract, err := adapter.ParseContract(nil, "c.yaml", []byte(text))
+		if err != nil {
+			return
+		}
+		definition, err := adapter.Parse("own", "own.yaml", []byte("{pin: none, opt_in: true}"), contract)
+		kit.Check(t, err)
+		summary, _ := contract.SummaryFor(definition)
+		m := eventmap.Map{
+			Format:    eventmap.LatestFormat,
+			Canonical: summary,
+			Surfaces:  map[string]*eventmap.Surface{"s": {Stream: eventmap.JSONL}},
+		}
+		_, err = m.Codec("s")
+		kit.Check(t, err)
+	})
+}

@@ -47,3 +47,19 @@ func TestABadFileAcceptsNothing(t *testing.T) {
 		})
 	}
 }
+
+// FuzzFile requires that a baseline which is read is the same once it has been written and read again.
+func FuzzFile(f *testing.F) {
+	f.Add(kit.Read(f, "testdata", "baseline.json"))
+	f.Add(`{"format": 1, "accepted": []}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		file, err := baseline.Parse("b.json", []byte(text))
+		if err != nil {
+			kit.Equal(t, file.Entries, nil)
+			return
+		}
+		again, err := baseline.Parse("b.json", file.Bytes())
+		kit.Check(t, err)
+		kit.Equal(t, string(again.Bytes()), string(file.Bytes()))
+	})
+}

@@ -100,7 +100,7 @@ type fixture struct {
 	codec   *eventmap.Codec
 }
 
-func build(t *testing.T, spec, definition string) fixture {
+func build(t testing.TB, spec, definition string) fixture {
 	t.Helper()
 	result := kit.Judge(t, kit.Files{"openapi.yaml": spec}, definition)
 	if !result.Findings.Holds() {
