@@ -43,14 +43,19 @@ func (e *Encoder) build(b *Binding, event Event) (builtEvent, error) {
 		return builtEvent{}, err
 	}
 
-	built := builtEvent{nextNumber: e.nextNumber, spans: cmp.Or(e.spans, e.codec.NewSpanWriter(event.RunID)).clone()}
-	check := readBack{codec: e.codec, history: &e.history, missing: []Event{e.codec.withoutKeys(b, event)}}
-	check.standIns = e.codec.constantsOf(b)
+	built := builtEvent{nextNumber: e.nextNumber, spans: e.trialSpans(event.RunID)}
+	standIns := e.codec.standInsOf(b)
+	check := readBack{
+		codec:    e.codec,
+		history:  &e.history,
+		missing:  []Event{e.codec.withoutKeys(b, event)},
+		standIns: standIns,
+	}
 	if e.held == nil && e.codec.Late(event.Type) {
 		// The copy has all that a when could test for, and takes no place in a span.
 		alone, _ := normalize(frame) // it came from JSON
 		err := e.codec.addMarkers(SpanFrame{Binding: b, Frame: alone}, event.RunID, built.nextNumber)
-		if ends, _ := e.codec.wouldEnd(alone); ends {
+		if e.codec.effectOf(alone).ends {
 			built.mustWait = true
 			check.mayEndEarly = true
 			return built, cmp.Or(err, b.fillRequired(alone), check.run(alone, b))
@@ -61,12 +66,21 @@ func (e *Encoder) build(b *Binding, event Event) (builtEvent, error) {
 		return builtEvent{failsInSpans: e.codec.surface.Spans != nil}, err
 	}
 	if e.held != nil && e.codec.Terminal(event.Type) {
-		if err := e.held.addTo(frame, e.codec.constantsOf(b)); err != nil {
+		if err := e.held.addTo(frame, standIns); err != nil {
 			return builtEvent{}, err
 		}
 		check.missing = append(check.missing, e.held.Event)
 	}
 	return built, check.run(frame, b)
+}
+
+// trialSpans gives a writer to try an event on. A writer is spoilt by an error, and a refused event must leave
+// the run as it was. So the encoder's own is never written to: [Encoder.accept] puts this one in its place.
+func (e *Encoder) trialSpans(runID string) *SpanWriter {
+	if e.spans == nil {
+		return e.codec.NewSpanWriter(runID)
+	}
+	return e.spans.clone()
 }
 
 // addFrames puts a binding's frame in its spans, and completes it and those that come before it.
@@ -87,9 +101,9 @@ func (e *Encoder) addFrames(built *builtEvent, b *Binding, frame any, runID stri
 	return e.codec.checkSpanFrames(slices.DeleteFunc(drafts, func(draft SpanFrame) bool { return draft.Binding == b }))
 }
 
-// constantsOf lists the constants of a terminal binding that stand in for a late event, in case none comes.
+// standInsOf lists the constants of a terminal binding that stand in for a late event, in case none comes.
 // In the first format none does.
-func (c *Codec) constantsOf(b *Binding) []Constant {
+func (c *Codec) standInsOf(b *Binding) []Constant {
 	if c.isFirstFormat || !c.Terminal(b.Type) {
 		return nil
 	}
@@ -110,12 +124,6 @@ func (h *heldEvent) addTo(frame any, standIns []Constant) error {
 	return h.binding.fillRequired(frame)
 }
 
-// wouldEnd reports whether a frame fires a terminal binding.
-func (c *Codec) wouldEnd(frame any) (ends bool, err error) {
-	err = c.Fire(frame, func(b *Binding, _ map[string]any) { ends = ends || c.Terminal(b.Type) })
-	return ends, err
-}
-
 // checkSpanFrames reads back the frames that no event stands for. A reader may get events from them,
 // as it gets a whole tool call from the frame that closes its pieces. But they must not end the run.
 func (c *Codec) checkSpanFrames(frames []SpanFrame) error {
@@ -124,11 +132,11 @@ func (c *Codec) checkSpanFrames(frames []SpanFrame) error {
 			const format = "the span %s needs %s, which no event so far has given"
 			return fail(CapabilityMismatch, format, b.Type, b.describe())
 		}
-		ends, err := c.wouldEnd(written.Frame)
-		if err != nil {
-			return withPrefix("the span "+written.Binding.Type, err)
+		effect := c.effectOf(written.Frame)
+		if effect.err != nil {
+			return withPrefix("the span "+written.Binding.Type, effect.err)
 		}
-		if ends {
+		if effect.ends {
 			return fail(CapabilityMismatch, "it would close the span %s, which ends the run", written.Binding.Type)
 		}
 	}

@@ -56,7 +56,7 @@ func (c *Codec) Starts(message any) bool {
 		return c.Shared() && c.hasLinkedValues(message)
 	}
 
-	if slices.ContainsFunc(c.surface.Request.Set, func(constant Constant) bool { return callsMethod(message, constant) }) {
+	if c.surface.Request.isCalledBy(message) {
 		return true
 	}
 
@@ -71,9 +71,11 @@ func (c *Codec) Starts(message any) bool {
 	return !lacksSome || c.Shared() && c.hasLinkedValues(message)
 }
 
-// callsMethod reports whether a constant is the name of a remote procedure, and a message has it.
-func callsMethod(message any, constant Constant) bool {
-	return slices.Equal(constant.Path, Keys("method")) && Equal(constant.Path.first(message), constant.Value)
+// isCalledBy reports whether one of a request's constants is the name of a remote procedure, and a message has it.
+func (m *Message) isCalledBy(message any) bool {
+	return slices.ContainsFunc(m.Set, func(constant Constant) bool {
+		return slices.Equal(constant.Path, Keys("method")) && Equal(constant.Path.first(message), constant.Value)
+	})
 }
 
 func (c *Codec) hasLinkedValues(request any) bool {
@@ -141,15 +143,16 @@ func (r *Run) admit(frame any) (bool, error) {
 		return kin == own, nil
 	}
 
-	gives, ends := r.codec.effectOf(frame)
-	if !gives {
+	effect := r.codec.effectOf(frame)
+	if !effect.gives {
 		return kin == own, nil
 	}
-	endsAgain := kin != nameless && ends && r.Ended() && !r.sharesNameWithEnd(frame)
+	hasOnlyNewNames := kin != nameless && !r.sharesNameWithEnd(frame)
+	endsAgain := effect.ends && r.Ended() && hasOnlyNewNames
 	if kin == foreign || endsAgain {
 		return false, fail(ForeignRunID, "the stream holds several runs, and no request says which is meant")
 	}
-	if ends && !r.Ended() {
+	if effect.ends && !r.Ended() {
 		r.endingFrame = frame
 	}
 	r.learnNames(frame)
@@ -168,13 +171,4 @@ func (r *Run) learnNames(frame any) {
 			r.names[i] = name
 		}
 	}
-}
-
-// effectOf reports whether a frame is meant to give any event, and whether one of those is terminal.
-func (c *Codec) effectOf(frame any) (gives, ends bool) {
-	err := c.Fire(frame, func(b *Binding, _ map[string]any) {
-		gives = true
-		ends = ends || c.Terminal(b.Type)
-	})
-	return gives || err != nil, ends
 }

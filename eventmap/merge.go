@@ -44,8 +44,7 @@ func keyOf(b *Binding, payload map[string]any) (mergeKey, bool) {
 	case isBlank(payload[b.Merge.By]):
 		return mergeKey{}, false
 	}
-	value, _ := marshal(payload[b.Merge.By]) // it came from JSON
-	return mergeKey{eventType: b.Type, value: string(value)}, true
+	return mergeKey{eventType: b.Type, value: jsonText(payload[b.Merge.By])}, true
 }
 
 // add takes a part. Its values replace earlier ones, unless they say nothing.
@@ -57,8 +56,8 @@ func (m *merger) add(key mergeKey, b *Binding, payload map[string]any) {
 
 	whole := m.held[key].payload
 	for name, v := range payload {
-		saysNothing := isBlank(v) || isEmptyContainer(v)
-		if !saysNothing || whole[name] == nil {
+		isEmpty := isBlank(v) || isEmptyContainer(v)
+		if !isEmpty || whole[name] == nil {
 			whole[name] = v
 		}
 	}

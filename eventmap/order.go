@@ -1,6 +1,7 @@
 package eventmap
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"hash"
@@ -78,7 +79,7 @@ func (o *Order) Push(frame any) []OrderFault {
 				ends = append(ends, func() { o.root.abort(span, span.keyIn(frame, e)) })
 				return
 			}
-			if !role.belongs() || !role.Opens && o.isAnothers(i, frame, e) {
+			if !role.belongs() || !role.Opens && o.isOfAnotherSpan(i, frame, e) {
 				return
 			}
 			w := o.enter(o.chains[i], role, frame, e)
@@ -95,13 +96,16 @@ func (o *Order) Push(frame any) []OrderFault {
 	return o.faults
 }
 
-// isAnothers is for a frame that several spans have in common, as blocks of three kinds may have one closing
-// frame. It is of the one that is open at its key. If none is, the first of them gets the blame.
-func (o *Order) isAnothers(index int, frame any, e element) bool {
+// isOfAnotherSpan is for a frame that several spans have in common, as blocks of three kinds may have one
+// closing frame. It is of the one that is open at its key. If none is, the first of them gets the blame.
+func (o *Order) isOfAnotherSpan(index int, frame any, e element) bool {
+	if o.isOpen(index, frame, e) {
+		return false
+	}
 	span := o.surface.Spans[index]
 	for i, other := range o.surface.Spans {
 		isRival := i != index && other.In == span.In && other.roleOf(frame, e).belongs()
-		if isRival && !o.isOpen(index, frame, e) && (i < index || o.isOpen(i, frame, e)) {
+		if isRival && (i < index || o.isOpen(i, frame, e)) {
 			return true
 		}
 	}
@@ -146,12 +150,9 @@ func (o *Order) report(span *Span, kind, format string, args ...any) {
 
 // forEachKeyed visits each element of the array that the span's key runs through, or else the whole frame.
 func (s *Span) forEachKeyed(frame any, visit func(element)) {
-	for i := len(s.Key) - 1; i >= 0; i-- {
-		step := s.Key[i]
-		if step.isEach() {
-			forEachElement(frame, s.Key[:i+1], visit)
-			return
-		}
+	if array := s.Key.throughLastEach(); array != nil {
+		forEachElement(frame, array, visit)
+		return
 	}
 	visit(wholeFrame)
 }
@@ -232,8 +233,7 @@ func spellKey(key any) string {
 	if number, isNumber := asInt64(key); isNumber {
 		return fmt.Sprint(number)
 	}
-	text, _ := marshal(key) // it came from JSON
-	return string(text)
+	return jsonText(key)
 }
 
 // checkSame remembers the value that a frame has at one of some paths, or compares it with the one remembered.
@@ -282,7 +282,7 @@ func (o *Order) close(w *watched, frame any) {
 // reportUnclosed reports the outermost spans that are open in one that ends.
 func (o *Order) reportUnclosed(ending *watched, what string) {
 	names := keysOf(ending.children)
-	slices.SortFunc(names, func(a, b watchedName) int { return a.span - b.span })
+	slices.SortFunc(names, func(a, b watchedName) int { return cmp.Or(a.span-b.span, cmp.Compare(a.key, b.key)) })
 	for _, name := range names {
 		w := ending.children[name]
 		if w.span.Close == nil || w.span.Optional || w.isImplied {
