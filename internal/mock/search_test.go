@@ -141,6 +141,14 @@ func TestAFailureThatDoesNotComeAgainIsNoPassAndNoError(t *testing.T) {
 	kit.Equal(t, named(test(t, newMock(t, spec, definition), o).Findings), []string{"warning check-partial ping"})
 }
 
+func TestThePlainReplyMayBeAmongCasesThatFailTogether(t *testing.T) {
+	// The second run and the fifth have both cases. Those between have one each.
+	o := options(t, clientWith(t, "")+` && echo >>runs && test $(($(wc -l <runs) % 3)) -ne 2`)
+	o.Cases = []string{"plain", "ping"}
+	found := test(t, newMock(t, spec, definition), o).Findings
+	kit.Equal(t, named(found), []string{"error client-fails ping with plain"})
+}
+
 func TestTextThatIsLostOnlyOnceIsSaidToBe(t *testing.T) {
 	o := options(t, clientWith(t, "")+` >text && echo >>runs && { test $(wc -l <runs) -eq 2 || cat text; }`)
 	o.Cases = []string{"ping"}

@@ -41,8 +41,9 @@ func (s *search) simplify(ctx context.Context, worst outcome) error {
 	for i := 0; i < len(worst.cases) && isFew; {
 		simpler := slices.Clone(worst.cases)
 		simpler[i] = simpler[i].Parent
-		isPossible := locked(s.Mock, func(*script.Script) bool { return canShare(s.play, simpler) })
-		if simpler[i] == s.play.Plain || !isPossible {
+		isSimplest := worst.cases[i] == s.play.Plain || simpler[i] == s.play.Plain
+		mayShare := func(*script.Script) bool { return canShare(s.play, simpler) }
+		if isSimplest || !locked(s.Mock, mayShare) {
 			i++
 			continue
 		}
