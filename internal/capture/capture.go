@@ -5,7 +5,9 @@
 // the tool's own (own.go), which writer.go writes. body.go undoes compression for them all, and binary.go
 // keeps a binary stream as text.
 //
-// A [Selector] picks the exchanges that are a surface's, and [Runs] follows the runs on one connection.
+// A [Selector] (selector.go) picks the exchanges that are a surface's. It tells those whose request asked for no
+// stream (unstreamed.go), and gives their messages as JSON (values.go). request.go puts a request in the form that
+// a codec takes, and [Runs] follows the runs on one connection.
 package capture
 
 import (

@@ -1,15 +1,12 @@
 package capture
 
 import (
-	"bytes"
-	"encoding/json"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 
 	"evidence/eventmap"
-	"evidence/internal/shape"
 )
 
 // Selector tells which exchanges are a surface's.
@@ -132,44 +129,6 @@ func (s *Selector) PathValues(request *eventmap.Request) (map[string]string, boo
 	}
 	values, matches := s.request.template.Match(request.Path)
 	return values, matches && (request.Method == "" || request.Method == s.request.Method)
-}
-
-// IsUnstreamed reports whether a reply is one JSON document, because its request did not
-// ask for a stream. Many routes give both, and a surface that streams has no map for that.
-func (s *Selector) IsUnstreamed(x *Exchange, request *eventmap.Request) bool {
-	isSuccess := x.Status < http.StatusMultipleChoices
-	if request == nil || !isSuccess || s.surface.Stream == eventmap.JSON || s.asksForStream(request) {
-		return false
-	}
-
-	start, _ := x.Body.Peek(x.Body.Size()) // it may be shorter
-	start = bytes.TrimSpace(start)
-	kind := shape.StreamOf(x.Header.Get("Content-Type"))
-	switch {
-	case !bytes.HasPrefix(start, []byte("{")) && !bytes.HasPrefix(start, []byte("[")):
-		return false
-	case s.surface.Stream == eventmap.SSE:
-		return kind != eventmap.SSE
-	}
-	firstLine, _, hasMore := bytes.Cut(start, []byte("\n"))
-	isLines := hasMore && json.Valid(firstLine)
-	return kind == eventmap.JSON && !isLines
-}
-
-// asksForStream reports whether a request has one of the constants that the map sets
-// to true. Where the map has none and upstream only streams, every request does.
-func (s *Selector) asksForStream(request *eventmap.Request) bool {
-	var switches []eventmap.Constant
-	if s.surface.Request != nil {
-		isOther := func(constant eventmap.Constant) bool { return constant.Value != true }
-		switches = slices.DeleteFunc(slices.Clone(s.surface.Request.Set), isOther)
-	}
-	if len(switches) == 0 {
-		return s.OnlyStreams
-	}
-	return slices.ContainsFunc(switches, func(constant eventmap.Constant) bool {
-		return eventmap.Contains(constant.Path.Values(request.Body), true)
-	})
 }
 
 // EventsPathValues gives what a request's path has for each parameter of the route of the frames.

@@ -1,7 +1,8 @@
 // Package mock plays a surface's upstream, and finds the replies that a client gets wrong.
 //
 // Package script says what to send. A [Server] (server.go) sends it over HTTP (http.go, routes.go) or
-// WebSocket (websocket.go), once conform has passed the request (request.go).
+// WebSocket (websocket.go), once conform has passed the request (request.go). switches.go tells whether
+// that asks for a stream.
 //
 // [Mock.Test] (test.go) runs the user's client against one server for each run (run.go). search.go puts
 // many cases in one run and narrows a failure down, with shrink.go. findings.go words what is left.

@@ -7,8 +7,6 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/finding/suggest"
-	"evidence/internal/mapgen"
-	"evidence/internal/shape"
 )
 
 // route is one of the surface's.
@@ -52,72 +50,4 @@ func (m *Mock) nearestRoute(asked string) string {
 		return suggest.Distance(asked, a.String()) - suggest.Distance(asked, b.String())
 	})
 	return "the nearest route is " + nearest.String()
-}
-
-// streamSwitch is a key of a request that is true to ask for a stream.
-type streamSwitch struct {
-	path eventmap.Path
-	// unset is what upstream takes it to be if it is left out, or nil if it does not say.
-	unset any
-}
-
-// usualSwitch is the key's name on a surface whose map does not say.
-const usualSwitch = "stream"
-
-// switchesOf takes the request's field for the contract's own switch, or the key of the usual name. Failing
-// those, it takes each key at the top that the map sets to true.
-func switchesOf(surface *mapgen.Surface, streamField string) (switches []streamSwitch) {
-	side := surface.RequestSide()
-	if side == nil {
-		return nil
-	}
-	var paths, constants []eventmap.Path
-	if request := surface.Map.Request; request != nil {
-		for _, field := range request.Fields {
-			if field.Name == streamField {
-				paths = append(paths, field.Path)
-			}
-		}
-		for _, constant := range request.Set {
-			if constant.Value == true && len(constant.Path) == 1 {
-				constants = append(constants, constant.Path)
-			}
-		}
-	}
-	usual := eventmap.Keys(usualSwitch)
-	isSet := slices.ContainsFunc(constants, func(path eventmap.Path) bool { return shape.SamePath(path, usual) })
-	if paths == nil && (isSet || shape.Lookup(side.Shape, usual).Declared()) {
-		paths = append(paths, usual)
-	}
-	if paths == nil {
-		paths = constants
-	}
-
-	for _, path := range paths {
-		switches = append(switches, streamSwitch{path: path, unset: defaultAt(side.Shape, path)})
-	}
-	return switches
-}
-
-func defaultAt(s *shape.Shape, path eventmap.Path) any {
-	last := len(path) - 1
-	for _, object := range shape.Lookup(s, path[:last]).Shape.Objects() {
-		if field, ok := object.Field(path[last].Name()); ok && field.Default != nil {
-			return field.Default.V
-		}
-	}
-	return nil
-}
-
-// asksForStream reads a request's switch. If neither that nor upstream says, a stream is given only where
-// there is no other kind of reply.
-func (m *Mock) asksForStream(body any, hasWhole bool) bool {
-	for _, s := range m.switches {
-		for _, value := range []any{shape.ValueAt(body, s.path), s.unset} {
-			if isOn, isSaid := value.(bool); isSaid {
-				return isOn
-			}
-		}
-	}
-	return m.switches == nil || !hasWhole
 }
