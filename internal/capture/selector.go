@@ -2,6 +2,7 @@ package capture
 
 import (
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,35 +19,44 @@ type Selector struct {
 	OnlyStreams bool
 
 	surface        *eventmap.Surface
-	request, reply *route // nil where the surface has no route
+	request, reply *Route // nil where the surface has no route
 }
 
-type route struct {
+// Route is one of a surface's, ready to be matched.
+type Route struct {
 	*eventmap.Route
-	template *eventmap.Template
+	Template *eventmap.Template
 }
 
-func newRoute(r *eventmap.Route) *route {
+// NewRoute prepares a route of a map. It is nil for none.
+func NewRoute(r *eventmap.Route) *Route {
 	if r == nil {
 		return nil
 	}
-	return &route{Route: r, template: eventmap.NewTemplate(r.Path)}
+	return &Route{Route: r, Template: eventmap.NewTemplate(r.Path)}
 }
 
-func (r *route) takes(request *Request) bool {
-	if r == nil || r.Method != request.Method {
-		return false
+func (r *Route) String() string { return r.Method + " " + r.Path }
+
+// Match reports whether a request goes to the route, and gives the values of its parameters.
+func (r *Route) Match(method string, address *url.URL) (values map[string]string, matches bool) {
+	if r == nil || r.Method != method {
+		return nil, false
 	}
-	_, matches := r.template.Match(request.URL.EscapedPath())
+	return r.Template.Match(address.EscapedPath())
+}
+
+func (r *Route) takes(request *Request) bool {
+	_, matches := r.Match(request.Method, request.URL)
 	return matches
 }
 
 // NewSelector makes the selector of a surface.
 func NewSelector(surface *eventmap.Surface) *Selector {
-	s := &Selector{surface: surface, request: newRoute(surface.Route)}
+	s := &Selector{surface: surface, request: NewRoute(surface.Route)}
 	s.reply = s.request
 	if events := surface.Routes[eventmap.EventsRoute]; events != nil {
-		s.reply = newRoute(events)
+		s.reply = NewRoute(events)
 	}
 	return s
 }
@@ -116,9 +126,9 @@ func (s *Selector) wantedRoutes() string {
 	case s.reply == nil:
 		return "a connection with the surface's request"
 	case s.request == nil || s.request == s.reply:
-		return s.reply.Method + " " + s.reply.Path
+		return s.reply.String()
 	}
-	return s.request.Method + " " + s.request.Path + " or " + s.reply.Method + " " + s.reply.Path
+	return s.request.String() + " or " + s.reply.String()
 }
 
 // PathValues gives what a request's path has for each parameter of the surface's route.
@@ -127,12 +137,12 @@ func (s *Selector) PathValues(request *eventmap.Request) (map[string]string, boo
 	if s.request == nil || request.Path == "" {
 		return nil, true
 	}
-	values, matches := s.request.template.Match(request.Path)
+	values, matches := s.request.Template.Match(request.Path)
 	return values, matches && (request.Method == "" || request.Method == s.request.Method)
 }
 
 // EventsPathValues gives what a request's path has for each parameter of the route of the frames.
 func (s *Selector) EventsPathValues(request *Request) map[string]string {
-	values, _ := s.reply.template.Match(request.URL.EscapedPath())
+	values, _ := s.reply.Template.Match(request.URL.EscapedPath())
 	return values
 }

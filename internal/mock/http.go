@@ -161,7 +161,7 @@ func (s *Server) serveReply(w http.ResponseWriter, request *http.Request, play *
 func (s *Server) serveDocument(w http.ResponseWriter, request *http.Request, r route, values map[string]string) {
 	s.send(w, request, locked(s.mock, func(own *script.Script) *script.Reply {
 		runID := own.RunID()
-		if names := r.template.Names(); len(names) > 0 && values != nil {
+		if names := r.Template.Names(); len(names) > 0 && values != nil {
 			runID = values[names[len(names)-1]]
 		}
 		return own.Document(r.name, runID)

@@ -6,27 +6,22 @@ import (
 	"slices"
 
 	"evidence/eventmap"
+	"evidence/internal/capture"
 	"evidence/internal/finding/suggest"
 )
 
 // route is one of the surface's.
 type route struct {
-	*eventmap.Route
-	name     string // its key under routes; "" for the surface's own
-	template *eventmap.Template
+	*capture.Route
+	name string // its key under routes; "" for the surface's own
 }
 
-func (r route) String() string { return r.Method + " " + r.Path }
-
 func routesOf(surface *eventmap.Surface) (routes []route) {
-	add := func(name string, r *eventmap.Route) {
-		routes = append(routes, route{Route: r, name: name, template: eventmap.NewTemplate(r.Path)})
-	}
 	if surface.Route != nil {
-		add("", surface.Route)
+		routes = append(routes, route{Route: capture.NewRoute(surface.Route)})
 	}
 	for _, name := range slices.Sorted(maps.Keys(surface.Routes)) {
-		add(name, surface.Routes[name])
+		routes = append(routes, route{Route: capture.NewRoute(surface.Routes[name]), name: name})
 	}
 	return routes
 }
@@ -34,7 +29,7 @@ func routesOf(surface *eventmap.Surface) (routes []route) {
 // routeOf finds a request's route, with the values of its parameters. A surface with no route of its own takes any.
 func (m *Mock) routeOf(request *http.Request) (found route, values map[string]string, ok bool) {
 	for _, r := range m.routes {
-		if values, matches := r.template.Match(request.URL.EscapedPath()); matches && r.Method == request.Method {
+		if values, matches := r.Match(request.Method, request.URL); matches {
 			return r, values, true
 		}
 	}
