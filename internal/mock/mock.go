@@ -40,7 +40,6 @@ type Mock struct {
 	mu       sync.Mutex
 	script   *script.Script
 	requests *conform.Checker // nil if they have no shape
-	plain    map[*script.Play]*script.Reply
 }
 
 // New makes the mock of a surface whose claims all hold. Strict is as for conform, and for cases of the class Later.
@@ -62,7 +61,6 @@ func New(result *mapgen.Result, surface *mapgen.Surface, captures []script.Captu
 		redactor: redact.New(surface.Map),
 		strict:   strict,
 		script:   s,
-		plain:    map[*script.Play]*script.Reply{},
 	}
 
 	if side := surface.RequestSide(); side != nil && !side.Unknown {

@@ -169,7 +169,9 @@ func (s *Server) replyTo(play *script.Play, body []byte) (*script.Reply, error) 
 	if reply != nil {
 		return reply, nil
 	}
-	return s.mock.plainReply(play)
+	s.mock.mu.Lock()
+	defer s.mock.mu.Unlock()
+	return play.Reply(nil)
 }
 
 // getsCases is false for a request that goes on from the reply, as with the result of its tool call. That gets
@@ -190,15 +192,6 @@ func (s *Server) getsCases(reply *script.Reply, body []byte) bool {
 	}
 	s.given = append(s.given, sum)
 	return true
-}
-
-func (m *Mock) plainReply(play *script.Play) (reply *script.Reply, err error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.plain[play] == nil {
-		m.plain[play], err = play.Reply(nil)
-	}
-	return m.plain[play], err
 }
 
 // locked calls a function of the script.

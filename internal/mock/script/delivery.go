@@ -61,7 +61,7 @@ func (p *Play) addDeliveries() {
 
 // addDelivery adds the plain reply, sent in some way, and with more text after its first piece.
 func (p *Play) addDelivery(how Delivery, name, says, moreText string) {
-	reply, err := p.Reply(nil)
+	reply, err := p.plainReply()
 	if err != nil {
 		return // it would have failed as the plain reply
 	}
@@ -101,7 +101,7 @@ func (r *Reply) lengthen(more string) {
 func (p *Play) addCuts() {
 	s := p.script
 	add := func(how Delivery, frames int, name, says string) {
-		reply, err := p.Reply(nil)
+		reply, err := p.plainReply()
 		if err != nil {
 			return
 		}

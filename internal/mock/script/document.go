@@ -41,12 +41,12 @@ func (s *Script) hasEventsRoute() bool { return s.surface.Map.Routes[eventmap.Ev
 // fromStream makes the one frame of a reply that is not streamed. It is nil if there is no stream to make it from.
 func (p *Play) fromStream() []any {
 	s := p.script
-	stream, err := s.Stream.Reply(nil)
+	stream, err := s.Stream.plainReply()
 	if err != nil {
 		return nil
 	}
 	p.Source = s.Stream.Source
-	last := stream.Frames[s.Stream.end]
+	last := shape.DeepCopy(stream.Frames[s.Stream.end]) // the text may be written into a part of it
 	p.mount = mountOf(p.root, last)
 	document := p.withText(overlap(p.root, shape.ValueAt(last, p.mount)), strings.Join(stream.Text, ""))
 

@@ -72,7 +72,7 @@ func (s *Script) isInHead(frame any) bool {
 }
 
 func (p *Play) checkPlain() error {
-	reply, err := p.Reply(nil)
+	reply, err := p.plainReply()
 	if err != nil {
 		return err
 	}

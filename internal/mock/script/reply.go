@@ -40,13 +40,31 @@ func (p *Play) newReply(frames []any) *Reply {
 
 // Reply is the plain reply with some cases in it, which must be able to share one. See [Batch].
 func (p *Play) Reply(cases []*Case) (*Reply, error) {
-	reply, err := p.reply(cases)
-	if err == nil && len(cases) > 0 {
-		plain := p.namesIn(p.frames)
-		isPlain := func(name string) bool { return slices.Contains(plain, name) }
-		reply.Quotable = slices.DeleteFunc(p.namesIn(reply.Frames), isPlain)
+	if len(cases) == 0 {
+		return p.plainReply()
 	}
-	return reply, err
+	reply, err := p.reply(cases)
+	if err != nil {
+		return nil, err
+	}
+	plain := p.namesIn(p.frames)
+	isPlain := func(name string) bool { return slices.Contains(plain, name) }
+	reply.Quotable = slices.DeleteFunc(p.namesIn(reply.Frames), isPlain)
+	return reply, nil
+}
+
+// plainReply is made once. Each caller gets a copy with its own list of frames, and shares the frames themselves.
+func (p *Play) plainReply() (*Reply, error) {
+	if p.unchanged == nil {
+		reply, err := p.reply(nil)
+		if err != nil {
+			return nil, err
+		}
+		p.unchanged = reply
+	}
+	own := *p.unchanged
+	own.Frames = slices.Clone(own.Frames)
+	return &own, nil
 }
 
 // namesIn lists the made-up ids and names in some frames, and the ids of their tool calls.

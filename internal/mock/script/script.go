@@ -71,7 +71,8 @@ type Play struct {
 	mount    eventmap.Path // where the stream's last frame has the same document
 	textPath eventmap.Path
 
-	cases []*Case
+	unchanged *Reply // see [Play.plainReply]
+	cases     []*Case
 
 	// The first cases with a key that upstream may add: to a frame, and to an object in one.
 	laterKey, innerLaterKey *Case

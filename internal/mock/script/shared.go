@@ -67,7 +67,7 @@ func (p *Play) addOtherRun(name, says string, frames []any) {
 		}
 		others = append(others, other)
 	}
-	reply, err := p.Reply(nil)
+	reply, err := p.plainReply()
 	if err != nil || others == nil {
 		return
 	}
