@@ -30,7 +30,8 @@ func readDocument(input io.Reader, emit func(*Exchange) bool) error {
 		return malformed(0, "it cannot be read: %v", err)
 	}
 	if len(text) > maxDocument {
-		return malformed(0, "it is past the limit of %d MiB for a cassette or a HAR file", maxDocument>>20).Fix("split it")
+		return malformed(0, "it is past the limit of %d MiB for a cassette or a HAR file", maxDocument>>20).
+			Fix("split it")
 	}
 
 	name := ".yaml"

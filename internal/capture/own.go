@@ -92,7 +92,8 @@ func (r *ownReader) checkVersion() error {
 	if _, err := strconv.Atoi(version); err != nil {
 		return r.unexpected("a version, and then LF or CRLF,")
 	}
-	return malformed(r.line, "the capture is in version %s of its form, and this release reads %s", version, ownVersion).
+	return malformed(r.line,
+		"the capture is in version %s of its form, and this release reads %s", version, ownVersion).
 		Fix("upgrade evidence")
 }
 

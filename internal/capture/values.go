@@ -35,21 +35,28 @@ func (s *Selector) Values(file io.Reader, kind Kind, yield func(any) bool) bool 
 	return true
 }
 
+func (m Message) kind() Kind {
+	if m.Sent {
+		return Requests
+	}
+	return Frames
+}
+
 func valuesOf(x *Exchange, part Part, surface *eventmap.Surface, kind Kind, give func([]byte) bool) bool {
 	isError := x.Status >= http.StatusMultipleChoices
+	mayBeError := isError || x.Bare
 	switch {
 	case !part.Any():
 	case x.Messages != nil:
 		for message, err := range x.Messages {
-			isWanted := kind == Frames && !message.Sent || kind == Requests && message.Sent
-			if err == nil && isWanted && !give(message.Data) {
+			if err == nil && message.kind() == kind && !give(message.Data) {
 				return false
 			}
 		}
 	case kind == Requests && part.Request:
 		body, _ := x.Request.ReadBody()
 		return give(body)
-	case kind == ErrorBodies && part.Reply && (isError || x.Bare):
+	case kind == ErrorBodies && part.Reply && mayBeError:
 		body, _ := io.ReadAll(io.LimitReader(x.Body, eventmap.MaxFrame))
 		return give(body)
 	case kind == Frames && part.Reply && !isError:

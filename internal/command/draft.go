@@ -62,10 +62,11 @@ func draftInput(p *project.Project, req DraftRequest) (draft.Input, error) {
 		Events:   req.Events,
 	}
 	if len(req.Root) > 0 {
-		var extra []string
-		if input.Root, extra = splitRoot(req.Root); len(extra) > 0 {
+		name, extra := splitRoot(req.Root)
+		if len(extra) > 0 {
 			return input, invalid("draft takes one root").Fix("name the schemas with --request and --events")
 		}
+		input.Root = name
 	}
 	if input.Root == "" && req.Requests == nil && req.Events == nil {
 		return input, invalid("draft needs a route or a schema").Fix("`evidence show %s` lists them", req.Pin)

@@ -102,7 +102,8 @@ func (c *connection) close(cause capture.Gap, isAbrupt bool) {
 	if f == nil {
 		return
 	}
-	if !c.lostSome && (c.isEmpty || c.codec.Shared() && c.runs.Requests == 0) {
+	hasOnlyOtherTraffic := c.codec.Shared() && c.runs.Requests == 0
+	if !c.lostSome && (c.isEmpty || hasOnlyOtherTraffic) {
 		c.discard(f)
 		c.passOver(c.label)
 		return
@@ -111,7 +112,9 @@ func (c *connection) close(cause capture.Gap, isAbrupt bool) {
 	isCutShort := isAbrupt && !c.codec.BindsTerminal()
 	c.runs.Finish = func(run *followed) {
 		isGoing := !run.Ended() && c.codec.BindsTerminal()
-		isCutShort = isCutShort || isGoing && (isAbrupt || !run.failed)
+		if isGoing && (isAbrupt || !run.failed) {
+			isCutShort = true
+		}
 	}
 	c.runs.Close()
 	switch {

@@ -83,7 +83,8 @@ func (x *exchange) keepRequestBody() {
 // startCapture writes the request and the head of its reply, and has the rest written as it passes.
 func (x *exchange) startCapture(response *http.Response) error {
 	x.redactor.Header(response.Header)
-	if x.body == nil || !x.isSurfaces(response.StatusCode) || response.StatusCode == http.StatusSwitchingProtocols {
+	isUpgrade := response.StatusCode == http.StatusSwitchingProtocols
+	if x.body == nil || !x.isSurfaces(response.StatusCode) || isUpgrade {
 		x.passOver(x.request.Method + " " + x.address.EscapedPath() + capture.RedirectRemark(response.StatusCode))
 		return nil
 	}
@@ -140,15 +141,7 @@ type replyState struct {
 func (x *exchange) writeReply(raw io.Reader, head *http.Response) replyState {
 	cleaner := x.redactor.NewFrameStream()
 	lines := &lineWriter{each: func(line []byte, ended bool) { x.file.Reply(cleaner.Clean(line), ended) }}
-	text := capture.Decoded(raw, head.Header)
-	if capture.IsBinary(head.Header) {
-		text = capture.AsLines(text)
-	}
-	text = io.TeeReader(text, flushing{lines: lines, file: x.file})
-	body := text
-	if capture.IsBinary(head.Header) {
-		body = capture.AsMessages(text)
-	}
+	body, text := copiedAsText(raw, head.Header, flushing{lines: lines, file: x.file})
 
 	decoder := x.codec.DecodeResponse(&http.Response{StatusCode: head.StatusCode, Body: io.NopCloser(body)})
 	var err error
@@ -166,6 +159,19 @@ func (x *exchange) writeReply(raw io.Reader, head *http.Response) replyState {
 		runEnds:    decoder.Run.Ended(),
 		stopsShort: isStream && hasNoLength && isTruncated,
 	}
+}
+
+// copiedAsText copies a reply to out as it is read, in the form that a capture has. The body is for a decoder,
+// and the text for reading what that has left. A binary stream's body is made from its lines again, as it will
+// be when the capture is read.
+func copiedAsText(raw io.Reader, header http.Header, out io.Writer) (body, text io.Reader) {
+	decoded := capture.Decoded(raw, header)
+	if capture.IsBinary(header) {
+		text = io.TeeReader(capture.AsLines(decoded), out)
+		return capture.AsMessages(text), text
+	}
+	text = io.TeeReader(decoded, out)
+	return text, text
 }
 
 // flushing puts the lines of each chunk in the file at once, so that a recorder which is killed loses nothing.

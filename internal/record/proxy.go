@@ -118,7 +118,7 @@ func (p *Proxy) refuse(w http.ResponseWriter, request *http.Request, err error) 
 	if withAddress, hasAddress := errors.AsType[*url.Error](err); hasAddress {
 		err = withAddress.Err
 	}
-	message := p.Clean("upstream did not answer: " + err.Error())
+	message := p.redactor.Text("upstream did not answer: " + err.Error())
 	p.report(finding.New(finding.CheckIncomplete, "%s", message).Fix("check --to, and that the server is running"))
 	http.Error(w, "evidence record: "+message, http.StatusBadGateway)
 }

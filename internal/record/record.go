@@ -63,9 +63,6 @@ func New(codec *eventmap.Codec, parameters []string, store Store) *Recorder {
 // LearnVariables is [redact.Redactor.LearnVariables].
 func (r *Recorder) LearnVariables(names []string) { r.redactor.LearnVariables(names) }
 
-// Clean takes the credentials that the traffic has shown out of a text.
-func (r *Recorder) Clean(text string) string { return r.redactor.Text(text) }
-
 // Outcome is what went wrong while recording, and how often each other route was called.
 func (r *Recorder) Outcome() (finding.List, map[string]int) {
 	r.mu.Lock()
@@ -85,7 +82,7 @@ func (r *Recorder) report(findings ...finding.Finding) {
 }
 
 func (r *Recorder) passOver(route string) {
-	route = r.Clean(route)
+	route = r.redactor.Text(route)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.others[route] == 0 && len(r.others) >= maxRemembered {
@@ -137,7 +134,7 @@ func (r *Recorder) writtenHeaders(header http.Header, isRequest bool) http.Heade
 			continue
 		}
 		for _, value := range values {
-			kept.Add(name, r.Clean(value))
+			kept.Add(name, r.redactor.Text(value))
 		}
 	}
 	return kept
@@ -159,10 +156,10 @@ func (r *Recorder) writtenTarget(address *url.URL) string {
 		for i, value := range values {
 			query[name][i] = redact.Mark
 			if r.declared[eventmap.QueryPrefix+name] || value == "" {
-				query[name][i] = r.Clean(value)
+				query[name][i] = r.redactor.Text(value)
 			}
 		}
 	}
 	target := url.URL{Path: address.Path, RawPath: address.RawPath, RawQuery: query.Encode()}
-	return r.Clean(target.RequestURI())
+	return r.redactor.Text(target.RequestURI())
 }

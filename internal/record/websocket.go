@@ -50,7 +50,7 @@ func (p *Proxy) serveWebSocket(w http.ResponseWriter, request *http.Request) {
 	}
 	defer func() { _ = client.CloseNow() }()
 
-	recording := &connection{}
+	recording := &connection{} // with no file, it records nothing
 	opened := &capture.Exchange{Request: &capture.Request{Method: request.Method, URL: address}, Messages: noMessages}
 	if p.selector.PartOf(opened).Any() {
 		recording = p.newConnection(p.writtenTarget(address), route+", a connection with other traffic alone")
@@ -85,9 +85,11 @@ func (p *Proxy) relay(client, upstream *websocket.Conn, recording *connection) {
 	go func() { endings <- pump(p.stopping, upstream, client, false, recording) }()
 	first := <-endings
 
-	cause, other := capture.UpstreamClosed, client
+	cause := capture.UpstreamClosed
+	other := client
 	if first.byClient {
-		cause, other = capture.ClientClosed, upstream
+		cause = capture.ClientClosed
+		other = upstream
 	}
 	if p.stopping.Err() != nil {
 		cause = capture.Interrupted

@@ -10,8 +10,8 @@ import (
 
 // furtherEndings end the names of credentials that go in bodies and variables, and so are unknown to a map.
 var furtherEndings = []string{
-	"privatekey", "secretkey", "apikeys", "passwd", "passphrase", "credential", "credentials", "secrets", "cookies", "jwt",
-	"virtualkey", "clientassertion",
+	"privatekey", "secretkey", "apikeys", "passwd", "passphrase", "credential", "credentials", "secrets", "cookies",
+	"jwt", "virtualkey", "clientassertion",
 }
 
 // credentialsInQuery are names that mean something else in other places.

@@ -100,7 +100,8 @@ func (r *Redactor) meet(value, where string) bool {
 	if isReal && r.Found != nil {
 		r.Found(where)
 	}
-	return isReal || r.Cautious && value != "" && value != Mark
+	isBlank := value == "" || value == Mark
+	return isReal || r.Cautious && !isBlank
 }
 
 // meetShort is meet where a short value is more likely a count or a word, unless its name is that of a password.

@@ -164,6 +164,7 @@ var (
 // credentialNamed says which credential the string at this place is, given what follows it. It is empty for none.
 func (s *Stream) credentialNamed(after []byte) string {
 	parent := s.around(0)
+	holdsParentsValue := s.key == "value" || s.key == "key" || s.key == "pass"
 	switch {
 	case s.isCredentialKey(s.key):
 		isModels := modelsToken.Match(after) || strings.Contains(parent.key, "logprobs")
@@ -173,7 +174,7 @@ func (s *Stream) credentialNamed(after []byte) string {
 		}
 	case s.before.name != "" && (parent.isArray || s.key == "value"):
 		return s.before.name
-	case (s.key == "value" || s.key == "key" || s.key == "pass") && s.isCredentialKey(parent.key):
+	case holdsParentsValue && s.isCredentialKey(parent.key):
 		return parent.key
 	case s.key == "value":
 		if name := laterName.FindSubmatch(after); name != nil && IsCredential(string(name[1])) {
@@ -194,8 +195,9 @@ func (s *Stream) rememberName(text []byte) {
 	}
 	startsPair := s.before.strings == 1 && s.around(1).isArray
 	mayName := !inArray || startsPair || bytes.HasPrefix(text, []byte("--"))
+	isOneWord := len(text) <= maxKeyLength && !bytes.ContainsAny(text, " =")
 	s.before.name = ""
-	if mayName && len(text) <= maxKeyLength && !bytes.ContainsAny(text, " =") && s.isCredentialKey(string(text)) {
+	if mayName && isOneWord && s.isCredentialKey(string(text)) {
 		s.before.name = string(text)
 	}
 }

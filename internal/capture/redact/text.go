@@ -12,8 +12,10 @@ var tokenForms = []struct {
 	pattern *regexp.Regexp
 }{
 	{
-		[]string{"sk-", "sk_", "rk_", "gsk_", "xai-", "pplx-", "hf_", "npm_", "ghp_", "gho_", "ghs_", "ghu_", "github_pat_",
-			"glpat-", "xoxb-", "xoxp-", "AIza", "ya29."},
+		[]string{
+			"sk-", "sk_", "rk_", "gsk_", "xai-", "pplx-", "hf_", "npm_", "ghp_", "gho_", "ghs_", "ghu_", "github_pat_",
+			"glpat-", "xoxb-", "xoxp-", "AIza", "ya29.",
+		},
 		regexp.MustCompile(`^([\w.-]{19,}[\w-])`),
 	},
 	{[]string{"AKIA", "ASIA"}, regexp.MustCompile(`^([A-Z0-9]{20})\b`)},
