@@ -208,14 +208,14 @@ func (t *tester) withOutput(f finding.Finding, o outcome) finding.Finding {
 func (m *Mock) clean(output []byte) []byte { return []byte(m.redactor.Text(string(output))) }
 
 // notes tells of the captures that the mock has done without, and of what it was asked for in vain.
-func (m *Mock) notes(unanswered map[string]string) (notes finding.List) {
+func (m *Mock) notes(asked unanswered) (notes finding.List) {
 	for _, file := range m.script.Unreadable {
 		f := finding.New(finding.CaptureSkipped,
 			"the mock cannot read all of this capture").In(finding.Place{File: file})
 		notes = append(notes, m.about(f.Fix("`evidence conform` says why")))
 	}
-	for _, what := range slices.Sorted(maps.Keys(unanswered)) {
-		f := finding.New(finding.MockUnanswered, "the mock did not answer %s", what).Fix("%s", unanswered[what])
+	for _, what := range slices.Sorted(maps.Keys(asked)) {
+		f := finding.New(finding.MockUnanswered, "the mock did not answer %s", what).Fix("%s", asked[what])
 		notes = append(notes, m.about(f))
 	}
 	return notes

@@ -36,14 +36,23 @@ func (s *Server) serveExchange(w http.ResponseWriter, request *http.Request) {
 		return
 	}
 
-	hasEventsRoute := s.mock.surface.Map.Routes[eventmap.EventsRoute] != nil
 	switch {
 	case r.name == eventmap.EventsRoute:
 		s.serveReply(w, request, s.mock.script.Stream, nil)
 	case r.name != "":
 		s.serveDocument(w, request, r, values)
-	case s.isRefused(w, request, body):
-	case hasEventsRoute:
+	default:
+		s.serveOwnRoute(w, request, r, body)
+	}
+}
+
+// serveOwnRoute answers the surface's request, unless upstream's shape refuses it.
+func (s *Server) serveOwnRoute(w http.ResponseWriter, request *http.Request, r route, body []byte) {
+	refusals := s.checkRequest(request, body)
+	switch {
+	case refusals != nil:
+		s.serveError(w, request, http.StatusBadRequest, refusalText(refusals), refusals)
+	case s.mock.script.HasEventsRoute():
 		s.serveStart(w, request, r, body)
 	default:
 		s.serveRequest(w, request, body)
@@ -70,7 +79,8 @@ func (s *Server) readBody(w http.ResponseWriter, request *http.Request) ([]byte,
 		return body, true
 	}
 
-	status, message := http.StatusBadRequest, "the request's body cannot be read"
+	status := http.StatusBadRequest
+	message := "the request's body cannot be read"
 	if _, isLarge := errors.AsType[*http.MaxBytesError](err); isLarge {
 		status = http.StatusRequestEntityTooLarge
 		message = fmt.Sprintf("the request's body is past the limit of %d MiB", eventmap.MaxFrame>>20)
@@ -78,16 +88,6 @@ func (s *Server) readBody(w http.ResponseWriter, request *http.Request) ([]byte,
 	s.noteUnanswered("a request", message)
 	s.serveError(w, request, status, message, nil)
 	return nil, false
-}
-
-// isRefused answers a request that upstream's shape refuses, and reports whether it did.
-func (s *Server) isRefused(w http.ResponseWriter, request *http.Request, body []byte) bool {
-	refusals := s.checkRequest(request, body)
-	if refusals == nil {
-		return false
-	}
-	s.serveError(w, request, http.StatusBadRequest, refusalText(refusals), refusals)
-	return true
 }
 
 func refusalText(refusals finding.List) string {
@@ -190,7 +190,9 @@ func (s *Server) send(w http.ResponseWriter, request *http.Request, reply *scrip
 			return
 		}
 		_ = control.SetWriteDeadline(time.Now().Add(stallLimit))
-		if _, err := w.Write(chunk); errors.Join(err, control.Flush()) != nil {
+		_, writeErr := w.Write(chunk)
+		flushErr := control.Flush()
+		if writeErr != nil || flushErr != nil {
 			return
 		}
 	}

@@ -84,7 +84,7 @@ func (m *Mock) plays() []*script.Play {
 // Cases lists every case. It is the same on every run.
 func (m *Mock) Cases() (cases []*script.Case) {
 	for _, play := range m.plays() {
-		cases = append(append(cases, play.Plain), play.Cases()...)
+		cases = append(cases, play.AllCases()...)
 	}
 	return cases
 }

@@ -50,8 +50,9 @@ func (t *tester) run(ctx context.Context, chosen choice, isPaced bool) (outcome,
 	if ctx.Err() != nil {
 		return outcome{}, context.Cause(ctx)
 	}
+	mustHaveText := t.PrintsText && o.succeeds
 	for play, reply := range server.replies {
-		if t.PrintsText && o.succeeds && o.log.asked[play] && o.lacksText == "" {
+		if mustHaveText && o.log.asked[play] && o.lacksText == "" {
 			o.lacksText = firstLacking(string(o.stdout), reply.Text)
 			o.hasText = o.hasText || len(reply.Text) > 0
 		}

@@ -56,7 +56,7 @@ const maxShared = 64
 func (t *tester) newSearch(play *script.Play, named []*script.Case) *search {
 	s := &search{tester: t, play: play, cases: named, isAll: named == nil, states: map[*script.Case]state{}}
 	if s.isAll {
-		s.cases = append([]*script.Case{play.Plain}, play.Cases()...)
+		s.cases = play.AllCases()
 	}
 	t.tally.Cases += len(s.cases)
 	if slices.Contains(s.cases, play.Plain) {

@@ -52,7 +52,7 @@ type Log struct {
 	Refused  int // of those
 	Findings finding.List
 
-	unanswered map[string]string     // what was asked for that the mock does not have, with a hint
+	unanswered unanswered
 	asked      map[*script.Play]bool // the kinds of reply
 	served     int                   // how often the chosen cases were sent
 	gaveUp     bool                  // a request got the plain reply only because so many had come before
@@ -61,6 +61,15 @@ type Log struct {
 
 // maxRemembered bounds a log, since a server may run for days.
 const maxRemembered = 100
+
+// unanswered is what was asked for that the mock does not have, each with a hint.
+type unanswered map[string]string
+
+func (u unanswered) add(what, hint string) {
+	if len(u) < maxRemembered {
+		u[what] = hint
+	}
+}
 
 // Serve starts a server that gives the named cases, or the plain reply if there are none. The caller must stop it.
 func (m *Mock) Serve(address string, names []string, announce func(message string)) (*Server, error) {
@@ -73,7 +82,7 @@ func (m *Mock) Serve(address string, names []string, announce func(message strin
 
 func (m *Mock) serve(chosen choice, options serverOptions) (*Server, error) {
 	s := &Server{mock: m, options: options, replies: map[*script.Play]*script.Reply{}}
-	s.log = Log{unanswered: map[string]string{}, asked: map[*script.Play]bool{}}
+	s.log = Log{unanswered: unanswered{}, asked: map[*script.Play]bool{}}
 	if err := s.prepare(chosen); err != nil {
 		return nil, err
 	}
@@ -145,11 +154,7 @@ func (s *Server) note(change func(*Log)) {
 
 func (s *Server) noteUnanswered(what, hint string) {
 	what = s.mock.redactor.Text(what)
-	s.note(func(log *Log) {
-		if len(log.unanswered) < maxRemembered {
-			log.unanswered[what] = hint
-		}
-	})
+	s.note(func(log *Log) { log.unanswered.add(what, hint) })
 	if s.options.announce != nil {
 		s.options.announce("not answered: " + what + "; " + hint)
 	}

@@ -73,7 +73,7 @@ type tester struct {
 	mu         sync.Mutex
 	tally      Tally
 	requests   finding.List
-	unanswered map[string]string
+	unanswered unanswered
 }
 
 // Test runs a client against the cases. An error is one of usage.
@@ -89,7 +89,7 @@ func (m *Mock) Test(ctx context.Context, options Options) (Result, error) {
 	}
 	m.redactor.LearnVariables(options.Exec.Env)
 
-	t := &tester{Mock: m, Options: options, slots: make(chan struct{}, jobs), unanswered: map[string]string{}}
+	t := &tester{Mock: m, Options: options, slots: make(chan struct{}, jobs), unanswered: unanswered{}}
 	result := Result{mock: m, passed: map[string]bool{}}
 	err = t.testPlays(ctx, chosen, &result)
 	switch {
@@ -164,9 +164,7 @@ func (t *tester) count(o outcome) {
 	t.tally.Runs++
 	t.requests = withFindings(t.requests, o.log.Findings)
 	for what, hint := range o.log.unanswered {
-		if len(t.unanswered) < maxRemembered {
-			t.unanswered[what] = hint
-		}
+		t.unanswered.add(what, hint)
 	}
 	if t.Progress != nil {
 		t.Progress(t.tally)

@@ -110,7 +110,7 @@ func (p *Play) add(c *Case) *Case {
 
 // Find gives the cases with some names, or nil if it lacks one. A reply in one piece needs no prefix in them.
 func (p *Play) Find(names []string) (found []*Case) {
-	all := append([]*Case{p.Plain}, p.Cases()...)
+	all := p.AllCases()
 	for _, name := range names {
 		i := slices.IndexFunc(all, func(c *Case) bool { return c.Name == name || c.Name == wholeName+":"+name })
 		if i < 0 {

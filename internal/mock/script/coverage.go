@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 
 	"evidence/eventmap"
@@ -63,7 +64,7 @@ func (p *Play) Coverage(cases []*Case) Coverage {
 			}
 		case sent.ready == nil:
 			frames = append(frames, sent.scene.frames...)
-		case sent.ready.surface != nil && sent.ready.Status == p.newReply(nil).Status:
+		case sent.ready.surface != nil && sent.ready.Status == http.StatusOK:
 			frames = append(frames, sent.ready.Frames...)
 		}
 	}

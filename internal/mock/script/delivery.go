@@ -40,8 +40,7 @@ var longText = strings.Repeat(" and so on", 10_000)
 
 func (p *Play) addDeliveries() {
 	stream := p.script.surface.Map.Stream
-	isConnection := p.script.IsConnection()
-	hasFrames := !isConnection && !p.isWhole && !p.script.isDocument()
+	hasFrames := !p.script.IsConnection() && !p.isDocument()
 	isLines := hasFrames && stream != eventmap.EventStream
 
 	p.addDelivery(InOddPieces, "sent:odd-chunks", "a reply that arrives cut at odd places", " é🌅")
@@ -110,18 +109,18 @@ func (p *Play) addCuts() {
 		p.add(&Case{Name: "cut:" + name, Class: Failure, Says: says, Upstream: p.streamAt(), ready: reply})
 	}
 
-	isDocument := p.isWhole || s.isDocument()
+	isDocument := p.isDocument()
 	if !isDocument && s.codec.BindsTerminal() {
 		add(CutOff, p.end, "before-the-end", "a stream that stops before the frame that ends its run")
 	}
 	if !s.IsConnection() && (isDocument || s.codec.BindsTerminal()) {
 		add(CutInAFrame, p.end+1, "in-a-frame", "a reply that stops in the middle of its last frame")
 	}
-	if isDocument {
-		add(Dropped, 1, "connection", "a connection that breaks during the reply")
-	} else {
-		add(Dropped, p.firstPieces(), "connection", "a connection that breaks during the reply")
+	beforeTheBreak := 1
+	if !isDocument {
+		beforeTheBreak = p.firstPieces()
 	}
+	add(Dropped, beforeTheBreak, "connection", "a connection that breaks during the reply")
 }
 
 // ContentType is the media type of a reply over HTTP.
@@ -194,7 +193,7 @@ const maxCutsOfASort = 8
 // after its start.
 func OddPieces(text []byte) (pieces [][]byte) {
 	const earlyCut = 3 // within the word data, or the first key
-	start, inCharacters, atLineEnds := 0, 0, 0
+	var start, inCharacters, atLineEnds int
 	for i := 1; i < len(text); i++ {
 		isInCharacter := !utf8.RuneStart(text[i]) && inCharacters < maxCutsOfASort
 		isAtLineEnd := (text[i] == '\n' || text[i-1] == '\n') && atLineEnds < maxCutsOfASort

@@ -17,13 +17,13 @@ const wholeName = "whole"
 //
 // No binding describes the reply. It has what the stream's last frame has, wherever its shape takes that, and the text.
 func (s *Script) Whole() *Play {
-	if s.whole != nil || s.isDocument() && !s.hasEventsRoute() {
+	if s.whole != nil || s.isDocument() && !s.HasEventsRoute() {
 		return s.whole
 	}
 	p := &Play{script: s, root: s.surface.JSONReply(""), isWhole: true}
 	switch {
 	case p.root == nil:
-	case s.hasEventsRoute():
+	case s.HasEventsRoute():
 		p.frames = s.Document("", s.RunID()).Frames
 	default:
 		p.frames = p.fromStream()
@@ -36,7 +36,8 @@ func (s *Script) Whole() *Play {
 	return p
 }
 
-func (s *Script) hasEventsRoute() bool { return s.surface.Map.Routes[eventmap.EventsRoute] != nil }
+// HasEventsRoute reports whether a run's frames come from another route than the one that starts it.
+func (s *Script) HasEventsRoute() bool { return s.surface.Map.Routes[eventmap.EventsRoute] != nil }
 
 // fromStream makes the one frame of a reply that is not streamed. It is nil if there is no stream to make it from.
 func (p *Play) fromStream() []any {
@@ -105,7 +106,8 @@ func (p *Play) withText(document any, text string) any {
 	if p.script.text == nil || text == "" {
 		return document
 	}
-	if p.textPath = pathOf(document, text, nil); p.textPath != nil {
+	p.textPath = pathOf(document, text, nil)
+	if p.textPath != nil {
 		return document
 	}
 
@@ -170,7 +172,7 @@ func (p *Play) wholeKind() *kind { return &kind{name: wholeName, shape: p.root, 
 // wholeLimits is what the stream's last frame must keep, as paths of the document.
 func (p *Play) wholeLimits() limits {
 	s := p.script
-	if s.hasEventsRoute() {
+	if s.HasEventsRoute() {
 		return limits{ties: []eventmap.Path{eventmap.Keys(s.runKey())}}
 	}
 	inFrame := s.limitsOf(s.kindOf(s.Stream.frames[s.Stream.end]))

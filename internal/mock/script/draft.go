@@ -99,7 +99,8 @@ func (d *draft) putEnvelope() {
 	for _, test := range neighbour.binding.When {
 		found := shape.Lookup(d.kind.shape, test.Path)
 		_, isClosed := found.Shape.Domain()
-		if len(test.Path) == 1 && len(test.Is) == 1 && found.Declared() && !isClosed {
+		isNameOnTop := len(test.Path) == 1 && len(test.Is) == 1
+		if isNameOnTop && found.Declared() && !isClosed {
 			d.put(test.Path, test.Is[0])
 		}
 	}

@@ -72,12 +72,12 @@ func (p *Play) firstWithin(c *Case) *Case {
 func (p *Play) mayAdd(k *kind, e effect) bool {
 	s := p.script
 	isInPlain := func(frame any) bool {
-		hasTags := k.tags == nil || k.describes(frame)
-		return hasTags && (k.binding == nil || slices.Contains(s.effectOf(frame).fired, k.binding))
+		return k.mayDescribe(frame) && (k.binding == nil || slices.Contains(s.effectOf(frame).fired, k.binding))
 	}
 	endsBadly := func(eventType string) bool { return s.codec.Terminal(eventType) && !s.codec.Succeeds(eventType) }
 	isOnlyForAnEnd := k.binding != nil && !s.codec.Terminal(k.binding.Type) && e.gives(s.codec.Terminal)
-	belongsToRun := e.span != nil && p.isOpen(e.span) && (e.role.Opens || e.role.Closing > 0 || e.role.Aborts)
+	opensOrEndsSpan := e.role.Opens || e.role.Closing > 0 || e.role.Aborts
+	belongsToRun := e.span != nil && p.isOpen(e.span) && opensOrEndsSpan
 	// A binding with once may match every frame, and still opens the run only with the first.
 	opensRun := func(b *eventmap.Binding) bool { return s.codec.Opening(b.Type) && (!b.Once || b == k.binding) }
 
@@ -133,7 +133,7 @@ func (p *Play) kindCase(k *kind, e effect) (*Case, error) {
 }
 
 func (p *Play) placementOf(k *kind, frames []any) placement {
-	isLate := k.binding != nil && p.script.codec.Late(k.binding.Type) && k.binding.Merge == nil
+	isLate := k.isBoundTo(p.script.codec.Late) && k.binding.Merge == nil
 	switch {
 	case isLate && k.tags == nil && !p.script.codec.Shared():
 		return afterEnd

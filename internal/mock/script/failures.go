@@ -26,7 +26,7 @@ func (p *Play) addFailures() {
 	p.addCuts()
 	for _, k := range s.kinds {
 		switch {
-		case k.binding == nil || k.binding.Type != s.failure:
+		case !k.isBoundTo(is(s.failure)):
 		case p.isWhole:
 			p.addFailedDocument(k)
 		default:

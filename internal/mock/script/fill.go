@@ -119,7 +119,7 @@ func (f *filler) fill(of *shape.Shape, given any, path eventmap.Path) (any, bool
 }
 
 // rank puts last an object that the value is already inside, so that a shape which holds itself comes to an end.
-// So it does one that lacks a key of the value. That may fit too, and would add a second member to a oneof.
+// One that lacks a key of the value comes last too. It may fit as well, and would add a second member to a oneof.
 func (f *filler) rank(alt *shape.Alt, given any) int {
 	if given == nil && slices.Contains(f.within, alt) || lacksKeyOf(alt, given) {
 		return len(plainestFirst)

@@ -21,6 +21,11 @@ type kind struct {
 	binding *eventmap.Binding // the one that its frame is to fire; nil if there is none
 }
 
+// isBoundTo reports whether the kind has a binding, of a type that passes a test.
+func (k *kind) isBoundTo(test func(eventType string) bool) bool {
+	return k.binding != nil && test(k.binding.Type)
+}
+
 // lastWord is how a kind's event ends, as in "failed" for run.failed.
 func (k *kind) lastWord() string {
 	event, _, _ := strings.Cut(k.name, "/")
@@ -66,9 +71,13 @@ func (k *kind) rank() (rank int) {
 	return rank
 }
 
-func (k *kind) describes(frame any) bool {
+// describes reports whether the kind's tags show a frame to be one of its own.
+func (k *kind) describes(frame any) bool { return k.tags != nil && k.mayDescribe(frame) }
+
+// mayDescribe is true for any frame if the kind has no tag.
+func (k *kind) mayDescribe(frame any) bool {
 	isOther := func(tag shape.Tag) bool { return !eventmap.Equal(shape.ValueAt(frame, tag.Path), tag.Value) }
-	return k.tags != nil && !slices.ContainsFunc(k.tags, isOther)
+	return !slices.ContainsFunc(k.tags, isOther)
 }
 
 func narrowed(s *shape.Shape, tags ...shape.Tag) *shape.Shape {
@@ -222,8 +231,9 @@ func textField(b *eventmap.Binding) *eventmap.Field {
 }
 
 func isFreeText(field eventmap.Field) bool {
-	mayBeText := slices.Contains([]shape.Type{shape.String, shape.Any, shape.Unknown}, shape.Type(field.Type))
-	return (mayBeText || strings.Contains(field.Type, string(shape.String))) && field.Enum == nil && field.Codec == ""
+	isUntyped := shape.Type(field.Type) == shape.Any || shape.Type(field.Type) == shape.Unknown
+	mayBeText := isUntyped || strings.Contains(field.Type, string(shape.String))
+	return mayBeText && field.Enum == nil && field.Codec == ""
 }
 
 func (s *Script) firstKind(test func(*kind) bool) *kind {
@@ -235,7 +245,7 @@ func (s *Script) firstKind(test func(*kind) bool) *kind {
 
 // firstBound is the first kind whose binding has a type that passes a test, or nil.
 func (s *Script) firstBound(test func(eventType string) bool) *kind {
-	return s.firstKind(func(k *kind) bool { return k.binding != nil && test(k.binding.Type) })
+	return s.firstKind(func(k *kind) bool { return k.isBoundTo(test) })
 }
 
 // kindOf says what a finished frame is. If it fires several bindings, the one that ends the run counts.

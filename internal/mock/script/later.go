@@ -14,7 +14,7 @@ const laterName = "x_added_later"
 // addLater adds an event that upstream does not have yet. It is the frame of some text, under another name.
 func (p *Play) addLater() {
 	text := p.script.text
-	if p.isWhole || p.script.isDocument() || text == nil || text.tags == nil {
+	if p.isDocument() || text == nil || text.tags == nil {
 		return
 	}
 	i := slices.IndexFunc(p.frames, text.describes)
@@ -56,7 +56,8 @@ func sameTag(a, b shape.Tag) bool {
 // spared the rest. Data that upstream does not describe gets none, and nor does an element that a case has added.
 func (v *varier) addLaterKey(at place, object *shape.Alt) {
 	isInner := len(at.path) > 0
-	if v.scene.isFailure() || isInner && (v.inList || len(object.Fields) == 0) {
+	isAddedOrUndescribed := v.inList || len(object.Fields) == 0
+	if v.scene.isFailure() || isInner && isAddedOrUndescribed {
 		return
 	}
 	key := at.child(laterName)

@@ -54,7 +54,7 @@ const echoDepth = 2
 // it has a status with "failed" among its values.
 func (s *Script) findEchoes() {
 	for _, k := range s.kinds {
-		isFailure := k.binding != nil && k.binding.Type == s.failure
+		isFailure := k.isBoundTo(is(s.failure))
 		if !isFailure && (k.lastWord() != usualFailure || !isAboutRun(k, s.firstBound(s.codec.Succeeds))) {
 			continue
 		}
@@ -82,9 +82,7 @@ var endWords = []string{errorKey, usualFailure, "incomplete", "cancelled", "canc
 // isEndWord reports whether a constant is the name of some way in which a run ends.
 func (s *Script) isEndWord(value any) bool {
 	word, _ := value.(string)
-	ends := func(k *kind) bool {
-		return k.binding != nil && s.codec.Terminal(k.binding.Type) && k.lastWord() == word
-	}
+	ends := func(k *kind) bool { return k.isBoundTo(s.codec.Terminal) && k.lastWord() == word }
 	return s.codec.Terminal(word) || slices.Contains(endWords, word) || slices.ContainsFunc(s.kinds, ends)
 }
 
@@ -134,7 +132,7 @@ func (s *Script) limitsOf(k *kind) limits {
 		}
 	}
 	for _, other := range s.kinds {
-		if other.binding != nil && other.binding != k.binding && s.codec.Terminal(other.binding.Type) {
+		if other.isBoundTo(s.codec.Terminal) && other.binding != k.binding {
 			l.quiet = append(l.quiet, quietPaths(k, other, slices.Concat(own, l.ties))...)
 		}
 	}
@@ -182,10 +180,11 @@ func (s *Script) spanTies(frame any) (paths []eventmap.Path) {
 		if span == own {
 			paths = append(paths, span.Text...)
 		}
-		if span.Repeat != nil && (own == nil || span.In == own.Name) {
+		isWithinOwn := own != nil && span.In == own.Name
+		if span.Repeat != nil && (own == nil || isWithinOwn) {
 			paths = append(paths, span.Repeat.To)
 		}
-		if own != nil && span.In == own.Name && span.Numbered && span.Repeat == nil {
+		if isWithinOwn && span.Numbered && span.Repeat == nil {
 			paths = append(paths, s.listsOfParts(frame, span)...)
 		}
 	}
@@ -254,7 +253,7 @@ func (p *Play) effectOf(frame any) effect {
 	if !p.isWhole {
 		return s.effectOf(frame)
 	}
-	if s.hasEventsRoute() {
+	if s.HasEventsRoute() {
 		return effect{}
 	}
 	inFrame := with(s.Stream.frames[s.Stream.end], p.mount, frame)

@@ -69,7 +69,8 @@ func (f *filler) wants(field shape.Field, path eventmap.Path) bool {
 	case leadsTo(f.taken, path):
 		return only.Type == shape.Boolean || only.Type == shape.Object && f.holdsOthersText(only, path)
 	case only.Type == shape.Object:
-		return len(only.Fields) > 0 && !f.made[only] && (!f.keepsToSure || !field.Shape.Nullable())
+		isUnsure := f.keepsToSure && field.Shape.Nullable()
+		return len(only.Fields) > 0 && !f.made[only] && !isUnsure
 	}
 	return len(only.Values) < 2 || !f.keepsToSure
 }

@@ -25,7 +25,8 @@ func (s *Script) plainStream() (*Play, error) {
 	frames, err := s.plainFrames()
 	if err == nil {
 		p := s.newPlay(frames)
-		if err = p.checkPlain(); err == nil {
+		err = p.checkPlain()
+		if err == nil {
 			return p, nil
 		}
 	}
@@ -176,7 +177,7 @@ func (w *passage) endDraft(end *kind, span *eventmap.Span) *draft {
 
 	var late []*kind
 	for _, k := range s.kinds {
-		if k.binding == nil || !s.codec.Late(k.binding.Type) || k.binding.When == nil || !end.mayFire(k.binding) {
+		if !k.isBoundTo(s.codec.Late) || k.binding.When == nil || !end.mayFire(k.binding) {
 			continue
 		}
 		more := append(slices.Clip(late), k)

@@ -186,7 +186,7 @@ func (p *Play) addRecorded() {
 		return
 	}
 	for _, run := range runs[:min(len(runs), maxRecordedRuns)] {
-		if &run.frames[0] == &p.frames[0] {
+		if isPlainReply := &run.frames[0] == &p.frames[0]; isPlainReply {
 			continue
 		}
 		name := strings.TrimSuffix(path.Base(run.file), path.Ext(run.file))

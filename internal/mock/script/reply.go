@@ -33,7 +33,7 @@ func (p *Play) newReply(frames []any) *Reply {
 	return &Reply{
 		Status:     http.StatusOK,
 		Frames:     frames,
-		IsDocument: p.isWhole || p.script.isDocument(),
+		IsDocument: p.isDocument(),
 		surface:    p.script.surface.Map,
 	}
 }
@@ -256,7 +256,8 @@ func (s *Script) placeOf(frame any) *eventmap.Binding {
 func (s *Script) inheritKeys(run []any) {
 	last := len(run) - 1
 	for _, span := range s.surface.Map.Spans {
-		if last > 0 && span.Numbered && span.Close != nil && has(run[last-1], span.Key) {
+		isCounted := span.Numbered && span.Close != nil
+		if isCounted && last > 0 && has(run[last-1], span.Key) {
 			run[last] = replaced(run[last], span.Key, shape.ValueAt(run[last-1], firstOf(span.Key)))
 		}
 	}

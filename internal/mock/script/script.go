@@ -4,8 +4,10 @@
 // Every [Case] (case.go) is one change to that reply, or to another case:
 //
 //	plain                        some text, and the frame that ends the run well
-//	  tool                       one more kind of frame (kind.go), in its spans (passage.go)
-//	    tool:call.note=null      and one value of that frame changed (vary.go)
+//	  tool                       one more kind of frame (kind.go, events.go), in its spans (passage.go)
+//	    tool:call.note=null      and one value of that frame changed (vary.go, vary_list.go)
+//	  text:empty-piece           or other text (text.go)
+//	  later:event                or something that upstream may add (later.go)
 //	  status:429                 or a failure (failures.go)
 //	  sent:crlf                  or another way to send the same frames (delivery.go)
 //
@@ -141,13 +143,20 @@ func (s *Script) RunID() any {
 func (s *Script) IsConnection() bool {
 	m := s.surface.Map
 	needsHTTP := m.Stream == eventmap.SSE || m.Stream == eventmap.EventStream
-	return m.Route == nil && (s.codec.Shared() || m.Request != nil && !needsHTTP)
+	sendsMessages := m.Request != nil && !needsHTTP
+	return m.Route == nil && (s.codec.Shared() || sendsMessages)
 }
 
 // isDocument reports whether the surface's own reply is one JSON document.
 func (s *Script) isDocument() bool {
 	return s.surface.Map.Route != nil && s.surface.Map.Stream == eventmap.JSON && !s.codec.Shared()
 }
+
+// isDocument reports whether the play's reply is one JSON document, and no stream.
+func (p *Play) isDocument() bool { return p.isWhole || p.script.isDocument() }
+
+// AllCases is the plain case, and then [Play.Cases].
+func (p *Play) AllCases() []*Case { return append([]*Case{p.Plain}, p.Cases()...) }
 
 // Cases lists every case but the plain one. Each comes after the one that it changes.
 func (p *Play) Cases() []*Case {

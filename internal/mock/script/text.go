@@ -14,7 +14,7 @@ func (s *Script) textOf(frames []any) (pieces []string) {
 	}
 	for _, frame := range frames {
 		piece, _ := shape.ValueAt(frame, s.textPath()).(string)
-		if piece != "" && s.text.binding.Selects(frame) && (s.text.tags == nil || s.text.describes(frame)) {
+		if piece != "" && s.text.binding.Selects(frame) && s.text.mayDescribe(frame) {
 			pieces = append(pieces, piece)
 		}
 	}

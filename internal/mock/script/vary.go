@@ -149,7 +149,8 @@ func (v *varier) holdsTie(at place) bool {
 
 // mayOnlyEmpty reports whether a key may be given no value but null.
 func (v *varier) mayOnlyEmpty(at place, field shape.Field) bool {
-	isRunsError := field.Name == errorKey && (len(at.path) == 1 || len(v.echoes) > 0 && len(at.path) <= echoDepth)
+	isBesideEcho := len(v.echoes) > 0 && len(at.path) <= echoDepth
+	isRunsError := field.Name == errorKey && (len(at.path) == 1 || isBesideEcho)
 	tellsOfRun := isRunsError || isAmong(v.quiet, at.path) || isAmong(v.echoes, at.path)
 	isNeverSent := field.Deprecated || mayRepeatText(field)
 	return tellsOfRun || isNeverSent || v.scene.isFailure()
@@ -182,7 +183,8 @@ func (v *varier) mayTellOfFailure(value any) bool {
 	s := v.play.script
 	isEnd := v.scene.place == asEnd || v.scene.place == asPlain && v.index == v.play.end
 	isTold := s.firstBound(is(s.failure)) != nil && v.original.effect.gives(s.codec.Succeeds)
-	return isEnd && !isTold && !v.inList && slices.Contains(endWords, word)
+	namesAnEnd := !v.inList && slices.Contains(endWords, word)
+	return isEnd && !isTold && namesAnEnd
 }
 
 // madeBy is the place of the value that a case has put there.
@@ -242,7 +244,8 @@ func (v *varier) change(at place, field shape.Field, frame any, suffix, says str
 		c.Says += ", in the variant " + at.variant
 	}
 	// Another variant at the top of such a frame may be what needs a span, as much as the frame itself.
-	c.IsUnplaced = at.parent.IsUnplaced && !at.isAdded && len(at.path) == 1 && strings.HasPrefix(suffix, "@")
+	isVariantOnTop := len(at.path) == 1 && strings.HasPrefix(suffix, "@")
+	c.IsUnplaced = at.parent.IsUnplaced && !at.isAdded && isVariantOnTop
 	c.Upstream = field.At
 	c.mayMute = v.mayMute(at, frame)
 	c.field = field

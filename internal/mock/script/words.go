@@ -55,7 +55,7 @@ func variantName(of *shape.Shape, alt *shape.Alt) string {
 // words names the frame that is being varied, in a sentence.
 func (v *varier) words() string {
 	switch {
-	case v.play.isWhole && v.script.hasEventsRoute():
+	case v.play.isWhole && v.script.HasEventsRoute():
 		return "the reply that starts the run"
 	case v.play.isWhole:
 		return "a reply that is not streamed"
