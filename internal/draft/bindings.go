@@ -19,7 +19,7 @@ func (d *drafter) proposeBindings() error {
 	if err != nil {
 		return err
 	}
-	d.traffic.read(d.wire())
+	d.traffic.read(d.wire(), capture.Frames, capture.Requests, capture.ErrorBodies)
 	p.captures = d.traffic.patterns(project.CapturesDir(d.Name, p.surface))
 
 	var request guess.Request
@@ -43,7 +43,8 @@ func (d *drafter) proposeBindings() error {
 // resolveSides has the judge find the shapes of a plan that binds nothing yet.
 func (d *drafter) resolveSides() (*mapgen.Surface, error) {
 	v := d.judge()
-	if d.addWitnesses(v) {
+	hasNewWitness := d.addWitnesses(v)
+	if hasNewWitness {
 		v = d.judge()
 	}
 	if v.surface != nil && v.surface.Frames != nil && d.needsEnvelope(v.surface.Frames.Shape) {
@@ -52,9 +53,12 @@ func (d *drafter) resolveSides() (*mapgen.Surface, error) {
 	}
 
 	s := v.surface
-	lacksRequest := s != nil && s.Request == nil && (d.requestRoute != nil || d.plan.requestRoots != nil)
-	lacksFrames := s != nil && s.Frames == nil && (d.frameRoute != nil || d.namesFrames())
-	if s == nil || lacksRequest || lacksFrames {
+	if s == nil {
+		return nil, outsideDraft(v.findings)
+	}
+	lacksRequest := s.Request == nil && (d.requestRoute != nil || d.plan.requestRoots != nil)
+	lacksFrames := s.Frames == nil && (d.frameRoute != nil || d.namesFrames())
+	if lacksRequest || lacksFrames {
 		return nil, outsideDraft(v.findings)
 	}
 	return s, nil
@@ -107,7 +111,8 @@ func (d *drafter) proposeHTTPError() {
 		bodies.Shape = route.LoadErrors()
 	}
 	if bodies.Shape == nil {
-		if p.errorSchema = d.errorSchema(); p.errorSchema != "" {
+		p.errorSchema = d.errorSchema()
+		if p.errorSchema != "" {
 			bodies.Shape, _ = d.resolve(p.errorSchema) // a fault is reported when the plan is judged
 		}
 	}

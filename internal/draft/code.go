@@ -97,7 +97,8 @@ func (d *drafter) proposeType(key string, matches, otherSide []match) {
 	slices.SortStableFunc(matches, func(a, b match) int { return b.score - a.score })
 
 	for i, m := range matches[:min(len(matches), maxListed)] {
-		s := &setting{key: key, value: m.root, basis: fmt.Sprintf("upstream has %d of its %d fields", m.shared, m.total)}
+		basis := fmt.Sprintf("upstream has %d of its %d fields", m.shared, m.total)
+		s := &setting{key: key, value: m.root, basis: basis}
 		if i > 0 || m.isPartial {
 			s.doubt = s.basis
 		}

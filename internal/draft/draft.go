@@ -2,13 +2,14 @@
 //
 // A draft is a plan (plan.go) that is filled in step by step:
 //
+//   - pins.go loads upstream's files.
 //   - roots.go settles where the shapes come from, and partners.go looks for one that the user has not named.
-//   - traffic.go reads the recordings, and stream.go tells how the reply is framed.
+//   - traffic.go reads the recordings, and stream.go and sse.go tell how the reply is framed.
 //   - bindings.go asks package guess for the request and the events.
-//   - code.go finds the user's own types.
+//   - code.go and code_match.go find the user's own types.
 //   - settle.go has the plan judged until all that is left of it holds, with the exceptions of witnesses.go.
 //
-// text.go and spell.go write the plan as YAML, and guide.go adds what upstream has as comments.
+// text.go, page.go and spell.go write the plan as YAML, and guide.go adds what upstream has as comments.
 package draft
 
 import (

@@ -63,7 +63,8 @@ func (p *page) add(l *line, prefix string, isInComment bool, doubt *string) {
 	if l == nil {
 		return
 	}
-	isRepeated := isInComment && l.isDoubted() && doubt != nil && *doubt == *l.doubt
+	hasParentsDoubt := l.isDoubted() && doubt != nil && *doubt == *l.doubt
+	isRepeated := isInComment && hasParentsDoubt
 	if l.doubt != nil {
 		doubt = l.doubt
 	}

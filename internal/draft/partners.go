@@ -25,7 +25,7 @@ func (d *drafter) proposePartners() {
 	}
 	request := d.ownRequest()
 	_, hasFlag := guess.NewRequest(guess.Messages{Shape: request}, true).StreamFlag()
-	wantsStream := hasFlag || d.Stream != "" || d.traffic.stream != "" && d.traffic.stream != eventmap.JSON
+	wantsStream := hasFlag || d.Stream != "" || d.traffic.isStreamed()
 
 	related := p.route.value
 	switch route := d.frameRoute; {
@@ -98,10 +98,19 @@ func (d *drafter) framePartners(related, file string) []*partner {
 		d.try(p, recorded)
 	}
 	partners = slices.DeleteFunc(partners, func(p *partner) bool { return p.events == 0 })
-	slices.SortStableFunc(partners, func(a, b *partner) int {
-		return cmp.Or(min(len(b.basis), 1)-min(len(a.basis), 1), b.Score+b.events-a.Score-a.events)
-	})
+	slices.SortStableFunc(partners, likeliestFirst)
 	return partners[:min(len(partners), maxListed)]
+}
+
+// likeliestFirst puts a partner that is tied to the request before any that is not.
+func likeliestFirst(a, b *partner) int {
+	switch {
+	case a.basis != "" && b.basis == "":
+		return -1
+	case a.basis == "" && b.basis != "":
+		return 1
+	}
+	return cmp.Compare(b.Score+b.events, a.Score+a.events)
 }
 
 // recordedFrames reads the recordings in their own framing, since the plan has none yet.
@@ -111,7 +120,7 @@ func (d *drafter) recordedFrames() []any {
 	}
 	surface := d.wire()
 	surface.Stream = d.traffic.stream
-	d.traffic.read(surface)
+	d.traffic.read(surface, capture.Frames)
 	return d.traffic.seen(capture.Frames)
 }
 
@@ -129,10 +138,11 @@ func (d *drafter) try(p *partner, recorded []any) {
 		return slices.ContainsFunc(shape.Judge{}.Validate(declared, frame).Faults(), isOnTop)
 	}
 	fitting := slices.DeleteFunc(slices.Clone(recorded), isOfOtherType)
+	isNamedLikeFrames := p.IsNamesake && (p.SaysStream || d.frameRoute == nil)
 	switch {
 	case recorded != nil && 2*len(fitting) >= len(recorded):
 		p.basis = "the recorded frames fit it"
-	case recorded == nil && p.IsNamesake && (p.SaysStream || d.frameRoute == nil):
+	case recorded == nil && isNamedLikeFrames:
 		p.basis = "it is named like the request"
 	}
 }

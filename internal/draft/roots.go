@@ -2,73 +2,17 @@ package draft
 
 import (
 	"cmp"
-	"context"
-	"maps"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
 
 	"evidence/eventmap"
 	"evidence/internal/draft/guess"
-	"evidence/internal/finding"
 	"evidence/internal/ledger"
 	"evidence/internal/project"
-	"evidence/internal/read"
 	"evidence/internal/shape"
 )
-
-// loadPins loads the adapter's pin, those that its files import, and those that the roots borrow from.
-func (d *drafter) loadPins(ctx context.Context) error {
-	named := &plan{pin: d.Pin, role: d.Role, surface: defaultSurface, requestRoots: d.Requests, eventRoots: d.Events}
-	pins := []string{d.Pin}
-	if d.Requests != nil || d.Events != nil {
-		named.stream = setting{key: "stream", value: eventmap.JSON}
-		definition, err := d.parse(named.page(nil))
-		if err != nil {
-			return outsideDraft(finding.Of(err, finding.InputInvalid))
-		}
-		pins = definition.Pins()
-	}
-	for _, pin := range pins {
-		if _, err := d.Project.Pin(pin); err != nil {
-			return err
-		}
-	}
-
-	var faults finding.List
-	if d.snapshot, faults = d.Project.Snapshot(ctx, pins, project.AsCommitted); faults.Err() != nil {
-		return faults.Err()
-	}
-	return d.loadImports(ctx)
-}
-
-// loadImports proposes each pinned npm package that the pin's files import. The pin's other adapters may know more.
-func (d *drafter) loadImports(ctx context.Context) error {
-	d.imports = d.Project.ImportsFor(d.Pin)
-	for _, name := range d.Project.PinNames() {
-		pkg := d.Project.Ledger.Pins[name].NPM
-		isOther := pkg != "" && pkg != d.snapshot.Pins[d.Pin].NPM && d.imports[pkg] == ""
-		if isOther && d.pinMentions("from '"+pkg, `from "`+pkg) {
-			d.imports[pkg] = name
-		}
-	}
-
-	for _, pkg := range slices.Sorted(maps.Keys(d.imports)) {
-		pin, err := d.Project.Pin(d.imports[pkg])
-		if err != nil {
-			return err
-		}
-		loaded, faults := d.Project.LoadPin(ctx, pin, project.AsCommitted)
-		if faults.Err() != nil {
-			return faults.Err()
-		}
-		d.snapshot = d.snapshot.With(loaded)
-		d.plan.imports = append(d.plan.imports, &setting{key: pkg, value: pin.Name})
-	}
-	return nil
-}
-
-func (d *drafter) library() *read.Library { return d.snapshot.Library.With(d.imports) }
 
 // resolve is the shape of a declaration in the adapter's pin. It is nil for a route that the pin has.
 func (d *drafter) resolve(root string) (*shape.Shape, error) {
@@ -82,15 +26,17 @@ func (d *drafter) resolve(root string) (*shape.Shape, error) {
 // chooseRoots settles the route, the schemas and the stream.
 func (d *drafter) chooseRoots() error {
 	p := d.plan
-	p.requestRoots, p.eventRoots = d.Requests, d.Events
+	p.requestRoots = d.Requests
+	p.eventRoots = d.Events
 	if err := d.placeRoot(); err != nil {
 		return err
 	}
 
-	var err error
-	if d.traffic, err = newTraffic(d.Captures, d.wire()); err != nil {
+	recorded, err := newTraffic(d.Captures, d.wire())
+	if err != nil {
 		return err
 	}
+	d.traffic = recorded
 	p.surface = cmp.Or(d.traffic.folderIn(project.CapturesDir(d.Name, "")), surfaceName(p.route.value))
 	d.proposePartners()
 	return d.chooseStream()
@@ -127,20 +73,34 @@ func (d *drafter) placeRoute(want shape.Route) error {
 	}
 	if err == nil {
 		want = route
-		d.requestRoute, d.frameRoute = &route, &route
+		d.requestRoute = &route
+		d.frameRoute = &route
 	}
 	p.route = setting{key: "route", value: want.String(), isGiven: true}
 
 	// Events that have a route of their own are asked for there.
-	if len(p.eventRoots) == 1 {
-		other, isRoute := shape.ParseRoute(p.eventRoots[0])
-		if events, err := d.library().Route(d.Pin, other); isRoute && err == nil && other.Method == "GET" {
-			p.eventsRoute = setting{key: eventmap.EventsRoute, value: events.String(), isGiven: true}
-			p.eventRoots = nil
-			d.frameRoute = &events
-		}
+	if events := d.routeNamedAsEvents(); events != nil && events.Method == http.MethodGet {
+		p.eventsRoute = setting{key: eventmap.EventsRoute, value: events.String(), isGiven: true}
+		p.eventRoots = nil
+		d.frameRoute = events
 	}
 	return nil
+}
+
+// routeNamedAsEvents is the pin's route that is the frames' only root. It is nil if they have any other.
+func (d *drafter) routeNamedAsEvents() *shape.Route {
+	if len(d.plan.eventRoots) != 1 {
+		return nil
+	}
+	named, isRoute := shape.ParseRoute(d.plan.eventRoots[0])
+	if !isRoute {
+		return nil
+	}
+	route, err := d.library().Route(d.Pin, named)
+	if err != nil {
+		return nil
+	}
+	return &route
 }
 
 // wire is as much of the surface's map as it takes to find its messages in a recording.

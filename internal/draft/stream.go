@@ -1,18 +1,14 @@
 package draft
 
 import (
-	"bytes"
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 
 	"evidence/eventmap"
 	"evidence/internal/draft/guess"
 	"evidence/internal/finding"
-	"evidence/internal/shape"
 )
-
-const envelopeKey = "envelope"
 
 // framingTerms has what upstream's texts call each framing. The terms are in lower case.
 var framingTerms = []struct {
@@ -35,7 +31,8 @@ func (d *drafter) chooseStream() error {
 	if route == nil || d.namesFrames() {
 		return nil
 	}
-	if len(route.Streams()) == 0 && (len(route.Replies) > 0 || basis == "" && d.Stream == "") {
+	isUnfounded := basis == "" && d.Stream == ""
+	if len(route.Streams()) == 0 && (len(route.Replies) > 0 || isUnfounded) {
 		d.plan.stream.key = "" // its reply is no JSON, so there is nothing to say
 	}
 	if _, declared := route.Reply(stream); !declared && len(route.Streams()) > 0 {
@@ -50,26 +47,16 @@ func (d *drafter) namesFrames() bool {
 	return d.plan.eventRoots != nil || d.plan.otherRoots != nil && d.plan.otherRoots[0].doubt == ""
 }
 
-// replyingRoute is the route that the frames come from, even if it is only named as their schema. It may be nil.
-func (d *drafter) replyingRoute() *shape.Route {
-	if roots := d.plan.eventRoots; len(roots) == 1 {
-		named, isRoute := shape.ParseRoute(roots[0])
-		if route, err := d.library().Route(d.Pin, named); isRoute && err == nil {
-			return &route
-		}
-	}
-	return d.frameRoute
-}
-
 // likeliestStream goes by the best evidence that there is, and says which that is.
 func (d *drafter) likeliestStream() (stream, basis string) {
 	var offered []string
-	route := d.replyingRoute()
+	route := cmp.Or(d.routeNamedAsEvents(), d.frameRoute)
 	if route != nil {
 		offered = route.Streams()
 	}
 	streamed := slices.DeleteFunc(slices.Clone(offered), func(stream string) bool { return stream == eventmap.JSON })
-	isFree := len(offered) == 0 || route.MayStream || len(streamed) == 0 && d.namesFrames()
+	hasOtherFrames := len(streamed) == 0 && d.namesFrames()
+	isFree := len(offered) == 0 || route.MayStream || hasOtherFrames
 
 	recorded := d.traffic.stream
 	switch {
@@ -95,7 +82,7 @@ func (d *drafter) streamByProse() (stream, basis string) {
 	_, hasFlag := request.StreamFlag()
 	overHTTP := d.plan.route.key != "" || hasFlag
 
-	if stream = mostMentioned(overHTTP, 1, request.StreamNotes()); stream != "" {
+	if stream := mostMentioned(overHTTP, 1, request.StreamNotes()); stream != "" {
 		return stream, "the request's description speaks of it"
 	}
 	var texts []string
@@ -103,7 +90,7 @@ func (d *drafter) streamByProse() (stream, basis string) {
 		texts = append(texts, file.text)
 	}
 	const fewestInFiles = 3 // a whole pin may well mention any of them in passing
-	if stream = mostMentioned(overHTTP, fewestInFiles, texts...); stream != "" {
+	if stream := mostMentioned(overHTTP, fewestInFiles, texts...); stream != "" {
 		return stream, "the pin's files speak of it"
 	}
 	if overHTTP || d.plan.requestRoots != nil {
@@ -129,59 +116,4 @@ func mostMentioned(overHTTP bool, fewest int, texts ...string) (stream string) {
 		}
 	}
 	return stream
-}
-
-var (
-	eventLine = regexp.MustCompile(`(?m)^event: ?(\S+)`)
-	doneLine  = regexp.MustCompile(`(?m)^data: ?\[DONE\]\s*$`)
-)
-
-// needsEnvelope reports whether frames are whole server-sent events. They are if upstream declares them
-// so, or if a recording has names, and its data repeats none of them.
-func (d *drafter) needsEnvelope(frames *shape.Shape) bool {
-	if d.plan.stream.value != eventmap.SSE {
-		return false
-	}
-	preview := d.traffic.preview
-	const enough = 20
-	names := eventLine.FindAllSubmatch(preview, enough)
-	isRepeated := func(match [][]byte) bool {
-		name := string(match[1])
-		return name == "message" || bytes.Contains(preview, []byte(`"`+name+`"`))
-	}
-	return shape.IsEnvelope(frames, eventmap.SSE) || names != nil && !slices.ContainsFunc(names, isRepeated)
-}
-
-// proposeSSE says what an encoder writes around the data of server-sent events.
-func (d *drafter) proposeSSE(request guess.Request) {
-	p := d.plan
-	if p.stream.value != eventmap.SSE {
-		return
-	}
-	preview := string(d.traffic.preview)
-	isRecorded := preview != ""
-
-	path, names := d.laidOut.TopTag()
-	hasNames := eventLine.MatchString(preview) || !isRecorded && d.pinNamesEvent(names)
-	if path != nil && hasNames && !d.wire().SSE.Envelope {
-		p.sse = append(p.sse, &setting{key: "event", value: path.String()})
-	}
-
-	if doneLine.MatchString(preview) || !isRecorded && strings.Contains(request.StreamNotes(), "[DONE]") {
-		p.sse = append(p.sse, &setting{key: "done", value: "true", isYAML: true})
-	}
-}
-
-// eventInText matches the name of a server-sent event in an example, or in code that compares it.
-var eventInText = regexp.MustCompile(`event(?:: | ===? ['"])([\w.-]+)`)
-
-func (d *drafter) pinNamesEvent(names []any) bool {
-	for _, file := range d.pinnedTexts() {
-		for _, match := range eventInText.FindAllStringSubmatch(file.text, -1) {
-			if slices.Contains(names, any(match[1])) {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -11,7 +11,8 @@ import (
 
 var preface = []string{
 	"# A draft. Upstream has what each line names, but what it means is a guess: read each line that is",
-	"# marked " + proposedMark + ", and take the mark away. A line that is marked " + unsureMark + " is only a candidate.",
+	"# marked " + proposedMark + ", and take the mark away. A line that is marked " + unsureMark +
+		" is only a candidate.",
 }
 
 // page writes the plan, and then some paragraphs of comments.

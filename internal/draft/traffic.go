@@ -79,10 +79,13 @@ func (t *traffic) look(x *capture.Exchange) {
 		}
 		stream = framingOf(body, shape.StreamOf(x.Header.Get("Content-Type")))
 	}
-	if t.stream == "" || t.stream == eventmap.JSON {
+	if !t.isStreamed() {
 		t.stream = cmp.Or(stream, t.stream)
 	}
 }
+
+// isStreamed reports whether some recorded reply is more than one document.
+func (t *traffic) isStreamed() bool { return t.stream != "" && t.stream != eventmap.JSON }
 
 // framingOf goes by the body where the header says only JSON, or nothing.
 func framingOf(body []byte, byHeader string) string {
@@ -101,14 +104,14 @@ func framingOf(body []byte, byHeader string) string {
 	return ""
 }
 
-// read takes the messages out of the recordings, now that the surface's framing is known.
-func (t *traffic) read(surface *eventmap.Surface) {
+// read takes some kinds of message out of the recordings, in the surface's framing. They replace any earlier ones.
+func (t *traffic) read(surface *eventmap.Surface, kinds ...capture.Kind) {
 	selector := capture.NewSelector(surface)
 	t.wanted = selector.Wanted()
 	redactor := redact.New(surface)
 	for _, r := range t.recordings {
 		r.messages = map[capture.Kind][]any{}
-		for _, kind := range []capture.Kind{capture.Frames, capture.Requests, capture.ErrorBodies} {
+		for _, kind := range kinds {
 			selector.Values(bytes.NewReader(r.Data), kind, func(message any) bool {
 				r.messages[kind] = append(r.messages[kind], withoutCredentials(message, redactor))
 				return len(r.messages[kind]) < maxMessages

@@ -1,7 +1,6 @@
 package draft
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -75,7 +74,8 @@ func (d *drafter) dropUnwitnessed(v verdict) (changed bool) {
 		isUnseen := func(value any) bool { return d.traffic.witnessOf(claim, value) == "" }
 		seen := slices.DeleteFunc(slices.Clone(claim.Values), isUnseen)
 
-		if doubt := v.page.doubts[claim.At.Line]; len(seen) == 0 && doubt != nil && (claim.Values != nil || isUnseen(nil)) {
+		showsNothing := len(seen) == 0 && (claim.Values != nil || isUnseen(nil))
+		if doubt := v.page.doubts[claim.At.Line]; doubt != nil && showsNothing {
 			*doubt = "no schema of this upstream declares " + claim.Wire + " here, and no recording shows it"
 			changed = true
 		} else if binding != nil && len(seen) < len(claim.Values) {
@@ -152,7 +152,8 @@ func (d *drafter) addQuote(subject []string, pattern *regexp.Regexp) {
 			for _, quote := range []string{file.text[match[0]:match[1]], strings.TrimSpace(whole)} {
 				isShorter := len(quote) <= longest && (best == "" || len(quote) < len(best))
 				if isShorter && strings.Count(file.text, quote) == 1 {
-					bestFile, best = file.name, quote
+					bestFile = file.name
+					best = quote
 				}
 			}
 		}
@@ -161,28 +162,7 @@ func (d *drafter) addQuote(subject []string, pattern *regexp.Regexp) {
 		return
 	}
 	if e := d.exceptionFor(subject); e.captures == nil && e.quote == "" {
-		e.file, e.quote = bestFile, best
+		e.file = bestFile
+		e.quote = best
 	}
-}
-
-// pinnedText is a file of the adapter's own pin.
-type pinnedText struct{ name, text string }
-
-func (d *drafter) pinnedTexts() []pinnedText {
-	if d.texts != nil {
-		return d.texts
-	}
-	for _, name := range d.snapshot.Pins[d.Pin].Paths() {
-		if text, _, err := d.snapshot.Library.Text(d.Pin, name); err == nil && path.Ext(name) != ".map" {
-			d.texts = append(d.texts, pinnedText{name: name, text: text})
-		}
-	}
-	return d.texts
-}
-
-// pinMentions reports whether a file of the adapter's own pin has one of some texts.
-func (d *drafter) pinMentions(texts ...string) bool {
-	return slices.ContainsFunc(d.pinnedTexts(), func(file pinnedText) bool {
-		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(file.text, text) })
-	})
 }
