@@ -24,7 +24,7 @@ func (d *drafter) proposePartners() {
 		return
 	}
 	request := d.ownRequest()
-	_, hasFlag := guess.NewRequest(guess.Messages{Shape: request}, true).StreamFlag()
+	hasFlag := guess.NewRequest(guess.Messages{Shape: request}, true).HasStreamFlag()
 	wantsStream := hasFlag || d.Stream != "" || d.traffic.isStreamed()
 
 	related := p.route.value

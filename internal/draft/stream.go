@@ -79,8 +79,7 @@ func (d *drafter) likeliestStream() (stream, basis string) {
 // streamByProse is the framing that the request's descriptions, or else the pin's files, speak of most.
 func (d *drafter) streamByProse() (stream, basis string) {
 	request := guess.NewRequest(guess.Messages{Shape: d.ownRequest()}, true)
-	_, hasFlag := request.StreamFlag()
-	overHTTP := d.plan.route.key != "" || hasFlag
+	overHTTP := d.plan.route.key != "" || request.HasStreamFlag()
 
 	if stream := mostMentioned(overHTTP, 1, request.StreamNotes()); stream != "" {
 		return stream, "the request's description speaks of it"

@@ -39,6 +39,14 @@ func (f *Frames) beginnings() []*Binding {
 	return f.choose(found)
 }
 
+// The ranks of the ways in which a frame says that its run went well, the best first.
+const (
+	plainEnd = iota // a flag, or a tag with a reason
+	endByReasonAlone
+	endByTagAlone
+	endByStatus
+)
+
 // completions proposes the end of a run that went well. One that says why it ended is the best.
 func (f *Frames) completions() []*Binding {
 	var found []*candidate
@@ -47,25 +55,31 @@ func (f *Frames) completions() []*Binding {
 			continue
 		}
 		c := f.newCandidate(completed, s, usageWords)
-		switch flag, reason := s.find(doneFlag, here), s.find(finishReason, here); {
+		flag := s.find(doneFlag, here)
+		reason := s.find(finishReason, here)
+		successes := s.ownStatus().constantsWith(successWords)
+		switch {
 		case s.announces(successWords):
 			reason = s.find(finishReason, nearby)
-			c.ranked(2*oneIf(reason == nil), s.depth())
+			c.ranked(plainEnd, s.depth())
+			if reason == nil {
+				c.ranked(endByTagAlone, s.depth())
+			}
 			c.bindEnding(reason)
 		case flag != nil:
-			c.ranked(0, s.depth())
+			c.ranked(plainEnd, s.depth())
 			c.test(is(flag.path, true))
 			c.bind("finish_reason", reason)
 		case reason != nil:
-			c.ranked(1, s.depth())
+			c.ranked(endByReasonAlone, s.depth())
 			c.bind("finish_reason", reason)
 			otherEnds := reason.constantsWith(slices.Concat(failureWords, cancelWords, placeholderWords))
 			if len(c.When) > 0 || otherEnds != nil {
 				c.test(isNot(reason.path, append(otherEnds, nil)...))
 			}
-		case s.ownStatus().constantsWith(successWords) != nil:
-			c.ranked(3)
-			c.test(is(s.ownStatus().path, s.ownStatus().constantsWith(successWords)...))
+		case successes != nil:
+			c.ranked(endByStatus)
+			c.test(is(s.ownStatus().path, successes...))
 			c.bind("finish_reason", s.ownStatus())
 		default:
 			continue
@@ -144,7 +158,8 @@ func keepApart(completion *Binding, all []*Binding) {
 	count := len(completion.When)
 	for _, other := range all {
 		isOtherEnd := other.IsLive() && (other.Event == failed || other.Event == cancelled)
-		if !isOtherEnd || count == 0 || len(other.When) != count+1 || other.When[count].Is == nil {
+		hasOneMoreTag := len(other.When) == count+1 && other.When[count].Is != nil
+		if !isOtherEnd || count == 0 || !hasOneMoreTag {
 			continue
 		}
 		if !reflect.DeepEqual(completion.When[:count], other.When[:count]) {

@@ -24,10 +24,14 @@ func (f *Frames) failures() []*Binding {
 func (f *Frames) failureAt(s *spot) *candidate {
 	c := f.newCandidate(failed, s, failureWords)
 	isTop := s.parent == nil || s.depth() == 1 && s.path[0].Key == eventmap.DataKey
-	switch flag, ok, holder := s.find(errorFlag, here), s.find(okFlag, here), s.find(errorHolder, here); {
+	flag := s.find(errorFlag, here)
+	ok := s.find(okFlag, here)
+	holder := s.find(errorHolder, here)
+	switch {
 	case s.isTagged() && s.isAboutRun() && s.lastTag().hasAny(failureWords):
 		if isKindOfFailure(s.lastTag()) {
-			c.bind("code", s.find(named(s.tags[len(s.tags)-1].path[s.depth()].Key), here))
+			tagKey := s.tags[len(s.tags)-1].path[s.depth()].Key
+			c.bind("code", s.find(named(tagKey), here))
 		}
 	case flag != nil && s.announces(successWords):
 		c.test(is(flag.path, true))
@@ -46,12 +50,14 @@ func (f *Frames) failureAt(s *spot) *candidate {
 // bindError binds the code and the detail, from an object named error if there is one.
 func (c *candidate) bindError() {
 	isElsewhere := func(l *leaf) bool { return l.spot != c.spot && !l.spot.words().hasAny(failureWords) }
-	meanings := map[string]meaning{"detail": errorDetail, "code": errorCode}
-	for _, key := range []string{"detail", "code"} {
-		if found := slices.DeleteFunc(c.spot.findAll(meanings[key], within), isElsewhere); len(found) > 0 && !c.binds(key) {
+	bindBest := func(key string, m meaning) {
+		found := slices.DeleteFunc(c.spot.findAll(m, within), isElsewhere)
+		if len(found) > 0 && !c.binds(key) {
 			c.bind(key, found[0])
 		}
 	}
+	bindBest("detail", errorDetail)
+	bindBest("code", errorCode)
 	if list := c.spot.find(errorList, here); list != nil && !c.binds("detail") {
 		c.bind("detail", list).Path = list.path.Child("0")
 	}
@@ -81,7 +87,8 @@ func (f *Frames) HTTPError() *Binding {
 		}
 		c := f.newCandidate(failed, s)
 		c.When = nil
-		if c.bindError(); c.Fields != nil {
+		c.bindError()
+		if c.Fields != nil {
 			inContractOrder(c.Fields, f.contract.Holder(failed))
 			return c.Binding
 		}

@@ -68,7 +68,11 @@ func (s *spot) leavesWithin(levels int, inAnyVariant bool) []*leaf {
 // rankOf is the place of a leaf's name in the meaning's list, one more if only its description fits, or else -1.
 func (m meaning) rankOf(l *leaf) int {
 	rank := slices.IndexFunc(m.names, l.hasName)
-	if rank < 0 && m.says == nil || l.Deprecated || m.types != nil && !slices.ContainsFunc(m.types, l.takes) {
+	if rank < 0 && m.says == nil {
+		return -1
+	}
+	isOfType := m.types == nil || slices.ContainsFunc(m.types, l.takes)
+	if l.Deprecated || !isOfType {
 		return -1
 	}
 	if rank < 0 && m.says.MatchString(l.summary()) {
@@ -91,10 +95,10 @@ func (l *leaf) hasName(name string) bool {
 // foldsTo compares a name of the vocabulary, which is in snake case, with a folded one.
 func foldsTo(name, folded string) bool {
 	for part := range strings.SplitSeq(name, "_") {
-		var ok bool
-		if folded, ok = strings.CutPrefix(folded, part); !ok {
+		if !strings.HasPrefix(folded, part) {
 			return false
 		}
+		folded = folded[len(part):]
 	}
 	return folded == ""
 }

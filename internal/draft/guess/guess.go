@@ -1,11 +1,13 @@
 // Package guess proposes which of upstream's fields goes with which canonical name. It goes by names,
 // types, descriptions and recorded messages, and knows no upstream. Nothing here is a verdict.
 //
-// spots.go and tags.go lay a shape out as spots: each kind of object that a message may hold, with the
+// spots.go and tags.go lay a shape out as a tree of spots: each kind of object that a message may hold, with the
 // tests that select it. Then a rule for each canonical event looks for the spots that suit it: text.go,
-// tools.go, usage.go, ends.go and failures.go. choice.go keeps the best of those, and marks the others
-// as doubtful. request.go and markers.go do the same for the request, and for what all frames share.
-// The words that they look for are in vocabulary.go.
+// tools.go, usage.go, ends.go and failures.go. Each makes a candidate (candidate.go). choice.go keeps the best of
+// those, and marks the others as doubtful. request.go and markers.go do the same for the request, and for what all
+// frames share. sides.go tells a request's type from a reply's.
+//
+// The words that the rules look for are in vocabulary.go. words.go, phase.go and find.go compare names with them.
 package guess
 
 import (

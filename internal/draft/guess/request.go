@@ -37,12 +37,9 @@ func NewRequest(requests Messages, streams bool) Request {
 	return Request{top: slices.MinFunc(kinds, func(a, b *spot) int { return misfit(a) - misfit(b) })}
 }
 
-// StreamFlag is the field that asks for a stream. It reports false if there is none.
-func (r Request) StreamFlag() (shape.Field, bool) {
-	if r.top == nil || r.top.find(streamFlag, here) == nil {
-		return shape.Field{}, false
-	}
-	return r.top.find(streamFlag, here).Field, true
+// HasStreamFlag reports whether a field of the request asks for a stream.
+func (r Request) HasStreamFlag() bool {
+	return r.top != nil && r.top.find(streamFlag, here) != nil
 }
 
 // StreamNotes is what upstream says in prose of the fields that are about streaming.
@@ -96,7 +93,8 @@ func (r Request) Binding(contract *adapter.Contract, parameters []string, stream
 func (r Request) bindCallID(request *Binding, contract *adapter.Contract) {
 	const name = "idempotency_key"
 	id := r.top.find(plainID, here)
-	if _, inContract := contract.Request[name]; id == nil || !id.Required && id.seen == nil || !inContract {
+	isSent := id != nil && (id.Required || id.seen != nil)
+	if _, inContract := contract.Request[name]; !isSent || !inContract {
 		return
 	}
 	if i := slices.IndexFunc(request.Fields, func(field *Field) bool { return field.Name == name }); i >= 0 {
@@ -151,7 +149,8 @@ func (r Request) fieldsFor(name string, canonical *shape.Shape, parameters []str
 }
 
 func parameterLeaf(name string) *leaf {
-	return &leaf{Field: shape.Field{Name: name, Shape: shape.Plain(shape.String, shape.Place{})}, folded: survey.Folded(name)}
+	field := shape.Field{Name: name, Shape: shape.Plain(shape.String, shape.Place{})}
+	return &leaf{Field: field, folded: survey.Folded(name)}
 }
 
 // settingWords name an object that only groups a request's settings.

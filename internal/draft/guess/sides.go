@@ -21,8 +21,8 @@ func LooksLikeRequest(name string, declared *shape.Shape) bool {
 	count := func(meanings ...meaning) int {
 		return len(slices.DeleteFunc(meanings, func(m meaning) bool { return request.top.find(m, within) == nil }))
 	}
-	asks := count(streamFlag, requestMeanings["generation.temperature"], requestMeanings["generation.max_output_tokens"],
-		named("messages prompt contents"))
+	asks := count(streamFlag, named("messages prompt contents"),
+		requestMeanings["generation.temperature"], requestMeanings["generation.max_output_tokens"])
 	return asks > count(finishReason, outputTokens, doneFlag, named("choices candidates delta"))
 }
 
@@ -44,7 +44,8 @@ type Likeness struct {
 func FrameNameLikeness(name, related string) Likeness {
 	own := wordsOf(name)
 	saysStream := own.hasAny(frameNameWords)
-	if len(own) == 0 || !saysStream && !own.endsWithAny(replyNameWords) || LooksLikeRequest(name, nil) {
+	speaksOfReply := saysStream || own.endsWithAny(replyNameWords)
+	if !speaksOfReply || LooksLikeRequest(name, nil) {
 		return Likeness{}
 	}
 

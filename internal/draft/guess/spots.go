@@ -114,7 +114,12 @@ func objectsAt(parent *spot, path eventmap.Path, at Messages) []*spot {
 
 // isInside reports whether a shape already holds this spot, as a recursive one does.
 func (s *spot) isInside(source shape.Identity) bool {
-	return s != nil && (s.source == source && len(s.variants) > 0 || s.parent.isInside(source))
+	for ; s != nil; s = s.parent {
+		if s.source == source && len(s.variants) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // findLeaves gathers the fields of all the spot's variants, and then the keys that only recordings have.
@@ -139,7 +144,8 @@ func (s *spot) findLeaves() []*leaf {
 	requiredBy := map[*leaf]int{}
 	for _, variant := range s.variants {
 		for _, field := range variant.Fields {
-			if field.Name == "" || field.Name == eventmap.Each || field.Shape != nil && field.Shape.Empty() {
+			takesNoValue := field.Shape != nil && field.Shape.Empty()
+			if field.Name == "" || field.Name == eventmap.Each || takesNoValue {
 				continue
 			}
 			l := leafFor(field)
@@ -184,49 +190,14 @@ func (s *spot) lastTag() words {
 
 func (s *spot) words() words { return slices.Concat(s.terms...) }
 
-// phase is how far the thing that a spot is about has come.
-type phase int
-
-const (
-	noPhase phase = iota
-	starting
-	inPieces
-	inProgress
-	ended
-)
-
-// phase goes by the innermost term that tells.
-func (s *spot) phase() phase {
-	for _, term := range slices.Backward(s.terms) {
-		switch {
-		case term.hasAny(pieceWords):
-			return inPieces
-		case term.hasAny(startWords):
-			return starting
-		case term.hasAny(progressWords):
-			return inProgress
-		case term.hasAny(successWords), term.hasAny(failureWords), term.hasAny(cancelWords):
-			return ended
-		}
-	}
-	return noPhase
-}
-
-// phase is that of the leaf's spot, unless its own name says that it is a piece.
-func (l *leaf) phase() phase {
-	if wordsOf(l.Name).hasAny(pieceWords) {
-		return inPieces
-	}
-	return l.spot.phase()
-}
-
 // isDeclared is false for a key that only recordings have.
 func (l *leaf) isDeclared() bool { return l.Shape != nil || l.At != shape.Place{} }
 
 // takes reports whether upstream declares, or was seen to send, a value of a type here.
 func (l *leaf) takes(t shape.Type) bool {
 	isOfType := eventmap.Match{Types: []string{string(t)}}.Holds
-	isNumeric := func(t shape.Type) bool { return t == shape.Integer || t == shape.Number } // some languages have one type
+	// Some languages have one type for all numbers.
+	isNumeric := func(t shape.Type) bool { return t == shape.Integer || t == shape.Number }
 	isWanted := func(declared shape.Type) bool { return declared == t || isNumeric(declared) && isNumeric(t) }
 	return slices.ContainsFunc(l.seen, isOfType) || slices.ContainsFunc(l.Shape.Types(), isWanted)
 }

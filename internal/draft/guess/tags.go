@@ -17,6 +17,10 @@ type tag struct {
 }
 
 // split divides a spot by its best tag, and then each part by its next. The keys that are used are left out.
+//
+//	{type: "text"} | {type: "end", subtype: "ok"} | {type: "end", subtype: "error"}
+//
+// gives text and end by type, and then end gives end/ok and end/error by subtype.
 func (s *spot) split(used []string) []*spot {
 	key, values, isOpen := s.findTag(used)
 	if key == "" {
@@ -56,8 +60,8 @@ func (s *spot) wasNotSeen(variant *shape.Alt) bool {
 
 // findTag picks the key that best tells the spot's objects apart, and lists its values.
 func (s *spot) findTag(used []string) (key string, values []any, isOpen bool) {
-	if key = shape.TagOf(s.variants, append(slices.Clip(used), "role")...); key != "" && len(s.variants) > 1 {
-		values = s.declaredValues(key)
+	if key := shape.TagOf(s.variants, append(slices.Clip(used), "role")...); key != "" && len(s.variants) > 1 {
+		values := s.declaredValues(key)
 		isShared := !slices.ContainsFunc(s.variants, func(v *shape.Alt) bool { return v.TagValues(key) == nil })
 		switch {
 		case s.goesByRecordings() && s.timesSeen(key) == 0:
@@ -70,8 +74,9 @@ func (s *spot) findTag(used []string) (key string, values []any, isOpen bool) {
 	}
 
 	// One object may stand for all of a stream's events, with an enum of their names.
+	isWholeFrame := s.parent == nil && len(used) == 0
 	for _, key := range namingKeys {
-		if values = s.declaredValues(key); len(values) > 1 && s.parent == nil && len(used) == 0 {
+		if values := s.declaredValues(key); len(values) > 1 && isWholeFrame {
 			return key, values, false
 		}
 	}
@@ -153,7 +158,10 @@ func (s *spot) sortedBy(key string, values []any, isOpen bool) map[any]*spot {
 		}
 	}
 
-	hasKey := func(variant *shape.Alt) bool { _, ok := variant.Field(key); return ok }
+	hasKey := func(variant *shape.Alt) bool {
+		_, isField := variant.Field(key)
+		return isField
+	}
 	isDeclared := slices.ContainsFunc(s.variants, hasKey)
 	for _, variant := range s.variants {
 		var own []any
@@ -194,10 +202,10 @@ func (f *Frames) InnerTags() []*InnerTag {
 			if len(t.path) == 1 || len(t.path) > maxInnerTagDepth {
 				continue
 			}
-			within := testsOf(s.tags[:i])
-			place := fmt.Sprint(within, t.path)
+			outer := testsOf(s.tags[:i])
+			place := fmt.Sprint(outer, t.path)
 			if byPlace[place] == nil {
-				byPlace[place] = &InnerTag{Within: within, Path: t.path}
+				byPlace[place] = &InnerTag{Within: outer, Path: t.path}
 				found = append(found, byPlace[place])
 			}
 			if inner := byPlace[place]; !eventmap.Contains(inner.Values, t.value) {

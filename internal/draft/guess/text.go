@@ -34,7 +34,8 @@ func textsOf(s *spot, event string) []*leaf {
 	for _, l := range s.findAll(textPiece, here) {
 		isReasoning := s.words().hasAny(reasoningWords) || wordsOf(l.Name).hasAny(reasoningWords)
 		isOnWire := !strings.Contains(l.summary(), "SDK")
-		if isOnWire && l.constants() == nil && (hasFlag || isReasoning == (event == reasoningDelta)) {
+		suitsEvent := hasFlag || isReasoning == (event == reasoningDelta)
+		if isOnWire && suitsEvent && l.constants() == nil {
 			texts = append(texts, l)
 			break // a second one is most likely the same text so far
 		}

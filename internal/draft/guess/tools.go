@@ -95,9 +95,11 @@ func withoutKey(keys map[string]*shape.Shape, left string) map[string]*shape.Sha
 func (f *Frames) wholeCalls(hasPieces bool) []*Binding {
 	var found []*candidate
 	f.calls(callArguments, func(s *spot, arguments *leaf) {
-		name, id := s.find(callName, within), s.find(callID, within)
+		name := s.find(callName, within)
+		id := s.find(callID, within)
 		isObjectAmongPieces := s.phase() == inPieces && arguments.takes(shape.Object) && arguments.takes(shape.String)
-		isPartial := s.phase() == inPieces || s.phase() == inProgress || s.phase() == starting && hasPieces
+		awaitsPieces := s.phase() == starting && hasPieces
+		isPartial := s.phase() == inPieces || s.phase() == inProgress || awaitsPieces
 		if name == nil || isPartial && !isObjectAmongPieces {
 			return
 		}
@@ -119,7 +121,10 @@ func (f *Frames) wholeCalls(hasPieces bool) []*Binding {
 
 // holdsJSON reports whether a leaf is a string with JSON in it, by its description or by what was seen.
 func (l *leaf) holdsJSON() bool {
-	isObject := func(value any) bool { text, _ := value.(string); return strings.HasPrefix(text, "{") }
+	isObject := func(value any) bool {
+		text, _ := value.(string)
+		return strings.HasPrefix(text, "{")
+	}
 	isText := l.takes(shape.String) && !l.takes(shape.Object)
 	return isText && (strings.Contains(l.Description, "JSON") || slices.ContainsFunc(l.seen, isObject))
 }
@@ -132,7 +137,8 @@ func (f *Frames) toolResults() []*Binding {
 		if !isResult && (!s.isAboutTools() || !s.isLaterNews()) {
 			continue
 		}
-		output, id := s.find(callOutput, here), s.find(callID, here)
+		output := s.find(callOutput, here)
+		id := s.find(callID, here)
 		if output == nil || id == nil {
 			continue
 		}

@@ -7,7 +7,8 @@ func (f *Frames) usage() []*Binding {
 	var late, early []*candidate
 	mayLackInput := false
 	for _, s := range f.spots {
-		input, output := s.find(inputTokens, here), s.find(outputTokens, here)
+		input := s.find(inputTokens, here)
+		output := s.find(outputTokens, here)
 		if output == nil || inList(s.path) {
 			continue
 		}
@@ -32,8 +33,12 @@ func (f *Frames) usage() []*Binding {
 			c.needsItsSpot()
 		}
 		// Where nothing says that the counts come once, the last ones hold.
-		c.Merge = flag == nil && s.phase() != ended && (len(s.tags) == 0 || s.phase() == inPieces || !output.isDeclared())
-		mayLackInput = mayLackInput || c.Merge && (input == nil || input.mayBeMissing())
+		isInLastFrame := flag != nil || s.phase() == ended
+		mayRecur := len(s.tags) == 0 || s.phase() == inPieces || !output.isDeclared()
+		c.Merge = mayRecur && !isInLastFrame
+		if c.Merge && (input == nil || input.mayBeMissing()) {
+			mayLackInput = true
+		}
 		late = append(late, c.ranked(oneIf(s.phase() != ended), s.depth()))
 	}
 
