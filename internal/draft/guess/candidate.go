@@ -11,17 +11,17 @@ import (
 // candidate is a binding that a rule has found, before it is compared with the others for its event.
 type candidate struct {
 	*Binding
-	spot    *spot
+	node    *node
 	keys    map[string]*shape.Shape // of the event's payload
-	strange words                   // on the way to its spot, which the rule does not expect
+	strange words                   // on the way to its node, which the rule does not expect
 	rank    []int                   // the lowest is the best
 }
 
-// newCandidate starts a binding that selects a spot. The words for a run and its phases are always expected.
-func (f *Frames) newCandidate(event string, s *spot, expected ...words) *candidate {
+// newCandidate starts a binding that selects a node. The words for a run and its phases are always expected.
+func (f *Frames) newCandidate(event string, n *node, expected ...words) *candidate {
 	expected = append(expected, f.subject, runWords, startWords, pieceWords, progressWords, successWords)
 	var own words
-	for _, term := range s.terms {
+	for _, term := range n.terms {
 		if !isKindOfFailure(term) {
 			own = append(own, term...)
 		} else if !slices.Concat(expected...).hasAll(failureWords) {
@@ -29,8 +29,8 @@ func (f *Frames) newCandidate(event string, s *spot, expected ...words) *candida
 		}
 	}
 	return &candidate{
-		Binding: &Binding{Event: event, When: testsOf(s.tags)},
-		spot:    s,
+		Binding: &Binding{Event: event, When: testsOf(n.tags)},
+		node:    n,
 		keys:    f.contract.Payloads[event],
 		strange: own.without(expected...),
 	}
@@ -51,7 +51,7 @@ func (c *candidate) test(tests ...Test) {
 		switch {
 		case i < 0:
 			c.When = append(c.When, test)
-		case i >= len(c.spot.tags):
+		case i >= len(c.node.tags):
 			c.When[i] = test
 		}
 	}
@@ -77,7 +77,7 @@ func (c *candidate) isToldByTag() bool {
 func (c *candidate) bindNamesakes() {
 	for _, key := range slices.Sorted(maps.Keys(c.keys)) {
 		if !c.binds(key) {
-			c.bind(key, c.spot.find(named(survey.Folded(key)).of(typesOf(c.keys[key])...), here))
+			c.bind(key, c.node.find(named(survey.Folded(key)).of(typesOf(c.keys[key])...), here))
 		}
 	}
 }
@@ -90,14 +90,14 @@ func typesOf(s *shape.Shape) []shape.Type {
 	return s.Types()
 }
 
-// needsItsSpot adds a test that the spot is there, since a binding with a when fires even without its fields.
-func (c *candidate) needsItsSpot() {
-	s := c.spot
-	if len(c.When) == 0 || s.parent == nil || s.isTagged() {
+// needsItsNode adds a test that the node is there, since a binding with a when fires even without its fields.
+func (c *candidate) needsItsNode() {
+	n := c.node
+	if len(c.When) == 0 || n.parent == nil || n.isTagged() {
 		return
 	}
-	holds := func(l *leaf) bool { return slices.Contains(l.children, s) }
-	if holder := s.parent.leaves[slices.IndexFunc(s.parent.leaves, holds)]; holder.mayBeMissing() {
+	holds := func(l *leaf) bool { return slices.Contains(l.children, n) }
+	if holder := n.parent.leaves[slices.IndexFunc(n.parent.leaves, holds)]; holder.mayBeMissing() {
 		c.test(isPresent(holder.path))
 	}
 }

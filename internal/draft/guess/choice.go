@@ -74,7 +74,7 @@ func (c *candidate) repeats(other *candidate) bool {
 // isNearlyPlain is false in a list too, which with a strange name most likely repeats earlier messages.
 // And much is started or added that is no run.
 func (c *candidate) isNearlyPlain() bool {
-	return len(c.strange) == 1 && !inList(c.spot.path) && c.Event != started
+	return len(c.strange) == 1 && !inList(c.node.path) && c.Event != started
 }
 
 // selectDeclaringVariants adds the test that a when needs if only some of its variants have the first field.
@@ -109,7 +109,7 @@ func joined(candidates []*candidate) []*Binding {
 	var bindings []*Binding
 	byRest := map[string]*candidate{}
 	for _, c := range candidates {
-		last := len(c.spot.tags) - 1
+		last := len(c.node.tags) - 1
 		if last < 0 {
 			bindings = append(bindings, c.Binding)
 			continue
@@ -128,8 +128,8 @@ func joined(candidates []*candidate) []*Binding {
 
 	// A second tag that lists all its values tests nothing.
 	for _, c := range byRest {
-		last := len(c.spot.tags) - 1
-		t := c.spot.tags[last]
+		last := len(c.node.tags) - 1
+		t := c.node.tags[last]
 		listsAll := t.among > 1 && !t.isOpen && len(c.When[last].Is) == t.among
 		if last > 0 && listsAll {
 			c.When = slices.Delete(c.When, last, last+1)

@@ -8,30 +8,30 @@ import (
 	"evidence/internal/shape"
 )
 
-// isAboutRun reports whether a spot may speak for the whole run, and not for a part of the answer.
-func (s *spot) isAboutRun() bool {
-	return !inList(s.path) && !s.isAboutTools() && !s.words().hasAny(partWords)
+// isAboutRun reports whether a node may speak for the whole run, and not for a part of the answer.
+func (n *node) isAboutRun() bool {
+	return !inList(n.path) && !n.isAboutTools() && !n.words().hasAny(partWords)
 }
 
-// announces reports whether a spot's own tag ends with one of some words, as run.started does.
-func (s *spot) announces(what words) bool {
-	return s.isTagged() && s.isAboutRun() && s.lastTag().endsWithAny(what)
+// announces reports whether a node's own tag ends with one of some words, as run.started does.
+func (n *node) announces(what words) bool {
+	return n.isTagged() && n.isAboutRun() && n.lastTag().endsWithAny(what)
 }
 
 // beginnings proposes the frame that opens a run. Where frames have no tags, that is the first piece with a role.
 func (f *Frames) beginnings() []*Binding {
 	var found []*candidate
-	for i, s := range f.spots {
-		c := f.newCandidate(started, s)
-		switch speaker := s.find(role, here); {
-		case s.announces(startWords):
-			c.bind("model_ref", s.find(modelName, nearby))
+	for i, n := range f.nodes {
+		c := f.newCandidate(started, n)
+		switch speaker := n.find(role, here); {
+		case n.announces(startWords):
+			c.bind("model_ref", n.find(modelName, nearby))
 			found = append(found, c.ranked(0, i)) // a run starts once
-		case speaker != nil && len(s.tags) == 0 && s.phase() == inPieces:
+		case speaker != nil && len(n.tags) == 0 && n.phase() == inPieces:
 			if slices.Contains(speaker.constants(), "assistant") {
 				c.test(is(speaker.path, "assistant"))
 			}
-			c.bind("model_ref", s.findAbove(modelName))
+			c.bind("model_ref", n.findAbove(modelName))
 			c.Once = true
 			found = append(found, c.ranked(1, i))
 		}
@@ -50,28 +50,28 @@ const (
 // completions proposes the end of a run that went well. One that says why it ended is the best.
 func (f *Frames) completions() []*Binding {
 	var found []*candidate
-	for _, s := range f.spots {
-		if !s.isAboutRun() || s.phase() == starting || s.words().hasAny(slices.Concat(failureWords, cancelWords)) {
+	for _, n := range f.nodes {
+		if !n.isAboutRun() || n.phase() == starting || n.words().hasAny(slices.Concat(failureWords, cancelWords)) {
 			continue
 		}
-		c := f.newCandidate(completed, s, usageWords)
-		flag := s.find(doneFlag, here)
-		reason := s.find(finishReason, here)
-		successes := s.ownStatus().constantsWith(successWords)
+		c := f.newCandidate(completed, n, usageWords)
+		flag := n.find(doneFlag, here)
+		reason := n.find(finishReason, here)
+		successes := n.ownStatus().constantsWith(successWords)
 		switch {
-		case s.announces(successWords):
-			reason = s.find(finishReason, nearby)
-			c.ranked(plainEnd, s.depth())
+		case n.announces(successWords):
+			reason = n.find(finishReason, nearby)
+			c.ranked(plainEnd, n.depth())
 			if reason == nil {
-				c.ranked(endByTagAlone, s.depth())
+				c.ranked(endByTagAlone, n.depth())
 			}
 			c.bindEnding(reason)
 		case flag != nil:
-			c.ranked(plainEnd, s.depth())
+			c.ranked(plainEnd, n.depth())
 			c.test(is(flag.path, true))
 			c.bind("finish_reason", reason)
 		case reason != nil:
-			c.ranked(endByReasonAlone, s.depth())
+			c.ranked(endByReasonAlone, n.depth())
 			c.bind("finish_reason", reason)
 			otherEnds := reason.constantsWith(slices.Concat(failureWords, cancelWords, placeholderWords))
 			if len(c.When) > 0 || otherEnds != nil {
@@ -79,8 +79,8 @@ func (f *Frames) completions() []*Binding {
 			}
 		case successes != nil:
 			c.ranked(endByStatus)
-			c.test(is(s.ownStatus().path, successes...))
-			c.bind("finish_reason", s.ownStatus())
+			c.test(is(n.ownStatus().path, successes...))
+			c.bind("finish_reason", n.ownStatus())
 		default:
 			continue
 		}
@@ -90,23 +90,23 @@ func (f *Frames) completions() []*Binding {
 }
 
 // ownStatus is the status of a reply that is one object with no tag, or nil.
-func (s *spot) ownStatus() *leaf {
-	if s.parent != nil || s.isTagged() {
+func (n *node) ownStatus() *leaf {
+	if n.parent != nil || n.isTagged() {
 		return nil
 	}
-	return s.find(status, here)
+	return n.find(status, here)
 }
 
 // bindEnding completes the binding of a frame whose tag says that the run is over.
 func (c *candidate) bindEnding(reason *leaf) {
-	if flag := c.spot.find(errorFlag, here); flag != nil {
+	if flag := c.node.find(errorFlag, here); flag != nil {
 		c.test(is(flag.path, false))
 	}
-	if reason == nil && c.spot.lastTag().has("incomplete") {
-		reason = c.spot.find(named("incomplete_details.reason"), within)
+	if reason == nil && c.node.lastTag().has("incomplete") {
+		reason = c.node.find(named("incomplete_details.reason"), within)
 	}
 	if reason == nil {
-		reason = c.spot.find(anyReason, nearby)
+		reason = c.node.find(anyReason, nearby)
 	}
 	c.bind("finish_reason", reason)
 }
@@ -127,13 +127,13 @@ func (l *leaf) constantsWith(wanted words) []any {
 // endsByReason finds the frames that end a run with a reason such as error.
 func (f *Frames) endsByReason(event string, wanted words) []*candidate {
 	var found []*candidate
-	for _, s := range f.spots {
-		reason := cmp.Or(s.find(finishReason, here), s.ownStatus())
-		if reason == nil || !s.isAboutRun() || s.phase() == starting {
+	for _, n := range f.nodes {
+		reason := cmp.Or(n.find(finishReason, here), n.ownStatus())
+		if reason == nil || !n.isAboutRun() || n.phase() == starting {
 			continue
 		}
 		if values := reason.constantsWith(wanted); values != nil {
-			c := f.newCandidate(event, s, usageWords)
+			c := f.newCandidate(event, n, usageWords)
 			c.test(is(reason.path, values...))
 			found = append(found, c)
 		}
@@ -143,10 +143,10 @@ func (f *Frames) endsByReason(event string, wanted words) []*candidate {
 
 func (f *Frames) cancellations() []*Binding {
 	found := f.endsByReason(cancelled, cancelWords)
-	for _, s := range f.spots {
-		if s.announces(cancelWords) {
-			c := f.newCandidate(cancelled, s, cancelWords)
-			c.bind("reason", s.find(finishReason, here))
+	for _, n := range f.nodes {
+		if n.announces(cancelWords) {
+			c := f.newCandidate(cancelled, n, cancelWords)
+			c.bind("reason", n.find(finishReason, here))
 			found = append(found, c)
 		}
 	}

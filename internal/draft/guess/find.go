@@ -7,7 +7,7 @@ import (
 	"evidence/internal/shape/survey"
 )
 
-// How many levels of plain objects below a spot are searched.
+// How many levels of plain objects below a node are searched.
 const (
 	here   = 0
 	nearby = 1
@@ -15,8 +15,8 @@ const (
 )
 
 // find is the leaf that best has a meaning, or nil.
-func (s *spot) find(m meaning, levels int) *leaf {
-	if found := s.findAll(m, levels); len(found) > 0 {
+func (n *node) find(m meaning, levels int) *leaf {
+	if found := n.findAll(m, levels); len(found) > 0 {
 		return found[0]
 	}
 	return nil
@@ -24,10 +24,10 @@ func (s *spot) find(m meaning, levels int) *leaf {
 
 // findAll lists the leaves that have a meaning, by the likeliest name and then the shallowest first.
 // It enters no list, and as a rule no object that needs a test of its own.
-func (s *spot) findAll(m meaning, levels int) []*leaf {
+func (n *node) findAll(m meaning, levels int) []*leaf {
 	var found []*leaf
 	ranks := map[*leaf]int{}
-	for _, l := range s.leavesWithin(levels, m.inAnyVariant) {
+	for _, l := range n.leavesWithin(levels, m.inAnyVariant) {
 		if rank := m.rankOf(l); rank >= 0 {
 			ranks[l] = rank
 			found = append(found, l)
@@ -37,19 +37,19 @@ func (s *spot) findAll(m meaning, levels int) []*leaf {
 	return found
 }
 
-// findAbove is [spot.find] in the spot itself, and then in each that holds it.
-func (s *spot) findAbove(m meaning) *leaf {
-	for ; s != nil; s = s.parent {
-		if found := s.find(m, here); found != nil {
+// findAbove is [node.find] in the node itself, and then in each that holds it.
+func (n *node) findAbove(m meaning) *leaf {
+	for ; n != nil; n = n.parent {
+		if found := n.find(m, here); found != nil {
 			return found
 		}
 	}
 	return nil
 }
 
-func (s *spot) leavesWithin(levels int, inAnyVariant bool) []*leaf {
-	leaves := s.leaves
-	level := s.leaves
+func (n *node) leavesWithin(levels int, inAnyVariant bool) []*leaf {
+	leaves := n.leaves
+	level := n.leaves
 	for range levels {
 		var next []*leaf
 		for _, l := range level {

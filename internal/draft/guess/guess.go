@@ -1,8 +1,8 @@
 // Package guess proposes which of upstream's fields goes with which canonical name. It goes by names,
 // types, descriptions and recorded messages, and knows no upstream. Nothing here is a verdict.
 //
-// spots.go and tags.go lay a shape out as a tree of spots: each kind of object that a message may hold, with the
-// tests that select it. Then a rule for each canonical event looks for the spots that suit it: text.go,
+// nodes.go and tags.go lay a shape out as a tree of nodes: each kind of object that a message may hold, with the
+// tests that select it. Then a rule for each canonical event looks for the nodes that suit it: text.go,
 // tools.go, usage.go, ends.go and failures.go. Each makes a candidate (candidate.go). choice.go keeps the best of
 // those, and marks the others as doubtful. request.go and markers.go do the same for the request, and for what all
 // frames share. sides.go tells a request's type from a reply's.
@@ -72,7 +72,7 @@ type Frames struct {
 	declared *shape.Shape
 	contract *adapter.Contract
 	subject  words
-	spots    []*spot // each parent before its children
+	nodes    []*node // each parent before its children
 }
 
 // NewFrames lays out a surface's frames.
@@ -81,7 +81,7 @@ func NewFrames(frames Messages, contract *adapter.Contract) *Frames {
 		declared: frames.Shape,
 		contract: contract,
 		subject:  wordsOf(frames.Name),
-		spots:    layOut(frames, frameDepth),
+		nodes:    layOut(frames, frameDepth),
 	}
 }
 
@@ -158,9 +158,9 @@ func (f *Frames) firingOrder() []string {
 func (f *Frames) namesakes(event string) []*Binding {
 	wanted := wordsOf(event)
 	var found []*candidate
-	for _, s := range f.spots {
-		if wanted != nil && s.isTagged() && s.lastTag().hasAll(wanted) {
-			found = append(found, f.newCandidate(event, s, wanted).ranked(s.depth()))
+	for _, n := range f.nodes {
+		if wanted != nil && n.isTagged() && n.lastTag().hasAll(wanted) {
+			found = append(found, f.newCandidate(event, n, wanted).ranked(n.depth()))
 		}
 	}
 	return f.choose(found)

@@ -21,12 +21,12 @@ func (f *Frames) Sequence() eventmap.Path { return f.commonest(sequence) }
 func (f *Frames) commonest(m meaning) eventmap.Path {
 	var best eventmap.Path
 	counts := map[string]int{}
-	for _, s := range f.spots {
-		isInPart := len(wordsOf(s.path.String()).without(runWords)) > 0
-		if s.depth() > 1 || isInPart {
+	for _, n := range f.nodes {
+		isInPart := len(wordsOf(n.path.String()).without(runWords)) > 0
+		if n.depth() > 1 || isInPart {
 			continue
 		}
-		if l := s.find(m, here); l != nil {
+		if l := n.find(m, here); l != nil {
 			counts[l.path.String()]++
 			if counts[l.path.String()] > counts[best.String()] {
 				best = l.path
@@ -40,10 +40,10 @@ func (f *Frames) commonest(m meaning) eventmap.Path {
 func (f *Frames) TopTag() (eventmap.Path, []any) {
 	var path eventmap.Path
 	var values []any
-	for _, s := range f.spots {
-		if s.parent == nil && s.isTagged() {
-			path = s.tags[0].path
-			values = append(values, s.tags[0].value)
+	for _, n := range f.nodes {
+		if n.parent == nil && n.isTagged() {
+			path = n.tags[0].path
+			values = append(values, n.tags[0].value)
 		}
 	}
 	return path, values

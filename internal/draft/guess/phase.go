@@ -2,7 +2,7 @@ package guess
 
 import "slices"
 
-// phase is how far the thing that a spot is about has come.
+// phase is how far the thing that a node is about has come.
 type phase int
 
 const (
@@ -14,8 +14,8 @@ const (
 )
 
 // phase goes by the innermost term that tells.
-func (s *spot) phase() phase {
-	for _, term := range slices.Backward(s.terms) {
+func (n *node) phase() phase {
+	for _, term := range slices.Backward(n.terms) {
 		switch {
 		case term.hasAny(pieceWords):
 			return inPieces
@@ -30,10 +30,10 @@ func (s *spot) phase() phase {
 	return noPhase
 }
 
-// phase is that of the leaf's spot, unless its own name says that it is a piece.
+// phase is that of the leaf's node, unless its own name says that it is a piece.
 func (l *leaf) phase() phase {
 	if wordsOf(l.Name).hasAny(pieceWords) {
 		return inPieces
 	}
-	return l.spot.phase()
+	return l.node.phase()
 }

@@ -14,27 +14,27 @@ import (
 
 // Request is the requests of a surface, laid out for the rules.
 type Request struct {
-	top *spot // nil if a request is no object
+	top *node // nil if a request is no object
 }
 
 // NewRequest lays out a surface's requests. Of several kinds, it takes the one that asks for a stream,
 // or else the first that has an input.
 func NewRequest(requests Messages, streams bool) Request {
-	var kinds []*spot
-	for _, s := range layOut(requests, requestDepth) {
-		if s.parent == nil {
-			kinds = append(kinds, s)
+	var kinds []*node
+	for _, n := range layOut(requests, requestDepth) {
+		if n.parent == nil {
+			kinds = append(kinds, n)
 		}
 	}
 	if kinds == nil {
 		return Request{}
 	}
-	misfit := func(s *spot) int {
-		isOtherMode := slices.ContainsFunc(s.tags, func(t tag) bool { return t.value == !streams })
-		input := s.find(requestMeanings["input"], nearby)
+	misfit := func(n *node) int {
+		isOtherMode := slices.ContainsFunc(n.tags, func(t tag) bool { return t.value == !streams })
+		input := n.find(requestMeanings["input"], nearby)
 		return 4*oneIf(input == nil) + 2*oneIf(isOtherMode) + oneIf(input == nil || input.seen == nil)
 	}
-	return Request{top: slices.MinFunc(kinds, func(a, b *spot) int { return misfit(a) - misfit(b) })}
+	return Request{top: slices.MinFunc(kinds, func(a, b *node) int { return misfit(a) - misfit(b) })}
 }
 
 // HasStreamFlag reports whether a field of the request asks for a stream.
@@ -161,5 +161,5 @@ var settingWords = wordsOf("generation inference config configuration options pa
 func (l *leaf) isInOtherSetting(m meaning) bool {
 	rank := m.rankOf(l)
 	namesParent := rank < len(m.names) && strings.Contains(m.names[rank], ".")
-	return !namesParent && len(wordsOf(l.spot.path.String()).without(settingWords)) > 0
+	return !namesParent && len(wordsOf(l.node.path.String()).without(settingWords)) > 0
 }

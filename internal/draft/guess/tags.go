@@ -8,7 +8,7 @@ import (
 	"evidence/internal/shape"
 )
 
-// tag is a constant that tells a spot from the others at its path.
+// tag is a constant that tells a node from the others at its path.
 type tag struct {
 	path   eventmap.Path
 	value  any
@@ -16,28 +16,28 @@ type tag struct {
 	isOpen bool // no schema lists the value, and a recording has it
 }
 
-// split divides a spot by its best tag, and then each part by its next. The keys that are used are left out.
+// split divides a node by its best tag, and then each part by its next. The keys that are used are left out.
 //
 //	{type: "text"} | {type: "end", subtype: "ok"} | {type: "end", subtype: "error"}
 //
 // gives text and end by type, and then end gives end/ok and end/error by subtype.
-func (s *spot) split(used []string) []*spot {
-	key, values, isOpen := s.findTag(used)
+func (n *node) split(used []string) []*node {
+	key, values, isOpen := n.findTag(used)
 	if key == "" {
-		return []*spot{s}
+		return []*node{n}
 	}
 	used = append(slices.Clip(used), key)
 
-	var parts []*spot
-	byValue := s.sortedBy(key, values, isOpen)
+	var parts []*node
+	byValue := n.sortedBy(key, values, isOpen)
 	for _, value := range values {
 		part := byValue[value]
-		own := tag{path: s.path.Child(key), value: value, among: len(values), isOpen: isOpen}
-		part.tags = append(slices.Clip(s.tags), own)
-		part.terms = append(slices.Clip(s.terms), wordsOf(fmt.Sprint(value)))
+		own := tag{path: n.path.Child(key), value: value, among: len(values), isOpen: isOpen}
+		part.tags = append(slices.Clip(n.tags), own)
+		part.terms = append(slices.Clip(n.terms), wordsOf(fmt.Sprint(value)))
 		parts = append(parts, part.split(used)...)
 	}
-	if rest := byValue[nil]; len(rest.seen) > 0 || len(rest.variants) > 0 && !s.goesByRecordings() {
+	if rest := byValue[nil]; len(rest.seen) > 0 || len(rest.variants) > 0 && !n.goesByRecordings() {
 		parts = append(parts, rest.split(used)...)
 	}
 	return parts
@@ -45,84 +45,84 @@ func (s *spot) split(used []string) []*spot {
 
 // goesByRecordings reports whether an open tag leads here. No schema then says which variants go
 // with that tag, so only those count that the recorded objects suggest.
-func (s *spot) goesByRecordings() bool {
-	return len(s.seen) > 0 && slices.ContainsFunc(s.tags, func(t tag) bool { return t.isOpen })
+func (n *node) goesByRecordings() bool {
+	return len(n.seen) > 0 && slices.ContainsFunc(n.tags, func(t tag) bool { return t.isOpen })
 }
 
 // wasNotSeen reports whether a variant has no tag, and each recorded object lacks a key that it requires.
-func (s *spot) wasNotSeen(variant *shape.Alt) bool {
+func (n *node) wasNotSeen(variant *shape.Alt) bool {
 	isLike := func(object map[string]any) bool {
 		isLacking := func(field shape.Field) bool { return field.Required && object[field.Name] == nil }
 		return !slices.ContainsFunc(variant.Fields, isLacking)
 	}
-	return shape.TagOf([]*shape.Alt{variant}) == "" && !slices.ContainsFunc(s.seen, isLike)
+	return shape.TagOf([]*shape.Alt{variant}) == "" && !slices.ContainsFunc(n.seen, isLike)
 }
 
-// findTag picks the key that best tells the spot's objects apart, and lists its values.
-func (s *spot) findTag(used []string) (key string, values []any, isOpen bool) {
-	if key := shape.TagOf(s.variants, append(slices.Clip(used), "role")...); key != "" && len(s.variants) > 1 {
-		values := s.declaredValues(key)
-		isShared := !slices.ContainsFunc(s.variants, func(v *shape.Alt) bool { return v.TagValues(key) == nil })
+// findTag picks the key that best tells the node's objects apart, and lists its values.
+func (n *node) findTag(used []string) (key string, values []any, isOpen bool) {
+	if key := shape.TagOf(n.variants, append(slices.Clip(used), "role")...); key != "" && len(n.variants) > 1 {
+		values := n.declaredValues(key)
+		isShared := !slices.ContainsFunc(n.variants, func(v *shape.Alt) bool { return v.TagValues(key) == nil })
 		switch {
-		case s.goesByRecordings() && s.timesSeen(key) == 0:
+		case n.goesByRecordings() && n.timesSeen(key) == 0:
 			return key, nil, false
 		case len(values) > 1 || !isShared:
 			// Upstream may send an event that its schema lacks.
 			isDeclared := func(value any) bool { return slices.Contains(values, value) }
-			return key, append(values, slices.DeleteFunc(s.seenValues(key), isDeclared)...), false
+			return key, append(values, slices.DeleteFunc(n.seenValues(key), isDeclared)...), false
 		}
 	}
 
 	// One object may stand for all of a stream's events, with an enum of their names.
-	isWholeFrame := s.parent == nil && len(used) == 0
+	isWholeFrame := n.parent == nil && len(used) == 0
 	for _, key := range namingKeys {
-		if values := s.declaredValues(key); len(values) > 1 && isWholeFrame {
+		if values := n.declaredValues(key); len(values) > 1 && isWholeFrame {
 			return key, values, false
 		}
 	}
-	key = s.findOpenTag(used)
-	return key, s.seenValues(key), true
+	key = n.findOpenTag(used)
+	return key, n.seenValues(key), true
 }
 
 // findOpenTag picks the usual key for a tag that the most recorded objects have, among those that no schema fixes.
 // The type of an error is its code, and no tag.
-func (s *spot) findOpenTag(used []string) (best string) {
-	if len(s.terms) > 0 && s.terms[len(s.terms)-1].hasAny(failureWords) {
+func (n *node) findOpenTag(used []string) (best string) {
+	if len(n.terms) > 0 && n.terms[len(n.terms)-1].hasAny(failureWords) {
 		return ""
 	}
 	keys := tagKeys
-	if s.isTagged() && s.tags[len(s.tags)-1].isOpen {
+	if n.isTagged() && n.tags[len(n.tags)-1].isOpen {
 		keys = []string{"subtype"}
 	}
 	for _, key := range keys {
-		isOpen := !slices.Contains(used, key) && s.seenValues(key) != nil && s.isSilentOn(key)
-		if isOpen && s.timesSeen(key) > s.timesSeen(best) {
+		isOpen := !slices.Contains(used, key) && n.seenValues(key) != nil && n.isSilentOn(key)
+		if isOpen && n.timesSeen(key) > n.timesSeen(best) {
 			best = key
 		}
 	}
 	return best
 }
 
-func (s *spot) timesSeen(key string) (count int) {
-	for _, object := range s.seen {
+func (n *node) timesSeen(key string) (count int) {
+	for _, object := range n.seen {
 		count += oneIf(object[key] != nil)
 	}
 	return count
 }
 
 // isSilentOn reports whether no variant names a constant for a key.
-func (s *spot) isSilentOn(key string) bool {
-	return !slices.ContainsFunc(s.variants, func(variant *shape.Alt) bool {
+func (n *node) isSilentOn(key string) bool {
+	return !slices.ContainsFunc(n.variants, func(variant *shape.Alt) bool {
 		field, _ := variant.Field(key)
 		constants, _ := field.Shape.Constants()
 		return len(constants) > 0
 	})
 }
 
-func (s *spot) declaredValues(key string) []any {
+func (n *node) declaredValues(key string) []any {
 	var values []any
 	isListed := map[any]bool{}
-	for _, variant := range s.variants {
+	for _, variant := range n.variants {
 		for _, value := range variant.TagValues(key) {
 			if !isListed[value.V] {
 				isListed[value.V] = true
@@ -133,9 +133,9 @@ func (s *spot) declaredValues(key string) []any {
 	return values
 }
 
-func (s *spot) seenValues(key string) []any {
+func (n *node) seenValues(key string) []any {
 	var values []any
-	for _, object := range s.seen {
+	for _, object := range n.seen {
 		if text, ok := object[key].(string); ok && isName(text) && !slices.Contains(values, any(text)) {
 			values = append(values, text)
 		}
@@ -143,13 +143,13 @@ func (s *spot) seenValues(key string) []any {
 	return values
 }
 
-// sortedBy groups the spot's objects by their value at a key. Those that may have none are under nil.
-func (s *spot) sortedBy(key string, values []any, isOpen bool) map[any]*spot {
-	parts := map[any]*spot{}
+// sortedBy groups the node's objects by their value at a key. Those that may have none are under nil.
+func (n *node) sortedBy(key string, values []any, isOpen bool) map[any]*node {
+	parts := map[any]*node{}
 	for _, value := range append(slices.Clip(values), nil) {
-		parts[value] = &spot{parent: s.parent, path: s.path, tags: s.tags, terms: s.terms, source: s.source}
+		parts[value] = &node{parent: n.parent, path: n.path, tags: n.tags, terms: n.terms, source: n.source}
 	}
-	for _, object := range s.seen {
+	for _, object := range n.seen {
 		isValue := func(value any) bool { return eventmap.Equal(value, object[key]) }
 		if i := slices.IndexFunc(values, isValue); i >= 0 {
 			parts[values[i]].seen = append(parts[values[i]].seen, object)
@@ -162,8 +162,8 @@ func (s *spot) sortedBy(key string, values []any, isOpen bool) map[any]*spot {
 		_, isField := variant.Field(key)
 		return isField
 	}
-	isDeclared := slices.ContainsFunc(s.variants, hasKey)
-	for _, variant := range s.variants {
+	isDeclared := slices.ContainsFunc(n.variants, hasKey)
+	for _, variant := range n.variants {
 		var own []any
 		for _, value := range variant.TagValues(key) {
 			own = append(own, value.V)
@@ -197,12 +197,12 @@ const maxInnerTagDepth = 3
 func (f *Frames) InnerTags() []*InnerTag {
 	var found []*InnerTag
 	byPlace := map[string]*InnerTag{}
-	for _, s := range f.spots {
-		for i, t := range s.tags {
+	for _, n := range f.nodes {
+		for i, t := range n.tags {
 			if len(t.path) == 1 || len(t.path) > maxInnerTagDepth {
 				continue
 			}
-			outer := testsOf(s.tags[:i])
+			outer := testsOf(n.tags[:i])
 			place := fmt.Sprint(outer, t.path)
 			if byPlace[place] == nil {
 				byPlace[place] = &InnerTag{Within: outer, Path: t.path}

@@ -11,28 +11,28 @@ import (
 // comes in pieces, since it would repeat them.
 func (f *Frames) text(event string) []*Binding {
 	var found []*candidate
-	for _, s := range f.spots {
-		if s.isAboutTools() || s.words().hasAny(slices.Concat(failureWords, cancelWords, asideWords, words{"user"})) {
+	for _, n := range f.nodes {
+		if n.isAboutTools() || n.words().hasAny(slices.Concat(failureWords, cancelWords, asideWords, words{"user"})) {
 			continue
 		}
-		for _, l := range textsOf(s, event) {
+		for _, l := range textsOf(n, event) {
 			if c := f.textCandidate(event, l); c != nil {
 				found = append(found, c)
 			}
 		}
 	}
 	// The first tag of a binding is the one that an encoder writes.
-	isSpecial := func(c *candidate) int { return oneIf(c.spot.words().hasAny(words{"refusal", "summary"})) }
+	isSpecial := func(c *candidate) int { return oneIf(c.node.words().hasAny(words{"refusal", "summary"})) }
 	slices.SortStableFunc(found, func(a, b *candidate) int { return isSpecial(a) - isSpecial(b) })
 	return f.choose(found)
 }
 
-// textsOf lists the leaves of a spot that hold text for an event.
-func textsOf(s *spot, event string) []*leaf {
-	hasFlag := s.find(thoughtFlag, here) != nil
+// textsOf lists the leaves of a node that hold text for an event.
+func textsOf(n *node, event string) []*leaf {
+	hasFlag := n.find(thoughtFlag, here) != nil
 	var texts []*leaf
-	for _, l := range s.findAll(textPiece, here) {
-		isReasoning := s.words().hasAny(reasoningWords) || wordsOf(l.Name).hasAny(reasoningWords)
+	for _, l := range n.findAll(textPiece, here) {
+		isReasoning := n.words().hasAny(reasoningWords) || wordsOf(l.Name).hasAny(reasoningWords)
 		isOnWire := !strings.Contains(l.summary(), "SDK")
 		suitsEvent := hasFlag || isReasoning == (event == reasoningDelta)
 		if isOnWire && suitsEvent && l.constants() == nil {
@@ -40,27 +40,27 @@ func textsOf(s *spot, event string) []*leaf {
 			break // a second one is most likely the same text so far
 		}
 	}
-	if l := s.find(refusal, here); l != nil && event == outputDelta {
+	if l := n.find(refusal, here); l != nil && event == outputDelta {
 		texts = append(texts, l)
 	}
 	return texts
 }
 
 func (f *Frames) textCandidate(event string, l *leaf) *candidate {
-	s := l.spot
+	n := l.node
 	phase := l.phase()
-	c := f.newCandidate(event, s, partWords, textWords, reasoningWords)
+	c := f.newCandidate(event, n, partWords, textWords, reasoningWords)
 	switch phase {
 	case starting, inProgress:
 		return nil
 	case inPieces:
 		c.ranked(0, oneIf(!l.isDeclared()))
 	default:
-		c.ranked(1, oneIf(l.seen == nil), oneIf(!l.isDeclared()), s.depth(), oneIf(phase == ended))
+		c.ranked(1, oneIf(l.seen == nil), oneIf(!l.isDeclared()), n.depth(), oneIf(phase == ended))
 	}
 	c.bind("text", l)
 
-	if flag := s.find(thoughtFlag, here); flag != nil {
+	if flag := n.find(thoughtFlag, here); flag != nil {
 		test := isNot(flag.path, true)
 		if event == reasoningDelta {
 			test = is(flag.path, true)

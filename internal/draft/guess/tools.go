@@ -8,54 +8,54 @@ import (
 	"evidence/internal/shape"
 )
 
-func (s *spot) isAboutTools() bool {
-	all := s.words()
+func (n *node) isAboutTools() bool {
+	all := n.words()
 	return all.hasAny(toolWords) || all.has("call") || all.hasAll(words{"input", "json"})
 }
 
-// isAboutResult reports whether a spot has a name such as tool_result, or the phase result within a tool's event.
-func (s *spot) isAboutResult() bool {
+// isAboutResult reports whether a node has a name such as tool_result, or the phase result within a tool's event.
+func (n *node) isAboutResult() bool {
 	isResult := func(term words) bool { return term.hasAny(toolWords) && term.endsWithAny(resultWords) }
-	return slices.ContainsFunc(s.terms, isResult) || s.isAboutTools() && slices.Equal(s.lastTag(), words{"result"})
+	return slices.ContainsFunc(n.terms, isResult) || n.isAboutTools() && slices.Equal(n.lastTag(), words{"result"})
 }
 
-// isLaterNews reports whether a spot tells of a call that was announced before.
-func (s *spot) isLaterNews() bool {
-	return s.phase() == ended || s.lastTag().hasAny(toolWords) && s.lastTag().has("update")
+// isLaterNews reports whether a node tells of a call that was announced before.
+func (n *node) isLaterNews() bool {
+	return n.phase() == ended || n.lastTag().hasAny(toolWords) && n.lastTag().has("update")
 }
 
-// calls gives each spot that is about a call, with its leaf of a meaning. A leaf goes to the outermost such spot.
-func (f *Frames) calls(m meaning, visit func(*spot, *leaf)) {
+// calls gives each node that is about a call, with its leaf of a meaning. A leaf goes to the outermost such node.
+func (f *Frames) calls(m meaning, visit func(*node, *leaf)) {
 	isTaken := map[*leaf]bool{}
-	for _, s := range f.spots {
-		if !s.isAboutTools() || s.isAboutResult() {
+	for _, n := range f.nodes {
+		if !n.isAboutTools() || n.isAboutResult() {
 			continue
 		}
-		if l := s.find(m, within); l != nil && !isTaken[l] {
+		if l := n.find(m, within); l != nil && !isTaken[l] {
 			isTaken[l] = true
-			visit(s, l)
+			visit(n, l)
 		}
 	}
 }
 
-func (f *Frames) callCandidate(event string, s *spot) *candidate {
-	return f.newCandidate(event, s, partWords, toolWords, callWords)
+func (f *Frames) callCandidate(event string, n *node) *candidate {
+	return f.newCandidate(event, n, partWords, toolWords, callWords)
 }
 
 // toolPieces proposes the arguments that come in pieces and, if those have no name, the frame that opens their call.
 func (f *Frames) toolPieces() []*Binding {
 	var pieces []*candidate
-	f.calls(argumentPiece, func(s *spot, arguments *leaf) {
+	f.calls(argumentPiece, func(n *node, arguments *leaf) {
 		if arguments.phase() != inPieces {
 			return
 		}
-		c := f.callCandidate(toolCallDelta, s).ranked(s.depth())
+		c := f.callCandidate(toolCallDelta, n).ranked(n.depth())
 		c.bind("arguments", arguments)
 		c.bindOpening()
 		if arguments.takes(shape.Object) {
 			c.test(hasType(arguments.path, shape.String))
 		} else {
-			c.needsItsSpot()
+			c.needsItsNode()
 		}
 		pieces = append(pieces, c)
 	})
@@ -66,12 +66,12 @@ func (f *Frames) toolPieces() []*Binding {
 		return bindings
 	}
 	var openings []*candidate
-	f.calls(callName, func(s *spot, _ *leaf) {
-		if s.phase() == starting {
-			c := f.callCandidate(toolCallDelta, s).ranked(s.depth())
+	f.calls(callName, func(n *node, _ *leaf) {
+		if n.phase() == starting {
+			c := f.callCandidate(toolCallDelta, n).ranked(n.depth())
 			c.keys = withoutKey(c.keys, "arguments") // whatever it has of them comes again in the pieces
 			c.bindOpening()
-			c.needsItsSpot()
+			c.needsItsNode()
 			c.Serves = bindings[nameless]
 			openings = append(openings, c)
 		}
@@ -80,9 +80,9 @@ func (f *Frames) toolPieces() []*Binding {
 }
 
 func (c *candidate) bindOpening() {
-	c.bind("name", c.spot.find(callName, within))
-	c.bind("id", c.spot.find(callID, within))
-	c.bind("index", c.spot.findAbove(callIndex))
+	c.bind("name", c.node.find(callName, within))
+	c.bind("id", c.node.find(callID, within))
+	c.bind("index", c.node.findAbove(callIndex))
 }
 
 func withoutKey(keys map[string]*shape.Shape, left string) map[string]*shape.Shape {
@@ -94,25 +94,25 @@ func withoutKey(keys map[string]*shape.Shape, left string) map[string]*shape.Sha
 // wholeCalls proposes the frames that have all of a call. Where it also comes in pieces, its first frame has not.
 func (f *Frames) wholeCalls(hasPieces bool) []*Binding {
 	var found []*candidate
-	f.calls(callArguments, func(s *spot, arguments *leaf) {
-		name := s.find(callName, within)
-		id := s.find(callID, within)
-		isObjectAmongPieces := s.phase() == inPieces && arguments.takes(shape.Object) && arguments.takes(shape.String)
-		awaitsPieces := s.phase() == starting && hasPieces
-		isPartial := s.phase() == inPieces || s.phase() == inProgress || awaitsPieces
+	f.calls(callArguments, func(n *node, arguments *leaf) {
+		name := n.find(callName, within)
+		id := n.find(callID, within)
+		isObjectAmongPieces := n.phase() == inPieces && arguments.takes(shape.Object) && arguments.takes(shape.String)
+		awaitsPieces := n.phase() == starting && hasPieces
+		isPartial := n.phase() == inPieces || n.phase() == inProgress || awaitsPieces
 		if name == nil || isPartial && !isObjectAmongPieces {
 			return
 		}
 
-		c := f.callCandidate(toolCall, s)
-		c.ranked(oneIf(id == nil), oneIf(len(s.tags) == 0), oneIf(s.isLaterNews()), s.depth())
+		c := f.callCandidate(toolCall, n)
+		c.ranked(oneIf(id == nil), oneIf(len(n.tags) == 0), oneIf(n.isLaterNews()), n.depth())
 		c.bind("name", name)
 		c.bind("id", id)
 		c.bind("arguments", arguments).IsJSON = !isObjectAmongPieces && arguments.holdsJSON()
 		if isObjectAmongPieces {
 			c.test(hasType(arguments.path, shape.Object))
 		} else {
-			c.needsItsSpot()
+			c.needsItsNode()
 		}
 		found = append(found, c)
 	})
@@ -132,30 +132,30 @@ func (l *leaf) holdsJSON() bool {
 // toolResults proposes what a tool has given, where upstream runs the tool itself.
 func (f *Frames) toolResults() []*Binding {
 	var found []*candidate
-	for _, s := range f.spots {
-		isResult := s.isAboutResult() && s.phase() != starting && s.phase() != inPieces
-		if !isResult && (!s.isAboutTools() || !s.isLaterNews()) {
+	for _, n := range f.nodes {
+		isResult := n.isAboutResult() && n.phase() != starting && n.phase() != inPieces
+		if !isResult && (!n.isAboutTools() || !n.isLaterNews()) {
 			continue
 		}
-		output := s.find(callOutput, here)
-		id := s.find(callID, here)
+		output := n.find(callOutput, here)
+		id := n.find(callID, here)
 		if output == nil || id == nil {
 			continue
 		}
 
-		c := f.callCandidate(toolResult, s).ranked(s.depth())
+		c := f.callCandidate(toolResult, n).ranked(n.depth())
 		c.strange = c.strange.without(words{"user"}) // a result goes back to the model in the user's turn
 		c.bind("id", id)
 		c.bind("output", output)
-		if flag := s.find(errorFlag, here); flag != nil {
+		if flag := n.find(errorFlag, here); flag != nil {
 			c.bind("is_error", flag)
 		} else {
-			c.bindOutcome(s.find(status, here))
+			c.bindOutcome(n.find(status, here))
 		}
-		if len(s.tags) == 0 && output.seen == nil {
+		if len(n.tags) == 0 && output.seen == nil {
 			c.Doubt = "frames may only share this type with requests"
 		}
-		c.needsItsSpot()
+		c.needsItsNode()
 		found = append(found, c)
 	}
 	return f.choose(found)

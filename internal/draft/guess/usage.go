@@ -6,40 +6,40 @@ import "slices"
 func (f *Frames) usage() []*Binding {
 	var late, early []*candidate
 	mayLackInput := false
-	for _, s := range f.spots {
-		input := s.find(inputTokens, here)
-		output := s.find(outputTokens, here)
-		if output == nil || inList(s.path) {
+	for _, n := range f.nodes {
+		input := n.find(inputTokens, here)
+		output := n.find(outputTokens, here)
+		if output == nil || inList(n.path) {
 			continue
 		}
-		c := f.newCandidate(usage, s, usageWords, failureWords)
-		if s.phase() == starting && input != nil {
+		c := f.newCandidate(usage, n, usageWords, failureWords)
+		if n.phase() == starting && input != nil {
 			c.keys = withoutKey(c.keys, "output_tokens")
 			c.bind("input_tokens", input)
-			c.needsItsSpot()
+			c.needsItsNode()
 			c.Merge = true
-			early = append(early, c.ranked(s.depth()))
+			early = append(early, c.ranked(n.depth()))
 		}
-		if s.phase() == starting || s.phase() == inProgress {
+		if n.phase() == starting || n.phase() == inProgress {
 			continue
 		}
 
 		c.bind("output_tokens", output)
 		c.bind("input_tokens", input)
-		flag := s.findAbove(doneFlag)
+		flag := n.findAbove(doneFlag)
 		if flag != nil {
 			c.test(is(flag.path, true), isPresent(output.path))
 		} else {
-			c.needsItsSpot()
+			c.needsItsNode()
 		}
 		// Where nothing says that the counts come once, the last ones hold.
-		isInLastFrame := flag != nil || s.phase() == ended
-		mayRecur := len(s.tags) == 0 || s.phase() == inPieces || !output.isDeclared()
+		isInLastFrame := flag != nil || n.phase() == ended
+		mayRecur := len(n.tags) == 0 || n.phase() == inPieces || !output.isDeclared()
 		c.Merge = mayRecur && !isInLastFrame
 		if c.Merge && (input == nil || input.mayBeMissing()) {
 			mayLackInput = true
 		}
-		late = append(late, c.ranked(oneIf(s.phase() != ended), s.depth()))
+		late = append(late, c.ranked(oneIf(n.phase() != ended), n.depth()))
 	}
 
 	bindings := f.choose(late)

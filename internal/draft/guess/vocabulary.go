@@ -136,7 +136,7 @@ var (
 	cancelWords   = wordsOf("cancelled canceled aborted interrupted")
 )
 
-// The words that say what a spot is about. One with a word that its rule does not expect is doubtful.
+// The words that say what a node is about. One with a word that its rule does not expect is doubtful.
 var (
 	runWords = wordsOf("data payload params result event stream message response chat completion generation " +
 		"turn run thread session system agent assistant choice candidate update res in")

@@ -16,16 +16,16 @@ const (
 	requestDepth = 2
 )
 
-// maxSpots bounds the work on a shape that fans out at every level. The deepest spots are the ones left out.
-const maxSpots = 4000
+// maxNodes bounds the work on a shape that fans out at every level. The deepest nodes are the ones left out.
+const maxNodes = 4000
 
-// spot is one kind of object that a message may hold. The frames
+// node is one kind of object that a message may hold. The frames
 //
 //	{type: "delta", delta: {type: "text", text: string} | {type: "call", name: string}}
 //
 // have three: the frame, and two at the path delta, which the test of delta.type tells apart.
-type spot struct {
-	parent *spot
+type node struct {
+	parent *node
 	path   eventmap.Path
 	tags   []tag // from the outermost; those after the parent's are its own
 	leaves []*leaf
@@ -38,39 +38,39 @@ type spot struct {
 	seen     []map[string]any
 }
 
-// leaf is one field of a spot.
+// leaf is one field of a node.
 type leaf struct {
 	shape.Field // its Shape is nil if only a recording has it
 
-	spot     *spot
+	node     *node
 	path     eventmap.Path
 	folded   string // its name, as [survey.Folded] has it
 	seen     []any
-	children []*spot // what it holds, be it in a list
+	children []*node // what it holds, be it in a list
 
 	cachedSummary string
 }
 
-// layOut lists the spots of a side, the shallowest first.
-func layOut(messages Messages, depth int) []*spot {
-	spots := spotsAt(nil, nil, messages)
-	for i := 0; i < len(spots); i++ {
-		s := spots[i]
-		s.leaves = s.findLeaves()
-		for _, l := range s.leaves {
+// layOut lists the nodes of a side, the shallowest first.
+func layOut(messages Messages, depth int) []*node {
+	nodes := nodesAt(nil, nil, messages)
+	for i := 0; i < len(nodes); i++ {
+		n := nodes[i]
+		n.leaves = n.findLeaves()
+		for _, l := range n.leaves {
 			isAside := l.Deprecated || wordsOf(l.Name).hasAny(asideWords) || slices.Contains(echoedKeys, l.folded)
-			if len(l.path) <= depth && len(spots) < maxSpots && !isAside {
-				l.children = spotsAt(s, l.path, Messages{Shape: l.Shape, Seen: l.seen})
-				spots = append(spots, l.children...)
+			if len(l.path) <= depth && len(nodes) < maxNodes && !isAside {
+				l.children = nodesAt(n, l.path, Messages{Shape: l.Shape, Seen: l.seen})
+				nodes = append(nodes, l.children...)
 			}
 		}
 	}
-	return spots
+	return nodes
 }
 
-// spotsAt lists the kinds of object at one path, and in a list at that path.
-func spotsAt(parent *spot, path eventmap.Path, at Messages) []*spot {
-	spots := objectsAt(parent, path, at)
+// nodesAt lists the kinds of object at one path, and in a list at that path.
+func nodesAt(parent *node, path eventmap.Path, at Messages) []*node {
+	nodes := objectsAt(parent, path, at)
 
 	var elements Messages
 	for _, alt := range at.Shape.Alts() {
@@ -86,14 +86,14 @@ func spotsAt(parent *spot, path eventmap.Path, at Messages) []*spot {
 	if len(path) > 0 && wordsOf(path[len(path)-1].Key).endsWithAny(firstOnlyWords) {
 		step = "0"
 	}
-	return append(spots, objectsAt(parent, path.Child(step), elements)...)
+	return append(nodes, objectsAt(parent, path.Child(step), elements)...)
 }
 
-func objectsAt(parent *spot, path eventmap.Path, at Messages) []*spot {
+func objectsAt(parent *node, path eventmap.Path, at Messages) []*node {
 	if at.Shape != nil && parent.isInside(at.Shape.Identity()) {
 		return nil
 	}
-	whole := &spot{parent: parent, path: path, source: at.Shape.Identity(), variants: at.Shape.Objects()}
+	whole := &node{parent: parent, path: path, source: at.Shape.Identity(), variants: at.Shape.Objects()}
 	for _, value := range at.Seen {
 		if object, ok := value.(map[string]any); ok {
 			whole.seen = append(whole.seen, object)
@@ -112,23 +112,23 @@ func objectsAt(parent *spot, path eventmap.Path, at Messages) []*spot {
 	return whole.split(nil)
 }
 
-// isInside reports whether a shape already holds this spot, as a recursive one does.
-func (s *spot) isInside(source shape.Identity) bool {
-	for ; s != nil; s = s.parent {
-		if s.source == source && len(s.variants) > 0 {
+// isInside reports whether a shape already holds this node, as a recursive one does.
+func (n *node) isInside(source shape.Identity) bool {
+	for ; n != nil; n = n.parent {
+		if n.source == source && len(n.variants) > 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// findLeaves gathers the fields of all the spot's variants, and then the keys that only recordings have.
-func (s *spot) findLeaves() []*leaf {
+// findLeaves gathers the fields of all the node's variants, and then the keys that only recordings have.
+func (n *node) findLeaves() []*leaf {
 	var leaves []*leaf
 	byName := map[string]*leaf{}
 	leafFor := func(field shape.Field) *leaf {
 		if byName[field.Name] == nil {
-			l := &leaf{Field: field, spot: s, path: s.path.Child(field.Name), folded: survey.Folded(field.Name)}
+			l := &leaf{Field: field, node: n, path: n.path.Child(field.Name), folded: survey.Folded(field.Name)}
 			byName[field.Name] = l
 			leaves = append(leaves, l)
 		}
@@ -142,7 +142,7 @@ func (s *spot) findLeaves() []*leaf {
 	isListed := map[declaration]bool{}
 	shapes := map[*leaf][]*shape.Shape{}
 	requiredBy := map[*leaf]int{}
-	for _, variant := range s.variants {
+	for _, variant := range n.variants {
 		for _, field := range variant.Fields {
 			takesNoValue := field.Shape != nil && field.Shape.Empty()
 			if field.Name == "" || field.Name == eventmap.Each || takesNoValue {
@@ -160,10 +160,10 @@ func (s *spot) findLeaves() []*leaf {
 	}
 	for l, declared := range shapes {
 		l.Shape = shape.Union(declared...)
-		l.Required = requiredBy[l] == len(s.variants)
+		l.Required = requiredBy[l] == len(n.variants)
 	}
 
-	for _, object := range s.seen {
+	for _, object := range n.seen {
 		for _, key := range slices.Sorted(maps.Keys(object)) {
 			if (byName[key] != nil || isName(key)) && object[key] != nil {
 				l := leafFor(shape.Field{Name: key})
@@ -174,21 +174,21 @@ func (s *spot) findLeaves() []*leaf {
 	return leaves
 }
 
-func (s *spot) depth() int { return len(s.path) }
+func (n *node) depth() int { return len(n.path) }
 
-// isTagged reports whether a tag of its own tells the spot from others at its path.
-func (s *spot) isTagged() bool {
-	return len(s.tags) > 0 && len(s.tags[len(s.tags)-1].path) > len(s.path)
+// isTagged reports whether a tag of its own tells the node from others at its path.
+func (n *node) isTagged() bool {
+	return len(n.tags) > 0 && len(n.tags[len(n.tags)-1].path) > len(n.path)
 }
 
-func (s *spot) lastTag() words {
-	if len(s.tags) == 0 {
+func (n *node) lastTag() words {
+	if len(n.tags) == 0 {
 		return nil
 	}
-	return wordsOf(fmt.Sprint(s.tags[len(s.tags)-1].value))
+	return wordsOf(fmt.Sprint(n.tags[len(n.tags)-1].value))
 }
 
-func (s *spot) words() words { return slices.Concat(s.terms...) }
+func (n *node) words() words { return slices.Concat(n.terms...) }
 
 // isDeclared is false for a key that only recordings have.
 func (l *leaf) isDeclared() bool { return l.Shape != nil || l.At != shape.Place{} }
@@ -202,7 +202,7 @@ func (l *leaf) takes(t shape.Type) bool {
 	return slices.ContainsFunc(l.seen, isOfType) || slices.ContainsFunc(l.Shape.Types(), isWanted)
 }
 
-// mayBeMissing reports whether a frame that the spot's tags select may lack a value here.
+// mayBeMissing reports whether a frame that the node's tags select may lack a value here.
 func (l *leaf) mayBeMissing() bool { return !l.Required || l.Shape.Nullable() }
 
 // constants lists the texts that upstream names for the field.
