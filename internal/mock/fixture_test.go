@@ -131,25 +131,28 @@ const definition = bindings + `    spans:
         close: {when: {type: block.closed, block.kind: search}}
 `
 
-func newMock(t *testing.T, spec, definition string, captures ...string) *mock.Mock {
+func newMock(t testing.TB, spec, definition string, captures ...string) *mock.Mock {
 	t.Helper()
 	m, err := tryMock(t, spec, definition, false, captures...)
 	kit.Check(t, err)
 	return m
 }
 
-func tryMock(t *testing.T, spec, definition string, strict bool, captures ...string) (*mock.Mock, error) {
+func tryMock(t testing.TB, spec, definition string, strict bool, captures ...string) (*mock.Mock, error) {
 	t.Helper()
 	result := kit.Judge(t, kit.Files{"openapi.yaml": spec}, definition)
 	if !result.Findings.Holds() {
 		t.Fatal(result.Findings)
 	}
-	var files []script.Capture
-	for i, text := range captures {
+	return mock.New(result, result.Surfaces[0], asCaptures(captures...), strict)
+}
+
+func asCaptures(texts ...string) (files []script.Capture) {
+	for i, text := range texts {
 		open := func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }
 		files = append(files, script.Capture{File: fmt.Sprintf("tape-%d.capture", i+1), Open: open})
 	}
-	return mock.New(result, result.Surfaces[0], files, strict)
+	return files
 }
 
 // TestMain makes this binary the client too.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -155,5 +156,21 @@ func FuzzClean(f *testing.F) {
 		if clean := cautious().Text(string(inString)); !json.Valid([]byte(clean)) {
 			t.Errorf("%s became %s", inString, clean)
 		}
+	})
+}
+
+// FuzzHeaderAndAddress wants a credential to stay known, whatever else a request has.
+func FuzzHeaderAndAddress(f *testing.F) {
+	f.Add("Authorization", "Basic bWU6cGFzcy93b3JkMQ==", "https://me:password1@h/p?key=abcdefgh1")
+	f.Add("Cookie", `a="b"; sid=1798284413`, "/")
+	f.Add("Sec-Websocket-Protocol", "realtime, api-key.late-key-2", "/?sig")
+	f.Fuzz(func(t *testing.T, name, value, address string) {
+		r := cautious()
+		r.Learn(secret)
+		r.Header(http.Header{name: {value}})
+		if parsed, err := url.Parse(address); err == nil {
+			r.Address(parsed)
+		}
+		kit.Lacks(t, r.Message(value+"… "+secret), secret)
 	})
 }
