@@ -1,7 +1,8 @@
 // Package mock plays a surface's upstream, and finds the replies that a client gets wrong.
 //
 // Package script says what to send. A [Server] (server.go) sends it over HTTP (http.go, routes.go) or
-// WebSocket (websocket.go), once conform has passed the request (request.go).
+// WebSocket (websocket.go), once conform has passed the request (request.go). switches.go tells whether
+// that asks for a stream.
 //
 // [Mock.Test] (test.go) runs the user's client against one server for each run (run.go). search.go puts
 // many cases in one run and narrows a failure down, with shrink.go. findings.go words what is left.
@@ -39,7 +40,6 @@ type Mock struct {
 	mu       sync.Mutex
 	script   *script.Script
 	requests *conform.Checker // nil if they have no shape
-	plain    map[*script.Play]*script.Reply
 }
 
 // New makes the mock of a surface whose claims all hold. Strict is as for conform, and for cases of the class Later.
@@ -61,7 +61,6 @@ func New(result *mapgen.Result, surface *mapgen.Surface, captures []script.Captu
 		redactor: redact.New(surface.Map),
 		strict:   strict,
 		script:   s,
-		plain:    map[*script.Play]*script.Reply{},
 	}
 
 	if side := surface.RequestSide(); side != nil && !side.Unknown {
@@ -85,7 +84,7 @@ func (m *Mock) plays() []*script.Play {
 // Cases lists every case. It is the same on every run.
 func (m *Mock) Cases() (cases []*script.Case) {
 	for _, play := range m.plays() {
-		cases = append(append(cases, play.Plain), play.Cases()...)
+		cases = append(cases, play.AllCases()...)
 	}
 	return cases
 }

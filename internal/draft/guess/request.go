@@ -14,35 +14,32 @@ import (
 
 // Request is the requests of a surface, laid out for the rules.
 type Request struct {
-	top *spot // nil if a request is no object
+	top *node // nil if a request is no object
 }
 
 // NewRequest lays out a surface's requests. Of several kinds, it takes the one that asks for a stream,
 // or else the first that has an input.
 func NewRequest(requests Messages, streams bool) Request {
-	var kinds []*spot
-	for _, s := range layOut(requests, requestDepth) {
-		if s.parent == nil {
-			kinds = append(kinds, s)
+	var kinds []*node
+	for _, n := range layOut(requests, requestDepth) {
+		if n.parent == nil {
+			kinds = append(kinds, n)
 		}
 	}
 	if kinds == nil {
 		return Request{}
 	}
-	misfit := func(s *spot) int {
-		isOtherMode := slices.ContainsFunc(s.tags, func(t tag) bool { return t.value == !streams })
-		input := s.find(requestMeanings["input"], nearby)
+	misfit := func(n *node) int {
+		isOtherMode := slices.ContainsFunc(n.tags, func(t tag) bool { return t.value == !streams })
+		input := n.find(requestMeanings["input"], nearby)
 		return 4*oneIf(input == nil) + 2*oneIf(isOtherMode) + oneIf(input == nil || input.seen == nil)
 	}
-	return Request{top: slices.MinFunc(kinds, func(a, b *spot) int { return misfit(a) - misfit(b) })}
+	return Request{top: slices.MinFunc(kinds, func(a, b *node) int { return misfit(a) - misfit(b) })}
 }
 
-// StreamFlag is the field that asks for a stream. It reports false if there is none.
-func (r Request) StreamFlag() (shape.Field, bool) {
-	if r.top == nil || r.top.find(streamFlag, here) == nil {
-		return shape.Field{}, false
-	}
-	return r.top.find(streamFlag, here).Field, true
+// HasStreamFlag reports whether a field of the request asks for a stream.
+func (r Request) HasStreamFlag() bool {
+	return r.top != nil && r.top.find(streamFlag, here) != nil
 }
 
 // StreamNotes is what upstream says in prose of the fields that are about streaming.
@@ -96,7 +93,8 @@ func (r Request) Binding(contract *adapter.Contract, parameters []string, stream
 func (r Request) bindCallID(request *Binding, contract *adapter.Contract) {
 	const name = "idempotency_key"
 	id := r.top.find(plainID, here)
-	if _, inContract := contract.Request[name]; id == nil || !id.Required && id.seen == nil || !inContract {
+	isSent := id != nil && (id.Required || id.seen != nil)
+	if _, inContract := contract.Request[name]; !isSent || !inContract {
 		return
 	}
 	if i := slices.IndexFunc(request.Fields, func(field *Field) bool { return field.Name == name }); i >= 0 {
@@ -151,7 +149,8 @@ func (r Request) fieldsFor(name string, canonical *shape.Shape, parameters []str
 }
 
 func parameterLeaf(name string) *leaf {
-	return &leaf{Field: shape.Field{Name: name, Shape: shape.Plain(shape.String, shape.Place{})}, folded: survey.Folded(name)}
+	field := shape.Field{Name: name, Shape: shape.Plain(shape.String, shape.Place{})}
+	return &leaf{Field: field, folded: survey.Folded(name)}
 }
 
 // settingWords name an object that only groups a request's settings.
@@ -162,5 +161,5 @@ var settingWords = wordsOf("generation inference config configuration options pa
 func (l *leaf) isInOtherSetting(m meaning) bool {
 	rank := m.rankOf(l)
 	namesParent := rank < len(m.names) && strings.Contains(m.names[rank], ".")
-	return !namesParent && len(wordsOf(l.spot.path.String()).without(settingWords)) > 0
+	return !namesParent && len(wordsOf(l.node.path.String()).without(settingWords)) > 0
 }

@@ -33,20 +33,38 @@ func (p *Play) newReply(frames []any) *Reply {
 	return &Reply{
 		Status:     http.StatusOK,
 		Frames:     frames,
-		IsDocument: p.isWhole || p.script.isDocument(),
+		IsDocument: p.isDocument(),
 		surface:    p.script.surface.Map,
 	}
 }
 
 // Reply is the plain reply with some cases in it, which must be able to share one. See [Batch].
 func (p *Play) Reply(cases []*Case) (*Reply, error) {
-	reply, err := p.reply(cases)
-	if err == nil && len(cases) > 0 {
-		plain := p.namesIn(p.frames)
-		isPlain := func(name string) bool { return slices.Contains(plain, name) }
-		reply.Quotable = slices.DeleteFunc(p.namesIn(reply.Frames), isPlain)
+	if len(cases) == 0 {
+		return p.plainReply()
 	}
-	return reply, err
+	reply, err := p.reply(cases)
+	if err != nil {
+		return nil, err
+	}
+	plain := p.namesIn(p.frames)
+	isPlain := func(name string) bool { return slices.Contains(plain, name) }
+	reply.Quotable = slices.DeleteFunc(p.namesIn(reply.Frames), isPlain)
+	return reply, nil
+}
+
+// plainReply is made once. Each caller gets a copy with its own list of frames, and shares the frames themselves.
+func (p *Play) plainReply() (*Reply, error) {
+	if p.unchanged == nil {
+		reply, err := p.reply(nil)
+		if err != nil {
+			return nil, err
+		}
+		p.unchanged = reply
+	}
+	own := *p.unchanged
+	own.Frames = slices.Clone(own.Frames)
+	return &own, nil
 }
 
 // namesIn lists the made-up ids and names in some frames, and the ids of their tool calls.
@@ -238,7 +256,8 @@ func (s *Script) placeOf(frame any) *eventmap.Binding {
 func (s *Script) inheritKeys(run []any) {
 	last := len(run) - 1
 	for _, span := range s.surface.Map.Spans {
-		if last > 0 && span.Numbered && span.Close != nil && has(run[last-1], span.Key) {
+		isCounted := span.Numbered && span.Close != nil
+		if isCounted && last > 0 && has(run[last-1], span.Key) {
 			run[last] = replaced(run[last], span.Key, shape.ValueAt(run[last-1], firstOf(span.Key)))
 		}
 	}
