@@ -6,8 +6,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ProtonMail/go-crypto/openpgp"
 	"github.com/ProtonMail/go-crypto/openpgp/armor"
@@ -110,8 +112,9 @@ func verifySSH(payload, armored []byte, keys []Key) (Key, error) {
 
 // verifyPGP asks whether the key had expired when it signed, and not now, so that a pin does not rot.
 // A key that its own record revokes signs nothing, since a thief can choose the time.
+// Of several signatures in one block, the first that is by one of the keys decides.
 func verifyPGP(payload, armored []byte, keys []Key) (Key, error) {
-	made, err := pgpPacket(armored)
+	packets, first, err := unarmorPGP(armored)
 	if err != nil {
 		return Key{}, errChanged
 	}
@@ -122,13 +125,14 @@ func verifyPGP(payload, armored []byte, keys []Key) (Key, error) {
 		}
 	}
 
-	// Expiry is checked last, after the signature itself and revocation.
-	signer, err := openpgp.CheckArmoredDetachedSignature(ring, bytes.NewReader(payload), bytes.NewReader(armored), nil)
+	// The library checks the signature and revocation, then the key's expiry, and last the signature's own.
+	made, signer, err := openpgp.VerifyDetachedSignature(ring, bytes.NewReader(payload), bytes.NewReader(packets), nil)
+	signedInTime := errors.Is(err, pgperrors.ErrKeyExpired) && !hadExpired(ring, made)
 	switch {
-	case err == nil, errors.Is(err, pgperrors.ErrKeyExpired) && !hadExpired(ring, made):
+	case err == nil, signedInTime && !made.SigExpired(time.Now()):
 		return Key{pgp: signer}, nil
-	case errors.Is(err, pgperrors.ErrUnknownIssuer) && made.IssuerKeyId != nil:
-		return Key{}, byStranger(fmt.Sprintf("the OpenPGP key %016X", *made.IssuerKeyId))
+	case errors.Is(err, pgperrors.ErrUnknownIssuer) && first.IssuerKeyId != nil:
+		return Key{}, byStranger(fmt.Sprintf("the OpenPGP key %016X", *first.IssuerKeyId))
 	case errors.Is(err, pgperrors.ErrKeyRevoked):
 		return Key{}, errors.New("is signed by a key that is revoked")
 	case errors.Is(err, pgperrors.ErrKeyExpired), errors.Is(err, pgperrors.ErrSignatureExpired):
@@ -146,14 +150,20 @@ func hadExpired(ring openpgp.EntityList, made *packet.Signature) bool {
 	})
 }
 
-func pgpPacket(armored []byte) (*packet.Signature, error) {
+// unarmorPGP returns the packets of a block of signatures, and the first signature among them.
+func unarmorPGP(armored []byte) (packets []byte, first *packet.Signature, err error) {
 	block, err := armor.Decode(bytes.NewReader(armored))
+	if err != nil || block.Type != openpgp.SignatureType {
+		return nil, nil, errChanged
+	}
+	packets, err = io.ReadAll(block.Body)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	first, err := packet.Read(block.Body)
-	if signature, ok := first.(*packet.Signature); ok && err == nil {
-		return signature, nil
+	read, err := packet.Read(bytes.NewReader(packets))
+	first, isSignature := read.(*packet.Signature)
+	if err != nil || !isSignature {
+		return nil, nil, errChanged
 	}
-	return nil, errChanged
+	return packets, first, nil
 }
