@@ -60,6 +60,18 @@ func readKeys(data []byte) (keys []Key, faultyLine int, err error) {
 	}
 
 	text = doc.WithLF(text)
+	keys, faultyLine, err = readPGPBlocks(text)
+	if err != nil {
+		return nil, faultyLine, err
+	}
+	if keys != nil && !sshKeyStart.Match(text) {
+		return keys, 0, nil // a project's KEYS file has prose between its blocks
+	}
+	ofSSH, faultyLine, err := readSSHLines(text)
+	return append(keys, ofSSH...), faultyLine, err
+}
+
+func readPGPBlocks(text []byte) (keys []Key, faultyLine int, err error) {
 	for _, block := range pgpBlock.FindAllIndex(text, -1) {
 		entities, err := openpgp.ReadArmoredKeyRing(bytes.NewReader(text[block[0]:block[1]]))
 		if err != nil {
@@ -71,13 +83,15 @@ func readKeys(data []byte) (keys []Key, faultyLine int, err error) {
 		}
 		keys = append(keys, found...)
 	}
-	if keys != nil && !sshKeyStart.Match(text) {
-		return keys, 0, nil // a project's KEYS file has prose between its blocks
-	}
+	return keys, 0, nil
+}
 
+// readSSHLines reads a key from each line that is outside the OpenPGP blocks, and is neither blank nor a comment.
+func readSSHLines(text []byte) (keys []Key, faultyLine int, err error) {
 	keepLineEnds := func(block []byte) []byte { return bytes.Repeat([]byte("\n"), bytes.Count(block, []byte("\n"))) }
 	for i, line := range strings.Split(string(pgpBlock.ReplaceAllFunc(text, keepLineEnds)), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		key, err := sshKey(line)
@@ -100,8 +114,8 @@ func pgpKeys(entities openpgp.EntityList) ([]Key, error) {
 	return keys, nil
 }
 
-// limits matches the options of an allowed_signers line that would narrow or widen what its key may sign.
-var limits = regexp.MustCompile(`(?i)cert-authority|valid-after|valid-before|namespaces="[^"]*"`)
+// limitingOption matches the options of an allowed_signers line that would narrow or widen what its key may sign.
+var limitingOption = regexp.MustCompile(`(?i)cert-authority|valid-after|valid-before|namespaces="[^"]*"`)
 
 func sshKey(line string) (Key, error) {
 	start := sshKeyStart.FindStringIndex(line)
@@ -109,7 +123,7 @@ func sshKey(line string) (Key, error) {
 		return Key{}, errors.New("this line is no public key")
 	}
 	before := line[:start[0]]
-	for _, option := range limits.FindAllString(before, -1) {
+	for _, option := range limitingOption.FindAllString(before, -1) {
 		_, namespaces, _ := strings.Cut(option, "=")
 		if !slices.Contains(strings.Split(strings.Trim(namespaces, `"`), ","), gitNamespace) {
 			return Key{}, errors.New("this key has an option that cannot be kept; list the key alone")
@@ -149,7 +163,8 @@ func (k Key) Fingerprint() string {
 
 // String has the name that the key gives itself, which anyone can choose, after its fingerprint.
 func (k Key) String() string {
-	kind, name := "SSH", k.comment
+	kind := "SSH"
+	name := k.comment
 	if k.pgp != nil {
 		kind = "OpenPGP"
 		if identity := k.pgp.PrimaryIdentity(); identity != nil {

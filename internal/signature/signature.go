@@ -28,12 +28,21 @@ const (
 	sshStart = "-----BEGIN SSH SIGNATURE-----"
 )
 
-// ErrUnsigned means that an object has no signature at all.
-var ErrUnsigned = errors.New("is not signed")
-
-var errChanged = errors.New("does not match its signature")
+var (
+	errUnsigned = errors.New("is not signed")
+	errChanged  = errors.New("does not match its signature")
+)
 
 // OfCommit is the key that signed a raw commit. An error reads on from "the commit".
+// The signature is a header, and what it signs is the commit without that header:
+//
+//	tree 1111...
+//	committer Ann <ann@example.com> 1700000000 +0000
+//	gpgsig -----BEGIN SSH SIGNATURE-----
+//	 U1NIU0lH...
+//	 -----END SSH SIGNATURE-----
+//
+//	Fix a typo
 func OfCommit(raw []byte, keys []Key) (Key, error) {
 	head, message, hasMessage := bytes.Cut(raw, []byte("\n\n"))
 	var signed, signature []string
@@ -60,13 +69,14 @@ func OfCommit(raw []byte, keys []Key) (Key, error) {
 }
 
 // OfTag is the key that signed a raw annotated tag of a commit. An error reads on from "the tag".
+// The signature follows the message, and signs all that comes before it.
 func OfTag(raw []byte, commit digest.ID, keys []Key) (Key, error) {
 	if !bytes.HasPrefix(raw, []byte("object "+commit.String()+"\ntype commit\n")) {
 		return Key{}, errors.New("is not of this commit")
 	}
 	start := 1 + max(bytes.LastIndex(raw, []byte("\n"+pgpStart)), bytes.LastIndex(raw, []byte("\n"+sshStart)))
 	if start == 0 {
-		return Key{}, ErrUnsigned
+		return Key{}, errUnsigned
 	}
 	return verify(raw[:start], raw[start:], keys)
 }
@@ -81,7 +91,7 @@ func TagName(raw []byte) string {
 func verify(payload, signature []byte, keys []Key) (Key, error) {
 	switch {
 	case len(signature) == 0:
-		return Key{}, ErrUnsigned
+		return Key{}, errUnsigned
 	case bytes.HasPrefix(signature, []byte(sshStart)):
 		return verifySSH(payload, signature, keys)
 	case bytes.HasPrefix(signature, []byte(pgpStart)):
