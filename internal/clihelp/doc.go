@@ -12,6 +12,6 @@
 //
 // A flag that the help only mentions may be long gone, so the help is parsed and not
 // just searched. help.go cuts it into blocks, after help_line.go has taken off colours
-// and boxes. help_section.go reads a list below a heading, and help_option.go one
-// option in such a list.
+// and boxes. help_section.go reads a list below a heading, and help_option.go and
+// help_command.go read one entry of such a list.
 package clihelp

@@ -207,11 +207,12 @@ func (p parser) names(e doc.Entry) []requirement {
 }
 
 // command reads a command, as a list of words or as one text with spaces between them.
+// It is nil if it has no words.
 func (p parser) command(e doc.Entry) []string {
-	if e.Value.Is(doc.String) {
-		return strings.Fields(e.Value.Text)
-	}
 	var words []string
+	if e.Value.Is(doc.String) {
+		return append(words, strings.Fields(e.Value.Text)...)
+	}
 	for _, word := range p.names(e) {
 		words = append(words, word.name)
 	}

@@ -67,3 +67,20 @@ func TestFaultsInRequirements(t *testing.T) {
 		})
 	}
 }
+
+func FuzzRequirements(f *testing.F) {
+	f.Add("binary: tool\nhelp_command: tool run --help\nrequired_flags: [-m]\nrequired_subcommands: run\n")
+	f.Add("binary: tool\ninstall: {method: npm, spec: tool}\nauth: {secret_env: [KEY], required_for_models: true}\n")
+	f.Add("binary: tool\nexpected_models: {command: [tool, models], required_present: [m]}\n")
+	f.Add("binary: tool\nhelp_command: ''\n")
+	f.Add("binary: tool\nexpected_models: {command: ' ', required_present: [m]}\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		r, err := Parse("mine", "mine.yaml", []byte(text))
+		if err != nil {
+			return
+		}
+		if len(r.helpCommand) == 0 || r.modelsCommand != nil && len(r.modelsCommand) == 0 {
+			t.Error("a command with no words would be run")
+		}
+	})
+}
