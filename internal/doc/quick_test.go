@@ -32,7 +32,8 @@ func (seen twins) difference(quick, library *doc.Node) string {
 	for i, got := range quick.Entries {
 		want := library.Entries[i]
 		if got.Key != want.Key || got.Line != want.Line {
-			return fmt.Sprintf("the key %q on line %d; the library has %q on %d", got.Key, got.Line, want.Key, want.Line)
+			return fmt.Sprintf("the key %q on line %d; the library has %q on %d",
+				got.Key, got.Line, want.Key, want.Line)
 		}
 		if difference := seen.difference(got.Value, want.Value); difference != "" {
 			return difference
@@ -278,6 +279,7 @@ func TestTheQuickPathAgreesWithTheLibraryOnRealSpecs(t *testing.T) {
 func FuzzYAML(f *testing.F) {
 	f.Add(scalarSample)
 	f.Add(anchorSample)
+	f.Add(`[!!int "1 ", !!float "2.5\n"]`)
 	for _, edge := range edgeCases {
 		f.Add(edge.text)
 	}
@@ -286,6 +288,9 @@ func FuzzYAML(f *testing.F) {
 		if utf8.ValidString(text) {
 			readBothWays(t, text)
 		}
-		_, _ = doc.Parse("a.json", []byte(text)) // the JSON reader must not panic
+		for _, name := range []string{"a.yaml", "a.json"} {
+			root, _ := doc.Parse(name, []byte(text))
+			doc.Compact(root.Value()) // it panics at a value that JSON cannot hold
+		}
 	})
 }

@@ -222,6 +222,7 @@ func scalar(tag, text string) (Kind, string) {
 // jsonNumber spells a YAML number as JSON does: 0x1F becomes 31, and .5 becomes
 // 0.5. One that is JSON already keeps its spelling, and so all its digits.
 func jsonNumber(text string) (string, bool) {
+	text = strings.TrimRight(text, " \t\r\n") // json.Valid would take these, and a json.Number cannot have them
 	startsAsNumber := text != "" && strings.IndexByte("-0123456789", text[0]) >= 0
 	if startsAsNumber && json.Valid([]byte(text)) {
 		return text, true
