@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -36,17 +35,14 @@ func npmInstall(prefix, spec string) invocation {
 	}
 }
 
-// npmUserConfig points npm at the user's own settings, unless a variable already does.
-// It then finds their registry, while install scripts still get the scratch home.
+// npmUserConfig points npm at the user's own settings. It then finds their
+// registry, while install scripts still get the scratch home.
 func npmUserConfig() []string {
-	if os.Getenv("NPM_CONFIG_USERCONFIG") != "" || os.Getenv("npm_config_userconfig") != "" {
+	file := subprocess.UserNPMRC()
+	if file == "" {
 		return nil
 	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return nil
-	}
-	return []string{"NPM_CONFIG_USERCONFIG=" + filepath.Join(home, ".npmrc")}
+	return []string{"NPM_CONFIG_USERCONFIG=" + file}
 }
 
 func pipxInstall(prefix, spec string) invocation {

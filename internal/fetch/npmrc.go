@@ -13,6 +13,7 @@ import (
 	"evidence/internal/doc"
 	"evidence/internal/fetch/secret"
 	"evidence/internal/finding"
+	"evidence/internal/subprocess"
 )
 
 // A project's .npmrc may send a package to a registry of its own. To pass over that would pin a stranger's
@@ -75,13 +76,8 @@ func parseYarnRC(data []byte, name string) []npmSetting {
 }
 
 func userSettings() []npmSetting {
-	data, _ := readSettingsFile(userNPMRC(), "") // npm says so if it cannot
+	data, _ := readSettingsFile(subprocess.UserNPMRC(), "") // npm says so if it cannot
 	return parseNPMRC(data, "")
-}
-
-func userNPMRC() string {
-	home, _ := os.UserHomeDir()
-	return cmp.Or(os.Getenv("NPM_CONFIG_USERCONFIG"), os.Getenv("npm_config_userconfig"), filepath.Join(home, ".npmrc"))
 }
 
 var npmVariable = regexp.MustCompile(`\$\{(\w+)\??\}`)
@@ -113,7 +109,7 @@ func (n *npmPackage) projectSettings() ([]npmSetting, error) {
 		}
 		found := append(parseYarnRC(ofYarn, up+".yarnrc.yml"), parseNPMRC(ofNPM, up+".npmrc")...)
 		found = slices.DeleteFunc(found, func(s npmSetting) bool { return isOutside && s.key == "registry" })
-		if filepath.Join(dir, ".npmrc") != userNPMRC() {
+		if filepath.Join(dir, ".npmrc") != subprocess.UserNPMRC() {
 			settings = append(found, settings...)
 		}
 

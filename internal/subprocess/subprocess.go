@@ -3,7 +3,7 @@
 // need of it. When it is stopped, so is everything that it started.
 //
 // subprocess.go prepares a program and its variables, shell.go a user's command line, and output.go keeps what it
-// prints. The group files start a shell, and end a program, on each operating system.
+// prints. The group files start a shell, and end a program, on each operating system. npm.go finds npm's settings.
 package subprocess
 
 import (
