@@ -9,7 +9,8 @@
 //     commit.go reads files with their proof, and origin.go asks whether a commit
 //     is upstream's own. signed.go says who signed it. Package remote does the talking.
 //   - An npm package. npm.go resolves and downloads it, through the program that
-//     npmcli.go runs and npmrc.go configures, and tarball.go checks and reads the download.
+//     npmcli.go runs, and tarball.go checks and reads the download. npmrc.go
+//     decides which registry is asked, by the settings that npmsettings.go reads.
 //
 // Both kinds select files with choose.go, which walks folders with explore.go,
 // and both keep what they get in cache.go. vendored.go reads the copies that a

@@ -26,9 +26,11 @@ type npmPackage struct {
 	dir      string            // the temporary folder in which npm runs, once it has run
 	tarballs map[string]string // the files that were downloaded into it, by version
 
-	options    []string // for the registry that the project has chosen
-	prepareErr error
-	warnings   finding.List // of a registry of the project's that was passed over
+	// These are set by [npmPackage.prepare].
+	userSettings []npmSetting
+	options      []string // for the registry that the project has chosen
+	prepareErr   error
+	warnings     finding.List // of a registry of the project's that was passed over
 }
 
 func newNPMPackage(fetcher *Fetcher, pin *ledger.Pin) *npmPackage {

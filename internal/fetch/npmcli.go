@@ -47,7 +47,7 @@ func (n *npmPackage) run(ctx context.Context, result any, args ...string) error 
 
 func (n *npmPackage) command(ctx context.Context, args ...string) *exec.Cmd {
 	args = append([]string{"--no-update-notifier", "--logs-max=0"}, args...)
-	cmd := subprocess.Command(ctx, slices.Concat(subprocess.NPM, variablesInUserNPMRC()), "npm", args...)
+	cmd := subprocess.Command(ctx, slices.Concat(subprocess.NPM, variablesIn(n.userSettings)), "npm", args...)
 	cmd.Dir = n.dir
 	return cmd
 }
@@ -68,10 +68,13 @@ func (n *npmPackage) defaultRegistry(ctx context.Context) string {
 
 // prepare is done before npm's first request, and gives the same result after that.
 func (n *npmPackage) prepare(ctx context.Context) error {
-	if n.dir == "" {
-		if n.prepareErr = n.makeDir(); n.prepareErr == nil {
-			n.prepareErr = n.adoptProjectRegistry(ctx)
-		}
+	if n.dir != "" {
+		return n.prepareErr
+	}
+	n.userSettings = readUserSettings()
+	n.prepareErr = n.makeDir()
+	if n.prepareErr == nil {
+		n.prepareErr = n.adoptProjectRegistry(ctx)
 	}
 	return n.prepareErr
 }

@@ -15,7 +15,7 @@ func TestAProjectsNPMRCIsNeverTakenForTheUsers(t *testing.T) {
 	project := t.TempDir()
 	kit.Write(t, project, kit.Files{".npmrc": "@acme:registry=${ANY_VARIABLE}\n"})
 	t.Chdir(project)
-	kit.Equal(t, len(userSettings()), 0)
+	kit.Equal(t, len(readUserSettings()), 0)
 }
 
 // A setting is written out again for npm, where it must stay one line.
