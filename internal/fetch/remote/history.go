@@ -39,10 +39,9 @@ func (s *smart) Reaches(ctx context.Context, refs []Ref, commit digest.ID) (bool
 	if err := s.connect(ctx); err != nil {
 		return false, err
 	}
-	_, isVersion0 := s.dialect.(version0)
-	ask := s.askByHaving
-	if isVersion0 {
-		ask = s.askByDeepening
+	ask := s.askByDeepening
+	if s.dialect.takesHaves() {
+		ask = s.askByHaving
 	}
 	answer, err := askInBatches(ctx, ask, refs, commit)
 	if err != nil {
@@ -57,8 +56,8 @@ func (s *smart) Reaches(ctx context.Context, refs []Ref, commit digest.ID) (bool
 	commitsOnly := answer == hostSaysUnreached || s.refuseCostly
 	err = s.fetchHistory(ctx, commitsOnly)
 	if answer == hostSaysUnreached && errors.Is(err, errCostly) {
-		if isVersion0 {
-			return false, nil
+		if !s.dialect.takesHaves() {
+			return false, nil // that is the question which it has answered
 		}
 		answer, err = askInBatches(ctx, s.askByDeepening, refs, commit)
 		return answer == hostSaysReached, err
@@ -113,7 +112,7 @@ func (s *smart) askByHaving(ctx context.Context, refs []Ref, commit digest.ID) (
 	return hostSaysUnreached, nil
 }
 
-// askByDeepening costs the host more, but it does not go by dates, and works in version 0. The start of
+// askByDeepening costs the host more, but it does not go by dates, and needs no haves. The start of
 // a shallow fetch amounts to the question. Say that main is at C, in the history A <- B <- C, and the commit is B:
 //
 //	we:    want C, shallow B, deepen 2147483646
@@ -123,7 +122,8 @@ func (s *smart) askByHaving(ctx context.Context, refs []Ref, commit digest.ID) (
 // The host promises B's parents exactly when it meets B on its way down from C.
 // Then we hang up, before it sends a pack, or as it begins to.
 func (s *smart) askByDeepening(ctx context.Context, refs []Ref, commit digest.ID) (hostAnswer, error) {
-	update, err := s.shallowUpdateFor(ctx, request{wants: advertisedIDs(refs), shallow: commit, depth: wholeHistory})
+	req := request{wants: advertisedIDs(refs), shallow: commit, depth: wholeHistory, preambleOnly: true}
+	update, err := s.withPack(ctx, req, func(io.Reader) error { return nil })
 	switch {
 	case slices.Contains(update.Unshallows, commit):
 		return hostSaysReached, nil
@@ -131,20 +131,6 @@ func (s *smart) askByDeepening(ctx context.Context, refs []Ref, commit digest.ID
 		return hostCannotTell, err
 	}
 	return hostSaysUnreached, nil
-}
-
-func (s *smart) shallowUpdateFor(ctx context.Context, req request) (packp.ShallowUpdate, error) {
-	spoken, isVersion0 := s.dialect.(version0)
-	if !isVersion0 {
-		req.haves = req.wants // so that the pack which it begins has next to nothing
-		return s.withPack(ctx, req, func(io.Reader) error { return nil })
-	}
-	reply, err := s.send(ctx, req, spoken.encodeWants)
-	if err != nil {
-		return packp.ShallowUpdate{}, err
-	}
-	defer func() { _ = reply.Close() }()
-	return readPreamble(reply, untilFlush)
 }
 
 // requireInHistory returns [ErrNoCommit] unless a branch or a tag reaches the commit.

@@ -147,7 +147,8 @@ func (c *Config) helperVariables() []string {
 func (c *Config) fillCredential(ctx context.Context, repository address.Address) (user, password string) {
 	path := strings.TrimPrefix((&url.URL{Path: repository.Path}).EscapedPath(), "/")
 	question := fmt.Sprintf("protocol=%s\nhost=%s\npath=%s\n\n", repository.Scheme, repository.Host, path)
-	answer, _ := runGit(ctx, c.helperVariables(), question, "credential", "fill") // it fails when no helper knows the host
+	// It fails when no helper knows the host.
+	answer, _ := runGit(ctx, c.helperVariables(), question, "credential", "fill")
 
 	for line := range strings.Lines(answer) {
 		key, value, _ := strings.Cut(strings.TrimRight(line, "\r\n"), "=")

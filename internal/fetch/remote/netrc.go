@@ -15,14 +15,7 @@ var (
 // netrcLogins reads a .netrc as curl does. The default entry is under "". A word is a keyword by
 // its place alone, so a user may be named default, which the libraries for this get wrong.
 func netrcLogins(text string) map[string]*url.Userinfo {
-	var tokens []string
-	for _, token := range netrcToken.FindAllString(netrcAside.ReplaceAllString(text, ""), -1) {
-		if unquoted, err := strconv.Unquote(token); err == nil && token[0] == '"' {
-			token = unquoted
-		}
-		tokens = append(tokens, token)
-	}
-
+	tokens := netrcTokens(text)
 	entries := map[string]map[string]string{}
 	current := map[string]string{}
 	start := func(machine string) {
@@ -32,10 +25,12 @@ func netrcLogins(text string) map[string]*url.Userinfo {
 		}
 	}
 	for i := 0; i < len(tokens); i++ {
-		switch keyword := tokens[i]; {
+		keyword := tokens[i]
+		switch {
 		case keyword == "default":
 			start("")
 		case i+1 == len(tokens):
+			// Every other keyword needs a value.
 		case keyword == "machine" && tokens[i+1] != "":
 			i++
 			start(strings.ToLower(tokens[i]))
@@ -52,4 +47,16 @@ func netrcLogins(text string) map[string]*url.Userinfo {
 		}
 	}
 	return logins
+}
+
+// netrcTokens cuts a .netrc into its words, without comments, macros and quotes.
+func netrcTokens(text string) []string {
+	var tokens []string
+	for _, token := range netrcToken.FindAllString(netrcAside.ReplaceAllString(text, ""), -1) {
+		if unquoted, err := strconv.Unquote(token); err == nil && token[0] == '"' {
+			token = unquoted
+		}
+		tokens = append(tokens, token)
+	}
+	return tokens
 }

@@ -4,13 +4,10 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
-	"github.com/go-git/go-git/v5/plumbing/protocol/packp/sideband"
 
 	"evidence/internal/digest"
 )
@@ -30,13 +27,15 @@ type dialect interface {
 	// listRefs adds to refs at least those that start with one of the prefixes.
 	listRefs(ctx context.Context, t transport, prefixes []string, refs *Refs) error
 
+	greetsWithRefs() bool // it has listed them all, unasked
+	takesHaves() bool     // a request may say which commits we have
 	offersFilters() bool
 	offersShallow() bool
 	hasSideBand() bool
 
-	// encode writes a request for a pack, and skipToPack reads the reply up to that pack.
+	// encode writes a request for a pack. The reply has a preamble of lines before that pack.
 	encode(req request) ([]byte, error)
-	skipToPack(reply io.Reader) (packp.ShallowUpdate, error)
+	endsPreamble(req request, line packet) bool
 }
 
 // readGreeting tells the version by the host's first line. Over HTTP, the name of the service may come before that.
@@ -72,9 +71,11 @@ type request struct {
 	wants   []digest.ID
 	filter  packp.Filter
 	depth   int         // how many commits of history to send; zero is all of them
-	haves   []digest.ID // commits that we claim to have, with their history; for version 2
+	haves   []digest.ID // commits that we claim to have, with their history, if the host takes them
 	shallow digest.ID   // if not zero, a commit at which we claim that our history is cut off
 	costly  bool        // it brings files that nobody asked for
+
+	preambleOnly bool // we want to know where our history would be cut off, and want no pack
 }
 
 // refusal is a host's no to one request. Another request may still work.
@@ -99,98 +100,6 @@ func isRefusalOfWant(err error) bool {
 		return false
 	}
 	return strings.Contains(string(reason), lacksObject) || strings.Contains(string(reason), "not valid")
-}
-
-// fetch puts the pack for a request in the store. A transfer that breaks off is tried once more.
-func (s *smart) fetch(ctx context.Context, req request) error {
-	err := s.fetchOnce(ctx, req)
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = s.fetchOnce(ctx, req)
-	}
-	if req.filter == treeless && isRefusal(err) && !isRefusalOfWant(err) {
-		s.treelessRefused = true
-	}
-	return err
-}
-
-func (s *smart) fetchOnce(ctx context.Context, req request) error {
-	_, err := s.withPack(ctx, req, func(pack io.Reader) error {
-		if err := packfile.UpdateObjectStorage(s.store.Storage, pack); err != nil {
-			return fmt.Errorf("its pack cannot be stored: %w", err)
-		}
-		return nil
-	})
-	return err
-}
-
-// withPack sends a request, and lets use read as much of the pack as it needs.
-func (s *smart) withPack(ctx context.Context, req request, use func(io.Reader) error) (packp.ShallowUpdate, error) {
-	reply, err := s.send(ctx, req, s.dialect.encode)
-	if err != nil {
-		return packp.ShallowUpdate{}, err
-	}
-	defer func() { _ = reply.Close() }()
-
-	connection := &errorRecorder{reader: reply}
-	buffered := bufio.NewReader(connection)
-	update, err := s.dialect.skipToPack(buffered)
-	if err == nil {
-		err = s.readPack(buffered, use)
-	}
-	if connection.err != nil {
-		return update, connection.err // whatever else went wrong followed from this
-	}
-	return update, err
-}
-
-// send refuses on the host's behalf a request that it is known not to take.
-func (s *smart) send(ctx context.Context, req request, encode func(request) ([]byte, error)) (io.ReadCloser, error) {
-	switch {
-	case len(req.wants) == 0:
-		return nil, refusal("it has no branch or tag")
-	case !s.offersFilter(req.filter):
-		return nil, refusal("it does not offer the filter " + req.filter)
-	case req.depth > 0 && !s.dialect.offersShallow():
-		return nil, refusal("it does not offer shallow fetches")
-	}
-	body, err := encode(req)
-	if err != nil {
-		return nil, err
-	}
-	return s.transport.exchange(ctx, body)
-}
-
-func (s *smart) offersFilter(filter packp.Filter) bool {
-	if filter == treeless && s.treelessRefused {
-		return false
-	}
-	return filter == unfiltered || s.dialect.offersFilters()
-}
-
-// readPack takes a pack out of the side band, which lets a host send an error in the middle of it.
-func (s *smart) readPack(reply io.Reader, use func(io.Reader) error) error {
-	pack := &errorRecorder{reader: reply}
-	if s.dialect.hasSideBand() {
-		pack.reader = sideband.NewDemuxer(sideband.Sideband64k, reply)
-	}
-	err := use(pack)
-	if pack.err != nil {
-		hostsWords := strings.TrimPrefix(pack.err.Error(), "unexpected error:")
-		return refusal(strings.TrimSpace(hostsWords))
-	}
-	return err
-}
-
-// noteShallow takes in a line that says where our history is cut off, and passes over any other.
-func noteShallow(update *packp.ShallowUpdate, line string) {
-	word, rest, _ := strings.Cut(line, " ")
-	id, _ := digest.ParseID(rest)
-	switch word {
-	case "shallow":
-		update.Shallows = append(update.Shallows, id)
-	case "unshallow":
-		update.Unshallows = append(update.Unshallows, id)
-	}
 }
 
 // errorRecorder keeps the first error of a reader, which the layers above it would reword.

@@ -46,9 +46,11 @@ func readVersion0(r io.Reader) (dialect, error) {
 	}
 }
 
-func (v version0) offersFilters() bool { return v.Capabilities.Supports(capability.Filter) }
-func (v version0) offersShallow() bool { return v.Capabilities.Supports(capability.Shallow) }
-func (v version0) hasSideBand() bool   { return v.Capabilities.Supports(capability.Sideband64k) }
+func (v version0) greetsWithRefs() bool { return true }
+func (v version0) takesHaves() bool     { return false }
+func (v version0) offersFilters() bool  { return v.Capabilities.Supports(capability.Filter) }
+func (v version0) offersShallow() bool  { return v.Capabilities.Supports(capability.Shallow) }
+func (v version0) hasSideBand() bool    { return v.Capabilities.Supports(capability.Sideband64k) }
 
 func (v version0) listRefs(_ context.Context, _ transport, _ []string, refs *Refs) error {
 	for name, id := range v.References {
@@ -70,13 +72,6 @@ func (v version0) listRefs(_ context.Context, _ transport, _ []string, refs *Ref
 }
 
 func (v version0) encode(req request) ([]byte, error) {
-	const doneLine = "0009done\n"
-	body, err := v.encodeWants(req)
-	return append(body, doneLine...), err
-}
-
-// encodeWants is the start of a request. With no "done" after it, the host sends no pack.
-func (v version0) encodeWants(req request) ([]byte, error) {
 	upload := packp.NewUploadRequest()
 	upload.Wants = slices.Clone(req.wants) // Encode sorts them in place
 	upload.Filter = req.filter
@@ -93,6 +88,9 @@ func (v version0) encodeWants(req request) ([]byte, error) {
 	var body bytes.Buffer
 	if err := upload.Encode(&body); err != nil {
 		return nil, err
+	}
+	if !req.preambleOnly { // the host sends no pack until it has read this
+		body.Write(encodePacket("done"))
 	}
 	return body.Bytes(), nil
 }
@@ -115,41 +113,6 @@ func usefulCapabilities(req request) []capability.Capability {
 	return useful
 }
 
-func (v version0) skipToPack(reply io.Reader) (packp.ShallowUpdate, error) {
-	return readPreamble(reply, untilPack)
-}
-
-// preambleEnd says how much of a reply's preamble is read.
-type preambleEnd int
-
-const (
-	untilFlush preambleEnd = iota // the "shallow" and "unshallow" lines only
-	untilPack                     // also the NAK that comes just before the pack
-)
-
-// readPreamble reads the lines that come before a pack. On an error it still returns what it has read.
-func readPreamble(reply io.Reader, end preambleEnd) (packp.ShallowUpdate, error) {
-	var update packp.ShallowUpdate
-	lines := pktline.NewScanner(reply)
-	for lines.Scan() {
-		line := strings.TrimSpace(string(lines.Bytes()))
-		noteShallow(&update, line)
-		switch line {
-		case "NAK":
-			return update, nil
-		case "": // a flush
-			if end == untilFlush {
-				return update, nil
-			}
-		}
-	}
-
-	err := lines.Err()
-	if line, ok := errors.AsType[*pktline.ErrorLine](err); ok {
-		return update, refusal(line.Text)
-	}
-	if err != nil {
-		return update, err
-	}
-	return update, refusal("it hung up")
+func (v version0) endsPreamble(req request, line packet) bool {
+	return line.text == "NAK" || req.preambleOnly && line.isFlush
 }

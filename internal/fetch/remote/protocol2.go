@@ -4,13 +4,10 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
 
 	"evidence/internal/digest"
 )
@@ -38,14 +35,16 @@ func readVersion2(r io.Reader) (dialect, error) {
 	return v, nil
 }
 
-func (v version2) offersFilters() bool { return slices.Contains(v["fetch"], "filter") }
-func (v version2) offersShallow() bool { return slices.Contains(v["fetch"], "shallow") }
-func (v version2) hasSideBand() bool   { return true }
+func (v version2) greetsWithRefs() bool { return false }
+func (v version2) takesHaves() bool     { return true }
+func (v version2) offersFilters() bool  { return slices.Contains(v["fetch"], "filter") }
+func (v version2) offersShallow() bool  { return slices.Contains(v["fetch"], "shallow") }
+func (v version2) hasSideBand() bool    { return true }
 
 func command(name string, arguments []string) []byte {
-	body := append(packet("command="+name), delimiterLine...)
+	body := append(encodePacket("command="+name), delimiterLine...)
 	for _, argument := range arguments {
-		body = append(body, packet(argument)...)
+		body = append(body, encodePacket(argument)...)
 	}
 	return append(body, flushLine...)
 }
@@ -82,7 +81,8 @@ func addListed(refs *Refs, parts []string) (isSound bool) {
 	ref := Ref{Name: parts[1], Commit: id, Object: id}
 	var target string
 	for _, attribute := range parts[2:] {
-		switch key, value, _ := strings.Cut(attribute, ":"); key {
+		key, value, _ := strings.Cut(attribute, ":")
+		switch key {
 		case "peeled":
 			ref.Commit, isID = digest.ParseID(value)
 		case "symref-target":
@@ -106,7 +106,11 @@ func (v version2) encode(req request) ([]byte, error) {
 	for _, id := range req.wants {
 		arguments = append(arguments, "want "+id.String())
 	}
-	for _, id := range req.haves {
+	haves := req.haves
+	if req.preambleOnly {
+		haves = req.wants // a pack cannot be declined, but this one has next to nothing
+	}
+	for _, id := range haves {
 		arguments = append(arguments, "have "+id.String())
 	}
 	if !req.shallow.IsZero() {
@@ -121,72 +125,4 @@ func (v version2) encode(req request) ([]byte, error) {
 	return command("fetch", append(arguments, "done")), nil
 }
 
-func (v version2) skipToPack(reply io.Reader) (packp.ShallowUpdate, error) {
-	var update packp.ShallowUpdate
-	for {
-		line, _, err := readPacket(reply)
-		if errors.Is(err, io.ErrUnexpectedEOF) {
-			return update, refusal("it hung up")
-		}
-		if err != nil || line == "packfile" {
-			return update, err
-		}
-		noteShallow(&update, line)
-	}
-}
-
-// The lines that end a message, and a part of one.
-const (
-	flushLine     = "0000"
-	delimiterLine = "0001"
-)
-
-// lengthDigits is the size of the length with which each line starts. That length includes it.
-const lengthDigits = 4
-
-func packet(line string) []byte { return fmt.Appendf(nil, "%04x%s\n", lengthDigits+len(line)+1, line) }
-
-// readPacket reads one line. A host's own error comes back as a refusal.
-func readPacket(r io.Reader) (line string, isFlush bool, err error) {
-	digits := make([]byte, lengthDigits)
-	if _, err := io.ReadFull(r, digits); err != nil {
-		return "", false, cutOff(err)
-	}
-	length, err := strconv.ParseUint(string(digits), 16, 16)
-	if err != nil {
-		return "", false, errors.New("it does not speak git's protocol")
-	}
-	if length < lengthDigits {
-		return "", length == 0, nil
-	}
-
-	data := make([]byte, length-lengthDigits)
-	if _, err := io.ReadFull(r, data); err != nil {
-		return "", false, cutOff(err)
-	}
-	line = strings.TrimSuffix(string(data), "\n")
-	if reason, isError := strings.CutPrefix(line, "ERR "); isError {
-		return "", false, refusal(reason)
-	}
-	return line, false, nil
-}
-
-// cutOff is the error for a message that ends before its flush.
-func cutOff(err error) error {
-	if errors.Is(err, io.EOF) {
-		return io.ErrUnexpectedEOF
-	}
-	return err
-}
-
-// readSection reads the lines up to a flush.
-func readSection(r io.Reader) ([]string, error) {
-	var lines []string
-	for {
-		line, isFlush, err := readPacket(r)
-		if err != nil || isFlush {
-			return lines, err
-		}
-		lines = append(lines, line)
-	}
-}
+func (v version2) endsPreamble(_ request, line packet) bool { return line.text == "packfile" }

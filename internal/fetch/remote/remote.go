@@ -4,13 +4,15 @@
 // [Open] chooses among three kinds of [Remote]:
 //
 //   - local.go reads a repository on this machine.
-//   - smart.go and history.go decide what to ask of a git host. protocol.go puts
-//     that in git's wire format, version 2 or 0, which http.go or ssh.go carries.
+//   - smart.go and history.go decide what to ask of a git host, and pack.go asks.
+//     protocol.go and the files named after it put that in version 2 or 0 of git's
+//     protocol, whose lines are in packet.go. http.go or ssh.go carries them.
 //   - github.go uses GitHub's REST API, and rebuild.go turns its JSON back into
 //     git's objects. fallback.go decides when to use it in place of git.
 //
 // The first two read their objects through store.go. gitconfig.go reads the
-// user's git configuration, and login.go decides which credential a host may get.
+// user's git configuration. login.go, with netrc.go and headers.go, decides which
+// credential a host may get.
 package remote
 
 import (

@@ -33,12 +33,13 @@ type smart struct {
 
 var errCostly = errors.New("it serves no single files over git")
 
-// attempts is how often a list of refs is asked for, if it comes cut off.
-const attempts = 3
+// listAttempts is how often a list of refs is asked for, if it comes cut off.
+const listAttempts = 3
 
 func retried(try func() error) (err error) {
-	for range attempts {
-		if err = try(); !errors.Is(err, io.ErrUnexpectedEOF) {
+	for range listAttempts {
+		err = try()
+		if !errors.Is(err, io.ErrUnexpectedEOF) {
 			break
 		}
 	}
@@ -58,14 +59,15 @@ func (s *smart) connect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if s.dir, err = os.MkdirTemp("", "evidence-packs-"); err != nil {
+	s.dir, err = os.MkdirTemp("", "evidence-packs-")
+	if err != nil {
 		return err
 	}
 	s.store = openStore(osfs.New(s.dir))
 	s.dialect = spoken
 	s.refs = &Refs{ByName: map[string]Ref{}, MovedTo: movedTo, IsPartial: true}
-	if _, isKnown := spoken.(version0); isKnown {
-		return s.listAll(ctx) // they came with the greeting
+	if spoken.greetsWithRefs() {
+		return s.listAll(ctx)
 	}
 	return nil
 }
@@ -77,7 +79,7 @@ func (s *smart) Refs(ctx context.Context, names ...string) (*Refs, error) {
 	if names == nil {
 		return s.refs, s.listAll(ctx)
 	}
-	if _, isKnown := s.dialect.(version0); isKnown {
+	if s.dialect.greetsWithRefs() {
 		return s.refs, nil
 	}
 
