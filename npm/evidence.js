@@ -13,7 +13,9 @@ const program = new URL(`programs/${target}/evidence${isWindows ? ".exe" : ""}`,
 const child = spawn(fileURLToPath(program), process.argv.slice(2), { stdio: "inherit" });
 
 // A terminal sends Ctrl-C to the program too, and a second one would cut its cleaning up short.
-process.on("SIGINT", () => process.stdin.isTTY || child.kill("SIGINT"));
+process.on("SIGINT", () => {
+  if (!process.stdin.isTTY) child.kill("SIGINT");
+});
 process.on("SIGTERM", () => child.kill("SIGTERM"));
 
 const couldNotCheck = 3;

@@ -7,7 +7,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 export EVIDENCE_CACHE=$work/cache GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
-export GIT_AUTHOR_NAME=Test GIT_AUTHOR_EMAIL=test@example.com GIT_COMMITTER_NAME=Test GIT_COMMITTER_EMAIL=test@example.com
+export GIT_AUTHOR_NAME=Test GIT_AUTHOR_EMAIL=test@example.com
+export GIT_COMMITTER_NAME=Test GIT_COMMITTER_EMAIL=test@example.com
 
 demo() { sh "$root/scripts/demo.sh" "$1" >"$work/demo.log" || { cat "$work/demo.log" && false; }; }
 unpack() { mkdir "$1" && tar -C "$1" --strip-components 1 -xzf "$root"/dist/*-"$1".tar.gz; }

@@ -11,7 +11,8 @@ export EVIDENCE_CACHE="$work/cache" GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYS
 
 # expect CODE ARGS... runs evidence, and checks its exit code.
 expect() {
-	want=$1 got=0
+	want=$1
+	got=0
 	shift
 	printf '\n$ evidence %s\n' "$*"
 	"$evidence" "$@" || got=$?

@@ -15,7 +15,8 @@ conda_install() {
 }
 
 npm_install() {
-	local node=$programs/node-24.16.0/bin dir=$programs/$1-${2##*@}
+	local node=$programs/node-24.16.0/bin
+	local dir=$programs/$1-${2##*@}
 	conda_install node-24.16.0 nodejs=24.16.0
 	if ! test -e "$dir/.installed"; then
 		PATH=$node:$PATH npm install --prefix "$dir" --ignore-scripts --silent "$2"

@@ -167,7 +167,8 @@ func TestTheUsersOwnLoginsWorkAndStayWithTheirHost(t *testing.T) {
 		{"the default of netrc", ".netrc", "default login me password " + hostsSecret, hasPassword, true},
 		{"a header", ".gitconfig", "[http \"URL\"]\nextraHeader = X-Pass: " + hostsSecret, hasHeader, false},
 		{"a header for all", ".gitconfig", "[http]\nextraHeader = X-Pass: " + hostsSecret, hasHeader, true},
-		{"a helper's variable", ".gitconfig", "[credential \"URL\"]\n" + fmt.Sprintf(helper, "MY_PASS"), hasPassword, false},
+		{"a helper's variable", ".gitconfig", "[credential \"URL\"]\n" + fmt.Sprintf(helper, "MY_PASS"),
+			hasPassword, false},
 		{"a job's token", ".gitconfig", "[credential]\n" + fmt.Sprintf(helper, "CI_JOB_TOKEN"), hasPassword, false},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -47,7 +47,8 @@ func (r *repository) Resolve(ctx context.Context, ref string) (*ledger.Pin, erro
 		return pin, nil
 	}
 
-	if refs, err = r.refs(ctx); err != nil {
+	refs, err = r.refs(ctx)
+	if err != nil {
 		return nil, r.explain(ctx, ref, err)
 	}
 	if !abbreviatedCommit.MatchString(hex) {

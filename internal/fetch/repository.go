@@ -153,12 +153,17 @@ func (r *repository) explain(ctx context.Context, commit string, err error) erro
 		return err
 	case errors.Is(err, remote.ErrNoCommit):
 		if tag, isTag := r.tagWithID(ctx, commit); isTag {
-			return pinFinding(r.pin, finding.CommitAbsent, "%s is the object of the tag %s, and no commit", commit, tag.Short()).
-				Fix("that tag's commit is %s: evidence pin %s --ref %s", tag.Commit, r.pin.Name, phrase.ShellWord(tag.Short()))
+			return tagIsNoCommit(r.pin, tag)
 		}
 		return pinFinding(r.pin, finding.CommitAbsent, "%s does not have the commit %s", r.source(), commit).
 			Fix("upstream may have rewritten its history; move the pin with `evidence pin %s --ref REF`", r.pin.Name)
 	default:
 		return incomplete(ctx, r.pin, r.source(), err)
 	}
+}
+
+func tagIsNoCommit(pin *ledger.Pin, tag remote.Ref) finding.Finding {
+	const message = "%s is the object of the tag %s, and no commit"
+	return pinFinding(pin, finding.CommitAbsent, message, tag.Object, tag.Short()).
+		Fix("that tag's commit is %s: evidence pin %s --ref %s", tag.Commit, pin.Name, phrase.ShellWord(tag.Short()))
 }

@@ -88,7 +88,8 @@ func (r *repository) Tags(ctx context.Context, pin *ledger.Pin) ([][]byte, error
 
 	var ids []digest.ID
 	for _, ref := range refs.Own() {
-		if ref.Commit == commit && ref.Object != commit && (ref == named || !named.IsTag()) {
+		annotatesCommit := ref.Commit == commit && ref.Object != commit
+		if annotatesCommit && (ref == named || !named.IsTag()) {
 			ids = append(ids, ref.Object)
 		}
 	}

@@ -104,14 +104,16 @@ func parsePin(form *doc.Form, entry doc.Entry) *Pin {
 
 func (p *Pin) parseSigners(form *doc.Form, signers, tag doc.Entry) {
 	p.Signers = form.Strings(signers)
-	if _, err := signature.DecodeKeys(p.Signers); err != nil || signers.Value != nil && len(p.Signers) == 0 {
+	isEmptyList := signers.Value != nil && len(p.Signers) == 0
+	if _, err := signature.DecodeKeys(p.Signers); err != nil || isEmptyList {
 		form.Fail(signers.Line, repinHint, "signers must list public keys, one in each text")
 	}
 	if tag.Value == nil {
 		return
 	}
 	var err error
-	if p.SignedTag, err = base64.StdEncoding.DecodeString(form.String(tag)); err != nil || p.Signers == nil {
+	p.SignedTag, err = base64.StdEncoding.DecodeString(form.String(tag))
+	if err != nil || p.Signers == nil {
 		form.Fail(tag.Line, repinHint, "signed_tag must be in base64, and goes with signers")
 	}
 }
@@ -123,7 +125,8 @@ func pinKeys(pin *doc.Node) (allowed, required []string) {
 		return keys, []string{"npm", "version", "integrity", "files"}
 	}
 	keys := []string{
-		"git", "commit", "ref", "allow_unreachable", "signers", "signed_tag", "observed_at", "notes", "patterns", "files",
+		"git", "commit", "ref", "allow_unreachable", "signers", "signed_tag",
+		"observed_at", "notes", "patterns", "files",
 	}
 	return keys, []string{"git", "commit", "files"}
 }
