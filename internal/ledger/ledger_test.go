@@ -58,3 +58,25 @@ func TestAPinNamesItsSourceAndRevision(t *testing.T) {
 		})
 	}
 }
+
+// checkRewrite holds a ledger that was read to this: what it writes is read again, and stays the same.
+func checkRewrite(t *testing.T, read *ledger.Ledger) {
+	written := string(read.Encode())
+	kit.Equal(t, string(mustParse(t, written).Encode()), written)
+	for _, pin := range read.Pins {
+		if pin.Source() == "" || pin.Short() == "" {
+			t.Errorf("%s has no source or no revision", pin.Name)
+		}
+	}
+}
+
+func FuzzLedger(f *testing.F) {
+	const signers = `"signers": ["ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIGiUO12JbVDcHs4Rii5wfMLwpi03FtQhkTFk1VfgiECN"]`
+	f.Add(soundLedger)
+	f.Add(kit.Replace(f, soundLedger, `"ref": "v1"`, signers+`, "signed_tag": "dGFn"`))
+	f.Fuzz(func(t *testing.T, text string) {
+		if read, err := ledger.Parse(fileName, []byte(text)); err == nil {
+			checkRewrite(t, read)
+		}
+	})
+}

@@ -108,3 +108,12 @@ func TestParseRecordRefuses(t *testing.T) {
 		})
 	}
 }
+
+func FuzzRecord(f *testing.F) {
+	f.Add(soundRecord)
+	f.Fuzz(func(t *testing.T, text string) {
+		if record, err := ledger.ParseRecord(fileName, []byte(text)); record != nil && err == nil {
+			checkRewrite(t, record.Ledger)
+		}
+	})
+}

@@ -45,3 +45,21 @@ func TestParseRefuses(t *testing.T) {
 		})
 	}
 }
+
+// The ledger records what String gives, so that must be the same repository, with no login.
+func FuzzParse(f *testing.F) {
+	f.Add("https://u:p@Example.com:8443/a/b.git/")
+	f.Add("git@example.com:a/b.git")
+	f.Add("ssh://git@[::1]:22/~me/a")
+	f.Add("example.com/a/b")
+	f.Fuzz(func(t *testing.T, text string) {
+		parsed, err := address.Parse(text)
+		if err != nil || parsed.Local != "" {
+			return
+		}
+		again, err := address.Parse(parsed.String())
+		kit.Check(t, err)
+		kit.Equal(t, again.Login == nil, true)
+		kit.Equal(t, again.Host, parsed.Host)
+	})
+}

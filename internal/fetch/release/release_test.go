@@ -48,3 +48,15 @@ func TestPrereleasesCompareByTheirNumbers(t *testing.T) {
 	names := []string{"v0.32.9", "v0.32.10", "v0.33.0-rc9", "v0.33.0-rc10"}
 	kit.Equal(t, release.Newest("v0.32.9", names, withPrereleases), "v0.33.0-rc10")
 }
+
+func FuzzNewest(f *testing.F) {
+	f.Add("v1.0.0-rc1", "v1.0.0-rc10+build5", true)
+	f.Add("schema-2025-06-18", "schema-2025-11-25.1", false)
+	f.Fuzz(func(t *testing.T, a, b string, prereleases bool) {
+		aGivesWay := release.Newest(a, []string{b}, prereleases) != a
+		bGivesWay := release.Newest(b, []string{a}, prereleases) != b
+		if aGivesWay && bGivesWay {
+			t.Error("each is newer than the other")
+		}
+	})
+}

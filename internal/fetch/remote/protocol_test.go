@@ -104,9 +104,9 @@ func FuzzRefs(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for _, ref := range refs.Own() {
-			if !strings.HasPrefix(ref.Name, Heads) && !ref.IsTag() {
-				t.Errorf("%q counts as upstream's own", ref.Name)
+		for name, ref := range refs.ByName {
+			if ref.Name != name || !strings.Contains(greeting+reply, name) {
+				t.Errorf("%q is listed as %q", ref.Name, name)
 			}
 		}
 	})
