@@ -6,8 +6,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ProtonMail/go-crypto/openpgp"
 	"github.com/ProtonMail/go-crypto/openpgp/armor"
@@ -26,12 +28,21 @@ const (
 	sshStart = "-----BEGIN SSH SIGNATURE-----"
 )
 
-// ErrUnsigned means that an object has no signature at all.
-var ErrUnsigned = errors.New("is not signed")
-
-var errChanged = errors.New("does not match its signature")
+var (
+	errUnsigned = errors.New("is not signed")
+	errChanged  = errors.New("does not match its signature")
+)
 
 // OfCommit is the key that signed a raw commit. An error reads on from "the commit".
+// The signature is a header, and what it signs is the commit without that header:
+//
+//	tree 1111...
+//	committer Ann <ann@example.com> 1700000000 +0000
+//	gpgsig -----BEGIN SSH SIGNATURE-----
+//	 U1NIU0lH...
+//	 -----END SSH SIGNATURE-----
+//
+//	Fix a typo
 func OfCommit(raw []byte, keys []Key) (Key, error) {
 	head, message, hasMessage := bytes.Cut(raw, []byte("\n\n"))
 	var signed, signature []string
@@ -58,13 +69,14 @@ func OfCommit(raw []byte, keys []Key) (Key, error) {
 }
 
 // OfTag is the key that signed a raw annotated tag of a commit. An error reads on from "the tag".
+// The signature follows the message, and signs all that comes before it.
 func OfTag(raw []byte, commit digest.ID, keys []Key) (Key, error) {
 	if !bytes.HasPrefix(raw, []byte("object "+commit.String()+"\ntype commit\n")) {
 		return Key{}, errors.New("is not of this commit")
 	}
 	start := 1 + max(bytes.LastIndex(raw, []byte("\n"+pgpStart)), bytes.LastIndex(raw, []byte("\n"+sshStart)))
 	if start == 0 {
-		return Key{}, ErrUnsigned
+		return Key{}, errUnsigned
 	}
 	return verify(raw[:start], raw[start:], keys)
 }
@@ -79,7 +91,7 @@ func TagName(raw []byte) string {
 func verify(payload, signature []byte, keys []Key) (Key, error) {
 	switch {
 	case len(signature) == 0:
-		return Key{}, ErrUnsigned
+		return Key{}, errUnsigned
 	case bytes.HasPrefix(signature, []byte(sshStart)):
 		return verifySSH(payload, signature, keys)
 	case bytes.HasPrefix(signature, []byte(pgpStart)):
@@ -110,8 +122,9 @@ func verifySSH(payload, armored []byte, keys []Key) (Key, error) {
 
 // verifyPGP asks whether the key had expired when it signed, and not now, so that a pin does not rot.
 // A key that its own record revokes signs nothing, since a thief can choose the time.
+// Of several signatures in one block, the first that is by one of the keys decides.
 func verifyPGP(payload, armored []byte, keys []Key) (Key, error) {
-	made, err := pgpPacket(armored)
+	packets, first, err := unarmorPGP(armored)
 	if err != nil {
 		return Key{}, errChanged
 	}
@@ -122,13 +135,14 @@ func verifyPGP(payload, armored []byte, keys []Key) (Key, error) {
 		}
 	}
 
-	// Expiry is checked last, after the signature itself and revocation.
-	signer, err := openpgp.CheckArmoredDetachedSignature(ring, bytes.NewReader(payload), bytes.NewReader(armored), nil)
+	// The library checks the signature and revocation, then the key's expiry, and last the signature's own.
+	made, signer, err := openpgp.VerifyDetachedSignature(ring, bytes.NewReader(payload), bytes.NewReader(packets), nil)
+	signedInTime := errors.Is(err, pgperrors.ErrKeyExpired) && !hadExpired(ring, made)
 	switch {
-	case err == nil, errors.Is(err, pgperrors.ErrKeyExpired) && !hadExpired(ring, made):
+	case err == nil, signedInTime && !made.SigExpired(time.Now()):
 		return Key{pgp: signer}, nil
-	case errors.Is(err, pgperrors.ErrUnknownIssuer) && made.IssuerKeyId != nil:
-		return Key{}, byStranger(fmt.Sprintf("the OpenPGP key %016X", *made.IssuerKeyId))
+	case errors.Is(err, pgperrors.ErrUnknownIssuer) && first.IssuerKeyId != nil:
+		return Key{}, byStranger(fmt.Sprintf("the OpenPGP key %016X", *first.IssuerKeyId))
 	case errors.Is(err, pgperrors.ErrKeyRevoked):
 		return Key{}, errors.New("is signed by a key that is revoked")
 	case errors.Is(err, pgperrors.ErrKeyExpired), errors.Is(err, pgperrors.ErrSignatureExpired):
@@ -146,14 +160,20 @@ func hadExpired(ring openpgp.EntityList, made *packet.Signature) bool {
 	})
 }
 
-func pgpPacket(armored []byte) (*packet.Signature, error) {
+// unarmorPGP returns the packets of a block of signatures, and the first signature among them.
+func unarmorPGP(armored []byte) (packets []byte, first *packet.Signature, err error) {
 	block, err := armor.Decode(bytes.NewReader(armored))
+	if err != nil || block.Type != openpgp.SignatureType {
+		return nil, nil, errChanged
+	}
+	packets, err = io.ReadAll(block.Body)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	first, err := packet.Read(block.Body)
-	if signature, ok := first.(*packet.Signature); ok && err == nil {
-		return signature, nil
+	read, err := packet.Read(bytes.NewReader(packets))
+	first, isSignature := read.(*packet.Signature)
+	if err != nil || !isSignature {
+		return nil, nil, errChanged
 	}
-	return nil, errChanged
+	return packets, first, nil
 }
