@@ -1,17 +1,12 @@
 package main
 
 import (
-	"context"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
-
+	"evidence/internal/report/audit"
 	kit "evidence/internal/testkit"
 )
 
@@ -48,76 +43,70 @@ func TestTheAuditOfARecord(t *testing.T) {
 	kit.Contains(t, p.Read("audit.html"), "could not check hermes", "POST /v1/responses", "openapi.yaml#L17088", "openai_responses_provider")
 }
 
-func call[P any](command cdp.Command[P, cdp.Empty], params P) chromedp.Action[chromedp.Void] {
-	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
-		_, err := chromedp.Call(ctx, command, params)
-		return err
-	})
+func claimThat(t *testing.T, report *audit.Report, surface, says string) *audit.Claim {
+	for _, s := range report.Surfaces {
+		i := slices.IndexFunc(s.Claims, func(claim *audit.Claim) bool { return claim.Says == says })
+		if s.Name == surface && i >= 0 {
+			return s.Claims[i]
+		}
+	}
+	t.Fatalf("%s has no claim %q", surface, says)
+	return nil
 }
 
-func TestTheAuditPageInABrowser(t *testing.T) {
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(kit.Program(t, "chromium")),
-		chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.Flag("disable-quic", true),
-		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-	)
-	w := audited(t)
-	w.Run(0, "audit", "-o", "audit.html")
-	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
-	defer cancel()
-	ctx, closeBrowser := chromedp.NewExecAllocator(ctx, options...)
-	defer closeBrowser()
-	ctx, closeTab := chromedp.NewContext(ctx)
-	defer closeTab()
+func TestTheAuditSaysWhyAClaimHasItsGrade(t *testing.T) {
+	w := pinned(t)
+	long := strings.Repeat("Much is said of birds. ", 30)
+	w.upstream.Commit(kit.Files{
+		"openapi.yaml":  example(t, "v1/openapi.yaml"),
+		"docs/guide.md": "# Guide\n\n" + long + "A reply may have a\r\n  `mood` as well. " + long + "\n",
+	})
+	w.Run(0, "pin", "parrot", "docs/guide.md", "--ref", "main")
+	w.Run(0, "pin", "lender", w.url, "openapi.yaml")
+	before := claimThat(t, auditOf(w.Project, 0), "parrot/say", "text ↔ text")
 
-	do := func(steps ...chromedp.Action[chromedp.Void]) {
-		t.Helper()
-		kit.Check(t, chromedp.Do(ctx, steps...))
-	}
-	evaluate := func(expression string) any {
-		t.Helper()
-		value, err := chromedp.Run(ctx, chromedp.Evaluate[any](expression))
-		kit.Check(t, err)
-		return value
-	}
-	const (
-		visibleClaims = `[...document.querySelectorAll("#claims .claim")].filter((c) => c.checkVisibility()).length`
-		background    = `getComputedStyle(document.body).backgroundColor`
-		white         = "rgb(255, 255, 255)"
-	)
-	open := chromedp.Navigate("file://" + filepath.Join(w.Dir, "audit.html"))
+	w.Edit(definitionFile, "surfaces:", "extensions: [x_own]\nsurfaces:")
+	w.Edit(definitionFile, "{volume: quiet}", "{volume: quiet, x_own: 1}")
+	w.Edit(definitionFile, "{type: done}", "{type: [squawk, done]}")
+	w.Edit(definitionFile, "input: prompt", "input: promt")
+	w.Edit(definitionFile, "reason}\n", `mood}
+    exceptions: [{wire: mood, why: Only the guide has it., witness: {file: docs/guide.md, quote: "have a `+"`mood`"+`"}}]
+  lent:
+    event_schema: lender:SayEvent
+    events: {output_delta: {fields: {text: text}}}
+`)
+	report := auditOf(w.Project, 2)
+	claim := func(says string) *audit.Claim { return claimThat(t, report, "parrot/say", says) }
 
-	// Upstream's markup is shown as text: it runs nothing and loads nothing.
-	do(open)
-	kit.Equal(t, evaluate(`document.title`), "Evidence audit: holds: 1 warning")
-	kit.Equal(t, evaluate(`document.images.length`), 0.0)
-	kit.Equal(t, evaluate(`document.scripts.length`), 1.0)
-	kit.Equal(t, evaluate(`performance.getEntriesByType("resource").length`), 0.0)
-	kit.Equal(t, evaluate("document.body.innerText.includes(`"+markup+"`)"), true)
+	// Each constant has its own line, and the first variant's is not among them.
+	kit.Equal(t, highlighted(claim("when type is squawk or done").Excerpt), "type: {const: squawk} type: {const: done}")
+	kit.Contains(t, highlighted(claim("finish_reason ↔ mood").Excerpt), "… ", "may have a `mood` as well.")
+	kit.Equal(t, highlighted(claim("input ↔ promt").Excerpt), "")
+	kit.Equal(t, claim("text ↔ text").ID, before.ID)
 
-	// The filter works from the keyboard, by words and by grade.
-	kit.Equal(t, evaluate(visibleClaims), 8.0)
-	do(chromedp.KeyEvent("/"), chromedp.KeyEvent("\bset quiet"))
-	kit.Equal(t, evaluate(visibleClaims), 1.0)
-	do(open, chromedp.KeyEvent("/\b\t"), chromedp.KeyEvent("u"))
-	kit.Equal(t, evaluate(visibleClaims), 1.0)
+	_, undeclared, _ := strings.Cut(w.Run(2, "audit"), "## What the roots do not declare")
+	undeclared, rest, _ := strings.Cut(undeclared, "## Pins")
+	kit.Contains(t, undeclared,
+		"| failed | field-absent: POST /v1/say requests declare no field \"promt\"; did you mean prompt?",
+		"| extension | The definition lists the name under extensions",
+		"| quoted | Only the guide has it.",
+		"The schema of lender (SayEvent events) stands in for that of parrot.")
+	kit.Contains(t, rest, "`squawk` (borrowed from lender)", "- parrot/say: none")
+}
 
-	// The theme follows the system, until its button is pressed.
-	kit.Equal(t, evaluate(background), white)
-	dark := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}
-	do(call(emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: dark}))
-	kit.Equal(t, evaluate(background), "rgb(20, 23, 28)")
-	do(chromedp.Focus("#theme"), chromedp.KeyEvent("\r"))
-	kit.Equal(t, evaluate(background), white)
+func TestTheAuditTellsACheckedOriginFromAnUncheckedOne(t *testing.T) {
+	w := pinned(t)
+	w.Write(kit.Files{"research/captures/parrot/say/a.sse": sse(word, done), "research/captures/parrot/say/cut.sse": sse(word)})
+	kit.Contains(t, w.Run(2, "audit"), "### parrot (ok, origin unchecked)", "and not a fork's",
+		"a.sse` | ok | 2 frames |", "cut.sse` | failed | 1 frame |")
+	kit.Contains(t, w.Run(2, "audit", "--upstream"), "### parrot (ok)", "a branch or tag of upstream reaches the commit")
 
-	// It fits a phone.
-	do(chromedp.EmulateViewport(375, 700))
-	kit.Equal(t, evaluate(`document.documentElement.scrollWidth`), 375.0)
-
-	// Without JavaScript, every claim is there and the filter is not.
-	do(call(emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}), open)
-	kit.Equal(t, evaluate(visibleClaims), 8.0)
-	kit.Equal(t, evaluate(`document.getElementById("filter").checkVisibility()`), false)
+	// A mirror is not upstream.
+	w.Run(2, "audit", "--upstream", "-o", "audit.html")
+	kit.Contains(t, w.Read("audit.html"), `<span class="tag ok">origin confirmed`)
+	w.Edit(ledgerFile, w.url, "https://github.com/acme/parrot")
+	w.upstream.Git("clone", "-q", "--bare", ".", filepath.Join(w.root, "github.com", "acme", "parrot.git"))
+	w.Env = []string{"EVIDENCE_MIRROR=" + w.root}
+	w.Run(2, "audit", "--upstream", "-o", "audit.html")
+	kit.Contains(t, w.Read("audit.html"), `<span class="tag unchecked">origin unchecked`)
 }

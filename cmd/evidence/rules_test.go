@@ -82,7 +82,29 @@ func TestEveryRuleIsTriggeredAndDocumented(t *testing.T) {
 			return then("baseline", next)(w)
 		}
 	}
+	branch := func(next scene) scene {
+		return func(w *world) string {
+			w.commitProject()
+			next(w)
+			return "diff --base HEAD --format text"
+		}
+	}
+	first := func(before, next scene) scene {
+		return func(w *world) string {
+			before(w)
+			return next(w)
+		}
+	}
 	scenes := map[finding.Rule]scene{
+		finding.CapabilityChanged: branch(claim(", input: prompt", "")),
+		finding.BindingChanged:    branch(claim("quiet", "loud")),
+		finding.GradeChanged:      branch(claim("text: text", "text: txt")),
+		finding.ExceptionChanged:  branch(claim("surfaces:", "extensions: [x_own]\nsurfaces:")),
+		finding.DefinitionChanged: branch(claim("surfaces:", "allow_unproven: true\nsurfaces:")),
+		finding.CodeChanged:       first(code("events", ""), branch(claim("t.go#T", "t.go#U"))),
+		finding.CaptureChanged:    first(write(capture, sse(word, done), ""), branch(write(capture, sse(done), ""))),
+		finding.BaselineChanged:   branch(accepted(run(""))),
+
 		finding.InputInvalid: run("verify nobody"),
 		finding.WriteFailed:  run("audit -o no/such/folder.html"),
 		finding.FileIgnored:  write("research/adapters/new.yalm", "", "verify"),
