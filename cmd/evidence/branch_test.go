@@ -116,7 +116,8 @@ warning capture-changed parrot/say is no longer checked against the capture ` + 
 			name:   "the baseline grows",
 			base:   write(sayCapture, sse(word)),
 			branch: func(w *world) { w.Run(0, "baseline") },
-			want:   "warning baseline-changed the baseline now accepts the error stream-truncated in " + sayCapture + ": end",
+			want: "warning baseline-changed the baseline now accepts the error stream-truncated in " + sayCapture +
+				": there is no terminal event",
 		},
 		{
 			name:   "the adapter is removed",
@@ -163,9 +164,10 @@ func TestWhatCannotBeComparedIsNoPass(t *testing.T) {
 
 	// The bindings need no bytes of upstream's, and the grades do.
 	w.Cold()
-	kit.Equal(t, w.changes(0, "--offline", "--strict"), "")
+	w.host.Close()
+	kit.Equal(t, w.changes(0, "--strict"), "")
 	w.Edit(definitionFile, "quiet", "loud")
-	kit.Contains(t, w.changes(3, "--offline", "--strict"),
+	kit.Contains(t, w.changes(3, "--strict"),
 		"the grades and the capabilities of parrot could not be compared", "set.volume was quiet, and is now loud")
 
 	w.Write(kit.Files{definitionFile: "["})

@@ -18,6 +18,7 @@ var notStatements = []string{
 	"Definition.Name", "Definition.Pin", // each surface has its pin
 	"Surface.Captures", "Surface.NotCaptures", // the files that they give are compared
 	"Field.Canonical", "Field.CanonicalPath", // they are the contract's
+	"Binding.Type", // another event is another binding
 }
 
 // TestNoPartOfADefinitionChangesUnseen alters each value of our own definitions in turn. So a key that
