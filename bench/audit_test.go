@@ -1,3 +1,5 @@
+//go:build linux
+
 package bench
 
 import (
@@ -28,10 +30,10 @@ func BenchmarkAuditPage(b *testing.B) {
 // timePage gives the median time from each step until the page has been drawn again.
 func timePage(b *testing.B, tab *browser.Tab, claims int) metrics {
 	const variant = `{"type":"object","required":["type"],` + "\n" +
-		`"properties":{"type":{"const":"event%"},` + "\n" + `"text%":{"type":"string"}}}`
+		`"properties":{"type":{"const":"event%"},` + "\n" + `"text%x":{"type":"string"}}}`
 	p := synthetic{
 		schema: `{"$defs":{"Event":{"oneOf":[` + numbered(claims/2, variant, ",\n") + `]}}}`,
-		events: "      output_delta:\n" + numbered(claims/2, "        - {when: {type: event%}, fields: {text: text%}}\n", ""),
+		events: "      output_delta:\n" + numbered(claims/2, "        - {when: {type: event%}, fields: {text: text%x}}\n", ""),
 		pins:   1,
 	}.project(b)
 	p.Run(0, "audit", "-o", "audit.html")
@@ -61,7 +63,7 @@ func timePage(b *testing.B, tab *browser.Tab, claims int) metrics {
 			tab.Eval(browser.Painted)
 		})
 		timed("filter-all", func() { filter("t", claims) })
-		timed("filter-one", func() { filter("↔ text499 text498", 1) })
+		timed("filter-one", func() { filter("↔ text7x", 1) })
 		timed("clear", func() { filter("", 0) })
 	}
 

@@ -110,3 +110,50 @@ func TestTheAuditTellsACheckedOriginFromAnUncheckedOne(t *testing.T) {
 	w.Run(2, "audit", "--upstream", "-o", "audit.html")
 	kit.Contains(t, w.Read("audit.html"), `<span class="tag unchecked">origin unchecked`)
 }
+
+func TestTheAuditGivesEachFieldItsOwnReason(t *testing.T) {
+	w := newWorld(t)
+	w.upstream.Commit(kit.Files{"api.yaml": `$defs:
+  Request: {type: object, properties: {name: {type: string}}}
+  Event:
+    type: object
+    properties:
+      name: {type: integer}
+      a: {type: object, properties: {x: {type: string}, type: {type: string}}}
+      b: {type: object, properties: {x: {type: string}}}
+`})
+	w.Run(0, "pin", "api", w.url, "api.yaml")
+	const key = "sk-ant-api03-" + "Zx8Qw2Lm9Rt4Vb7Nc1Hs6Kd3Fg5Jp0YaZx8Qw2Lm9Rt4Vb7N"
+	w.Write(kit.Files{
+		"t.go": strings.ReplaceAll(`package p
+type Named struct { Name string 'json:"name"' } // `+key+`
+type S struct {
+	X string 'json:"x"'
+	Type string 'json:"type,omitempty"'
+}
+type Event struct {
+	Named
+	A S 'json:"a"'
+	B S 'json:"b"'
+	Mood string 'json:"mood"'
+}`, "'", "`"),
+		"research/adapters/api.yaml": `surfaces:
+  s:
+    request_schema: Request
+    event_schema: Event
+    code: {request: t.go#Named, events: t.go#Event}
+    exceptions: [{wire: mood, why: w, witness: {file: api.yaml, quote: no mood here}}]
+`,
+	})
+
+	fields := map[string]*audit.Claim{}
+	for _, field := range auditOf(w.Project, 2).Surfaces[0].Code {
+		fields[field.About+" "+field.Says] = field
+	}
+	kit.Equal(t, len(fields["request name"].Reasons), 0)
+	kit.Contains(t, fields["events name"].Reasons[0].Text, "code-too-strict")
+	kit.Contains(t, fields["events mood"].Reasons[0].Text, "witness-absent")
+	kit.Equal(t, fields["events b.type"].Grade, "excused")
+	kit.Equal(t, len(fields["events a.type"].Cited()[0].Shows), 4) // a line cannot tell which is meant
+	kit.Equal(t, strings.Contains(w.Run(2, "audit"), key), false)
+}

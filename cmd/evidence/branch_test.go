@@ -33,6 +33,8 @@ func TestWhatABranchDoesToTheRecord(t *testing.T) {
 	edit := func(old, new string) func(*world) { return func(w *world) { w.Edit(definitionFile, old, new) } }
 	write := func(file, content string) func(*world) { return func(w *world) { w.Write(kit.Files{file: content}) } }
 	remove := func(file string) func(*world) { return func(w *world) { w.Remove(file) } }
+	const spanA = "      a: {open: {when: {type: squawk}}, inside: {when: {type: word}}}\n"
+	const spanB = "      b: {open: {when: {type: done}}, inside: {when: {type: word}}}\n"
 	const withCode = "stream: sse\n    code: {events: t.go#T}"
 	const completed = "      completed:\n        when: {type: done}\n        fields: {finish_reason: reason}\n"
 
@@ -42,6 +44,17 @@ func TestWhatABranchDoesToTheRecord(t *testing.T) {
 		want         string
 	}{
 		{name: "a comment and another spelling", branch: edit("{text: text}", "\n          text: [text] # the same")},
+		{
+			name:   "another order of the values",
+			base:   edit("{type: word}", "{type: [word, squawk]}"),
+			branch: edit("[word, squawk]", "[squawk, word]"),
+		},
+		{
+			name:   "another order of the spans",
+			base:   edit("    events:\n", "    spans:\n"+spanA+spanB+"    events:\n"),
+			branch: edit(spanA+spanB, spanB+spanA),
+			want:   "warning binding-changed parrot/say has its spans in another order, which is the order in which they are tried",
+		},
 		{
 			name:   "a capability is dropped",
 			branch: edit(completed, ""),
@@ -173,6 +186,14 @@ func TestWhatCannotBeComparedIsNoPass(t *testing.T) {
 	w.Write(kit.Files{definitionFile: "["})
 	kit.Contains(t, w.changes(3, "--strict"), "the adapter parrot could not be compared: on this branch")
 	kit.Contains(t, w.Run(0, "diff", "--base", "HEAD"), "1 part could not be compared")
+}
+
+func TestAProjectThatHasMovedIsNotTakenForANewOne(t *testing.T) {
+	w := pinned(t)
+	w.commitProject()
+	kit.Check(t, os.Mkdir(filepath.Join(w.Dir, "sub"), 0o700))
+	kit.Check(t, os.Rename(filepath.Join(w.Dir, "research"), filepath.Join(w.Dir, "sub", "research")))
+	kit.Contains(t, w.changes(3, "-C", "sub", "--strict"), "research/evidence.json is gone; if this project was there")
 }
 
 func TestABranchsLinesAreLinksAtTheirOwnRevisions(t *testing.T) {

@@ -17,6 +17,7 @@ type Field struct {
 	Grade     eventmap.Grade    // [mapgen.Failed] if nothing backs it
 	Upstream  []shape.Place     // where each variant declares it, or the witness
 	Witnessed *mapgen.Witnessed // the exception that it rests on, if any
+	Faults    finding.List      // what is wrong with that exception's witness
 
 	// These are set if upstream declares it.
 	Own      *shape.Shape // what the user's type reads or writes there
@@ -66,6 +67,7 @@ func (w *walker) record(o *objects, field shape.Field, declarations []Declared) 
 func (s *sideCheck) recordClaim(here position, at finding.Place, claim *mapgen.Claim) {
 	field := Field{Side: s.side, Path: here.path, Variants: here.variants, At: at}
 	field.Grade = claim.Grade
+	field.Faults = claim.Faults
 	if claim.Witnesses != nil {
 		field.Witnessed = claim.Witnesses[0]
 	}

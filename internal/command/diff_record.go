@@ -34,6 +34,10 @@ func (r *branchReview) compareRecords(ctx context.Context, baseLedger *ledger.Le
 		return record.findings
 	}
 
+	if len(baseLedger.Pins) == 0 {
+		record.warnIfMoved()
+	}
+
 	hasNewContract := record.compareContracts()
 	names := union(record.was.AdapterNames(), r.project.AdapterNames())
 	if r.Pin != "" {
@@ -53,6 +57,14 @@ func (r *branchReview) compareRecords(ctx context.Context, baseLedger *ledger.Le
 func (r *recordReview) cannotCompare(what, where string, faults finding.List) {
 	f := finding.New(finding.CheckPartial, "%s could not be compared: %s, %v", what, where, faults[0])
 	r.findings = append(r.findings, f.Fix("%s", faults[0].Hint))
+}
+
+// warnIfMoved keeps a project that was in another folder from passing for a new one, which could have lost nothing.
+func (r *recordReview) warnIfMoved() {
+	for _, file := range r.base.LostLedgers() {
+		f := finding.New(finding.CheckPartial, "%s is gone; if this project was there, it has not been compared", file)
+		r.findings = append(r.findings, f.Fix("move a project in a branch that changes nothing else"))
+	}
 }
 
 const onBranch = "on this branch"
@@ -110,8 +122,9 @@ func (r *recordReview) compareBaselines(adapters []string) {
 		return
 	}
 	isLeftOut := func(entry baseline.Entry) bool { return r.Pin != "" && !slices.Contains(adapters, entry.Adapter) }
-	changes := review.CompareBaselines(slices.DeleteFunc(was.Entries, isLeftOut), slices.DeleteFunc(now.Entries, isLeftOut))
-	r.findings = append(r.findings, changes...)
+	earlier := slices.DeleteFunc(was.Entries, isLeftOut)
+	later := slices.DeleteFunc(now.Entries, isLeftOut)
+	r.findings = append(r.findings, review.CompareBaselines(earlier, later)...)
 }
 
 // compareAdapter judges an adapter only if something that it rests on has changed, since that needs its pins' bytes.
@@ -178,7 +191,9 @@ func (r *recordReview) hasChangedPin(definition *adapter.Definition) bool {
 }
 
 // judge judges one revision of an adapter, which may be nil, on the pins of its own ledger.
-func (r *recordReview) judge(ctx context.Context, p *project.Project, a *review.Adapter) (*project.Snapshot, finding.List) {
+func (r *recordReview) judge(
+	ctx context.Context, p *project.Project, a *review.Adapter,
+) (*project.Snapshot, finding.List) {
 	if a == nil {
 		return nil, nil
 	}

@@ -11,12 +11,14 @@ import (
 	"evidence/internal/finding"
 	"evidence/internal/finding/phrase"
 	"evidence/internal/ledger"
+	"evidence/internal/project/workspace"
 	"evidence/internal/subprocess"
 )
 
 // Base is the project as it was at an earlier commit of its own git repository.
 type Base struct {
 	*commitFiles
+	commit  string
 	project *Project // as it is now
 }
 
@@ -46,7 +48,7 @@ func (p *Project) Base(ctx context.Context, revision string) (*Base, error) {
 		commit = strings.TrimSpace(string(forkPoint))
 	}
 	files, err := listCommit(git, revision, commit)
-	return &Base{commitFiles: files, project: p}, err
+	return &Base{commitFiles: files, commit: commit, project: p}, err
 }
 
 // Project loads the contract and the definitions that went with the base's ledger. Only those, its
@@ -57,6 +59,13 @@ func (b *Base) Project(pins *ledger.Ledger) (*Project, error) {
 		return nil, err
 	}
 	return p, p.loadDefinitions()
+}
+
+// LostLedgers names the ledgers, anywhere in the repository, that the base has and the work tree lacks.
+func (b *Base) LostLedgers() []string {
+	anywhere := ":(top,glob)**/" + workspace.LedgerFile
+	out, _ := b.git("diff-index", "--name-only", "-z", "--diff-filter=D", b.commit, "--", anywhere) // listCommit has read it
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
 }
 
 // Versions tells files apart by their content. It gives a text for each of the base's that is named.

@@ -61,7 +61,7 @@ func (c *comparison) compareBindings(was, now *surface) {
 
 func labelOf(p *part) string { return p.label }
 
-func wholeOf(p *part) string { return p.label + p.String() }
+func wholeOf(p *part) string { return p.label + p.sorted().String() }
 
 func testsOf(p *part) string {
 	isNoTest := func(s statement) bool { return !strings.HasPrefix(s.key, "when.") }
@@ -97,13 +97,13 @@ func (s *surface) bindingPart(label string, binding *adapter.Binding, span *adap
 	p := &part{label: label, at: binding.At}
 	owner := claimKey{binding: binding, span: span}
 	for _, test := range binding.When {
-		said := statement{kind: alteration, key: "when." + test.String(), value: spellTest(test.Match)}
+		said := statement{kind: alteration, key: "when." + test.String(), value: s.spellTest(test.Match)}
 		p.add(s.claiming(said, claimKey{binding: binding, span: span, isTest: true}, test.Ref))
 	}
 	s.addMessage(p, &binding.Message, owner)
 
 	p.add(statement{kind: alteration, key: "once", value: ifSet(binding.Once)})
-	p.add(statement{kind: alteration, key: "unless", value: list(binding.Unless)})
+	p.add(statement{kind: alteration, key: "unless", value: set(binding.Unless)})
 	if binding.Merge != nil {
 		p.add(statement{kind: alteration, key: "merge", value: cmp.Or(binding.Merge.By, "true")})
 	}
@@ -116,30 +116,35 @@ func (s *surface) bindingPart(label string, binding *adapter.Binding, span *adap
 	return p
 }
 
-func spellTest(test eventmap.Match) string {
+func (s *surface) spellTest(test eventmap.Match) string {
 	switch {
+	case len(test.Is) > 1 && s.isServer:
+		// A server writes the first.
+		values := spellEach(test.Is)
+		slices.Sort(values[1:])
+		return list(values)
 	case test.Is != nil:
-		return spellValues(test.Is)
+		return set(spellEach(test.Is))
 	case test.Types != nil:
-		return "{type: " + list(test.Types) + "}"
+		return "{type: " + set(test.Types) + "}"
 	case len(test.Not) == 1 && test.Not[0] == nil:
 		return "{present: true}"
 	}
-	return "{not: " + spellValues(test.Not) + "}"
+	return "{not: " + set(spellEach(test.Not)) + "}"
 }
 
-func spellValues(values []any) string {
+func spellEach(values []any) []string {
 	var words []string
 	for _, v := range values {
 		words = append(words, doc.Spell(v))
 	}
-	return list(words)
+	return words
 }
 
 func (s *surface) addMessage(p *part, message *adapter.Message, owner claimKey) {
-	for _, set := range message.Set {
-		said := statement{kind: alteration, key: "set." + set.String(), value: doc.Spell(set.Value)}
-		p.add(s.claiming(said, owner, set.Ref))
+	for _, constant := range message.Set {
+		said := statement{kind: alteration, key: "set." + constant.String(), value: doc.Spell(constant.Value)}
+		p.add(s.claiming(said, owner, constant.Ref))
 	}
 	for _, field := range message.Fields {
 		said := statement{kind: addition, key: "fields." + field.Name, value: spellField(field)}
@@ -166,7 +171,7 @@ func spellField(field adapter.Field) string {
 	for _, pair := range field.Values {
 		add(doc.Spell(pair.Wire), doc.Spell(pair.Canonical))
 	}
-	add("omit", spellValues(field.Omit))
+	add("omit", set(spellEach(field.Omit)))
 
 	if conversions == nil {
 		return spellRefs(field.Wires)

@@ -24,7 +24,7 @@ func adapterPart(a *Adapter) *part {
 		p.add(statement{kind: setting, key: "imports." + name, value: d.Imports[name]})
 	}
 	for _, code := range slices.Sorted(maps.Keys(d.ErrorCodes)) {
-		p.add(statement{kind: setting, key: "error_codes." + string(code), value: list(d.ErrorCodes[code])})
+		p.add(statement{kind: setting, key: "error_codes." + string(code), value: set(d.ErrorCodes[code])})
 	}
 	for _, pin := range slices.DeleteFunc(d.OtherPins(), func(pin string) bool { return !d.Owns(pin) }) {
 		said := statement{kind: leniency, key: "the pin " + pin + " as its own upstream's", at: d.PinAt(pin)}
@@ -58,7 +58,7 @@ func (s *surface) ownPart() *part {
 		p.add(s.exceptionStatement(exception))
 	}
 	p.statements = append(p.statements, s.codeStatements()...)
-	p.add(statement{kind: narrowing, key: "hosts", value: list(slices.Sorted(slices.Values(s.Hosts)))})
+	p.add(statement{kind: narrowing, key: "hosts", value: set(s.Hosts)})
 	return p
 }
 
@@ -99,7 +99,7 @@ func spellSchemas(schemas []adapter.Schema) string {
 		}
 		members = append(members, spelt)
 	}
-	return list(members)
+	return set(members)
 }
 
 func spellRoot(root adapter.Root) string { return strings.TrimPrefix(root.Pin+":"+root.Name, ":") }
@@ -127,7 +127,8 @@ func spellWitness(witness *adapter.Witness) string {
 	case witness.File == nil:
 		return "the capture " + strings.Join(witness.Captures, " or ")
 	}
-	spelt := "the quote " + doc.Compact(strings.Join(strings.Fields(witness.Quote), " ")) + " in " + spellRoot(*witness.File)
+	words := strings.Join(strings.Fields(witness.Quote), " ")
+	spelt := "the quote " + doc.Compact(words) + " in " + spellRoot(*witness.File)
 	if witness.Under != "" {
 		spelt += " under " + doc.Compact(witness.Under)
 	}
@@ -170,3 +171,6 @@ func list(words []string) string {
 	}
 	return "[" + strings.Join(words, ", ") + "]"
 }
+
+// set is [list] for words whose order means nothing.
+func set(words []string) string { return list(slices.Sorted(slices.Values(words))) }

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"evidence/eventmap"
 	"evidence/internal/adapter"
 	"evidence/internal/code"
 	"evidence/internal/finding"
@@ -67,6 +68,7 @@ type surface struct {
 	claims    map[claimKey][]*mapgen.Claim
 	witnesses map[*adapter.Exception]finding.Place
 	captures  Versions
+	isServer  bool
 }
 
 // surface finds one by its name, or gives nil. The adapter may be nil.
@@ -79,6 +81,7 @@ func (a *Adapter) surface(name string) *surface {
 		return nil
 	}
 	s := &surface{Surface: a.Definition.Surfaces[i], captures: a.Captures[name]}
+	s.isServer = a.Definition.Role == eventmap.Server
 	if a.Judged != nil {
 		s.judged = a.Judged.Surfaces[i]
 		s.indexClaims(a.Code)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"evidence/internal/adapter"
+	"evidence/internal/finding"
 )
 
 func (c *comparison) compareSpans(was, now *surface) {
@@ -15,6 +16,23 @@ func (c *comparison) compareSpans(was, now *surface) {
 			c.compareParts(was.spanPart(span.Name), nil)
 		}
 	}
+
+	// A frame that several spans name belongs to the first that can take it.
+	earlier := was.spanNames()
+	later := now.spanNames()
+	kept := without(earlier, without(earlier, later))
+	if !slices.Equal(kept, without(later, without(later, earlier))) {
+		c.add(finding.New(finding.BindingChanged,
+			"%s has its spans in another order, which is the order in which they are tried", c.name()))
+	}
+}
+
+func (s *surface) spanNames() []string {
+	var names []string
+	for _, span := range s.Spans {
+		names = append(names, span.Name)
+	}
+	return names
 }
 
 // spanPart is nil if the surface has no span of that name.
@@ -58,7 +76,7 @@ func (s *surface) framesStatement(key string, span *adapter.Span, frames ...*ada
 	var spelt []string
 	for _, frame := range frames {
 		p := s.bindingPart(key, frame, span)
-		spelt = append(spelt, p.String())
+		spelt = append(spelt, p.sorted().String())
 		for _, own := range p.statements {
 			said.claims = append(said.claims, own.claims...)
 		}

@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"evidence/eventmap"
@@ -70,6 +71,12 @@ func (p *part) String() string {
 		all = append(all, s.String())
 	}
 	return "{" + strings.Join(all, "; ") + "}"
+}
+
+// sorted is a copy that is the same for any order of the keys.
+func (p *part) sorted() *part {
+	byKey := func(a, b statement) int { return strings.Compare(a.key, b.key) }
+	return &part{label: p.label, at: p.at, statements: slices.SortedStableFunc(slices.Values(p.statements), byKey)}
 }
 
 // upstream is the first line that backs any of it.

@@ -662,4 +662,48 @@ var guards = []guard{
 		tests:     "internal/fetch",
 		run:       "^TestAProjectsOwnRegistry",
 	},
+
+	// The review of a branch, and the audit.
+	{
+		name:      "a changed statement is reported",
+		file:      "internal/review/statement.go",
+		condition: "old.value != s.value",
+		tests:     endToEnd,
+		run:       "WhatABranchDoesToTheRecord/the_text_is_bound",
+	},
+	{
+		name:      "a lost capability is reported",
+		file:      "internal/review/review.go",
+		condition: "lost != nil",
+		tests:     endToEnd,
+		run:       "WhatABranchDoesToTheRecord/a_capability_is_dropped",
+	},
+	{
+		name:      "a new entry of the baseline is reported as new",
+		file:      "internal/review/baseline.go",
+		condition: "before == 0",
+		tests:     endToEnd,
+		run:       "WhatABranchDoesToTheRecord/the_baseline_grows",
+	},
+	{
+		name:      "an edited capture is reported",
+		file:      "internal/review/files.go",
+		condition: "version != now[name]",
+		tests:     endToEnd,
+		run:       "EveryRuleIsTriggeredAndDocumented/capture-changed",
+	},
+	{
+		name:      "an origin in doubt is not shown as confirmed",
+		file:      "internal/report/audit/pins.go",
+		condition: "doubts != nil",
+		tests:     endToEnd,
+		run:       "TheAuditTellsACheckedOrigin",
+	},
+	{
+		name:      "a borrowed event is marked",
+		file:      "internal/report/audit/surfaces.go",
+		condition: "at.Pin != judged.Pin",
+		tests:     endToEnd,
+		run:       "TheAuditSaysWhy",
+	},
 }

@@ -93,7 +93,8 @@ func (b builder) claim(s *Surface, surface *mapgen.Surface, judged *mapgen.Claim
 	}
 	claim.explainIfOwn(judged.Grade)
 
-	switch citations := surface.Citations(judged); {
+	citations := surface.Citations(judged)
+	switch {
 	case judged.Failed():
 		claim.Excerpt = b.beside(nearestTo(judged), "The nearest that upstream has")
 	case citations == nil && judged.Kind == mapgen.KindDeparture:

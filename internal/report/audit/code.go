@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"evidence/eventmap"
+	"evidence/internal/capture/redact"
 	"evidence/internal/code"
 	"evidence/internal/finding"
 	"evidence/internal/mapgen"
@@ -12,8 +13,9 @@ import (
 
 // codePlace is one line of the user's source, at one place on the wire.
 type codePlace struct {
-	at   finding.Place
-	wire string
+	at        finding.Place
+	wire      string
+	isRequest bool
 }
 
 // addCode lists the fields of a surface's types, each beside the line of upstream's that backs it.
@@ -26,20 +28,34 @@ func (b builder) addCode(s *Surface, a Adapter, judged *mapgen.Surface) {
 		return
 	}
 
-	faults := map[codePlace]finding.List{}
-	for _, f := range a.CodeFindings {
-		if f.Surface == judged.Name {
-			place := codePlace{at: f.At, wire: f.Wire}
-			faults[place] = append(faults[place], f)
+	faults := map[codePlace][]code.Fault{}
+	accepted := acceptedSubjects(a.CodeFindings, judged.Name)
+	for _, fault := range a.Code[i].Faults {
+		if fault.Side != nil {
+			place := codePlace{at: fault.At, wire: fault.Path.String(), isRequest: fault.Side.Request}
+			rated := *fault
+			rated.Accepted = accepted[string(fault.Rule)+fault.Subject]
+			faults[place] = append(faults[place], rated)
 		}
 	}
 	for _, field := range a.Code[i].Fields {
-		place := codePlace{at: field.At, wire: field.Path.String()}
+		place := codePlace{at: field.At, wire: field.Path.String(), isRequest: field.Side.Request}
 		s.Code = append(s.Code, b.fieldClaim(s, judged, field, faults[place]))
 	}
 }
 
-func (b builder) fieldClaim(s *Surface, judged *mapgen.Surface, field code.Field, faults finding.List) *Claim {
+// acceptedSubjects has the rule and the subject of each finding on a surface that the baseline accepts.
+func acceptedSubjects(findings finding.List, surface string) map[string]bool {
+	accepted := map[string]bool{}
+	for _, f := range findings {
+		if f.Accepted && f.Surface == surface {
+			accepted[string(f.Rule)+f.Subject] = true
+		}
+	}
+	return accepted
+}
+
+func (b builder) fieldClaim(s *Surface, judged *mapgen.Surface, field code.Field, faults []code.Fault) *Claim {
 	claim := &Claim{
 		Surface: s.Name,
 		About:   "events",
@@ -56,12 +72,7 @@ func (b builder) fieldClaim(s *Surface, judged *mapgen.Surface, field code.Field
 	}
 	claim.ID = b.anchors.make("field", s.Name, claim.About, claim.Says)
 
-	for _, f := range faults {
-		claim.addReason(faultReason(f))
-	}
-	if field.Grade == mapgen.Failed && faults == nil {
-		claim.addReason(Reason{Text: "Upstream does not declare it at this place."})
-	}
+	claim.explainFaults(field, faults)
 	if field.Grade == eventmap.Borrowed {
 		claim.Lender = field.Upstream[0].Pin
 		claim.addReason(lenderReason(claim.Lender, judged.Pin, field.Side))
@@ -78,6 +89,27 @@ func (b builder) fieldClaim(s *Surface, judged *mapgen.Surface, field code.Field
 	return claim
 }
 
+// explainFaults gives a field the reasons that speak against it.
+func (c *Claim) explainFaults(field code.Field, faults []code.Fault) {
+	for _, f := range field.Faults {
+		c.addReason(faultReason(f))
+	}
+	for _, fault := range faults {
+		if !fault.Excused {
+			c.addReason(faultReason(fault.Finding))
+		}
+	}
+	if field.Grade != mapgen.Failed || c.Reasons != nil {
+		return
+	}
+	if faults == nil {
+		c.addReason(Reason{Text: "Upstream does not declare it at this place."})
+		return
+	}
+	c.Grade = excused.Name
+	c.addReason(Reason{Text: "Upstream lacks it here, and has it at another place where the same type is used."})
+}
+
 // ownLine is a line of the user's source, or nil for a place in any other file. The lines around it are left out,
 // since a page is passed on to people who may not be meant to see the code.
 func (b builder) ownLine(at finding.Place) *Line {
@@ -87,7 +119,9 @@ func (b builder) ownLine(at finding.Place) *Line {
 			continue
 		}
 		if source := b.file(at, content); source.has(at.Line) {
-			return new(newLine(at.Line, strings.TrimSpace(source.line(at.Line)), []mark{{line: at.Line}}))
+			// A default or a comment may hold a key.
+			text := redact.New(&eventmap.Surface{}).Text(strings.TrimSpace(source.line(at.Line)))
+			return new(newLine(at.Line, text, []mark{{line: at.Line}}))
 		}
 	}
 	return nil

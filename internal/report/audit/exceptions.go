@@ -5,6 +5,7 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/adapter"
+	"evidence/internal/finding"
 	"evidence/internal/mapgen"
 )
 
@@ -27,6 +28,9 @@ func (b builder) restOn(witnessed *mapgen.Witnessed, claim *Claim, s *Surface) {
 	claim.Why = witnessed.Why
 	own := Link{Text: "exception for " + exception.For, ID: exception.ID}
 	claim.addReason(Reason{Text: witnessed.Why, See: append([]Link{own}, exception.Captures...)})
+	if witnessed.Witness == nil {
+		claim.addReason(Reason{Text: "The exception has no witness.", Severity: finding.Warning})
+	}
 }
 
 func (b builder) addException(witnessed *mapgen.Witnessed, first *Claim, s *Surface) *Exception {

@@ -63,9 +63,16 @@ func (b builder) excerpts(citations []mapgen.Citation) []Excerpt {
 	var excerpts []Excerpt
 	for len(citations) > 0 {
 		first := citations[0].At
-		isElsewhere := func(cited mapgen.Citation) bool { return cited.At.Pin != first.Pin || cited.At.File != first.File }
-		excerpts = append(excerpts, b.excerpt(slices.DeleteFunc(slices.Clone(citations), isElsewhere)))
-		citations = slices.DeleteFunc(slices.Clone(citations), func(cited mapgen.Citation) bool { return !isElsewhere(cited) })
+		var here, elsewhere []mapgen.Citation
+		for _, cited := range citations {
+			if cited.At.Pin == first.Pin && cited.At.File == first.File {
+				here = append(here, cited)
+			} else {
+				elsewhere = append(elsewhere, cited)
+			}
+		}
+		excerpts = append(excerpts, b.excerpt(here))
+		citations = elsewhere
 	}
 	return excerpts
 }
@@ -84,11 +91,13 @@ func (b builder) excerpt(citations []mapgen.Citation) Excerpt {
 		marks = append(marks, found...)
 
 		last := found[len(found)-1]
-		switch line := source.line(last.line); {
+		line := source.line(last.line)
+		recurs := strings.Contains(line[last.end:], line[last.start:last.end])
+		switch {
 		case cited.Text == "":
 		case last.isEmpty():
 			excerpt.Note = "It declares " + cited.Text + " without spelling it out"
-		case !cited.IsQuote && len(line) > maxWholeLine && strings.Contains(line[last.end:], line[last.start:last.end]):
+		case !cited.IsQuote && len(line) > maxWholeLine && recurs:
 			excerpt.Note = "The line is long, and this is the first of several places on it that have " + cited.Text
 		}
 	}

@@ -38,6 +38,7 @@ func faultReason(f finding.Finding) Reason {
 	reason := Reason{Text: string(f.Rule) + ": " + f.Message, Severity: f.Severity}
 	if f.Accepted {
 		reason.Text += " (the baseline accepts it)"
+		reason.Severity = finding.Note
 	} else if f.Hint != "" {
 		reason.Text += "; " + f.Hint
 	}

@@ -22,6 +22,12 @@ var meanings = map[eventmap.Grade]string{
 	mapgen.Failed:      "It does not hold.",
 }
 
+// excused is no grade of a claim's. Only a field of the user's types has it.
+var excused = Grade{
+	Name:    "excused",
+	Meaning: "A type that is used at several places has a field that upstream has at only some.",
+}
+
 // Grades lists every grade, from the strongest.
 func (r *Report) Grades() []Grade {
 	counts := map[string]int{}
@@ -30,6 +36,9 @@ func (r *Report) Grades() []Grade {
 	}
 	var grades []Grade
 	for _, grade := range append(mapgen.Grades(), mapgen.Failed) {
+		if grade == mapgen.Failed && counts[excused.Name] > 0 {
+			grades = append(grades, Grade{Name: excused.Name, Meaning: excused.Meaning, Count: counts[excused.Name]})
+		}
 		name := mapgen.GradeName(grade)
 		grades = append(grades, Grade{Name: name, Meaning: meanings[grade], Count: counts[name]})
 	}

@@ -48,7 +48,7 @@ func (f *file) marks(cited mapgen.Citation) []mark {
 		return f.markQuote(number, cited.Text)
 	}
 	if found, ok := f.markWord(number, cited.Text); ok {
-		return []mark{found}
+		return f.withRepeats(found)
 	}
 
 	// A declaration may give its name on the wire on a line of its own, as an alias or an annotation does.
@@ -59,6 +59,25 @@ func (f *file) marks(cited mapgen.Citation) []mark {
 		}
 	}
 	return marks
+}
+
+// withRepeats adds each later place on a short line that has the same word, since any may be the one
+// that is meant. A word that begins its line is the key which that line declares.
+func (f *file) withRepeats(first mark) []mark {
+	line := f.line(first.line)
+	word := line[first.start:first.end]
+	marks := []mark{first}
+	if len(line) > maxWholeLine || strings.Trim(line[:first.start], " \t\"'-") == "" {
+		return marks
+	}
+	for end := first.end; ; {
+		i := witness.IndexWord(line[end:], word)
+		if i < 0 {
+			return marks
+		}
+		marks = append(marks, mark{line: first.line, start: end + i, end: end + i + len(word)})
+		end += i + len(word)
+	}
 }
 
 // markWord finds a name or a constant in a line. Source code may have max_tokens for maxTokens.
