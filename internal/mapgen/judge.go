@@ -1,8 +1,6 @@
 package mapgen
 
 import (
-	"slices"
-
 	"evidence/eventmap"
 	"evidence/internal/adapter"
 	"evidence/internal/finding"
@@ -140,15 +138,14 @@ func (j *judge) newClaim(sel *selection, kind string, ref adapter.Ref) *Claim {
 
 // report records a finding on a line of the definition. The wire is the path or
 // the route that it is about, or "" if it is about neither.
+//
+// A YAML anchor may bring one line into several claims. [finding.List.Sorted] drops those repeats at the end.
 func (j *judge) report(at finding.Place, wire string, f finding.Finding) {
 	f.Adapter = j.Definition.Name
 	f.Surface = j.surface.Name
 	f.Wire = wire
 	f.At = at
-	// A YAML anchor may bring one line into several claims.
-	if !slices.Contains(j.findings, f) {
-		j.findings = append(j.findings, f)
-	}
+	j.findings = append(j.findings, f)
 }
 
 // fail marks a claim as failed, and reports why on the claim's line.
