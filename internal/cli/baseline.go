@@ -35,7 +35,7 @@ Findings on pins, maps and a definition's claims are never accepted.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&req.Prune, "prune", false, "only drop stale entries, and accept nothing new")
 	flags.BoolVar(&req.Strict, "strict", false, strictUsage+", and also accept the notes that it makes errors")
-	flags.BoolVar(&a.offline, "offline", false, "use only vendored and cached files")
+	a.addOffline(cmd)
 	addExecFlags(cmd, &req.Exec, suiteUsage)
 	flags.BoolVar(&req.Mock, "mock", false, "CMD is a client: run the mock's cases against it, and not the suite")
 	addClientFlags(cmd, &req.Client)

@@ -72,14 +72,18 @@ func addMoveFlags(cmd *cobra.Command, move *command.Move) {
 	flags.StringArrayVar(&move.Follow, "path", nil, "follow a file or folder that upstream moved, as `OLD=NEW`")
 }
 
+func addListenFlag(cmd *cobra.Command, address *string) {
+	const usage = "listen at `ADDR`, where the port 0 is any free one"
+	cmd.Flags().StringVar(address, "listen", listen.AnyLoopbackPort, usage)
+}
+
 const suiteUsage = "run the suite against the shell command `CMD`"
 
 // addClientFlags adds what the mock's test of a client takes besides [addExecFlags].
 func addClientFlags(cmd *cobra.Command, options *mock.Options) {
 	flags := cmd.Flags()
 	flags.BoolVar(&options.PrintsText, "prints-text", false, "CMD must also print the reply's text")
-	flags.StringVar(&options.Listen, "listen", listen.AnyLoopbackPort,
-		"listen at `ADDR`, where the port 0 is any free one")
+	addListenFlag(cmd, &options.Listen)
 	flags.IntVar(&options.Jobs, "jobs", 0, "run CMD `N` times side by side (default: once on each processor)")
 }
 
@@ -95,9 +99,13 @@ func (a *app) addVerbose(cmd *cobra.Command) {
 		"list every note and every file, where like ones are folded")
 }
 
+func (a *app) addOffline(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&a.offline, "offline", false, "use only vendored and cached files")
+}
+
 func (a *app) addVerifyFlags(cmd *cobra.Command, req *command.VerifyRequest) {
 	flags := cmd.Flags()
-	flags.BoolVar(&a.offline, "offline", false, "use only vendored and cached files")
+	a.addOffline(cmd)
 	flags.BoolVar(&req.Upstream, "upstream", false, "also ask each host whether the pinned revision is its own")
 	flags.BoolVar(&req.Strict, "strict", false, strictUsage+", and make every departure of a capture an error")
 	cmd.MarkFlagsMutuallyExclusive("offline", "upstream")

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"evidence/internal/command"
-	"evidence/internal/listen"
 	"evidence/internal/project"
 	"evidence/internal/report"
 	"evidence/internal/subprocess"
@@ -45,7 +44,7 @@ CMD gets the proxy's address in ` + subprocess.URLVariable + `.
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&req.To, "to", "", "be a proxy for the server at `URL`")
-	flags.StringVar(&req.Listen, "listen", listen.AnyLoopbackPort, "listen at `ADDR`, where the port 0 is any free one")
+	addListenFlag(cmd, &req.Listen)
 	flags.StringVar(&req.Exec, "exec", "", "run the shell command `CMD` as the client")
 	flags.StringVar(&req.Stdio, "stdio", "", "record the standard input and output of the shell command `CMD`")
 	flags.StringArrayVar(&req.Env, "env", nil, "pass the variable `NAME` on to CMD")

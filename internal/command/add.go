@@ -28,17 +28,10 @@ func ListReady() (*report.ReadyList, error) {
 	result := &report.ReadyList{}
 	for _, ready := range all {
 		result.Adapters = append(result.Adapters, report.ReadyAdapter{
-			Name: ready.Name, Summary: ready.Summary, Surfaces: surfaceNamesOf(ready),
+			Name: ready.Name, Summary: ready.Summary, Surfaces: surfaceNamesOf(ready.Definition),
 		})
 	}
 	return result, nil
-}
-
-func surfaceNamesOf(ready project.ReadyAdapter) (names []string) {
-	for _, surface := range ready.Surfaces {
-		names = append(names, surface.Name)
-	}
-	return names
 }
 
 // Add copies one of the tool's own adapters into the project, and generates its map. It never
@@ -55,7 +48,7 @@ func Add(ctx context.Context, p *project.Project, name string) (*report.Add, err
 		return nil, err
 	}
 
-	result := &report.Add{Adapter: name, Surfaces: surfaceNamesOf(ready), Pins: []report.AddedPin{}}
+	result := &report.Add{Adapter: name, Surfaces: surfaceNamesOf(ready.Definition), Pins: []report.AddedPin{}}
 	newPins := slices.DeleteFunc(ready.Pins(), p.HasPin)
 	snapshot, faults := p.SnapshotOf(ctx, ready.Ledger, newPins, project.AnySource)
 	result.Add(faults...)

@@ -6,7 +6,8 @@
 // result as findings, so that one run reports everything.
 //
 // The other files hold what several commands share: move.go and bump.go for
-// moving a pin, root.go for naming a root, input.go and apply.go for files.
+// moving a pin, root.go and target.go for naming a root or a surface,
+// captures.go for checking captures, and input.go and apply.go for files.
 package command
 
 import (

@@ -7,12 +7,10 @@ import (
 
 	"evidence/internal/baseline"
 	"evidence/internal/conform"
-	"evidence/internal/finding"
 	"evidence/internal/mapgen"
 	"evidence/internal/project"
 	"evidence/internal/report"
 	"evidence/internal/subprocess"
-	"evidence/internal/suite"
 )
 
 // ConformRequest names a surface, and the streams or the adapter to check on it.
@@ -52,93 +50,6 @@ func Conform(ctx context.Context, p *project.Project, req ConformRequest) (repor
 		return &report.Samples{Outcome: outcome, Cases: s.Cases}, nil
 	}
 	return conformProgram(ctx, p, judged, surface, req)
-}
-
-// conformProgram runs the suite, and holds its failures against the baseline.
-func conformProgram(
-	ctx context.Context, p *project.Project, judged *mapgen.Result, surface *mapgen.Surface, req ConformRequest,
-) (*report.SuiteRun, error) {
-	file, faults := p.Baseline()
-	result, err := runSuite(ctx, p, judged, surface, req.Exec)
-	if err != nil {
-		return nil, err
-	}
-
-	run := baseline.NewRun(file, baseline.Checking)
-	failures := run.Accept(suiteScope(judged, surface), result.Findings)
-	for _, accepted := range matching(failures, func(f finding.Finding) bool { return f.Accepted }) {
-		result.Tally.Accepted += max(accepted.Count, 1)
-	}
-	result.Findings = underStrict(req.Strict, slices.Concat(faults, failures, run.Stale()))
-	return result, nil
-}
-
-func suiteScope(judged *mapgen.Result, surface *mapgen.Surface) baseline.Scope {
-	return baseline.Scope{Adapter: judged.Definition.Name, Surface: surface.Name, Kind: baseline.Case}
-}
-
-// buildSuite derives a surface's cases, and reports those that it could not.
-func buildSuite(
-	p *project.Project, judged *mapgen.Result, surface *mapgen.Surface,
-) (*suite.Suite, report.Outcome, error) {
-	var outcome report.Outcome
-	s, err := suite.Build(judged, surface, p.Contract)
-	if err != nil {
-		return nil, outcome, err
-	}
-	for _, why := range s.Unbuilt {
-		outcome.Add(finding.New(finding.CheckIncomplete, "could not derive the case %s", why).In(surface.At))
-	}
-	return s, outcome, nil
-}
-
-func runSuite(
-	ctx context.Context, p *project.Project, judged *mapgen.Result, surface *mapgen.Surface, exec subprocess.Exec,
-) (*report.SuiteRun, error) {
-	s, outcome, err := buildSuite(p, judged, surface)
-	if err != nil {
-		return nil, err
-	}
-	exec.Dir = p.Options.Dir
-	tally, failures := s.Run(ctx, exec)
-	outcome.Add(failures...)
-	if tally.Passed == 0 && outcome.Findings.Holds() {
-		outcome.Add(finding.New(finding.CheckIncomplete, "the surface binds nothing that a case could test").
-			In(surface.At))
-	}
-	return &report.SuiteRun{Outcome: outcome, Cases: s.Cases, Tally: tally}, nil
-}
-
-// judgeTarget judges one surface, with the pins that it needs. Nothing can be checked against it unless
-// its claims hold. Findings under the tolerated rules do not count.
-func judgeTarget(
-	ctx context.Context, p *project.Project, target Target, tolerated ...finding.Rule,
-) (*mapgen.Result, *mapgen.Surface, error) {
-	definitions, faults := p.Definitions([]string{target.Adapter})
-	if len(faults) > 0 {
-		return nil, nil, faults.Err()
-	}
-	definition := definitions[0]
-	var surfaces []string
-	for _, surface := range definition.Surfaces {
-		surfaces = append(surfaces, surface.Name)
-	}
-	name, err := target.pick(surfaces)
-	if err != nil {
-		return nil, nil, err
-	}
-	definition = definition.Only(definition.Surfaces[slices.Index(surfaces, name)])
-
-	snapshot, faults := p.Snapshot(ctx, project.PinsOf(definition), project.AsCommitted)
-	judged := p.Judge(snapshot, definition)
-	if judged == nil {
-		return nil, nil, faults.Err()
-	}
-	counts := func(f finding.Finding) bool { return !slices.Contains(tolerated, f.Rule) }
-	if faults := matching(judged.Findings, counts); !faults.Holds() {
-		return nil, nil, faults.Err()
-	}
-	return judged, judged.Surfaces[0], nil
 }
 
 func conformStreams(

@@ -3,41 +3,14 @@ package command
 import (
 	"io"
 	"os"
-	"slices"
-	"strings"
 
 	"evidence/eventmap"
 	"evidence/internal/capture"
 	"evidence/internal/doc"
 	"evidence/internal/finding"
-	"evidence/internal/finding/suggest"
 	"evidence/internal/project"
 	"evidence/internal/project/workspace"
 )
-
-// Target names a surface. Surface may be empty, for an adapter that has only one.
-type Target struct {
-	Adapter string
-	Surface string
-}
-
-// ParseTarget reads ADAPTER/SURFACE, or ADAPTER alone.
-func ParseTarget(text string) Target {
-	adapterName, surface, _ := strings.Cut(text, "/")
-	return Target{Adapter: adapterName, Surface: surface}
-}
-
-// pick finds the target among its adapter's surfaces.
-func (t Target) pick(surfaces []string) (string, error) {
-	if t.Surface == "" && len(surfaces) == 1 {
-		return surfaces[0], nil
-	}
-	if !slices.Contains(surfaces, t.Surface) {
-		return "", invalid("the adapter %s has no surface %q", t.Adapter, t.Surface).
-			Fix("%s", suggest.Hint(t.Surface, surfaces))
-	}
-	return t.Surface, nil
-}
 
 // openInput opens a file that the user typed. "-" and "" are standard input.
 func openInput(p *project.Project, typed string, stdin io.Reader) (io.ReadCloser, error) {

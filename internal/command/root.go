@@ -1,14 +1,12 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"strings"
 
-	"evidence/eventmap"
-	"evidence/internal/finding"
+	"evidence/internal/mapgen"
 	"evidence/internal/project"
 	"evidence/internal/shape"
 )
@@ -53,7 +51,7 @@ func resolveRoot(snapshot *project.Snapshot, pin, name, stream string) (root, er
 		return resolveRoute(snapshot, pin, want, stream)
 	}
 	frames, err := snapshot.Library.Root(pin, name)
-	return root{name: name, stream: cmp.Or(stream, eventmap.JSON), frames: frames}, err
+	return root{name: name, stream: mapgen.StreamKind(stream, nil), frames: frames}, err
 }
 
 func resolveRoute(snapshot *project.Snapshot, pin string, want shape.Route, stream string) (root, error) {
@@ -61,17 +59,11 @@ func resolveRoute(snapshot *project.Snapshot, pin string, want shape.Route, stre
 	if err != nil {
 		return root{}, err
 	}
-	streams := route.Streams()
-	if stream == "" && len(streams) > 0 {
-		stream = streams[0]
-	}
-	stream = cmp.Or(stream, eventmap.JSON)
+	stream = mapgen.StreamKind(stream, &route)
 
 	frames, declared := route.Reply(stream)
-	if !declared && len(streams) > 0 {
-		return root{}, finding.New(finding.RouteAbsent, "%s declares no %s reply", route, stream).
-			From(route.At).
-			Fix("it replies with %s", strings.Join(streams, " or "))
+	if offered := route.Streams(); !declared && len(offered) > 0 {
+		return root{}, mapgen.NoSuchReply(route, stream).Fix("it replies with %s", strings.Join(offered, " or "))
 	}
 	for _, side := range []*shape.Shape{route.Request, frames} {
 		if fault := side.Fault(); fault != nil {

@@ -37,7 +37,7 @@ func (v *verification) missedScopes() []baseline.Scope {
 	for _, definition := range definitions {
 		for _, surface := range definition.Surfaces {
 			if surface.HasCode() {
-				due = append(due, baseline.Scope{Adapter: definition.Name, Surface: surface.Name, Kind: baseline.Code})
+				due = append(due, codeScope(definition.Name, surface.Name))
 			}
 			files, _ := v.project.Captures(definition.Name, surface)
 			for _, file := range files {

@@ -9,6 +9,10 @@ import (
 	"evidence/internal/mapgen"
 )
 
+func codeScope(adapterName, surface string) baseline.Scope {
+	return baseline.Scope{Adapter: adapterName, Surface: surface, Kind: baseline.Code}
+}
+
 // checkCode holds the wire types in the user's own source to upstream's shapes.
 // It runs even when the definition's claims fail.
 func (v *verification) checkCode(judged *mapgen.Result) {
@@ -17,7 +21,7 @@ func (v *verification) checkCode(judged *mapgen.Result) {
 
 	var findings finding.List
 	for _, checked := range v.code[name].Surfaces {
-		scope := baseline.Scope{Adapter: name, Surface: checked.Surface.Name, Kind: baseline.Code}
+		scope := codeScope(name, checked.Surface.Name)
 		findings = append(findings, v.baseline.Accept(scope, checked.Findings())...)
 		if !checked.Complete {
 			v.baseline.CutShort(scope)

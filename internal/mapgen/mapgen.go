@@ -19,7 +19,7 @@
 //     framing.go adds what travels beside their JSON.
 //   - events.go takes each binding in turn. when.go selects the variants that the
 //     binding fires on, and borrowed.go asks for a witness if their shape is
-//     another upstream's.
+//     another upstream's. unreachable.go warns of a binding that can never fire.
 //   - message.go judges the set and the fields of a binding or a request.
 //     required.go reports what they lack.
 //   - spans.go judges the spans, with span_paths.go, span_fills.go and span_witness.go.

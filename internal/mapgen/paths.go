@@ -131,6 +131,11 @@ func (j *judge) warnIfDeclaredElsewhere(sel *selection, claim *Claim, exception 
 	j.report(exception.At, claim.Wire, f.Rated(finding.Warning).From(at).Fix("did you mean %s?", other))
 }
 
+// isBelow reports whether a path leads through another, and goes on from there.
+func isBelow(path, parent eventmap.Path) bool {
+	return len(path) > len(parent) && shape.HasPrefix(path, parent)
+}
+
 // lastName is the name of a path's last step.
 func lastName(path eventmap.Path) string {
 	return path[len(path)-1].Name()

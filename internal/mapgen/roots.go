@@ -16,7 +16,7 @@ import (
 func (j *judge) resolveSides() {
 	s := j.surface
 	s.RequestRoute, s.FrameRoute = j.judgeRoutes()
-	s.Map.Stream = streamKind(s.Stream, s.FrameRoute)
+	s.Map.Stream = StreamKind(s.Stream, s.FrameRoute)
 	s.Map.SSE.Envelope = s.SSEEnvelope
 
 	request := j.requestSide(s.RequestRoute)

@@ -75,9 +75,9 @@ func (j *judge) judgeRoute(claimed *adapter.Route) (*shape.Route, *eventmap.Rout
 	return &declared, entry
 }
 
-// streamKind is the stream that the definition names, or else the first that the
-// route offers, or else plain JSON.
-func streamKind(named string, route *shape.Route) string {
+// StreamKind is the stream that is named, or else the first that the route offers,
+// or else plain JSON. The route may be nil.
+func StreamKind(named string, route *shape.Route) string {
 	if named != "" {
 		return named
 	}
@@ -110,7 +110,11 @@ func (j *judge) checkStream(route *shape.Route) bool {
 	if len(offered) > 0 {
 		hint = "it replies with stream: " + strings.Join(offered, " or ")
 	}
-	f := finding.New(finding.RouteAbsent, "%s declares no %s reply", route, s.Stream)
-	j.report(s.StreamAt, route.String(), f.From(route.At).Fix("%s", hint))
+	j.report(s.StreamAt, route.String(), NoSuchReply(*route, s.Stream).Fix("%s", hint))
 	return false
+}
+
+// NoSuchReply is the finding for a kind of stream that a route does not offer.
+func NoSuchReply(route shape.Route, stream string) finding.Finding {
+	return finding.New(finding.RouteAbsent, "%s declares no %s reply", route, stream).From(route.At)
 }

@@ -129,12 +129,14 @@ func fillsAt(frames *shape.Shape, places []eventmap.Path) (fills []eventmap.Wire
 
 // checkRoomForFills reports a constant that leaves no room for a span's value, as choices: [] does for choices.0.index.
 func (j *judge) checkRoomForFills(sel *selection, places []eventmap.Path) {
+	if !sel.side.Writes {
+		return
+	}
 	for _, constant := range sel.binding.Set {
 		_, isList := constant.Value.([]any)
-		isBelow := func(path eventmap.Path) bool {
-			return len(path) > len(constant.Path) && shape.HasPrefix(path, constant.Path)
-		}
-		if i := slices.IndexFunc(places, isBelow); i >= 0 && sel.side.Writes && (isList || constant.Value == nil) {
+		leavesNoRoom := isList || constant.Value == nil
+		i := slices.IndexFunc(places, func(place eventmap.Path) bool { return isBelow(place, constant.Path) })
+		if leavesNoRoom && i >= 0 {
 			f := finding.New(finding.ValueAbsent,
 				"%s is set, and the frame's span would write %s", constant.Path, places[i])
 			j.report(constant.At, constant.String(), f.Fix("take this frame out of the span that has that path"))

@@ -91,14 +91,6 @@ func (j *judge) judgeSpanPath(span *adapter.Span, name string, ref adapter.Ref, 
 	return claim
 }
 
-func (j *judge) requireType(claim *Claim, want shape.Type) {
-	if claim.Shape != nil && !claim.Shape.Takes(want) {
-		f := finding.New(finding.TypeMismatch, "%s is %s on the wire, and %s needs %s",
-			claim.Wire, claim.Shape.TypeName(), claim.Name, want)
-		j.fail(claim, f.From(claim.Upstream))
-	}
-}
-
 // checkPiecesHaveText reports a text that none of the frames inside a span has. An encoder would close the
 // span with none.
 func (j *judge) checkPiecesHaveText(defined *adapter.Span, span *eventmap.Span) {

@@ -50,6 +50,15 @@ func (j *judge) checkType(claim *Claim, canonical *shape.Shape, conversion event
 	}
 }
 
+// requireType is [judge.checkType] for a path that has no canonical field, such as a span's id.
+func (j *judge) requireType(claim *Claim, want shape.Type) {
+	if claim.Shape != nil && !claim.Shape.Takes(want) {
+		f := finding.New(finding.TypeMismatch, "%s is %s on the wire, and %s needs %s",
+			claim.Wire, claim.Shape.TypeName(), claim.Name, want)
+		j.fail(claim, f.From(claim.Upstream))
+	}
+}
+
 // checkWireConstants is for an enum that the adapter reads. A decoder refuses a value that breaks the contract.
 func (j *judge) checkWireConstants(claim *Claim, conversion eventmap.Conversion) {
 	values, closed := claim.Shape.Constants()

@@ -97,10 +97,9 @@ func codeClaim(side *Side, path eventmap.Path, declared int, reached *shape.Shap
 
 // Reaches reports whether some extension or exception lies below a path.
 func (v *Voucher) Reaches(path eventmap.Path) bool {
-	isBelow := func(other eventmap.Path) bool { return len(other) > len(path) && shape.HasPrefix(other, path) }
 	j := v.judge
-	return slices.ContainsFunc(j.Definition.Extensions, func(e adapter.Ref) bool { return isBelow(e.Path) }) ||
-		slices.ContainsFunc(j.surface.Exceptions, func(e *adapter.Exception) bool { return isBelow(e.Path) })
+	return slices.ContainsFunc(j.Definition.Extensions, func(e adapter.Ref) bool { return isBelow(e.Path, path) }) ||
+		slices.ContainsFunc(j.surface.Exceptions, func(e *adapter.Exception) bool { return isBelow(e.Path, path) })
 }
 
 // Finish lists what is wrong with the exceptions. Only if all of the code was checked can one be called stale.

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"slices"
@@ -67,11 +66,4 @@ func (p *Project) WhyGone(scope baseline.Scope) string {
 		}
 	}
 	return ""
-}
-
-// Relock takes the lock for writing again, after [Project.Unlock]. Files may have changed in between.
-func (p *Project) Relock(ctx context.Context) error {
-	unlock, err := p.Folder.Lock(ctx, func() { p.Options.Progress("waiting for another run to finish") })
-	p.unlock = unlock
-	return err
 }

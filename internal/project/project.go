@@ -82,12 +82,11 @@ func Open(ctx context.Context, options Options) (*Project, error) {
 	p.Fetcher.Offline = options.Offline
 	p.Fetcher.Progress = options.Progress
 
-	waiting := func() { options.Progress("waiting for another run to finish") }
 	switch options.Access {
 	case Reads:
-		p.unlock, err = folder.LockShared(ctx, waiting)
+		p.unlock, err = folder.LockShared(ctx, p.sayWaiting)
 	case Writes:
-		p.unlock, err = folder.Lock(ctx, waiting)
+		p.unlock, err = folder.Lock(ctx, p.sayWaiting)
 	}
 	if err == nil {
 		err = p.load()
@@ -107,6 +106,15 @@ func (p *Project) Unlock() {
 		p.unlock = nil
 	}
 }
+
+// Relock takes the lock for writing again, after [Project.Unlock]. Files may have changed in between.
+func (p *Project) Relock(ctx context.Context) error {
+	unlock, err := p.Folder.Lock(ctx, p.sayWaiting)
+	p.unlock = unlock
+	return err
+}
+
+func (p *Project) sayWaiting() { p.Options.Progress("waiting for another run to finish") }
 
 // Close releases the project, and its lock.
 func (p *Project) Close() {
