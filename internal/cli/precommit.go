@@ -24,8 +24,9 @@ func (a *app) preCommitCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			verify := append([]string{"verify"}, args...)
 			run := func(args []string) {
+				exit := Run(cmd.Context(), args, a.stdin, a.stdout, a.stderr)
 				// A project that fails counts for more than one that could not be checked.
-				if exit := Run(cmd.Context(), args, a.stdin, a.stdout, a.stderr); a.exit == 0 || exit == finding.ExitFails {
+				if a.exit == finding.ExitHolds || exit == finding.ExitFails {
 					a.exit = exit
 				}
 			}
@@ -55,7 +56,8 @@ func projectsBelow(top string) (projects []string) {
 			return nil
 		}
 		name := entry.Name()
-		if dir != top && (strings.HasPrefix(name, ".") || name == "node_modules" || name == "testdata") {
+		isPassedOver := strings.HasPrefix(name, ".") || name == "node_modules" || name == "testdata"
+		if dir != top && isPassedOver {
 			return filepath.SkipDir
 		}
 		if _, err := os.Stat(filepath.Join(dir, workspace.LedgerFile)); err == nil {

@@ -127,7 +127,8 @@ func checkPinsAgree(p *project.Project, ready project.ReadyAdapter) error {
 		wanted := ready.Ledger.Pins[name]
 		for _, other := range p.PinNames() {
 			if strings.EqualFold(other, name) {
-				faults = append(faults, finding.Of(checkStandsIn(p.Ledger.Pins[other], wanted), finding.InputInvalid)...)
+				err := checkStandsIn(p.Ledger.Pins[other], wanted)
+				faults = append(faults, finding.Of(err, finding.InputInvalid)...)
 			}
 		}
 	}

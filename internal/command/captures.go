@@ -91,7 +91,8 @@ func (c *captureCheck) addShortfall(tally conform.Tally, at finding.Place) {
 // judgePattern reports a pattern that gives nothing to check, or else what its files held besides.
 func (c *captureCheck) judgePattern(set project.CaptureSet, sum conform.Tally) {
 	if len(set.Files) == 0 {
-		c.add(invalid("no file matches %s", set.Pattern).In(set.At).Fix("write the pattern from the top of the project"))
+		c.add(invalid("no file matches %s", set.Pattern).In(set.At).
+			Fix("write the pattern from the top of the project"))
 		return
 	}
 	c.addShortfall(sum, set.At)
@@ -115,7 +116,8 @@ func (c *captureCheck) noteUnexercised(coverage conform.Coverage) {
 	for _, binding := range c.surface.Bindings() {
 		switch isExercised := coverage.Exercised(binding); {
 		case isExercised && binding.Unobserved != "":
-			stale := finding.New(finding.ExceptionStale, "%s is marked unobserved, and a capture exercises it", c.nameOf(binding))
+			stale := finding.New(finding.ExceptionStale,
+				"%s is marked unobserved, and a capture exercises it", c.nameOf(binding))
 			c.add(stale.Rated(finding.Warning).In(binding.At).Fix("remove unobserved"))
 		case !isExercised && binding.Unobserved == "":
 			unexercised = append(unexercised, binding)

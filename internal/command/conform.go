@@ -115,7 +115,8 @@ func (c *captureCheck) checkOwnCaptures() error {
 	}
 	c.findings = append(c.findings, p.OrphanCapturesOf(name)...)
 	if !hasCaptures(sets) {
-		return append(c.findings, invalid("the surface has no captures").Fix("name a file, or give --exec or --samples")).Err()
+		none := invalid("the surface has no captures").Fix("name a file, or give --exec or --samples")
+		return append(c.findings, none).Err()
 	}
 
 	c.baseline.Retire(func(scope baseline.Scope) string {

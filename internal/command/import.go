@@ -124,10 +124,12 @@ func (im *importing) adaptersToImport() ([]ledger.RecordAdapter, error) {
 
 	todo := slices.DeleteFunc(slices.Clone(im.record.Adapters), func(recorded ledger.RecordAdapter) bool {
 		isCanonical := im.record.Ledger.Pins[recorded.Name] == nil
-		return finished[recorded.Name] || isCanonical && im.isResumed && im.HasAdapter(recorded.Name)
+		wasDefined := im.isResumed && im.HasAdapter(recorded.Name)
+		return finished[recorded.Name] || isCanonical && wasDefined
 	})
 	if len(todo) == 0 && len(finished) > 0 {
-		return nil, invalid("the ledger already has every pin of this record").Fix("import into an empty folder with -C")
+		return nil, invalid("the ledger already has every pin of this record").
+			Fix("import into an empty folder with -C")
 	}
 	return todo, nil
 }
@@ -141,7 +143,8 @@ func (im *importing) isOwnCopy(own, recorded *ledger.Pin) bool {
 	case im.isResumed && ledger.HasNotes(own.Notes, recorded.Notes):
 		return true // it may have been moved since, and have other files
 	}
-	return own.HasFilesOf(recorded) && (im.isResumed || own.Notes == nil && !im.HasAdapter(own.Name))
+	isBare := own.Notes == nil && !im.HasAdapter(own.Name)
+	return own.HasFilesOf(recorded) && (im.isResumed || isBare)
 }
 
 // load fetches the adapters' pins, and returns what is wrong with each.

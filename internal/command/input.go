@@ -24,7 +24,8 @@ func openInput(p *project.Project, typed string, stdin io.Reader) (io.ReadCloser
 	return file, nil
 }
 
-// readWireRequest reads the file of --for, which holds a wire request or its bare body. It returns nil if none is named.
+// readWireRequest reads the file of --for, which holds a wire request or its bare body.
+// It returns nil if none is named.
 func readWireRequest(p *project.Project, typed string) (*eventmap.Request, error) {
 	if typed == "" {
 		return nil, nil

@@ -53,7 +53,8 @@ func Pin(ctx context.Context, p *project.Project, req PinRequest) (*report.Pin, 
 
 	run := &pinning{project: p, old: p.Ledger.Pins[req.Name], next: next, changes: newChanges(), result: &report.Pin{}}
 	run.carryOver()
-	if next.Signers = signers; signers == nil {
+	next.Signers = signers
+	if signers == nil {
 		next.SignedTag = nil
 	} else if err := fetch.FindSignature(ctx, upstream, next.Pin, next.Content); err != nil {
 		return nil, err

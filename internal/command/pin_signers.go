@@ -26,7 +26,8 @@ func signersFor(p *project.Project, name string, files []string) ([]string, erro
 	for _, file := range files {
 		data, err := workspace.ReadFile(p.AbsPath(file), file)
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil, invalid("there is no file %s", file).Fix("--signer takes a file of public keys, or %s alone", NoSigner)
+			return nil, invalid("there is no file %s", file).
+				Fix("--signer takes a file of public keys, or %s alone", NoSigner)
 		}
 		if err != nil {
 			return nil, err

@@ -63,7 +63,8 @@ func runtimeFiles() (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for _, name := range names {
 		source, readErr := evidence.Runtime.ReadFile(name)
-		if err = errors.Join(err, readErr); !strings.HasSuffix(name, "_test.go") {
+		err = errors.Join(err, readErr)
+		if !strings.HasSuffix(name, "_test.go") {
 			files[path.Base(name)] = append([]byte(generatedMark+"\n\n"), source...)
 		}
 	}

@@ -156,10 +156,11 @@ func (req TranslateRequest) refusal(codec *eventmap.Codec, err error) finding.Fi
 
 	code := eventmap.CodeOf(err)
 	mayBeMixed := code == eventmap.ForeignRunID || code == eventmap.EventAfterTerminal
+	readsEveryRun := readsFrames && req.For == ""
 	switch {
 	case req.Request && !req.Encode:
 		f.Hint = "this reads a wire request; to write one from a canonical request, add --encode"
-	case readsFrames && codec.Shared() && req.For == "" && mayBeMixed:
+	case readsEveryRun && codec.Shared() && mayBeMixed:
 		f.Hint = "other traffic shares this connection; name your request with --for"
 	}
 	return f

@@ -195,7 +195,8 @@ func (t *translation) decodeConnection(x *capture.Exchange) error {
 		value, _ := eventmap.ParseJSON(message.Data) // a run that owns what is not JSON refuses it
 		if message.Sent {
 			isWanted = t.wants(value)
-			if _, err := runs.Send(value); err != nil && isWanted {
+			_, err := runs.Send(value)
+			if err != nil && isWanted {
 				return atLine(err, message.Line)
 			}
 			continue

@@ -35,5 +35,7 @@ func (v *verification) checkCaptures(judged *mapgen.Result, surface *mapgen.Surf
 
 // hasCaptures reports whether a surface has a capture, or says that it has.
 func hasCaptures(sets []project.CaptureSet) bool {
-	return slices.ContainsFunc(sets, func(set project.CaptureSet) bool { return len(set.Files) > 0 || set.Pattern != "" })
+	return slices.ContainsFunc(sets, func(set project.CaptureSet) bool {
+		return len(set.Files) > 0 || set.Pattern != ""
+	})
 }

@@ -30,9 +30,8 @@ func (j *judge) checkBorrowedEvent(sel *selection, claims []*Claim) {
 	candidates := identifyingClaims(claims)
 	witnessed := false
 	for _, claim := range candidates {
-		if j.vouchForBorrowed(claim) {
-			witnessed = true
-		}
+		complete := j.vouchForBorrowed(claim)
+		witnessed = witnessed || complete
 	}
 	if witnessed || sel.ownEvent {
 		return

@@ -94,8 +94,9 @@ func (j *judge) judgeSet(sel *selection, set adapter.Constant) eventmap.Constant
 	// An exception for the constant shows its path too, so that one is enough for both.
 	exception := j.valueException(set.Path, set.Value)
 	undeclared := !claim.Lookup.Declared() && claim.Lookup.Fault == nil
+	mayGoOn := j.checkNotCredential(claim)
 	switch {
-	case !j.checkNotCredential(claim):
+	case !mayGoOn:
 	case undeclared && exception != nil && j.pathException(set.Path) == nil:
 		j.vouch(claim, exception)
 		j.warnIfDeprecated(sel, claim)

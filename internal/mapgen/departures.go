@@ -70,8 +70,8 @@ func (s *Side) needsExcuse(d shape.Departure) bool {
 func (j *judge) departuresIn(side *Side, messages iter.Seq[any], test *eventmap.Binding) iter.Seq[shape.Departure] {
 	// A message is taken for the variant that it would be if every exception held.
 	hoped := shape.Judge{Request: side.Request, Excused: func(d shape.Departure) bool {
-		isAbout := func(exception *adapter.Exception) bool { return isAt(exception, d) }
-		return j.surface.Excuses(side, d) || slices.ContainsFunc(j.surface.Exceptions, isAbout)
+		namesIt := func(exception *adapter.Exception) bool { return isAt(exception, d) }
+		return j.surface.Excuses(side, d) || slices.ContainsFunc(j.surface.Exceptions, namesIt)
 	}}
 	return func(yield func(shape.Departure) bool) {
 		for message := range messages {
@@ -179,8 +179,8 @@ func (j *judge) checkLeftOut(claim *Claim, exception *adapter.Exception) {
 		return // acceptCaptured reports it
 	}
 	for d := range j.departuresIn(claim.Side, messages, frameSelector(claim)) {
-		isNull := d.Kind == shape.Mistyped && d.Value == nil
-		if (d.Kind == shape.Missing || isNull) && isAt(exception, d) {
+		isNulled := d.Kind == shape.Mistyped && d.Value == nil
+		if (d.Kind == shape.Missing || isNulled) && isAt(exception, d) {
 			claim.leftOut = true
 			j.restOnCapture(claim, exception)
 			return

@@ -173,7 +173,8 @@ func (j *judge) reportStaleExceptions() {
 const nowDeclared = "upstream's declaration covers it"
 
 func (j *judge) reportStale(exception *adapter.Exception, reason string, declaredAt shape.Place) {
-	f := finding.New(finding.ExceptionStale, "the exception for %s is not needed: %s", ExceptionSubject(exception), reason)
+	f := finding.New(finding.ExceptionStale,
+		"the exception for %s is not needed: %s", ExceptionSubject(exception), reason)
 	j.report(exception.At, exceptionWire(exception), f.From(declaredAt).Fix("remove it"))
 }
 

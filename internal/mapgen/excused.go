@@ -70,7 +70,8 @@ func needsCapture(exception *adapter.Exception, d shape.Departure) bool {
 // opensObject reports whether a departure is a forbidden key, of an object that an exception such as payload.* opens.
 func opensObject(exception *adapter.Exception, d shape.Departure) bool {
 	last := len(exception.Path) - 1
-	if d.Kind != shape.Forbidden || exception.HasValue || last < 0 || exception.Path[last].Key != eventmap.Each {
+	endsInStar := last >= 0 && exception.Path[last].Key == eventmap.Each
+	if d.Kind != shape.Forbidden || exception.HasValue || !endsInStar {
 		return false
 	}
 	return shape.SamePath(exception.Path[:last], d.Path[:len(d.Path)-1])
@@ -115,5 +116,7 @@ func (s *Surface) SelectsByException(binding *adapter.Binding) bool {
 // AcceptsBorrowed reports whether an exception accepts that the frames depart from
 // another pin's shapes, in the parts that the adapter does not use.
 func (s *Surface) AcceptsBorrowed(pin string) bool {
-	return slices.ContainsFunc(s.Exceptions, func(exception *adapter.Exception) bool { return exception.Borrowed == pin })
+	return slices.ContainsFunc(s.Exceptions, func(exception *adapter.Exception) bool {
+		return exception.Borrowed == pin
+	})
 }

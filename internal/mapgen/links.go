@@ -21,7 +21,8 @@ func (j *judge) judgeLinks() {
 
 		hasShapes := inFrame.Shape != nil && inRequest.Shape != nil
 		if hasShapes && (shape.Judge{}).Disjoint(inFrame.Shape, inRequest.Shape) {
-			f := finding.New(finding.TypeMismatch, "%s is %s in a frame, and %s is %s in a request, so they never match",
+			f := finding.New(finding.TypeMismatch,
+				"%s is %s in a frame, and %s is %s in a request, so they never match",
 				inFrame.Wire, inFrame.Shape.TypeName(), inRequest.Wire, inRequest.Shape.TypeName())
 			j.fail(inFrame, f.From(inFrame.Upstream).Fix("name two paths that hold the same value"))
 		}

@@ -122,7 +122,8 @@ func (j *judge) checkMadeValueIn(allowed *shape.Shape, claim *Claim, value any) 
 		f := finding.New(finding.ValueAbsent, "%s do not allow %s as %s, which an encoder would write there",
 			claim.Side.Label, doc.Compact(value), claim.Wire)
 		if claim.Name == "id" {
-			f.Hint = "an id starts with the span's name, so rename the span; or bind the path in the event that opens it"
+			f.Hint = "an id starts with the span's name, so rename the span; " +
+				"or bind the path in the event that opens it"
 		}
 		j.fail(claim, f.From(faults[0].Upstream))
 	}

@@ -97,8 +97,10 @@ func (j *judge) judgeSpanFrame(span *adapter.Span, frame *adapter.Binding, sketc
 
 	twin := j.bindingOfFrame(sketch)
 	endsRun := twin != nil && slices.Contains(j.Contract.Terminal, twin.Type)
-	sel.isOnlyRead = endsRun || frame != span.Open && !slices.Contains(span.Close, frame)
-	inherits := s.Frames.Writes && !sel.isOnlyRead && twin != nil && frame.Set == nil
+	opensOrCloses := frame == span.Open || slices.Contains(span.Close, frame)
+	sel.isOnlyRead = endsRun || !opensOrCloses
+	isWritten := s.Frames.Writes && !sel.isOnlyRead
+	inherits := isWritten && twin != nil && frame.Set == nil
 	if inherits {
 		sel.otherWrites = messageWrites(&adapter.Message{Set: twin.Set})
 	}

@@ -173,7 +173,8 @@ func (p *Project) checkLedgerPlace() error {
 		name = strings.ToLower(name) // as some file systems see it
 		inFolder := slices.ContainsFunc(folders, func(dir string) bool { return strings.HasPrefix(name, dir+"/") })
 		_, isMap := mapName(name)
-		if inFolder || isMap || name == workspace.CanonicalFile || name == workspace.BaselineFile {
+		isReserved := name == workspace.CanonicalFile || name == workspace.BaselineFile
+		if inFolder || isMap || isReserved {
 			return finding.New(finding.InputInvalid, "a ledger cannot be kept among the project's other files").
 				In(finding.Place{File: p.Folder.Ledger}).
 				Fix("move it, for instance to %s", workspace.LedgerFile)

@@ -33,7 +33,11 @@ func (r *Draft) Layout() Layout {
 	}
 
 	p := r.Proposed
-	rows := [][]string{{"  stream", p.Stream}, {"  request", listOrNothing(p.Request)}, {"  events", listOrNothing(p.Events)}}
+	rows := [][]string{
+		{"  stream", p.Stream},
+		{"  request", listOrNothing(p.Request)},
+		{"  events", listOrNothing(p.Events)},
+	}
 	if len(p.Types) > 0 {
 		rows = append(rows, []string{"  code", listOrNothing(p.Types)})
 	}

@@ -10,8 +10,8 @@ import (
 	"evidence/internal/finding/phrase"
 )
 
-// folder is a result whose findings are shortened for people, unless they ask for all.
-type folder interface {
+// foldable is a result whose findings are shortened for people, unless they ask for all.
+type foldable interface {
 	fold(finding.List) finding.List
 }
 

@@ -70,7 +70,8 @@ var (
 func helpFor(rule finding.Rule) string {
 	_, rest, _ := strings.Cut(evidence.RulesPage, "**`"+string(rule)+"`**")
 	paragraph, _, _ := strings.Cut(strings.ReplaceAll(rest, "\r", ""), "\n\n")
-	return manualLink.ReplaceAllString(strings.Join(strings.Fields(severityAside.ReplaceAllString(paragraph, "")), " "), "$1")
+	words := strings.Fields(severityAside.ReplaceAllString(paragraph, ""))
+	return manualLink.ReplaceAllString(strings.Join(words, " "), "$1")
 }
 
 // sarifInvocation says whether the run did all its work. A viewer may hide results

@@ -14,7 +14,7 @@ type Import struct {
 
 	OwnPins []string `json:"own_pins,omitempty"` // those whose pin the project had made itself
 
-	Again string `json:"-"` // the command that takes up the last two
+	Again string `json:"-"` // the command that takes up those that are unchecked or left out
 }
 
 // Layout names the new files, what is still to import, and the next step.
@@ -29,7 +29,8 @@ func (r *Import) Layout() Layout {
 	}
 
 	if r.OwnPins != nil {
-		l.addClosing("kept as you pinned it, whatever commit and digests the record has: %s", strings.Join(r.OwnPins, ", "))
+		l.addClosing("kept as you pinned it, whatever commit and digests the record has: %s",
+			strings.Join(r.OwnPins, ", "))
 	}
 	if r.Unchecked != nil {
 		l.addClosing("not reached: %s; to finish, run `%s` again", strings.Join(r.Unchecked, ", "), r.Again)

@@ -69,7 +69,7 @@ func (r *Report) Write(w io.Writer, options Options) error {
 		if options.Format != FormatJSON && options.Format != FormatSARIF {
 			shown.Findings = Folded(r.Findings)
 		}
-		if result, folds := r.result.(folder); folds && forPeople && !options.Verbose {
+		if result, folds := r.result.(foldable); folds && forPeople && !options.Verbose {
 			shown.Findings = result.fold(shown.Findings)
 		}
 		out = formats[options.Format](&shown, options)
