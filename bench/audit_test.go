@@ -29,11 +29,15 @@ func BenchmarkAuditPage(b *testing.B) {
 
 // timePage gives the median time from each step until the page has been drawn again.
 func timePage(b *testing.B, tab *browser.Tab, claims int) metrics {
-	const variant = `{"type":"object","required":["type"],` + "\n" +
-		`"properties":{"type":{"const":"event%"},` + "\n" + `"text%x":{"type":"string"}}}`
+	// Each event has a test and nine fields.
+	const fields = 9
+	events := claims / (fields + 1)
+	properties := numbered(fields, `"text%x":{"type":"string"}`, ",\n")
+	variant := `{"type":"object","required":["type"],"properties":{"type":{"const":"event%x"},` + "\n" + properties + "}}"
+	binding := "        - {when: {type: event%x}, fields: {text: [" + numbered(fields, "text%x", ", ") + "]}}\n"
 	p := synthetic{
-		schema: `{"$defs":{"Event":{"oneOf":[` + numbered(claims/2, variant, ",\n") + `]}}}`,
-		events: "      output_delta:\n" + numbered(claims/2, "        - {when: {type: event%}, fields: {text: text%x}}\n", ""),
+		schema: `{"$defs":{"Event":{"oneOf":[` + numbered(events, variant, ",\n") + `]}}}`,
+		events: "      output_delta:\n" + numbered(events, binding, ""),
 		pins:   1,
 	}.project(b)
 	p.Run(0, "audit", "-o", "audit.html")
@@ -44,10 +48,10 @@ func timePage(b *testing.B, tab *browser.Tab, claims int) metrics {
 			box.value = %q;
 			box.dispatchEvent(new Event("input", {bubbles: true}));
 			await %s;
-			return document.querySelectorAll("details[open] .claim:not([hidden])").length;
+			return parseInt(document.getElementById("shown").textContent) || 0;
 		})()`, words, browser.Painted))
 		if shown != float64(matches) {
-			b.Fatalf("the filter %q shows %v claims", words, shown)
+			b.Fatalf("the filter %q finds %v claims", words, shown)
 		}
 	}
 
@@ -63,7 +67,9 @@ func timePage(b *testing.B, tab *browser.Tab, claims int) metrics {
 			tab.Eval(browser.Painted)
 		})
 		timed("filter-all", func() { filter("t", claims) })
-		timed("filter-one", func() { filter("↔ text7x", 1) })
+		timed("show-all", func() { tab.Eval(`document.getElementById("more").click() ?? ` + browser.Painted) })
+		filter("te", claims)
+		timed("filter-one", func() { filter("when event7x", 1) })
 		timed("clear", func() { filter("", 0) })
 	}
 

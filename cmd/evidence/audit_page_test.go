@@ -198,3 +198,22 @@ func TestThePrintedAudit(t *testing.T) {
 	kit.Equal(t, colours[[3]uint32{0xff, 0xff, 0xff}] > total/2, true)
 	kit.Equal(t, colours[[3]uint32{0xff, 0xf3, 0xc4}] > 0, true)
 }
+
+func TestALargeAuditShowsItsMatchesInTwoSteps(t *testing.T) {
+	w := pinned(t)
+	const binding = "        - {when: {type: word}, fields: {text: text}}\n"
+	w.Edit(definitionFile, "        when: {type: word}\n        fields: {text: text}\n", strings.Repeat(binding, 5000))
+	w.Run(0, "generate")
+	page := auditPage(w.Project, 0)
+	tab := browser.New(t)
+
+	tab.Open(page + "#?q=when+output_delta")
+	kit.Contains(t, tab.Eval(`document.getElementById("shown").textContent`).(string), "5000 of 10006 claims")
+	kit.Equal(t, tab.Eval(visibleClaims), 200.0)
+	tab.Do(chromedp.Click(chromedp.CSS("#more")))
+	kit.Equal(t, tab.Eval(`document.querySelectorAll("details[open] .claim:not([hidden])").length`), 5000.0)
+
+	tab.Open(page + "#" + tab.Eval(`document.querySelectorAll(".claim")[7000].id`).(string))
+	tab.Eval(browser.Painted)
+	kit.Equal(t, tab.Eval(targetIsClear), true)
+}

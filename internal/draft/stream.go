@@ -7,7 +7,7 @@ import (
 
 	"evidence/eventmap"
 	"evidence/internal/draft/guess"
-	"evidence/internal/finding"
+	"evidence/internal/mapgen"
 )
 
 // framingTerms has what upstream's texts call each framing. The terms are in lower case.
@@ -36,8 +36,7 @@ func (d *drafter) chooseStream() error {
 		d.plan.stream.key = "" // its reply is no JSON, so there is nothing to say
 	}
 	if _, declared := route.Reply(stream); !declared && len(route.Streams()) > 0 {
-		return finding.New(finding.RouteAbsent, "%s declares no %s reply", route, stream).
-			From(route.At).
+		return mapgen.NoSuchReply(*route, stream).
 			Fix("it replies with %s; or name the frames' schema with --events", strings.Join(route.Streams(), " or "))
 	}
 	return nil

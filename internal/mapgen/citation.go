@@ -97,7 +97,7 @@ func (s *Surface) rootCitations(claim *Claim) []Citation {
 		found = claim.Lookup
 	}
 
-	values := valueCitations(claim, found.Shape)
+	values := s.valueCitations(claim, found.Shape)
 	switch {
 	case claim.namesEvent() && len(values) == len(claim.Values):
 		return values
@@ -113,21 +113,20 @@ func CitePath(path eventmap.Path, at shape.Place) Citation {
 }
 
 // valueCitations has the line of each text of a claim's that the root lists, in the selected variants if they have it.
-func valueCitations(claim *Claim, selected *shape.Shape) []Citation {
-	if !slices.ContainsFunc(claim.Values, isText) {
-		return nil
-	}
-	// Selecting by a text makes it the one value of its field, even where the root says only "string".
-	inRoot := shape.Lookup(claim.Side.Shape, claim.Lookup.Path).Shape
-
+func (s *Surface) valueCitations(claim *Claim, selected *shape.Shape) []Citation {
 	var citations []Citation
 	for _, v := range claim.Values {
-		listed := listedAt(inRoot, v)
-		if !isText(v) || listed == nil {
+		text, isText := v.(string)
+		if !isText {
 			continue
 		}
-		cited := Citation{At: listed[0], Text: asQuoted(v)}
-		if own := listedAt(selected, v); own != nil && slices.Contains(listed, own[0]) {
+		// Selecting by a text makes it the one value of its field, even where the root says only "string".
+		listed := s.textsAt(claim.Side, claim.Lookup.Path)[text]
+		if listed == nil {
+			continue
+		}
+		cited := Citation{At: listed[0], Text: text}
+		if own := textsOf(selected)[text]; own != nil && slices.Contains(listed, own[0]) {
 			cited.At = own[0]
 		}
 		citations = append(citations, cited)
@@ -135,15 +134,32 @@ func valueCitations(claim *Claim, selected *shape.Shape) []Citation {
 	return citations
 }
 
-// listedAt has each place at which a shape lists a constant.
-func listedAt(s *shape.Shape, v any) []shape.Place {
-	var places []shape.Place
-	for _, alt := range s.Alts() {
-		if listed, ok := alt.FindValue(v); ok {
-			places = append(places, listed.At)
+// listedTexts has each place at which a shape lists each text.
+type listedTexts map[string][]shape.Place
+
+func textsOf(s *shape.Shape) listedTexts {
+	texts := listedTexts{}
+	values, _ := s.Constants()
+	for _, value := range values {
+		if text, isText := value.V.(string); isText {
+			texts[text] = append(texts[text], value.At)
 		}
 	}
-	return places
+	return texts
+}
+
+type sidePath struct {
+	side *Side
+	path string
+}
+
+// textsAt looks a path up in a whole root only once, since each of thousands of claims may test the same tag.
+func (s *Surface) textsAt(side *Side, path eventmap.Path) listedTexts {
+	key := sidePath{side: side, path: path.String()}
+	if s.listed[key] == nil {
+		s.listed[key] = textsOf(shape.Lookup(side.Shape, path).Shape)
+	}
+	return s.listed[key]
 }
 
 // isFramingKey reports whether a claim is on a key that stands for a part of the stream's own framing,

@@ -33,6 +33,7 @@ func judgeSurface(in Input, defined *adapter.Surface) (*Surface, finding.List) {
 			Capabilities: []string{},
 		},
 		uses:       map[exceptionUse]bool{},
+		listed:     map[sidePath]listedTexts{},
 		shownWrong: map[*adapter.Exception][]shape.Place{},
 	}
 	j := &judge{Input: in, surface: surface, usedExceptions: map[*adapter.Exception]bool{}}

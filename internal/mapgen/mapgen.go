@@ -116,6 +116,8 @@ type Surface struct {
 	uses       map[exceptionUse]bool
 	shownWrong map[*adapter.Exception][]shape.Place // the declarations that each one's capture departs from
 
+	listed map[sidePath]listedTexts // see [Surface.textsAt]
+
 	unnamedRequest func() *Side // see [Surface.RequestSide]
 }
 

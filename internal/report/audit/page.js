@@ -23,6 +23,9 @@ const texts = new WeakMap();
 /** The groups that only the filter has opened. @type {Set<HTMLDetailsElement>} */
 const openedByFilter = new Set();
 
+/** A large page shows only the first matches until it is asked for all, so that typing does not wait for them. */
+const firstMatches = document.body.classList.contains("large") ? 200 : Infinity;
+
 /** Typing on makes no further entry in the history. */
 let isTyping = false;
 
@@ -67,13 +70,17 @@ function setHidden(element, hidden) {
   }
 }
 
-/** Shows the items that pass a view's filter, in whatever group they are. @type {(view: View) => void} */
-function filter(view) {
+/** Shows the items that pass a view's filter, in whatever group they are. @type {(view: View, most?: number) => void} */
+function filter(view, most = firstMatches) {
   const words = view.words.toLowerCase().split(/\s+/).filter((word) => word !== "");
   const isFiltered = words.length > 0 || view.grade !== "";
-  for (const item of items) {
+  const matches = items.filter((item) => {
     const hasGrade = view.grade === "" || item.dataset.grade === view.grade;
-    setHidden(item, !hasGrade || !words.every((word) => textOf(item).includes(word)));
+    return hasGrade && words.every((word) => textOf(item).includes(word));
+  });
+  const shown = new Set(isFiltered ? matches.slice(0, most) : items);
+  for (const item of items) {
+    setHidden(item, !shown.has(item));
   }
 
   for (const group of groups) {
@@ -83,7 +90,7 @@ function filter(view) {
     openForFilter(/** @type {HTMLDetailsElement} */ (group), isFiltered && !group.hidden);
   }
   document.body.classList.toggle("filtered", isFiltered);
-  describe(view, isFiltered);
+  describe(view, matches, matches.length - shown.size);
 }
 
 /** @type {(group: HTMLDetailsElement, hasMatch: boolean) => void} */
@@ -96,12 +103,17 @@ function openForFilter(group, hasMatch) {
   }
 }
 
-/** Says what is shown. A printed page has no box to show the filter in. @type {(view: View, isFiltered: boolean) => void} */
-function describe(view, isFiltered) {
-  const shown = all(".claim:not([hidden])").length;
+/**
+ * Says what is shown. A printed page has no box to show the filter in.
+ * @type {(view: View, matches: HTMLElement[], heldBack: number) => void}
+ */
+function describe(view, matches, heldBack) {
+  const claims = matches.filter((item) => item.classList.contains("claim")).length;
   const asked = [view.words.trim(), view.grade].filter((part) => part !== "").join(", ");
-  byId("shown").textContent = isFiltered ? `${shown} of ${claimCount} claims, for ${asked}` : "";
-  byId("nothing").hidden = items.some((item) => !item.hidden) || !isFiltered;
+  byId("shown").textContent = asked === "" ? "" : `${claims} of ${claimCount} claims, for ${asked}`;
+  byId("nothing").hidden = asked === "" || matches.length > 0;
+  byId("more").hidden = heldBack === 0;
+  byId("more").textContent = `Show ${heldBack} more`;
 }
 
 /** Opens the groups that hold an element, for good. @type {(element: HTMLElement) => void} */
@@ -233,6 +245,7 @@ document.addEventListener("click", followLink);
 document.addEventListener("keydown", goToFilter);
 byId("filter").addEventListener("input", followBoxes);
 byId("filter").addEventListener("submit", (event) => event.preventDefault());
+byId("more").addEventListener("click", () => filter(parse(location.hash), Infinity));
 byId("theme").addEventListener("click", switchTheme);
 
 byId("filter").hidden = false;
