@@ -64,7 +64,8 @@ func (b *Base) Project(pins *ledger.Ledger) (*Project, error) {
 // LostLedgers names the ledgers, anywhere in the repository, that the base has and the work tree lacks.
 func (b *Base) LostLedgers() []string {
 	anywhere := ":(top,glob)**/" + workspace.LedgerFile
-	out, _ := b.git("diff-index", "--name-only", "-z", "--diff-filter=D", b.commit, "--", anywhere) // listCommit has read it
+	// listCommit has read that commit, so this does not fail.
+	out, _ := b.git("diff-index", "--name-only", "-z", "--diff-filter=D", b.commit, "--", anywhere)
 	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
 }
 
