@@ -15,7 +15,7 @@ func FuzzExcerpt(f *testing.F) {
 	f.Add("said that\r\n\r\n  it may end", "that it may", 1, true)
 	f.Add(strings.Repeat("é ", 200)+"max_tokens"+strings.Repeat(" é", 200), "maxTokens", 1, false)
 	f.Add("x = 1 [\n json_name = \"y\"]", "y", 1, false)
-	f.Add("\xff\xfea\x00\n\x00", "", 9, true)
+	f.Add("\xff\xfea\x00\n\x00", "", 1, true)
 
 	f.Fuzz(func(t *testing.T, content, text string, line int, isQuote bool) {
 		pin := Pin{Pin: &ledger.Pin{}, Contents: map[string][]byte{"f": []byte(content)}}

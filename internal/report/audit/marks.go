@@ -134,7 +134,7 @@ func (f *file) markQuote(first int, quote string) []mark {
 	if pattern, err := witness.Pattern(secret.Mask(quote)); err == nil {
 		match = pattern.FindStringIndex(strings.Join(lines, "\n"))
 	}
-	if match == nil {
+	if match == nil || match[0] == match[1] {
 		return []mark{{line: first}}
 	}
 
