@@ -22,7 +22,7 @@ type Encoder struct {
 	nextNumber int64      // of the next frame that carries one
 
 	spans   *SpanWriter       // nil until an event is accepted
-	history history           // what a reader has had
+	history History           // what a reader has had
 	merged  map[mergeKey]bool // the keys of the events so far whose bindings merge
 }
 

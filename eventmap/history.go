@@ -2,8 +2,9 @@ package eventmap
 
 import "slices"
 
-// history is the types of event that a run has had, for the bindings with Once or Unless.
-type history struct {
+// History is the types of event that a run has had, for the bindings with Once or Unless.
+// A [Run] keeps its own. The zero value is that of a run with no events yet.
+type History struct {
 	had  map[string]bool
 	said map[string]bool // without the events that are only an empty text
 
@@ -12,11 +13,23 @@ type history struct {
 	admitted *Binding
 }
 
+// Fire is [Codec.Fire] for a run's next frame, without the bindings that its earlier events keep from firing.
+// Unlike a [Run], it goes on after a frame that cannot be decoded.
+func (h *History) Fire(c *Codec, frame any, f func(b *Binding, payload map[string]any)) error {
+	h.startFrame()
+	return c.Fire(frame, func(b *Binding, payload map[string]any) {
+		if !h.blocks(b) {
+			h.add(b, payload)
+			f(b, payload)
+		}
+	})
+}
+
 // startFrame is called before the bindings of each frame fire.
-func (h *history) startFrame() { h.admitted = nil }
+func (h *History) startFrame() { h.admitted = nil }
 
 // blocks reports whether earlier events keep a binding from firing.
-func (h *history) blocks(b *Binding) bool {
+func (h *History) blocks(b *Binding) bool {
 	if b.Once && h.had[b.Type] {
 		return true
 	}
@@ -24,7 +37,7 @@ func (h *history) blocks(b *Binding) bool {
 }
 
 // add records that a binding has fired.
-func (h *history) add(b *Binding, payload map[string]any) {
+func (h *History) add(b *Binding, payload map[string]any) {
 	if h.had == nil {
 		h.had = map[string]bool{}
 		h.said = map[string]bool{}

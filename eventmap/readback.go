@@ -18,7 +18,7 @@ import "slices"
 // back, and writes it into the terminal event's frame.
 type readBack struct {
 	codec       *Codec
-	history     *history
+	history     *History
 	missing     []Event    // the events that went in, and have not come out yet
 	standIns    []Constant // they may be read as a late event that never went in
 	mayEndEarly bool       // the event is a late one that the encoder can hold back

@@ -39,7 +39,7 @@ type Run struct {
 
 	endingFrame any // on a shared connection, the one that gave the terminal event
 
-	history history
+	history History
 	parts   merger
 
 	sawWireSequence  bool

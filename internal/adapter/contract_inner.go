@@ -114,7 +114,7 @@ func orAny(s *shape.Shape, at shape.Place) *shape.Shape {
 // isOpen reports whether an object is meant to have keys that it does not declare. One that declares
 // some, and is silent about others, is not: a misspelt key would then pass.
 func isOpen(alt *shape.Alt) bool {
-	invitesOthers := alt.Extensible || alt.Extra != nil || alt.Patterns != nil
+	invitesOthers := alt.InvitesOtherKeys() || alt.Patterns != nil
 	isFreeForm := alt.Fields == nil && !alt.Closed
 	return alt.Type == shape.Object && (invitesOthers || isFreeForm)
 }

@@ -77,7 +77,7 @@ func (r *Run) Accept(scope Scope, findings finding.List) finding.List {
 		switch {
 		case !ok:
 		case slices.Contains(kinds[scope.Kind].counted, f.Rule):
-			counts[key] += max(f.Count, 1)
+			counts[key] += f.Times()
 		default:
 			counts[key]++ // two of the user's types may have the same fault
 		}

@@ -73,7 +73,7 @@ func (f *Fault) IsWorseThan(old *Fault) bool {
 
 // HasSpreadSince reports whether a decoder refuses the same thing at more places on the wire than it did.
 func (f *Fault) HasSpreadSince(old *Fault) bool {
-	return f.Rule == finding.CodeTooStrict && max(f.Count, 1) > max(old.Count, 1)
+	return f.Rule == finding.CodeTooStrict && f.Times() > old.Times()
 }
 
 // The sides, as a subject names them. They are the keys under code.

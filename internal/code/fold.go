@@ -49,7 +49,7 @@ func withoutRepeats(faults []*Fault) []*Fault {
 		if !isRepeat {
 			first[key] = f
 		} else if f.Subject != "" {
-			earlier.Count = max(earlier.Count, 1) + max(f.Count, 1)
+			earlier.Count = earlier.Times() + f.Times()
 		}
 		return isRepeat
 	})
@@ -107,7 +107,7 @@ func Fold(findings finding.List, results ...*Result) finding.List {
 			positions[key] = i
 			folded = append(folded, f)
 		} else {
-			folded[i].Count = max(folded[i].Count, 1) + max(f.Count, 1)
+			folded[i].Count = folded[i].Times() + f.Times()
 		}
 		item := cmp.Or(fault.item, f.At.String())
 		if !slices.Contains(items[i], item) {

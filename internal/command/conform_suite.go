@@ -26,7 +26,7 @@ func conformProgram(
 	run := baseline.NewRun(file, baseline.Checking)
 	failures := run.Accept(suiteScope(judged, surface), result.Findings)
 	for _, accepted := range matching(failures, func(f finding.Finding) bool { return f.Accepted }) {
-		result.Tally.Accepted += max(accepted.Count, 1)
+		result.Tally.Accepted += accepted.Times()
 	}
 	result.Findings = underStrict(req.Strict, slices.Concat(faults, failures, run.Stale()))
 	return result, nil

@@ -31,7 +31,7 @@ type branchReview struct {
 	project *project.Project
 	base    *project.Base
 	result  *report.BaseDiff
-	loads   map[string]pinLoad // by all that a ledger says of the pin
+	loads   map[string]pinLoad // by [loadKey]
 }
 
 // pinLoad is what came of loading a pin. The pin is nil if it cannot be had.
@@ -39,6 +39,9 @@ type pinLoad struct {
 	pin    *project.LoadedPin
 	faults finding.List
 }
+
+// loadKey is all that a ledger says of a pin.
+func loadKey(pin *ledger.Pin) string { return pin.Name + doc.Compact(pin) }
 
 // DiffBase says what this branch does to the record, from where it left the base. It writes nothing.
 func DiffBase(ctx context.Context, p *project.Project, req BaseDiffRequest) (*report.BaseDiff, error) {
@@ -154,6 +157,7 @@ func (r *branchReview) compare(ctx context.Context, change report.PinChange) {
 	if after == nil {
 		return
 	}
+	r.loads[loadKey(change.After)] = pinLoad{pin: after}
 	if before == nil {
 		r.result.Add(withLinks(judgeAfresh(ctx, r.project, after).findings, r.project.Ledger, r.project.Ledger)...)
 		return
@@ -169,7 +173,7 @@ func (r *branchReview) compare(ctx context.Context, change report.PinChange) {
 
 // load gets a pin's bytes once. It prefers the copies that were vendored at the base, which need no network.
 func (r *branchReview) load(ctx context.Context, pin *ledger.Pin) (*project.LoadedPin, finding.List) {
-	key := pin.Name + doc.Compact(pin)
+	key := loadKey(pin)
 	load, isTried := r.loads[key]
 	if isTried {
 		return load.pin, load.faults

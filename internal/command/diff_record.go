@@ -85,10 +85,8 @@ func (r *recordReview) compareContracts() bool {
 		return true
 	}
 	was := r.base.Versions(r.was.Contract.Files)
-	changes := review.CompareFiles("which is of the canonical contract", was, now)
-	for _, change := range changes {
-		r.findings = append(r.findings, change.Rated(finding.Warning)) // a new one replaces the built-in one
-	}
+	changes := review.CompareContracts(was, now)
+	r.findings = append(r.findings, changes...)
 	return changes != nil
 }
 
@@ -106,7 +104,7 @@ func (r *recordReview) compareRequirements() {
 	}
 	if now, ok := r.versionsNow(what, slices.DeleteFunc(later, isOther)); ok {
 		was := r.base.Versions(slices.DeleteFunc(earlier, isOther))
-		r.findings = append(r.findings, review.CompareFiles("which says what is required of a CLI", was, now)...)
+		r.findings = append(r.findings, review.CompareRequirements(was, now)...)
 	}
 }
 

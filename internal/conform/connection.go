@@ -2,7 +2,6 @@ package conform
 
 import (
 	"bytes"
-	"slices"
 
 	"evidence/eventmap"
 	"evidence/internal/capture"
@@ -53,9 +52,11 @@ func (s *stream) checkConnection(x *capture.Exchange) {
 
 // finishConnection judges how the runs that were still open have ended.
 func (s *stream) finishConnection(x *capture.Exchange, open []*runCheck, hasFrames bool) {
-	isGoing := func(run *runCheck) bool { return !run.ended() }
 	switch {
-	case x.Gap == capture.ClientClosed && !slices.ContainsFunc(open, isGoing):
+	case x.Gap == capture.ClientClosed:
+		for _, run := range open {
+			s.finishAtHangUp(x, run)
+		}
 	case x.Gap != capture.Whole:
 		s.addGap(x.Gap, x.Line)
 	case !hasFrames:

@@ -102,8 +102,18 @@ func (s *stream) checkFrames(x *capture.Exchange, frames *eventmap.FrameReader, 
 		s.addNoFrames(x)
 	case x.Gap == capture.Whole:
 		run.finish()
-	case x.Gap != capture.ClientClosed || !run.ended():
-		s.addGap(x.Gap, x.Line) // a client may well hang up once it has the terminal frame
+	case x.Gap == capture.ClientClosed:
+		s.finishAtHangUp(x, run)
+	default:
+		s.addGap(x.Gap, x.Line)
+	}
+}
+
+// finishAtHangUp judges a run whose client has closed the connection.
+func (s *stream) finishAtHangUp(x *capture.Exchange, run replyCheck) {
+	isWhole := run.finishAtHangUp()
+	if !isWhole {
+		s.addGap(x.Gap, x.Line)
 	}
 }
 

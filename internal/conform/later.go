@@ -14,6 +14,7 @@ import (
 type laterFaults struct {
 	*Checker
 	markers []*marker
+	history eventmap.History
 	ended   bool
 }
 
@@ -86,7 +87,9 @@ func (m *marker) push(data []byte) error {
 // eventsOf names the events that a frame fires or, if it cannot be decoded, those that it is meant to.
 func (l *laterFaults) eventsOf(frame any) ([]string, error) {
 	var events []string
-	err := l.codec.Fire(frame, func(b *eventmap.Binding, _ map[string]any) { events = append(events, b.Type) })
+	err := l.history.Fire(l.codec, frame, func(b *eventmap.Binding, _ map[string]any) {
+		events = append(events, b.Type)
+	})
 	if err == nil {
 		return events, nil
 	}

@@ -32,11 +32,14 @@ func (o *orderCheck) push(frame parsedFrame) {
 	}
 }
 
-// finish reports what is left open. A run that fails may stop anywhere, and one that is cut off has its own finding.
-func (o *orderCheck) finish(line int) {
+func (o *orderCheck) finish(line int) { o.addFaults(o.leftOpen(), line) }
+
+// leftOpen ends the run's spans. A run that fails may stop anywhere, and one that is cut off has its own finding.
+func (o *orderCheck) leftOpen() []eventmap.OrderFault {
 	if o.endedWell || !o.codec.BindsTerminal() {
-		o.addFaults(o.spans.End(), line)
+		return o.spans.End()
 	}
+	return nil
 }
 
 func (o *orderCheck) addFaults(faults []eventmap.OrderFault, line int) {

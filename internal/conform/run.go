@@ -27,8 +27,8 @@ func (s *stream) parseFrame(data []byte, line int, searcher *redact.Stream) pars
 // replyCheck takes the frames of one reply's body.
 type replyCheck interface {
 	take(frame parsedFrame)
-	ended() bool
 	finish()
+	finishAtHangUp() (isWhole bool)
 }
 
 // newReplyCheck starts on a body that begins at a line. The request may be nil.
@@ -136,8 +136,24 @@ func (r *runCheck) faults(frame parsedFrame) []error {
 
 func (r *runCheck) ended() bool { return r.run.Ended() }
 
-// finish reports a run that has not ended.
+// finish judges the end of a run that has no more frames.
 func (r *runCheck) finish() {
+	r.checkEnd()
+	r.order.finish(r.line)
+}
+
+// finishAtHangUp is [runCheck.finish] for a client that has closed the connection, as it may once it has the
+// terminal frame. It reports false if upstream may have had more to send: that frame, or one that closes a span.
+func (r *runCheck) finishAtHangUp() (isWhole bool) {
+	if !r.ended() {
+		return false
+	}
+	r.checkEnd()
+	return r.order.leftOpen() == nil
+}
+
+// checkEnd reports a run that has not ended, or whose last events break the contract.
+func (r *runCheck) checkEnd() {
 	var err error
 	switch {
 	case !r.failed:
@@ -148,5 +164,4 @@ func (r *runCheck) finish() {
 	if err != nil && r.codec.BindsTerminal() {
 		r.addRefusal(err, endSubject(err), r.line)
 	}
-	r.order.finish(r.line)
 }

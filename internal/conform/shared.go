@@ -122,3 +122,11 @@ func (u *unattributed) finish() {
 		Fix("name one with --for REQUEST, or use `evidence record`, which keeps the requests")
 	u.add(f, wholeFile, shape.Place{})
 }
+
+func (u *unattributed) finishAtHangUp() (isWhole bool) {
+	if !u.several {
+		return u.runCheck.finishAtHangUp()
+	}
+	u.finish()
+	return true // it has said what is not checked
+}

@@ -94,3 +94,35 @@ func TestAfterAFaultARunsIDIsStillReadWhereItsBindingHasIt(t *testing.T) {
 		})
 	}
 }
+
+func TestAfterAFaultABindingIsStillKeptFromFiring(t *testing.T) {
+	const (
+		events = "events: {started: {when: {type: ack}, once: true}, output_delta: [" +
+			"{when: {type: word}, fields: {text: text}}, " +
+			"{when: {type: result}, unless: output_delta, fields: {text: text}}], " + ends + "}"
+		ack   = `{"type": "ack"}`
+		whole = `{"type": "result", "text": "a"}`
+		end   = `{"type": "end"}`
+	)
+	result := judgeRelay(t, onSocket+"sequence: in, "+events)
+	for _, c := range []struct {
+		name          string
+		before, after string
+		isTooLate     bool
+	}{
+		{"once, again", ack, ack, false},
+		{"once, for the first time", word, ack, true},
+		{"unless, after the other", word, whole, false},
+		{"unless, alone", ack, whole, true},
+		{"unless, after an empty text", `{"type": "word", "text": ""}`, whole, true},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			checker, err := conform.New(result, result.Surfaces[0])
+			kit.Check(t, err)
+			checker.Thorough = true
+			found := check(checker, `{"type": "call", "in": 1}`, `{"type": "call", "in": 3}`, c.before, end, c.after)
+			kit.Contains(t, found.Err().Error(), "SEQUENCE_GAP")
+			kit.Equal(t, strings.Contains(found.Err().Error(), "EVENT_AFTER_TERMINAL"), c.isTooLate)
+		})
+	}
+}

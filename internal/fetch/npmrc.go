@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"evidence/internal/doc"
 	"evidence/internal/finding"
 )
 
@@ -50,7 +51,7 @@ func loginsFor(registry string, settings []npmSetting) []byte {
 		place, key, _ := strings.Cut(setting.key, "/:")
 		isLogin := slices.Contains([]string{"_authToken", "_auth", "username", "_password"}, key)
 		if isLogin && strings.HasPrefix(place, "//") && strings.HasPrefix(location, place+"/") {
-			lines = append(lines, setting.key+"="+setting.value+"\n"...)
+			lines = append(lines, setting.key+"="+doc.Compact(setting.value)+"\n"...)
 		}
 	}
 	return lines

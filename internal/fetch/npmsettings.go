@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -45,14 +46,30 @@ func parseNPMRC(data []byte, name string) []npmSetting {
 		if !isSetting || strings.HasPrefix(key, "#") || strings.HasPrefix(key, ";") {
 			continue
 		}
-		if comment := strings.IndexAny(value, ";#"); comment >= 0 {
-			value = value[:comment]
-		}
-		unquoted := func(text string) string { return strings.Trim(strings.TrimSpace(text), `"'`) }
 		at := finding.Place{File: name, Line: i + 1}
-		settings = append(settings, npmSetting{key: unquoted(key), value: unquoted(value), at: at})
+		settings = append(settings, npmSetting{key: iniText(key), value: iniText(value), at: at})
 	}
 	return settings
+}
+
+var (
+	iniQuoted        = regexp.MustCompile(`^(".*"|'.*')$`)
+	iniBeforeComment = regexp.MustCompile(`^(\\.|[^;#])*`)
+	iniEscape        = regexp.MustCompile(`\\([\\;#])`)
+)
+
+// iniText reads a key or a value. A ; or a # starts a comment, unless it is in quotes or after a backslash.
+func iniText(written string) string {
+	written = strings.TrimSpace(written)
+	if !iniQuoted.MatchString(written) {
+		text := iniEscape.ReplaceAllString(iniBeforeComment.FindString(written), "$1")
+		return strings.Trim(strings.TrimSpace(text), `"'`) // a comment may have followed the quotes
+	}
+	var text string
+	if err := json.Unmarshal([]byte(written), &text); err != nil {
+		return written[1 : len(written)-1]
+	}
+	return text
 }
 
 // parseYarnRC gives the registries of scopes, as npm would have them.

@@ -6,6 +6,8 @@ import (
 	"compress/gzip"
 	"crypto"
 	"encoding/base64"
+	"io"
+	"io/fs"
 	"path/filepath"
 	"testing"
 
@@ -31,7 +33,7 @@ func link(kind byte, name, target string) member {
 }
 
 // gzippedTar packs the members. The last one may claim a size that its body does not have.
-func gzippedTar(t *testing.T, members ...member) []byte {
+func gzippedTar(t testing.TB, members ...member) []byte {
 	t.Helper()
 	var packed bytes.Buffer
 	zipped := gzip.NewWriter(&packed)
@@ -135,4 +137,33 @@ func TestWhatATarballMayNotGive(t *testing.T) {
 			kit.Contains(t, err.Error(), test.message)
 		})
 	}
+}
+
+// The fuzzer changes the archive inside the compression, which would otherwise refuse nearly all that it tries.
+func FuzzTarball(f *testing.F) {
+	seed, err := gzip.NewReader(bytes.NewReader(gzippedTar(f,
+		plainFile("package/lib/a.js", "a"),
+		plainFile("../package/lib", "a file where a folder is"),
+		link(tar.TypeSymlink, "package/b.js", "lib/a.js"),
+	)))
+	kit.Check(f, err)
+	archive, err := io.ReadAll(seed)
+	kit.Check(f, err)
+	for _, spec := range []string{".", "lib/*.js", "b.js", "absent"} {
+		f.Add(archive, spec)
+	}
+
+	f.Fuzz(func(t *testing.T, archive []byte, spec string) {
+		var packed bytes.Buffer
+		zipped := gzip.NewWriter(&packed)
+		_, _ = zipped.Write(archive) // a buffer takes all
+		kit.Check(t, zipped.Close())
+
+		files, _ := readPacked(t, packed.Bytes(), integrityOf("sha1", crypto.SHA1, packed.Bytes()), spec)
+		for name := range files {
+			if !fs.ValidPath(name) {
+				t.Errorf("%q is no path inside a package", name)
+			}
+		}
+	})
 }

@@ -125,6 +125,9 @@ func (f Finding) From(upstream Place) Finding {
 	return f
 }
 
+// Times is how many faults the finding stands for. One that stands alone may have no count.
+func (f Finding) Times() int { return max(f.Count, 1) }
+
 // Rated sets the severity.
 func (f Finding) Rated(severity Severity) Finding {
 	f.Severity = severity

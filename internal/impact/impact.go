@@ -130,7 +130,7 @@ func mergeAlike(candidates []candidate) finding.List {
 			Message:  cmp.Or(c.gist, c.Message),
 		}
 		if i, ok := positions[key]; ok {
-			found[i].Count = max(found[i].Count, 1) + 1 // a finding that stands alone has no count
+			found[i].Count = found[i].Times() + 1
 			continue
 		}
 		positions[key] = len(found)

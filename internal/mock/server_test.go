@@ -119,6 +119,37 @@ func TestNoCaseContradictsItsRun(t *testing.T) {
 	kit.Lacks(t, strings.Join(caseNames(newMock(t, spec, unbound)), "\n"), "run.failed", "status=failed", "error=object")
 }
 
+func TestAnUnboundEventMayHaveItsTagInside(t *testing.T) {
+	const nested = `openapi: 3.1.0
+paths:
+  /say:
+    post:
+      responses:
+        "200":
+          content:
+            text/event-stream:
+              schema:
+                type: object
+                required: [event]
+                properties:
+                  event:
+                    oneOf:
+                      - {type: object, required: [type, text], properties: {type: {const: word}, text: {type: string}}}
+                      - {type: object, required: [type], properties: {type: {const: end}}}
+`
+	const withPing = `allow_unproven: true
+surfaces:
+  say:
+    route: POST /say
+    events:
+      output_delta: {when: {event.type: word}, fields: {text: event.text}}
+      completed: {when: {event.type: end}}
+    exceptions: [{wire: event.type, value: ping, unbound: true, why: It keeps the line open.}]
+`
+	server := serve(t, newMock(t, nested, withPing), "ping")
+	kit.Contains(t, ask(server, "POST /say", "{}"), `data: {"event":{"type":"ping"}}`)
+}
+
 const (
 	linesSpec = `openapi: 3.1.0
 paths:

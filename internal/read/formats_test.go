@@ -135,6 +135,14 @@ func TestRoutesOfOtherFormats(t *testing.T) {
 	}
 }
 
+func TestACredentialOfSmithysIsTheCallers(t *testing.T) {
+	var names []string
+	for _, field := range routeIn(t, formatsLibrary(), "POST /birds/{b}/say").CallerParts().Credentials {
+		names = append(names, field.Name)
+	}
+	kit.Equal(t, names, []string{"header:X-Api-Key"})
+}
+
 func TestValuesOfOtherFormatsAreJudged(t *testing.T) {
 	library := formatsLibrary()
 	for _, c := range []struct {

@@ -52,8 +52,18 @@ func (c *comparison) compareCaptures(was, now Versions) {
 	}
 }
 
-// CompareFiles lists the changes to some files that claims are judged by. What says what they are.
-func CompareFiles(what string, was, now Versions) finding.List {
+// CompareContracts lists the changes to the files of the canonical contract. A new one replaces the built-in one.
+func CompareContracts(was, now Versions) finding.List {
+	return compareFiles("which is of the canonical contract", was, now, finding.Warning)
+}
+
+// CompareRequirements lists the changes to the files that say what is required of CLIs.
+func CompareRequirements(was, now Versions) finding.List {
+	return compareFiles("which says what is required of a CLI", was, now, finding.Note)
+}
+
+// compareFiles is for files that claims are judged by. What says what they are.
+func compareFiles(what string, was, now Versions, whenAdded finding.Severity) finding.List {
 	var findings finding.List
 	for _, name := range was.names() {
 		switch version, exists := now[name]; {
@@ -66,7 +76,7 @@ func CompareFiles(what string, was, now Versions) finding.List {
 	}
 	for _, name := range without(now.names(), was.names()) {
 		f := finding.New(finding.DefinitionChanged, "%s, %s, is new", name, what)
-		findings = append(findings, f.Rated(finding.Note).In(finding.Place{File: name}))
+		findings = append(findings, f.Rated(whenAdded).In(finding.Place{File: name}))
 	}
 	return findings
 }

@@ -62,7 +62,7 @@ func addFailure(found finding.List, c Case, failure finding.Finding) finding.Lis
 	if i < 0 || !c.isVariation || failure.Subject == "" {
 		return append(found, failure)
 	}
-	found[i].Count = max(found[i].Count, 1) + 1
+	found[i].Count = found[i].Times() + 1
 	found[i].Hint = "other cases fail in the same way, the last of them " + c.Name
 	return found
 }

@@ -133,7 +133,7 @@ func (s *Suite) putFields(draft *draftFrame, plan framePlan) (map[string]any, er
 			// A second place to read from may be of another type than the first.
 			declared := shape.Lookup(s.surface.Variants[plan.binding], wire.Path)
 			isFirst := slices.Equal(wire.Path, field.Path)
-			if isFirst || !declared.Declared() || s.frameSampler.isValid(declared.Shape, sample.wire) {
+			if isFirst || !declared.Declared() || s.frameSampler.judge.Allows(declared.Shape, sample.wire) {
 				draft.put(wire.Path, sample.wire)
 			}
 		}

@@ -21,7 +21,7 @@ func (s *Suite) addRequestValueCases(field eventmap.Field, sample requestSample)
 	path := eventmap.FieldPath(field.Name)
 	for _, wireValue := range wireValuesOf(field, claim.Shape, claim.Canonical) {
 		value, err := field.Decode(wireValue)
-		if err != nil || !s.requestSampler.isValid(claim.Canonical, value) || eventmap.Contains(field.Omit, value) {
+		if err != nil || !s.requestSampler.judge.Allows(claim.Canonical, value) || eventmap.Contains(field.Omit, value) {
 			continue
 		}
 		canonical, err := withValue(sample.canonical, path, value)

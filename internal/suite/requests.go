@@ -201,7 +201,7 @@ func (s *Suite) addUnboundFieldCases(least requestSample) {
 		}
 
 		input, err := eventmap.FieldPath(name).Put(shape.DeepCopy(least.canonical), value)
-		if err != nil || !s.requestSampler.isValid(s.contract.Roots[adapter.RequestRoot], input) {
+		if err != nil || !s.requestSampler.judge.Allows(s.contract.Roots[adapter.RequestRoot], input) {
 			continue
 		}
 		caseName := "request with " + name + ", which the surface cannot carry"

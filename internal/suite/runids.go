@@ -10,7 +10,7 @@ func (s *Suite) chooseRunIDs() {
 	s.runID = "run_sample"
 	s.otherRunID = "run_other"
 	allowed := s.contract.RunID()
-	isAllowed := func(id string) bool { return id != "" && s.frameSampler.isValid(allowed, id) }
+	isAllowed := func(id string) bool { return id != "" && s.frameSampler.judge.Allows(allowed, id) }
 	if isAllowed(s.runID) && isAllowed(s.otherRunID) {
 		return
 	}

@@ -20,10 +20,6 @@ type sampler struct {
 	reserved map[string]bool // keys that other fields write, which a sample object keeps clear of
 }
 
-func (s *sampler) isValid(of *shape.Shape, value any) bool {
-	return len(s.judge.Validate(of, value).Faults()) == 0
-}
-
 // noWord asks fill for bland values.
 const noWord = ""
 
@@ -98,7 +94,7 @@ func (s *sampler) firstValid(
 			continue
 		}
 		decoded, err := field.Decode(candidate)
-		if err == nil && s.isValid(wire, candidate) && s.isValid(canonical, decoded) {
+		if err == nil && s.judge.Allows(wire, candidate) && s.judge.Allows(canonical, decoded) {
 			return fieldSample{wire: candidate, canonical: decoded}, true
 		}
 	}

@@ -63,7 +63,12 @@ func Contract(t testing.TB) *adapter.Contract {
 // Judge checks a definition of the adapter "up" against some files.
 func Judge(t testing.TB, files Files, definition string) *mapgen.Result {
 	t.Helper()
-	contract := Contract(t)
+	return JudgeUnder(t, Contract(t), files, definition)
+}
+
+// JudgeUnder is [Judge] with another contract than the built-in one.
+func JudgeUnder(t testing.TB, contract *adapter.Contract, files Files, definition string) *mapgen.Result {
+	t.Helper()
 	d, err := adapter.Parse("up", "up.yaml", []byte(definition), contract)
 	Check(t, err)
 	return mapgen.Generate(mapgen.Input{Definition: d, Contract: contract, Sources: Library(files).With(d.Imports)})

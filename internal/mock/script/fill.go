@@ -77,7 +77,7 @@ func (f *filler) start(path eventmap.Path) {
 func (f *filler) complete(of *shape.Shape, given any) any {
 	f.start(nil)
 	value, _ := f.fill(of, given, nil)
-	if len(shape.Judge{}.Validate(of, value).Faults()) > 0 {
+	if !(shape.Judge{}).Allows(of, value) {
 		return shape.Sampler{Formats: true}.Complete(of, value) // some constraint asks for more
 	}
 	return value

@@ -39,9 +39,7 @@ func (r *reader) withEdits(alts []*shape.Alt, variable *binding, skip editFilter
 	return r.applyEdits(alts, slices.DeleteFunc(slices.Clone(variable.edits), skip))
 }
 
-func isContainer(a *shape.Alt) bool {
-	return a.Type == shape.Object || a.Type == shape.Array
-}
+func isContainer(a *shape.Alt) bool { return a.Type.IsContainer() }
 
 // applyEdits applies some edits, in their order, to each dict and list among the alternatives. It works on copies.
 func (r *reader) applyEdits(alts []*shape.Alt, edits []edit) []*shape.Alt {

@@ -56,6 +56,7 @@ func (r *Reader) route(operation node, errors []node) shape.Route {
 	route.LoadCallerParts = func() shape.CallerParts {
 		parts := source.AssumedCallerParts(route)
 		parts.Path = r.labels(input, route)
+		_, parts.Credentials = r.parameters(input)
 		return parts
 	}
 	return route
@@ -120,20 +121,29 @@ func (r *Reader) replies(output node) map[string]*shape.Shape {
 
 // request is an operation's body, with its headers and query parameters as further fields.
 func (r *Reader) request(input node, at shape.Place) *shape.Shape {
-	parameters := &shape.Alt{Type: shape.Object, Implied: true, At: at}
+	bindable, _ := r.parameters(input)
+	return source.Request(r.body(input), &shape.Alt{Type: shape.Object, Implied: true, Fields: bindable, At: at})
+}
+
+// parameters sorts an input's headers and query parameters into those that a map may write, and the caller's.
+func (r *Reader) parameters(input node) (bindable, credentials []shape.Field) {
 	for _, m := range r.membersAt(input) {
+		var name string
 		switch {
 		case m.traits.has("httpHeader"):
-			name := textproto.CanonicalMIMEHeaderKey(m.traits.get("httpHeader").Str())
-			parameters.Fields = append(parameters.Fields, r.parameter(m, eventmap.HeaderPrefix+name))
+			name = eventmap.HeaderPrefix + textproto.CanonicalMIMEHeaderKey(m.traits.get("httpHeader").Str())
 		case m.traits.has("httpQuery"):
-			name := m.traits.get("httpQuery").Str()
-			parameters.Fields = append(parameters.Fields, r.parameter(m, eventmap.QueryPrefix+name))
+			name = eventmap.QueryPrefix + m.traits.get("httpQuery").Str()
+		default:
+			continue
+		}
+		if eventmap.Keys(name).Credential() {
+			credentials = append(credentials, r.parameter(m, name))
+		} else {
+			bindable = append(bindable, r.parameter(m, name))
 		}
 	}
-	isCredential := func(f shape.Field) bool { return eventmap.Keys(f.Name).Credential() }
-	parameters.Fields = slices.DeleteFunc(parameters.Fields, isCredential)
-	return source.Request(r.body(input), parameters)
+	return bindable, credentials
 }
 
 // parameter is a member that travels outside the body. There a timestamp is text, unless the model says otherwise.

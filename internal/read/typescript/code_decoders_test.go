@@ -93,6 +93,10 @@ var zodCases = []decoderCase{
 	{"a coerced boolean", `z.coerce.boolean()`, exact},
 	{"a coerced number", `z.coerce.number()`, guarded},
 	{"a coerced integer", `z.coerce.number().int().positive()`, guarded},
+	{"a number with the option coerce", `z.number({coerce: true}).max(1)`, guarded},
+	{"a string with the option coerce", `z.string({coerce: true})`, guarded},
+	{"a date with the option coerce", `z.date({coerce: true})`, guarded},
+	{"the option coerce, turned off", `z.boolean({coerce: false})`, exact},
 	{"a coerced bigint", `z.coerce.bigint()`, guarded},
 	{"a coerced date", `z.coerce.date()`, guarded},
 
@@ -147,6 +151,7 @@ var zodCases = []decoderCase{
 	{"a record", `z.record(z.string(), z.number())`, exact},
 	{"a record of listed keys", `z.record(z.enum(["a", "b"]), z.number())`, exact},
 	{"a record of anything under listed keys", `z.record(z.enum(["a", "b"]), z.any())`, exact},
+	{"a record of refined keys", `z.record(z.enum(["a", "b"]).refine(k => k === "a"), z.number())`, guarded},
 	{"a record with a pattern", `z.record(z.string().regex(/^a/), z.number())`, exact},
 	{"a record of numbered keys", `z.record(z.number(), z.number())`, guarded},
 	{"an array", `z.array(z.number()).nonempty().max(1)`, exact},

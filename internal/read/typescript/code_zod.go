@@ -27,6 +27,9 @@ func (r *reader) codeZodBuilder(builder *libraryName, c call) *term {
 	if target, ok := strings.CutPrefix(c.name, "coerce."); ok {
 		return r.zodCoerced(target, c)
 	}
+	if option := c.arg(0).entry("coerce"); option != nil && slices.Contains(zodCoercible, c.name) {
+		return r.zodWithCoerceOption(builder, option, c)
+	}
 	if slices.Contains(zodNonJSON, c.name) {
 		return r.zodBeyondJSON(c)
 	}
@@ -115,7 +118,11 @@ func (r *reader) codeZodRecord(c call) *term {
 	values := c.schemaArg(1)
 	if _, unlisted := keyNames(keys, at); unlisted == nil {
 		record := recordOf(keys, r.listedValues(values, c), at)
-		return record.mapObjects(at, func(object *variant) { object.Closed = c.name != "looseRecord" })
+		record = record.mapObjects(at, func(object *variant) { object.Closed = c.name != "looseRecord" })
+		if keys.has(func(key *variant) bool { return key.demands != nil }) {
+			return r.guard(record, at, "record checks its keys with a function")
+		}
+		return record
 	}
 
 	record := recordOf(plain(shape.String, at), values, at)

@@ -14,6 +14,20 @@ const (
 // maxTimestamp is the greatest number of milliseconds that makes a Date.
 const maxTimestamp = "8640000000000000"
 
+// zodCoercible lists the builders that take the option coerce.
+var zodCoercible = []string{"string", "number", "boolean", "bigint", "date"}
+
+// zodWithCoerceOption reads z.number({coerce: true}), which is z.coerce.number().
+func (r *reader) zodWithCoerceOption(builder *libraryName, option *value, c call) *term {
+	switch {
+	case option.isTrue():
+		return r.zodCoerced(c.name, c)
+	case option.isFalse():
+		return r.codeZodBuilder(builder, c.withoutArgs())
+	}
+	return unknownType(c.at, "its option coerce cannot be worked out")
+}
+
 // zodCoerced reads z.coerce.target(), which accepts whatever the language can convert.
 // It returns nil for a target that the reader does not know.
 func (r *reader) zodCoerced(target string, c call) *term {
