@@ -22,6 +22,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sys/unix"
+
 	kit "evidence/internal/testkit"
 )
 
@@ -38,7 +40,22 @@ var (
 func TestMain(m *testing.M) {
 	// A kit.Project runs the evidence that is on PATH.
 	_ = os.Setenv("PATH", filepath.Dir(evidence)+":"+os.Getenv("PATH"))
+	for _, program := range []string{evidence, bareparse, oasdiff} {
+		dropFromPageCache(program)
+	}
 	m.Run()
+}
+
+// dropFromPageCache makes the kernel read a program from disk again. A linker may leave it cached in large
+// pages, which count as resident whole. That adds up to 15 MB to each figure, and an installed program lacks it.
+func dropFromPageCache(program string) {
+	file, err := os.Open(program)
+	if err != nil {
+		return // the benchmark that needs it says so
+	}
+	defer func() { _ = file.Close() }()
+	_ = file.Sync() // a page that is not yet written would stay
+	_ = unix.Fadvise(int(file.Fd()), 0, 0, unix.FADV_DONTNEED)
 }
 
 // baseBuild is the earlier build to compare with, if there is one.
