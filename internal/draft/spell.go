@@ -16,7 +16,7 @@ import (
 func spellText(text string) string {
 	parsed, _ := doc.Parse(".yaml", []byte("key: "+text))
 	readsBack := parsed.Get("key").Is(doc.String) && parsed.Get("key").Text == text
-	isVisible := report.Plain(text) == text && doc.EscapeForYAML(text) == text
+	isVisible := report.Plain(text) == text && doc.EscapeForYAML(text) == text && !invisible.MatchString(text)
 	if readsBack && isVisible {
 		return text
 	}

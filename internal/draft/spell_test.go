@@ -10,7 +10,7 @@ import (
 
 // FuzzSpelling wants a text of upstream's to read back from a draft as it was, and to start no line of its own.
 func FuzzSpelling(f *testing.F) {
-	for _, text := range []string{"POST /v1/say", "true", "a: b # c", "a\nb: c", "\u202e", "{.: A, data: [B]}"} {
+	for _, text := range []string{"POST /v1/say", "true", "a: b # c", "a\nb: c", "\u202e", "\u0600a", "{.: A, data: [B]}"} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
