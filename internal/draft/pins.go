@@ -75,7 +75,7 @@ func (d *drafter) pinnedTexts() []pinnedText {
 		return d.texts
 	}
 	for _, name := range d.snapshot.Pins[d.Pin].Paths() {
-		if text, _, err := d.snapshot.Library.Text(d.Pin, name); err == nil && path.Ext(name) != ".map" {
+		if text, err := d.snapshot.Library.Text(d.Pin, name); err == nil && path.Ext(name) != ".map" {
 			d.texts = append(d.texts, pinnedText{name: name, text: text})
 		}
 	}

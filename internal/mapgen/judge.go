@@ -19,6 +19,12 @@ type judge struct {
 	// rootFailed is set once a route or a root has failed. Claims on it go unjudged,
 	// so no exception can be called stale.
 	rootFailed bool
+
+	outlined map[*adapter.Binding][]any // see [judge.outlines]
+}
+
+func newJudge(in Input, surface *Surface, usedExceptions map[*adapter.Exception]bool) *judge {
+	return &judge{Input: in, surface: surface, usedExceptions: usedExceptions, outlined: map[*adapter.Binding][]any{}}
 }
 
 // judgeSurface judges every claim of one surface, and builds its part of the map.
@@ -36,7 +42,7 @@ func judgeSurface(in Input, defined *adapter.Surface) (*Surface, finding.List) {
 		listed:     map[sidePath]listedTexts{},
 		shownWrong: map[*adapter.Exception][]shape.Place{},
 	}
-	j := &judge{Input: in, surface: surface, usedExceptions: map[*adapter.Exception]bool{}}
+	j := newJudge(in, surface, map[*adapter.Exception]bool{})
 	surface.judge = j
 
 	j.resolveSides()

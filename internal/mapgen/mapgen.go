@@ -46,6 +46,7 @@ import (
 	"evidence/eventmap"
 	"evidence/internal/adapter"
 	"evidence/internal/finding"
+	"evidence/internal/mapgen/witness"
 	"evidence/internal/shape"
 )
 
@@ -55,8 +56,8 @@ type Sources interface {
 	Root(pin, root string) (*shape.Shape, error)
 	// Route is upstream's declaration of a method and a path.
 	Route(pin string, want shape.Route) (shape.Route, error)
-	// Text is a pinned file as text, with its place.
-	Text(pin, file string) (string, shape.Place, error)
+	// Quotable is a pinned file, for a quote to be searched for in.
+	Quotable(pin, file string) (*witness.File, error)
 }
 
 // Input is everything that a map is a function of.

@@ -75,7 +75,7 @@ func (j *judge) judgeAgainst(side *Side) *judge {
 	} else {
 		surface.Frames = side
 	}
-	second := &judge{Input: j.Input, surface: surface, usedExceptions: j.usedExceptions}
+	second := newJudge(j.Input, surface, j.usedExceptions)
 	second.judgeSides()
 	return second
 }

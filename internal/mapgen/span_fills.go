@@ -15,7 +15,15 @@ import (
 
 // outlines gives frames with just what a binding writes or tests for. The first has the first constant
 // of each test, as an encoder's has. Each of the others has a later constant of one.
+// They are made once, since each frame of each span is compared with them, and must not be changed.
 func (j *judge) outlines(binding *adapter.Binding) []any {
+	if j.outlined[binding] == nil {
+		j.outlined[binding] = j.makeOutlines(binding)
+	}
+	return j.outlined[binding]
+}
+
+func (j *judge) makeOutlines(binding *adapter.Binding) []any {
 	const anyValue = "x"
 	outline := func(first ...shape.Write) any {
 		writes := slices.Concat(first, whenWrites(binding), messageWrites(&binding.Message))

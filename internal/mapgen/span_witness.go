@@ -47,7 +47,7 @@ func (j *judge) judgeSpanWitness(defined *adapter.Span, span *eventmap.Span) {
 // section that the witness names does. Whether its words mean this order is for a reviewer to judge.
 func (j *judge) checkSpanQuote(span *adapter.Span) (shape.Place, error) {
 	cited := span.Witness
-	text, file, err := j.Sources.Text(cited.File.Pin, cited.File.Name)
+	file, err := j.Sources.Quotable(cited.File.Pin, cited.File.Name)
 	if err != nil {
 		return shape.Place{}, err
 	}
@@ -58,7 +58,7 @@ func (j *judge) checkSpanQuote(span *adapter.Span) (shape.Place, error) {
 		quote.Name = ""
 		quote.Nearby = []string{opener}
 	}
-	return quote.Find(text, file)
+	return quote.Find(file)
 }
 
 // frameName is what prose would call a frame: the text that its first test asks for, or else the key that it looks at.

@@ -17,12 +17,12 @@ import (
 
 // checkQuote checks a witness that quotes a pinned file.
 func (j *judge) checkQuote(claim *Claim, exception *adapter.Exception) error {
-	file := exception.Witness.File
-	text, at, err := j.Sources.Text(file.Pin, file.Name)
+	cited := exception.Witness.File
+	file, err := j.Sources.Quotable(cited.Pin, cited.Name)
 	if err != nil {
 		return err
 	}
-	claim.Upstream, err = wantedQuote(claim, exception).Find(text, at)
+	claim.Upstream, err = wantedQuote(claim, exception).Find(file)
 	return err
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"evidence/internal/doc"
 	"evidence/internal/finding"
+	"evidence/internal/mapgen/witness"
 	"evidence/internal/read/golang"
 	"evidence/internal/read/proto"
 	"evidence/internal/read/python"
@@ -46,6 +47,7 @@ type Library struct {
 
 	readers map[*format]source.Reader
 	indexes map[*source.File]fileIndex
+	quoted  map[*source.File]*witness.File
 	routes  map[string]*routeTable // by pin
 	views   map[string]*Library    // what With has returned, by its argument as JSON
 }
@@ -63,6 +65,7 @@ func NewLibrary(pins map[string]*source.Pin) *Library {
 		pins:    pins,
 		readers: map[*format]source.Reader{},
 		indexes: map[*source.File]fileIndex{},
+		quoted:  map[*source.File]*witness.File{},
 		routes:  map[string]*routeTable{},
 		views:   map[string]*Library{},
 	}
@@ -96,17 +99,33 @@ func (l *Library) File(pin, name string) (*source.File, error) {
 	return l.pins[pin].Find(name)
 }
 
-// Text returns a pinned file as text, with its place.
-func (l *Library) Text(pin, name string) (string, shape.Place, error) {
+// Text returns a pinned file as text.
+func (l *Library) Text(pin, name string) (string, error) {
 	file, err := l.File(pin, name)
 	if err != nil {
-		return "", shape.Place{}, err
+		return "", err
 	}
+	return textOf(file), nil
+}
+
+// Quotable returns a pinned file, ready for the quotes of every adapter that cites it.
+func (l *Library) Quotable(pin, name string) (*witness.File, error) {
+	file, err := l.File(pin, name)
+	if err != nil {
+		return nil, err
+	}
+	if l.quoted[file] == nil {
+		l.quoted[file] = witness.NewFile(textOf(file), file.At(0))
+	}
+	return l.quoted[file], nil
+}
+
+func textOf(file *source.File) string {
 	text, fault := doc.Text(file.Data)
 	if fault != nil {
 		text = file.Data // a stray byte elsewhere does not keep a quote from being found
 	}
-	return string(text), file.At(0), nil
+	return string(text)
 }
 
 // Index lists what a pin's files declare. If some cannot be read, it returns

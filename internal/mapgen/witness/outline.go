@@ -15,15 +15,16 @@ import (
 type outline struct {
 	sections []section
 	markdown bool
+	byName   map[string][]section // what [outline.titled] has found
 }
 
 // outlineOf divides a file's text into sections. The file's name says whether it is Markdown.
 func outlineOf(text, file string) outline {
 	switch strings.ToLower(path.Ext(file)) {
 	case ".md", ".mdx", ".markdown":
-		return outline{sections: markdownSections(text), markdown: true}
+		return outline{sections: markdownSections(text), markdown: true, byName: map[string][]section{}}
 	}
-	return outline{sections: indentedSections(text)}
+	return outline{sections: indentedSections(text), byName: map[string][]section{}}
 }
 
 // nestingMark separates the titles in an under. "Chat > Reply" is Reply inside Chat.
@@ -52,6 +53,9 @@ func (o outline) find(under string) []section {
 
 // titled returns the sections whose own title a name selects.
 func (o outline) titled(name string) []section {
+	if known, isKnown := o.byName[name]; isKnown {
+		return known
+	}
 	matches := lineHasWords
 	if o.markdown {
 		matches = sameHeading
@@ -62,6 +66,7 @@ func (o outline) titled(name string) []section {
 			found = append(found, s)
 		}
 	}
+	o.byName[name] = found
 	return found
 }
 

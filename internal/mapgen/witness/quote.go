@@ -28,7 +28,19 @@ type Quote struct {
 	Key      string // the field that the constant is claimed for
 }
 
-// Find returns the place of the quote in a file's text. Its error is a finding
+// File is a pinned file, in which any number of quotes can be searched for.
+type File struct {
+	text    string
+	at      shape.Place
+	outline outline
+}
+
+// NewFile divides a file's text into its sections.
+func NewFile(text string, at shape.Place) *File {
+	return &File{text: text, at: at, outline: outlineOf(text, at.File)}
+}
+
+// Find returns the place of the quote in a file. Its error is a finding
 // under the rule witness-absent, and comes with the most telling place.
 //
 // The quote must point at one passage, so that it stops holding when upstream removes
@@ -42,18 +54,18 @@ type Quote struct {
 // As a witness for the name done, the quote `"done": true` is refused, since it occurs
 // twice. Under "Generate" it is found on line 4. As a witness for the name count, the
 // quote `count` is refused too: it is there, but only as part of a longer word.
-func (q Quote) Find(text string, file shape.Place) (shape.Place, error) {
+func (q Quote) Find(file *File) (shape.Place, error) {
 	pattern, err := Pattern(q.Text)
 	if err != nil {
-		return refuse(file, "shorten it", "the quote cannot be searched for: %v", err)
+		return refuse(file.at, "shorten it", "the quote cannot be searched for: %v", err)
 	}
-	s := search{Quote: q, text: text, file: file, pattern: pattern, outline: outlineOf(text, file.File)}
+	s := search{Quote: q, File: file, pattern: pattern}
 
-	sections := []section{{end: len(text)}}
+	sections := []section{{end: len(s.text)}}
 	if q.Under != "" {
 		sections = s.outline.find(q.Under)
 		if len(sections) == 0 {
-			return refuse(file, s.outline.hint(q.Under), "%s has no section %q", file.File, q.Under)
+			return refuse(file.at, s.outline.hint(q.Under), "%s has no section %q", file.at.File, q.Under)
 		}
 	}
 
@@ -63,14 +75,14 @@ func (q Quote) Find(text string, file shape.Place) (shape.Place, error) {
 	}
 	var showing []occurrence
 	for _, o := range all {
-		if q.lacks(text, o) == "" {
+		if q.lacks(s.text, o) == "" {
 			showing = append(showing, o)
 		}
 	}
 	if len(showing) == 0 {
 		first := all[0]
 		return refuse(s.placeOf(first.start), "quote a passage that does",
-			"the quote does not show %s", q.lacks(text, first))
+			"the quote does not show %s", q.lacks(s.text, first))
 	}
 	return s.onlyOne(showing)
 }
@@ -88,10 +100,8 @@ func Pattern(quote string) (*regexp.Regexp, error) {
 // search is one call of [Quote.Find].
 type search struct {
 	Quote
-	text    string
-	file    shape.Place
+	*File
 	pattern *regexp.Regexp
-	outline outline
 }
 
 // occurrence is where a quote's text is in a file, as byte offsets.
@@ -119,11 +129,11 @@ func (s search) notFound() (shape.Place, error) {
 	if s.Under != "" {
 		if match := s.pattern.FindStringIndex(s.text); match != nil {
 			return refuse(s.placeOf(match[0]), s.outline.proposeUnder(match[0]),
-				"the quote is in %s, but not under %q", s.file.File, s.Under)
+				"the quote is in %s, but not under %q", s.at.File, s.Under)
 		}
 	}
-	return refuse(s.file, "copy it from the pinned file; only white space may differ",
-		"%s does not hold the quote %q", s.file.File, s.Text)
+	return refuse(s.at, "copy it from the pinned file; only white space may differ",
+		"%s does not hold the quote %q", s.at.File, s.Text)
 }
 
 // onlyOne returns the place of the first occurrence, or an error if there are others
@@ -148,7 +158,7 @@ func (s search) onlyOne(found []occurrence) (shape.Place, error) {
 
 // placeOf is the line of the file that holds an offset.
 func (s search) placeOf(offset int) shape.Place {
-	at := s.file
+	at := s.at
 	at.Line = 1 + strings.Count(s.text[:offset], "\n")
 	return at
 }

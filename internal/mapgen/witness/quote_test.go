@@ -58,7 +58,7 @@ func TestAQuoteIsFound(t *testing.T) {
 		{"in code, past a closing bracket", "c.py", witness.Quote{Text: "'done'", Name: "done", Under: "def second"}, 7},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			at, err := c.quote.Find(files[c.file], shape.Place{File: c.file})
+			at, err := c.quote.Find(witness.NewFile(files[c.file], shape.Place{File: c.file}))
 			kit.Check(t, err)
 			kit.Equal(t, at, shape.Place{File: c.file, Line: c.line})
 		})
@@ -83,7 +83,7 @@ func TestAQuoteIsRefused(t *testing.T) {
 		{"it is not there", "g.md", witness.Quote{Text: "absent", Name: "absent"}, "does not hold the quote"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			_, err := c.quote.Find(files[c.file], shape.Place{File: c.file})
+			_, err := c.quote.Find(witness.NewFile(files[c.file], shape.Place{File: c.file}))
 			if !finding.Is(err, finding.WitnessAbsent) {
 				t.Fatalf("want a finding under witness-absent, got %v", err)
 			}

@@ -53,7 +53,8 @@ func (l *sectionList) begin(title string, level, start int) {
 
 // indentedSections divides a file that is not Markdown.
 func indentedSections(text string) []section {
-	list := sectionList{textEnd: len(text)}
+	lines := strings.Count(text, "\n") + 1 // a large spec has too many to grow the list by steps
+	list := sectionList{textEnd: len(text), sections: make([]section, 0, lines)}
 	offset := 0
 	for line := range strings.Lines(text) {
 		title := strings.TrimSpace(line)
