@@ -442,9 +442,9 @@ var guards = []guard{
 		run:       "ABrokenRequestOnAConnection",
 	},
 	{
-		name:      "an incomplete capture is reported",
+		name:      "a run that its client cut short is reported",
 		file:      "internal/conform/exchange.go",
-		condition: "x.Gap != capture.ClientClosed || !run.ended()",
+		condition: "!isWhole",
 		tests:     endToEnd,
 		run:       "RecordKeepsWhatCameBeforeABreak",
 	},
