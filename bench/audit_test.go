@@ -5,7 +5,6 @@ package bench
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"testing"
 	"time"
 
@@ -75,8 +74,7 @@ func timePage(b *testing.B, tab *browser.Tab, claims int) metrics {
 
 	medians := metrics{}
 	for step, times := range samples {
-		slices.Sort(times)
-		medians[step] = times[len(times)/2]
+		medians[step] = median(times)
 	}
 	return medians
 }
